@@ -112,7 +112,7 @@ cases:
   - name: node-lost
     title: One lost node is an outage, and the next deploy sets it up again
     role: pitfall
-    # Earlier controllers may fail to evict pods from a lost node: kubernetes/kubernetes#96876.
+    # Earlier controllers may fail to evict pods from a lost node: kubernetes/kubernetes#94183.
     versions: ">=1.21"
     watch: &the-node
       node: node/${{ workers[2] }}
@@ -178,7 +178,9 @@ cases:
       - eventually: "!(favourite in nodes_used)"
         within: 2m
         say: Kubernetes notices that the replica there is lost.
-      - expect: "!outage && serving.exists(p, p.metadata.uid == survivor.metadata.uid && p.status == survivor.status)"
+      - expect: >-
+          !outage && serving.exists(p, p.metadata.uid == survivor.metadata.uid
+          && condition(p, 'Ready') == condition(survivor, 'Ready'))
         say: The other one is ready, and has been all along.
       - node: {thaw: "${{ favourite }}"}
 

@@ -108,6 +108,9 @@ cases:
       - <<: *apply-four
         say: The first half of the migration leaves 20003 and 20002.
       - *settle
+      - <<: *knock
+        until: result.stdout == '20002\n20003\n'
+        say: Both answer on the node.
       - <<: *apply-new
         ask: Now we apply just 20003 and 20002, which the pod already has. What can go wrong?
       - *settle

@@ -31,7 +31,7 @@ x-start: &start-the-traffic
       say: The server is ready.
     - let: {old: "servers[0].metadata.name"}
     - kubectl: apply -f ../manifests/requests-lost-in-rollout/client.yaml
-      say: Sixteen callers send one request after another through the Service. Each takes three seconds.
+      say: Sixteen callers send one request after another through the Service. Each takes six seconds.
     - eventually: running(client)
       within: 2m
       say: The client runs.

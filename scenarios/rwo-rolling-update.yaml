@@ -132,7 +132,7 @@ cases:
   - name: mount-times-out
     title: After two minutes, an older kubelet adds FailedMount
     role: pitfall
-    # Later kubelets go on waiting without this event.
+    # Later kubelets go on waiting without this event: kubernetes/kubernetes#117412.
     versions: "<1.28"
     steps:
       - *scale-to-two
@@ -183,7 +183,8 @@ cases:
   - name: recreate
     title: Recreate stops the old pod first
     role: fix
-    always: ["!two_writers"]
+    # On two nodes the disk alone keeps two pods from running. Recreate keeps the second from existing.
+    always: ["!two_writers && size(pods.filter(p, !(p.status.phase in ['Succeeded', 'Failed']))) <= 1"]
     steps:
       - *start
       - &move-by-recreate

@@ -81,6 +81,9 @@ cases:
     role: caveat
     steps:
       - kubectl: create -f ../manifests/service-account-token/secret.yaml
+        as: created
+      - eventually: size(robots_tokens) == 1
+        since: created
         say: The Secret is accepted, though its account does not exist yet.
       - eventually: size(robots_tokens) == 0
         say: The controller takes it for the leftover of a deleted account.

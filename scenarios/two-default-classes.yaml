@@ -30,7 +30,7 @@ setup:
   - &try-a-claim
     kubectl: create -f ../manifests/two-default-classes/claim.yaml --dry-run=server -o jsonpath={.spec.storageClassName}
     may-fail: true
-    until: result.stdout != usual
+    until: result.stdout == 'vendor-ssd' || result.stderr.contains('2 default StorageClasses')
     say: A dry run shows that the API server has noticed the change.
 
 cleanup:

@@ -25,5 +25,6 @@ spec:
             done
           }
           until request > /dev/null; do sleep 1; done
-          for n in $(seq 16); do caller & sleep 0.1; done
+          # Spread over the time that a request takes, so that one has always just begun.
+          for n in $(seq 16); do caller & sleep 0.35; done
           wait

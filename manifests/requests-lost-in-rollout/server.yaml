@@ -15,7 +15,7 @@ spec:
       containers:
         - name: web
           image: busybox:1.37
-          # Answers with its pod's name after three seconds, and exits on TERM.
+          # Answers with its pod's name after six seconds, and exits on TERM.
           command:
             - sh
             - -c
@@ -23,7 +23,7 @@ spec:
               mkdir -p /www/cgi-bin
               cat > /www/cgi-bin/work <<'END'
               #!/bin/sh
-              sleep 3
+              sleep 6
               printf 'Content-Type: text/plain\r\n\r\n'
               hostname
               END

@@ -19,7 +19,7 @@ spec:
             - topologyKey: kubernetes.io/hostname
               labelSelector:
                 matchLabels: {app: store}
-      terminationGracePeriodSeconds: 15
+      terminationGracePeriodSeconds: 60
       containers:
         - name: store
           image: busybox:1.37

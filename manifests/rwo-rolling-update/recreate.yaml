@@ -15,7 +15,7 @@ spec:
     spec:
       nodeSelector:
         kubernetes.io/os: linux
-      terminationGracePeriodSeconds: 15
+      terminationGracePeriodSeconds: 60
       containers:
         - name: store
           image: busybox:1.37
