@@ -8,8 +8,9 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tracing_subscriber::EnvFilter;
 
+use crate::cluster;
 use crate::model::Exit;
-use crate::{cluster, report};
+use crate::report::fail;
 
 /// Parsing and evaluating an expression recurse, within the limits on its size.
 const STACK: usize = 16 << 20;
@@ -52,23 +53,4 @@ pub fn catch_signals(runtime: &Runtime, cancel: &CancellationToken) -> io::Resul
         });
     }
     Ok(())
-}
-
-pub fn fail(exit: Exit, error: &anyhow::Error) -> Exit {
-    aside(&format!("error: {}", report::plain(&format!("{error:#}"))));
-    exit
-}
-
-/// Prints mistakes in the user's input.
-pub fn refuse(problems: &[crate::model::Problem]) -> Exit {
-    let colour = console::colors_enabled_stderr();
-    let shown: Vec<_> = problems.iter().map(|problem| report::problem(problem, colour)).collect();
-    let total = if shown.len() > 1 { format!("\n\n{} mistakes", shown.len()) } else { String::new() };
-    aside(&(shown.join("\n\n") + &total));
-    Exit::BadInput
-}
-
-/// `eprintln!` that survives a reader going away, as `head` does.
-pub fn aside(text: &str) {
-    console::Term::stderr().write_line(text).ok();
 }

@@ -19,7 +19,7 @@ pub struct Args {
 enum Command {
     /// Start a cluster that later runs use, unless one that fits is up
     Up {
-        /// The Kubernetes version, such as 1.30 [default: 1.34]
+        /// The Kubernetes version, such as 1.30 [default: that of a warm cluster, else 1.34]
         #[arg(long, env = "KUBELORE_K8S", value_name = "VERSION")]
         k8s: Option<VersionRequest>,
         #[command(flatten)]

@@ -9,11 +9,11 @@ use anyhow::{Context, Result};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
-use crate::launch::{aside, refuse};
-use crate::model::{Event, EventSink, Exit, Outcome, Problem, Report, Version, VersionRequest};
-use crate::plan::{self, Selection};
+use super::run::prepare;
+use crate::model::{Event, EventSink, Exit, INTERRUPTED, Outcome, Problem, Report, Version, VersionRequest};
+use crate::plan::Selection;
 use crate::report::demo::{self, Ending, Feed, Pace, Player, Recording};
-use crate::report::{self, Outputs, Prepared};
+use crate::report::{self, Outputs, Prepared, aside, refuse};
 use crate::run::{self, Control, Settings};
 
 #[derive(clap::Args, Debug)]
@@ -62,7 +62,7 @@ pub async fn run(args: Args, cancel: &CancellationToken) -> Result<Exit> {
             Err(problem) => Ok(refuse(&[problem])),
         };
     }
-    match prepare(&args) {
+    match prepare(&args.names, &args.settings, &args.outputs) {
         Ok((selection, outputs)) => {
             let jobs = Some(NonZeroUsize::MIN);
             let settings = Settings { jobs, repeat: None, version: args.k8s, ..args.settings };
@@ -85,12 +85,6 @@ fn saved(path: &Path, args: &Args) -> Result<Recording, Problem> {
         }
     }
     Recording::saved(report, &args.names)
-}
-
-fn prepare(args: &Args) -> Result<(Selection, Prepared), Vec<Problem>> {
-    let selection = plan::select(&args.names, &args.settings.vars)?;
-    args.settings.check().map_err(|error| vec![Problem::new(format!("{error:#}"))])?;
-    Ok((selection, args.outputs.prepare().map_err(|problem| vec![problem])?))
 }
 
 /// However the show ends, the run is stopped and waited for, so that it cleans up.
@@ -135,7 +129,7 @@ async fn live(
     if run.interrupted && !cancel.is_cancelled() {
         // Leaving early is no fault, and the case that it cut short has no outcome.
         run.interrupted = false;
-        run.cases.retain(|case| case.reason.as_deref() != Some("interrupted"));
+        run.cases.retain(|case| case.reason.as_deref() != Some(INTERRUPTED));
     }
     if on_screen {
         kept_notes.try_iter().for_each(|note| aside(&note));

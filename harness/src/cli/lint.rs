@@ -1,7 +1,7 @@
 //! `kubelore lint`: every mistake in every file, without a cluster.
 
-use super::list::count;
 use crate::model::Problem;
+use crate::report::count;
 use crate::spec;
 
 /// Check scenario files without a cluster

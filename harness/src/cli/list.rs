@@ -4,7 +4,7 @@ use console::{Alignment, measure_text_width, pad_str};
 use serde_json::{Value, json};
 
 use crate::model::Problem;
-use crate::report::plain;
+use crate::report::{count, plain};
 use crate::spec::{self, Case, Scenario};
 
 /// List the built-in scenarios, or your own
@@ -83,8 +83,4 @@ fn describe(scenario: &Scenario) -> Value {
         "sources": scenario.info.sources,
         "cases": scenario.cases.iter().map(case).collect::<Value>(),
     })
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

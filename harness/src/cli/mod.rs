@@ -20,8 +20,9 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use tokio_util::sync::CancellationToken;
 
-use crate::launch::{aside, catch_signals, fail, launch, refuse};
+use crate::launch::{catch_signals, launch};
 use crate::model::{Event, EventSink, Exit};
+use crate::report::{aside, fail, refuse};
 
 /// Kubernetes folklore as executable specs, replayed on real clusters
 #[derive(Parser)]
@@ -93,6 +94,8 @@ async fn online(command: Online, cancel: &CancellationToken) -> Result<Exit> {
         Online::Demo(args) => demo::run(args, cancel).await,
         Online::Cluster(args) => cluster::run(args, &events, cancel).await,
         Online::Images(args) => images::run(args, &events, cancel).await,
-        Online::Doctor(args) => doctor::run(args).await,
+        Online::Doctor(args) => {
+            cancel.run_until_cancelled(doctor::run(args)).await.unwrap_or(Ok(Exit::Interrupted))
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! The commands that need no cluster.
 
+use std::io::{self, Write};
+
 use super::{lint, list, new, schema, show};
-use crate::launch::refuse;
 use crate::model::Exit;
-use crate::report;
+use crate::report::{fail, refuse};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -24,11 +25,11 @@ pub fn run(command: &Command) -> Exit {
         Command::Schema(_) => Ok(crate::spec::schema()),
         Command::Completions(args) => Ok(args.script()),
     };
-    match outcome {
-        Ok(output) => {
-            report::print(&output);
-            Exit::Success
+    match outcome.map(|output| io::stdout().write_all(output.as_bytes())) {
+        Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => {
+            fail(Exit::Environment, &anyhow::Error::from(error).context("cannot write the output"))
         }
+        Ok(_) => Exit::Success,
         Err(problems) => refuse(&problems),
     }
 }

@@ -36,7 +36,7 @@ pub struct MatrixArgs {
     k8s: Vec<VersionRequest>,
     /// Start the next version's cluster while the current one runs [default: with four cores or more]
     #[arg(long, env = "KUBELORE_OVERLAP", value_name = "BOOL", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "true")]
+    #[arg(default_missing_value = "true", value_parser = clap::builder::BoolishValueParser::new())]
     overlap: Option<bool>,
     #[command(flatten)]
     common: Common,
@@ -53,13 +53,15 @@ struct Common {
     outputs: Outputs,
 }
 
-impl Common {
-    /// Refuses bad input before any cluster starts.
-    fn prepare(&self) -> Result<(Selection, Prepared), Vec<Problem>> {
-        let selection = plan::select(&self.targets, &self.settings.vars)?;
-        self.settings.check().map_err(|error| vec![Problem::new(format!("{error:#}"))])?;
-        Ok((selection, self.outputs.prepare().map_err(|problem| vec![problem])?))
-    }
+/// Refuses bad input before any cluster starts.
+pub fn prepare(
+    targets: &[String],
+    settings: &Settings,
+    outputs: &Outputs,
+) -> Result<(Selection, Prepared), Vec<Problem>> {
+    let selection = plan::select(targets, &settings.vars)?;
+    settings.check().map_err(|error| vec![Problem::new(format!("{error:#}"))])?;
+    Ok((selection, outputs.prepare().map_err(|problem| vec![problem])?))
 }
 
 fn control(terminal: &Terminal, cancel: &CancellationToken) -> Control {
@@ -67,7 +69,7 @@ fn control(terminal: &Terminal, cancel: &CancellationToken) -> Control {
 }
 
 pub async fn run(RunArgs { k8s, common }: RunArgs, cancel: &CancellationToken) -> Result<Exit, Vec<Problem>> {
-    let (selection, outputs) = common.prepare()?;
+    let (selection, outputs) = prepare(&common.targets, &common.settings, &common.outputs)?;
     let settings = Settings { version: k8s, ..common.settings };
     let terminal = Terminal::new();
     let run = run::once(&selection, &settings, &control(&terminal, cancel)).await;
@@ -79,7 +81,7 @@ pub async fn matrix(args: MatrixArgs, cancel: &CancellationToken) -> Result<Exit
     let MatrixArgs { k8s: mut versions, overlap, common } = args;
     versions.sort();
     versions.dedup();
-    let (selection, outputs) = common.prepare()?;
+    let (selection, outputs) = prepare(&common.targets, &common.settings, &common.outputs)?;
     let options = &common.settings.cluster;
     if versions.len() > 1
         && (options.node_image.is_some() || options.provider() == crate::model::Provider::Existing)

@@ -6,7 +6,7 @@ use console::style;
 
 use super::list;
 use crate::model::Problem;
-use crate::report::plain;
+use crate::report::{self, plain};
 use crate::spec::{self, Action, Case, Repeat, Scenario, Step};
 
 /// Explain a scenario, or the steps of one case
@@ -68,7 +68,8 @@ fn steps(steps: &[Arc<Step>], depth: usize) -> String {
 }
 
 fn step(step: &Step, depth: usize) -> String {
-    let said = step.say.iter().map(|say| format!("{}# {}", "  ".repeat(depth), one_line(say.value.source())));
+    let said =
+        step.say.iter().map(|say| format!("{}# {}", "  ".repeat(depth), report::line(say.value.source())));
     let mut out: String = said.map(|said| format!("{}\n", style(said).dim())).collect();
     out += &line(depth, step.key(), &step.text);
     for (key, value) in options(step).into_iter().chain(step.name.clone().map(|name| ("as", name))) {
@@ -85,11 +86,15 @@ fn options(step: &Step) -> Vec<(&'static str, String)> {
     let lasting = |duration| ("for", humantime::format_duration(duration).to_string());
     let cel = |key, condition: &spec::Cel| (key, condition.value.text().to_owned());
     match &step.action {
-        Action::Kubectl(kubectl) => match &kubectl.repeat {
-            Some(Repeat::Until(condition)) => vec![cel("until", condition)],
-            Some(Repeat::While(condition, duration)) => vec![cel("while", condition), lasting(*duration)],
-            None => kubectl.fails.iter().map(|pattern| ("fails", pattern.value.to_string())).collect(),
-        },
+        Action::Kubectl(kubectl) => {
+            let fails = kubectl.fails.iter().map(|pattern| ("fails", pattern.value.to_string()));
+            let repeat = match &kubectl.repeat {
+                Some(Repeat::Until(condition)) => vec![cel("until", condition)],
+                Some(Repeat::While(condition, duration)) => vec![cel("while", condition), lasting(*duration)],
+                None => Vec::new(),
+            };
+            fails.chain(repeat).collect()
+        }
         Action::Eventually { since: Some(name), .. } => vec![("since", name.clone())],
         Action::Consistently { duration, .. } => vec![lasting(*duration)],
         Action::Group { repeat, until, .. } => {
@@ -101,9 +106,6 @@ fn options(step: &Step) -> Vec<(&'static str, String)> {
 }
 
 fn line(depth: usize, key: &str, value: &str) -> String {
-    format!("{}{}: {}", "  ".repeat(depth), style(key).cyan(), one_line(value)).trim_end().to_owned() + "\n"
-}
-
-fn one_line(text: &str) -> String {
-    plain(text).lines().map(str::trim).collect::<Vec<_>>().join(" ")
+    format!("{}{}: {}", "  ".repeat(depth), style(key).cyan(), report::line(value)).trim_end().to_owned()
+        + "\n"
 }

@@ -14,7 +14,7 @@ use super::lock::{Lock, Mode};
 use super::options::{ImageSource, Options};
 use super::versions::DEFAULT_VERSION;
 use super::{create, existing, teardown, warm};
-use crate::model::{Event, EventSink, Provider, VersionRequest};
+use crate::model::{Event, EventSink, INTERRUPTED, Provider, VersionRequest};
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -84,7 +84,7 @@ pub async fn warm_version(options: &Options) -> Option<VersionRequest> {
 
 /// Does `work`, or drops it when `cancel` fires.
 pub async fn unless<T>(cancel: &CancellationToken, work: impl Future<Output = Result<T>>) -> Result<T> {
-    cancel.run_until_cancelled(Box::pin(work)).await.context("interrupted")?
+    cancel.run_until_cancelled(Box::pin(work)).await.context(INTERRUPTED)?
 }
 
 /// Leaves an entry because of `error`, which comes back with any failure to do so.

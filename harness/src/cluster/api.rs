@@ -10,6 +10,7 @@ use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::{Client, Config};
 use serde_json::{Value, json};
 
+use crate::expr::status::{holds, items, passing_taint, terminating};
 use crate::model::Version;
 
 /// Several times what a loaded two-core machine needs.
@@ -85,28 +86,18 @@ pub async fn patiently<T, F: Future<Output = Result<T>>>(
 /// Waits until this many nodes take pods, and the cluster's own pods are ready.
 pub async fn await_cluster(client: &Client, count: usize) -> Result<()> {
     let check = || async {
-        check_nodes(items(&get(client, "/api/v1/nodes").await?), count)?;
-        check_system_pods(items(&get(client, "/api/v1/namespaces/kube-system/pods").await?))
+        check_nodes(items(&get(client, "/api/v1/nodes").await?["items"]), count)?;
+        check_system_pods(items(&get(client, "/api/v1/namespaces/kube-system/pods").await?["items"]))
     };
     patiently(STARTUP, check).await.context("the cluster is not ready")
-}
-
-fn items(list: &Value) -> &[Value] {
-    array(&list["items"])
-}
-
-fn array(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 fn check_nodes(nodes: &[Value], count: usize) -> Result<()> {
     ensure!(nodes.len() >= count, "{} of {count} nodes have joined", nodes.len());
     for node in nodes {
         check_ready("node", node)?;
-        for key in array(&node["spec"]["taints"]).iter().filter_map(|taint| taint["key"].as_str()) {
-            let passing = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"].contains(&key)
-                || key.starts_with("node.cloudprovider.");
-            ensure!(!passing, "node {} has the taint {key}", node["metadata"]["name"]);
+        if let Some(key) = passing_taint(node) {
+            bail!("node {} has the taint {key}", node["metadata"]["name"]);
         }
     }
     Ok(())
@@ -114,7 +105,7 @@ fn check_nodes(nodes: &[Value], count: usize) -> Result<()> {
 
 fn check_system_pods(pods: &[Value]) -> Result<()> {
     let mut dns = false;
-    for pod in pods.iter().filter(|pod| pod["metadata"]["deletionTimestamp"].is_null()) {
+    for pod in pods.iter().filter(|pod| !terminating(pod)) {
         // The control plane's own pods report late, and that it answers is proof enough.
         if let Some(app) = pod["metadata"]["labels"]["k8s-app"].as_str() {
             check_ready("pod", pod)?;
@@ -126,12 +117,12 @@ fn check_system_pods(pods: &[Value]) -> Result<()> {
 }
 
 fn check_ready(kind: &str, object: &Value) -> Result<()> {
-    let conditions = array(&object["status"]["conditions"]);
-    if conditions.iter().any(|condition| condition["type"] == "Ready" && condition["status"] == "True") {
+    if holds(object, "Ready") {
         return Ok(());
     }
+    let conditions = items(&object["status"]["conditions"]);
     let waiting =
-        array(&object["status"]["containerStatuses"]).iter().map(|status| &status["state"]["waiting"]);
+        items(&object["status"]["containerStatuses"]).iter().map(|status| &status["state"]["waiting"]);
     let unmet = conditions.iter().filter(|c| c["type"] == "Ready" || c["type"] == "PodScheduled");
     let why =
         waiting.chain(unmet).find_map(|state| state["message"].as_str()).unwrap_or("it has no status yet");

@@ -13,7 +13,7 @@ use serde_json::json;
 use super::engine::Engine;
 use super::ledger::Entry;
 use super::lock::{Lock, Mode};
-use super::{api, home, nodes};
+use super::{api, freeze, home, nodes};
 
 const VOLUMES: &str = "/api/v1/persistentvolumes";
 const SCRIPT: &str = include_str!("assets/disk");
@@ -99,7 +99,7 @@ pub async fn remove(entry: &Entry, engine: &Engine, client: &Client, workers: u8
     let removals = nodes::names(workers).map(|node| async move {
         match on_node(entry, engine, &node, &args).await {
             // Another case has frozen it. The name that stays there is never asked for again.
-            Err(_) if nodes::is_frozen(entry, engine, &node).await? => Ok(()),
+            Err(_) if freeze::is_frozen(entry, engine, &node).await? => Ok(()),
             removed => removed.map(drop),
         }
     });

@@ -1,4 +1,4 @@
-//! Examines this machine for what a cluster needs. It changes nothing, and contacts no registry.
+//! Examines this machine for what a cluster needs. It contacts no registry.
 
 use std::path::Path;
 

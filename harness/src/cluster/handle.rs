@@ -1,7 +1,7 @@
 //! A cluster in use.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, bail};
@@ -11,13 +11,14 @@ use tokio::sync::{Mutex, OnceCell};
 use super::acquire::Lifetime;
 use super::disk::{self, Disk};
 use super::engine::Engine;
+use super::freeze::{self, Frozen};
 use super::images::{self, Image};
 use super::ledger::{Entry, Ready};
 use super::lock::Lock;
 use super::options::Options;
 use super::push::Destination;
 use super::{nodes, push, registry, teardown};
-use crate::model::{ClusterInfo, Version};
+use crate::model::{ClusterInfo, EventSink, Version};
 
 /// What a case may need of its cluster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,8 +35,7 @@ pub struct Cluster {
     lease: Mutex<Option<Lock>>,
     parts: Parts,
     spoiled: AtomicBool,
-    /// The notes on the nodes that this process has frozen.
-    frozen: Mutex<HashMap<String, Lock>>,
+    frozen: Frozen,
     busybox: OnceCell<push::Base>,
 }
 
@@ -92,7 +92,7 @@ impl Cluster {
             lease: Mutex::new(Some(lease)),
             parts,
             spoiled: AtomicBool::new(false),
-            frozen: Mutex::default(),
+            frozen: Frozen::default(),
             busybox: OnceCell::new(),
         }
     }
@@ -217,47 +217,37 @@ impl Cluster {
     pub async fn freeze(&self, node: &str) -> Result<()> {
         let own = self.own(Feature::Node)?;
         nodes::check_worker(node, own.workers)?;
-        let mut frozen = self.frozen.lock().await;
-        if !frozen.contains_key(node) {
-            frozen.insert(node.to_owned(), nodes::note_frozen(&self.entry, node).await?);
-            nodes::freeze(&self.entry, &own.engine, node).await?;
-        }
-        Ok(())
+        self.frozen.freeze(&self.entry, &own.engine, node).await
     }
 
     /// Lets a worker go on. It does not wait for Kubernetes to notice.
     pub async fn thaw(&self, node: &str) -> Result<()> {
         let own = self.own(Feature::Node)?;
         nodes::check_worker(node, own.workers)?;
-        let mut frozen = self.frozen.lock().await;
-        if frozen.contains_key(node) {
-            nodes::thaw(&self.entry, &own.engine, node).await?;
-            frozen.remove(node);
-        }
-        Ok(())
+        self.frozen.thaw(&self.entry, &own.engine, node).await
     }
 
     /// Thaws every node that this process has frozen.
     pub async fn thaw_all(&self) -> Result<()> {
-        let frozen: Vec<String> = self.frozen.lock().await.keys().cloned().collect();
-        for node in frozen {
+        for node in self.frozen.nodes().await {
             self.thaw(&node).await?;
         }
         Ok(())
     }
 
+    /// Thaws the nodes of a run that was killed after this one had joined.
+    pub async fn thaw_abandoned(&self, events: &EventSink) -> Result<()> {
+        freeze::thaw_abandoned(&self.entry, &self.own(Feature::Node)?.engine, events).await.map(drop)
+    }
+
     /// Why no case can be judged here any more, if the engine knows: it sees a dead node before Kubernetes does.
-    ///
-    /// Such a cluster is discarded, so that the next run gets a whole one.
     pub async fn breakdown(&self) -> Option<String> {
         let Owner::Kubelore(own) = &self.parts.owner else { return None };
         // An engine that is busy or broken says nothing about the cluster.
         let asked = nodes::stopped(&self.entry, &own.engine, own.workers);
         let stopped = tokio::time::timeout(std::time::Duration::from_secs(10), asked).await.ok()?.ok()?;
-        (!stopped.is_empty()).then(|| {
-            self.discard();
-            format!("a container of the cluster has stopped: {}", stopped.join(", "))
-        })
+        (!stopped.is_empty())
+            .then(|| format!("a container of the cluster has stopped: {}", stopped.join(", ")))
     }
 
     /// Writes `NODE.log` for each node. An existing cluster's are out of reach.
@@ -279,6 +269,11 @@ impl Cluster {
             spoiled = self.thaw_all().await.is_err();
         }
         let marked = if spoiled { self.entry.update(|record| record.discarded = true).await } else { Ok(()) };
-        teardown::leave(&self.entry, lease).await.and(marked)
+        teardown::leave(&self.entry, lease).await.and(marked)?;
+        // An `image` step that was cut short there has left an entry of its own.
+        if matches!(&self.parts.owner, Owner::User(options) if options.registry.is_some()) {
+            teardown::sweep(&(Arc::new(drop) as EventSink)).await?;
+        }
+        Ok(())
     }
 }

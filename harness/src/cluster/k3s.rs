@@ -11,7 +11,7 @@ use super::exec::excerpt;
 use super::images::Image;
 use super::ledger::Entry;
 use super::options::ImageOptions;
-use super::{api, home, nodes, registry, versions};
+use super::{api, home, nodes, registry, tuning, versions};
 use crate::model::VersionRequest;
 
 const API_PORT: u16 = 6443;
@@ -105,7 +105,7 @@ fn plan(entry: &Entry, image: &Image, workers: u8, token: &str) -> Vec<Container
             args.push("--node-taint=node-role.kubernetes.io/control-plane:NoSchedule".into());
             // They would take host ports, and time.
             args.extend(["traefik", "servicelb", "metrics-server"].map(|addon| format!("--disable={addon}")));
-            let controller = nodes::CONTROLLER_ARGS.iter();
+            let controller = tuning::CONTROLLER_ARGS.iter();
             args.extend(
                 controller.map(|(flag, value)| format!("--kube-controller-manager-arg={flag}={value}")),
             );
@@ -120,7 +120,7 @@ fn plan(entry: &Entry, image: &Image, workers: u8, token: &str) -> Vec<Container
             env,
             files: vec![
                 ("/etc/rancher/k3s/registries.yaml".into(), json!({"mirrors": mirrors}).to_string()),
-                (KUBELET_CONFIG.into(), nodes::kubelet_configuration().to_string()),
+                (KUBELET_CONFIG.into(), tuning::kubelet_configuration().to_string()),
             ],
             port: is_server.then_some(API_PORT),
             node: true,

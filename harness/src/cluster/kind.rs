@@ -11,7 +11,7 @@ use super::engine::{Engine, EngineKind};
 use super::exec::{Exec, Orphan};
 use super::images::{Image, Origin};
 use super::ledger::Entry;
-use super::{home, nodes, registry};
+use super::{home, nodes, registry, tuning};
 use crate::model::Version;
 
 pub const REMEDY: &str = "install kind 0.20 or later: https://kind.sigs.k8s.io/docs/user/quick-start/";
@@ -101,7 +101,7 @@ fn config(origin: Origin, workers: u8, hosts: &Path) -> Value {
 fn kubeadm_patches(origin: Origin) -> [Value; 3] {
     // With one control plane, an election only delays the start, and can be lost under load.
     let unelected = ("leader-elect", "false");
-    let controller: Map<_, _> = nodes::CONTROLLER_ARGS
+    let controller: Map<_, _> = tuning::CONTROLLER_ARGS
         .into_iter()
         .chain([unelected])
         .map(|(flag, value)| (flag.into(), value.into()))
@@ -111,7 +111,7 @@ fn kubeadm_patches(origin: Origin) -> [Value; 3] {
         "controllerManager": {"extraArgs": controller},
         "scheduler": {"extraArgs": {unelected.0: unelected.1}},
     });
-    let mut kubelet = nodes::kubelet_configuration();
+    let mut kubelet = tuning::kubelet_configuration();
     match origin {
         Origin::Packages => {
             cluster["etcd"] =

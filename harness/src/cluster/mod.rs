@@ -12,6 +12,7 @@ mod doctor;
 mod engine;
 mod exec;
 mod existing;
+mod freeze;
 mod handle;
 mod helper;
 pub mod home;
@@ -25,6 +26,7 @@ mod options;
 mod push;
 mod registry;
 mod teardown;
+mod tuning;
 mod versions;
 mod warm;
 

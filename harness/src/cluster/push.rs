@@ -133,9 +133,14 @@ impl Destination {
             }
             // Docker pushes an image only by a name that it has.
             EngineKind::Docker => {
+                let tags = engine.inspect_image(&image.id).await.and_then(|found| found.repo_tags);
                 engine.command(["tag", &image.id, &name]).run().await?;
                 let pushed = push.arg(&name).run().await;
-                pushed.and(engine.command(["rmi", "--no-prune", &name]).run().await)?;
+                // To take its only name from an image is to delete it.
+                if tags.is_some_and(|tags| !tags.is_empty()) {
+                    engine.command(["rmi", "--no-prune", &name]).run().await?;
+                }
+                pushed?;
             }
         }
         Ok(self.client.fetch_manifest_digest(&self.reference, &self.auth).await?)

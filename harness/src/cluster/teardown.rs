@@ -32,46 +32,44 @@ pub async fn collect(entry: &Entry, announce: impl FnOnce()) -> Result<bool> {
     delete(entry, claim).await.map(|()| true)
 }
 
-/// Undoes what killed runs left. What cannot be undone now stays in the ledger, and is no reason not to run.
-pub async fn sweep(events: &EventSink) -> Result<()> {
+/// Undoes what killed runs left, and says whether it could. The rest stays in the ledger, and is no reason not to run.
+pub async fn sweep(events: &EventSink) -> Result<bool> {
     let entries = Ledger::open().await?.entries();
+    let mut all = true;
     for entry in entries {
         let announce =
             || events(Event::Progress(format!("deleting {}, which an earlier run left", entry.name)));
         if let Err(error) = collect(&entry, announce).await {
             events(Event::Notice(format!("{error:#}")));
+            all = false;
         }
     }
-    Ok(())
+    Ok(all)
 }
 
 async fn delete(entry: &Entry, _claim: Lock) -> Result<()> {
     let record = entry.read()?;
-    if let Some(engine) = &record.engine {
-        let emptied = empty(entry, engine, record.workers).await;
-        emptied.with_context(|| format!("cannot delete {}; the next run will try again", entry.name))?;
-    } else {
-        let deadline = Instant::now() + PATIENCE;
-        while is_at_work(entry) && Instant::now() < deadline {
-            tokio::time::sleep(Duration::from_millis(100)).await;
-        }
-    }
+    let emptied = empty(entry, record.engine.as_ref(), record.workers).await;
+    emptied.with_context(|| format!("cannot delete {}; the next run will try again", entry.name))?;
     Ledger::of(entry).await?.remove(entry)
 }
 
-async fn empty(entry: &Entry, engine: &Engine, workers: u8) -> Result<()> {
+async fn empty(entry: &Entry, engine: Option<&Engine>, workers: u8) -> Result<()> {
     let deadline = Instant::now() + PATIENCE;
-    loop {
-        // An abandoned command may still add a container, or be waiting for one to die.
-        let settled = !is_at_work(entry) || Instant::now() > deadline;
-        let removed = engine.remove(&engine.containers_of(&entry.name).await?).await;
-        if settled {
-            removed?;
-            break;
+    // An abandoned command may still add a container, or be waiting for one to die.
+    while is_at_work(entry) && Instant::now() < deadline {
+        if let Some(engine) = engine {
+            remove_containers(entry, engine).await.ok();
         }
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
+    let Some(engine) = engine else { return Ok(()) };
+    remove_containers(entry, engine).await?;
     tokio::try_join!(remove_volumes(entry, engine, workers), remove_network(entry, engine)).map(drop)
+}
+
+async fn remove_containers(entry: &Entry, engine: &Engine) -> Result<()> {
+    engine.remove(&engine.containers_of(&entry.name).await?).await
 }
 
 fn is_at_work(entry: &Entry) -> bool {

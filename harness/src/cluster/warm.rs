@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::acquire::Lifetime;
 use super::handle::Parts;
 use super::ledger::{Entry, Ledger};
-use super::{api, create, disk, nodes, teardown};
+use super::{api, create, disk, freeze, nodes, teardown};
 use crate::model::{Event, EventSink, Provider};
 
 /// A cluster that kubelore created.
@@ -29,7 +29,8 @@ pub async fn list() -> Result<Vec<Listed>> {
     let ledger = Ledger::open().await?;
     let mut clusters = Vec::new();
     for entry in ledger.entries() {
-        let record = entry.read()?;
+        // A sweep reports a record that cannot be read.
+        let Ok(record) = entry.read() else { continue };
         // The others stand for an image build, or for the use of an existing cluster.
         if record.workers > 0 {
             clusters.push(Listed {
@@ -63,7 +64,8 @@ pub async fn delete(names: &[String], events: &EventSink) -> Result<()> {
             events(Event::Notice(format!("{name} is in use; it will be deleted when that run ends")));
         }
     }
-    teardown::sweep(events).await
+    ensure!(teardown::sweep(events).await?, "some of what earlier runs left is still there");
+    Ok(())
 }
 
 /// Connects to a running cluster and undoes what killed runs did to it. One that has stopped is discarded instead.
@@ -75,23 +77,33 @@ pub async fn join(entry: &Entry, lifetime: Lifetime, events: &EventSink) -> Resu
     let client = api::client(&entry.kubeconfig()).await?;
     if !matches!(tokio::time::timeout(Duration::from_secs(5), api::version(&client)).await, Ok(Ok(_))) {
         if !engine.alive().await?.contains(&entry.container(nodes::CONTROL_PLANE)) {
-            events(Event::Notice(format!("{} has stopped, and is replaced", entry.name)));
-            return entry.update(|record| record.discarded = true).await.map(|()| None);
+            return replace(entry, events).await;
         }
         events(Event::Progress(format!("waiting for the API server of {}", entry.name)));
         api::patiently(Duration::from_mins(1), || api::version(&client)).await.with_context(|| {
             format!("{0} does not answer; `kubelore cluster down {0}` deletes it", entry.name)
         })?;
     }
-    if nodes::thaw_abandoned(entry, &engine, events).await? {
-        api::await_cluster(&client, usize::from(record.workers) + 1).await?;
+    let undo = async {
+        if freeze::thaw_abandoned(entry, &engine, events).await? {
+            api::await_cluster(&client, usize::from(record.workers) + 1).await?;
+        }
+        disk::remove_abandoned(entry, &engine, &client, record.workers).await
+    };
+    if let Err(error) = undo.await {
+        let is_whole = nodes::stopped(entry, &engine, record.workers).await?.is_empty();
+        return if is_whole { Err(error) } else { replace(entry, events).await };
     }
-    disk::remove_abandoned(entry, &engine, &client, record.workers).await?;
     if lifetime > record.lifetime {
         entry.update(|record| record.lifetime = lifetime).await?;
     }
     let kubectl = create::kubectl(entry, &engine, &ready.image, record.provider).await?;
     Parts::of_own(entry, client, kubectl).map(Some)
+}
+
+async fn replace(entry: &Entry, events: &EventSink) -> Result<Option<Parts>> {
+    events(Event::Notice(format!("{} has stopped, and is replaced", entry.name)));
+    entry.update(|record| record.discarded = true).await.map(|()| None)
 }
 
 /// Waits until a shared cluster is spent and unused, and deletes it.

@@ -2,6 +2,10 @@
 
 use serde_json::Value;
 
+pub fn name(object: &Value) -> String {
+    object["metadata"]["name"].as_str().unwrap_or_default().to_owned()
+}
+
 pub fn terminating(object: &Value) -> bool {
     !object["metadata"]["deletionTimestamp"].is_null()
 }
@@ -27,6 +31,16 @@ pub fn ready(object: &Value) -> bool {
 /// A container of the pod runs, even if the pod is being deleted.
 pub fn running(pod: &Value) -> bool {
     items(&pod["status"]["containerStatuses"]).iter().any(|status| status["state"]["running"].is_object())
+}
+
+/// A taint that a controller has yet to lift from a node that is new, was lost, or is no longer cordoned.
+pub fn passing_taint(node: &Value) -> Option<&str> {
+    let mut keys = items(&node["spec"]["taints"]).iter().filter_map(|taint| taint["key"].as_str());
+    keys.find(|key| match key.strip_prefix("node.kubernetes.io/") {
+        Some("not-ready" | "unreachable") => true,
+        Some("unschedulable") => node["spec"]["unschedulable"] != true,
+        _ => key.starts_with("node.cloudprovider."),
+    })
 }
 
 /// Whether every replica is new and available and no old one is counted; `None` for a kind without rollouts.

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Change, StepReport, WatchInfo};
 
+/// The reason of an attempt that a signal cut short.
+pub const INTERRUPTED: &str = "interrupted";
+
 /// What a case is there to show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

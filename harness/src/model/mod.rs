@@ -11,7 +11,7 @@ mod step;
 mod timeline;
 mod version;
 
-pub use case::{CaseReport, Failure, Outcome, Role, Skip, Source};
+pub use case::{CaseReport, Failure, INTERRUPTED, Outcome, Role, Skip, Source};
 pub use event::{Attempt, Event, EventSink};
 pub use exit::Exit;
 pub use problem::{Problem, did_you_mean};

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use futures::future::join_all;
 use serde_json::Value as Json;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, RwLock};
 
 use super::Api;
 use crate::expr::status::items;
@@ -53,31 +53,40 @@ fn root(api_version: &str) -> String {
 pub struct Catalog {
     api: Api,
     /// In the server's order of preference.
-    known: Mutex<Vec<Resource>>,
+    known: RwLock<Vec<Resource>>,
+    /// One case asks for all, and those whose types are known do not wait for it.
+    asking: Mutex<()>,
 }
 
 impl Catalog {
     pub fn new(api: Api) -> Self {
-        Self { api, known: Mutex::default() }
+        Self { api, known: RwLock::default(), asking: Mutex::default() }
     }
 
     /// Asks the server only as far as needed, and again for a name that it lacked: a case may install a CRD.
     pub async fn resolve(&self, name: &str) -> Result<Resource> {
-        let mut known = self.known.lock().await;
-        if known.is_empty() {
-            *known = self.served_by("v1").await?;
+        if let Some(resource) = self.known(name).await {
+            return Ok(resource);
         }
-        if !known.iter().any(|resource| resource.answers_to(name)) {
-            *known = self.all().await?;
+        let _turn = self.asking.lock().await;
+        if self.known.read().await.is_empty() {
+            let core = self.served_by("v1").await?;
+            *self.known.write().await = core;
         }
-        match known.iter().find(|resource| resource.answers_to(name)) {
-            Some(resource) => Ok(resource.clone()),
-            None => {
-                let hint = did_you_mean(name, known.iter().map(|resource| &resource.plural));
-                let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
-                bail!("the cluster serves no type `{name}`{hint}")
-            }
+        if self.known(name).await.is_none() {
+            let all = self.all().await?;
+            *self.known.write().await = all;
         }
+        if let Some(resource) = self.known(name).await {
+            return Ok(resource);
+        }
+        let hint = did_you_mean(name, self.known.read().await.iter().map(|resource| &resource.plural));
+        let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
+        bail!("the cluster serves no type `{name}`{hint}")
+    }
+
+    async fn known(&self, name: &str) -> Option<Resource> {
+        self.known.read().await.iter().find(|resource| resource.answers_to(name)).cloned()
     }
 
     /// Every type in every version. As in kubectl, a group whose own server is down is left out.

@@ -1,8 +1,8 @@
-//! The matrix and the baseline's differences, for a terminal.
+//! The matrix, for a terminal.
 
 use unicode_width::UnicodeWidthStr;
 
-use super::compare::{Comparison, Grid, Group, Row, State};
+use super::compare::{Grid, Group, Row, State};
 use super::paint::Paint;
 use super::text::{block, crop, line, pad};
 use crate::model::{Outcome, Report};
@@ -41,21 +41,6 @@ pub(super) fn render(report: &Report, paint: Paint, width: usize) -> String {
     parts.push(grid.faults().into_iter().map(fault).collect());
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
-}
-
-pub(super) fn baseline(comparison: &Comparison, paint: Paint) -> String {
-    let mut out = String::new();
-    for pair in &comparison.pairs {
-        out += &format!("{}: {}\n", paint.bold(&pair.title), pair.verdict());
-        for finding in &pair.findings {
-            let kind = paint.outcome(Outcome::Failed, format!("{:13}", finding.kind));
-            out += &format!("  {kind}  {}  {}\n", finding.id, finding.detail);
-        }
-    }
-    if !comparison.unpaired.is_empty() {
-        out += &format!("not compared: {}\n", comparison.unpaired.join(", "));
-    }
-    out
 }
 
 struct Table<'a> {

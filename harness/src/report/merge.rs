@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::load;
-use crate::model::{Problem, Provider, Report, Run};
+use crate::model::{Problem, Provider, Report, Run, VersionRequest};
 
 /// Loads reports and joins them. Runs of one provider and version, such as shards, become one run.
 ///
@@ -15,28 +15,44 @@ use crate::model::{Problem, Provider, Report, Run};
 ///
 /// If a file cannot be loaded, or an attempt of a case on one provider and version occurs twice.
 pub fn merge(paths: &[PathBuf]) -> Result<Report, Problem> {
+    let mut shards: Vec<(&PathBuf, Run)> = Vec::new();
+    for path in paths {
+        shards.extend(load(path)?.runs.into_iter().map(|run| (path, run)));
+    }
+    for index in 0..shards.len() {
+        if let Some((_, sibling)) = shards.iter().find(|(_, other)| belongs_with(&shards[index].1, other)) {
+            shards[index].1.cluster = sibling.cluster.clone();
+        }
+    }
     let mut runs: IndexMap<(Provider, String), Run> = IndexMap::new();
     let mut origins = HashMap::new();
-    for path in paths {
-        for run in load(path)?.runs {
-            let key = (run.cluster.provider, run.cluster.version.clone());
-            for case in &run.cases {
-                if let Some(first) = origins.insert((key.clone(), case.id.clone(), case.attempt), path) {
-                    let (id, attempt, cluster) = (&case.id, case.attempt, &run.cluster);
-                    let files = format!("in {} and in {}", first.display(), path.display());
-                    return Err(Problem::new(format!(
-                        "duplicate: attempt {attempt} of {id} on {cluster} is {files}"
-                    ))
-                    .help("leave one out; to compare the two, give one as --baseline".to_owned()));
-                }
+    for (path, run) in shards {
+        let key = (run.cluster.provider, run.cluster.version.clone());
+        for case in &run.cases {
+            if let Some(first) = origins.insert((key.clone(), case.id.clone(), case.attempt), path) {
+                let (id, attempt, cluster) = (&case.id, case.attempt, &run.cluster);
+                let files = format!("in {} and in {}", first.display(), path.display());
+                return Err(Problem::new(format!(
+                    "duplicate: attempt {attempt} of {id} on {cluster} is {files}"
+                ))
+                .help("leave one out; to compare the two, give one as --baseline".to_owned()));
             }
-            match runs.entry(key) {
-                Entry::Occupied(mut whole) => absorb(whole.get_mut(), run),
-                Entry::Vacant(place) => drop(place.insert(run)),
-            }
+        }
+        match runs.entry(key) {
+            Entry::Occupied(mut whole) => absorb(whole.get_mut(), run),
+            Entry::Vacant(place) => drop(place.insert(run)),
         }
     }
     Ok(Report::new(runs.into_values().collect()))
+}
+
+/// A shard that skipped all its cases started no cluster, so it knows the minor version alone.
+fn belongs_with(shard: &Run, other: &Run) -> bool {
+    let minor = shard.cluster.version.parse::<VersionRequest>().ok().filter(|asked| asked.patch.is_none());
+    minor.zip(other.cluster.version.parse().ok()).is_some_and(|(minor, exact)| minor.accepts(exact))
+        && shard.cluster.provider == other.cluster.provider
+        && shard.error.is_none()
+        && !shard.cases.iter().any(|case| other.cases.iter().any(|known| known.id == case.id))
 }
 
 fn absorb(whole: &mut Run, shard: Run) {

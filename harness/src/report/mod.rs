@@ -3,6 +3,7 @@
 mod compare;
 pub mod demo;
 mod destination;
+mod differences;
 mod failure;
 mod html;
 mod junit;
@@ -22,8 +23,8 @@ pub use matrix::matrix;
 pub use merge::merge;
 pub use outputs::{Outputs, Prepared};
 pub use snippet::problem;
-pub use terminal::{Terminal, print, transcript};
-pub use text::plain;
+pub use terminal::{Terminal, aside, fail, print, refuse, transcript};
+pub use text::{count, line, plain};
 
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use super::compare::{Comparison, against};
 use super::destination::Destination;
 use super::paint::Paint;
 use super::terminal::{complain, print};
-use super::{html, junit, markdown, matrix, merge};
+use super::{differences, html, junit, markdown, merge};
 use crate::model::{Exit, Problem, Report};
 
 // A doc comment here would become the description of each command that flattens this.
@@ -97,14 +97,14 @@ impl Prepared {
         let mut exit = report.exit();
         let comparison = self.baseline.as_ref().map(|baseline| against(baseline, report));
         if let Some(comparison) = &comparison {
-            print(&format!("\n{}", matrix::baseline(comparison, Paint::stdout())));
+            print(&format!("\n{}", differences::render(comparison, Paint::stdout())));
             if comparison.differs() {
                 exit = exit.max(Exit::Failed);
             }
         }
         for Output { format, path, destination } in &self.files {
             if let Err(error) = destination.write(|out| format.write(report, comparison.as_ref(), out)) {
-                complain(&unwritable(path, &error));
+                complain(&[unwritable(path, &error)]);
                 exit = exit.max(Exit::Environment);
             }
         }

@@ -34,7 +34,7 @@ fn is_hazard(c: char) -> bool {
 }
 
 /// [`plain`], on one line.
-pub(super) fn line(text: &str) -> String {
+pub fn line(text: &str) -> String {
     plain(text).lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
@@ -74,7 +74,7 @@ pub(super) fn number(value: f64) -> String {
 }
 
 /// `1 case`, `2 cases`.
-pub(super) fn count(n: usize, noun: &str) -> String {
+pub fn count(n: usize, noun: &str) -> String {
     format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 

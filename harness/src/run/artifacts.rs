@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::Value as Json;
 
+use super::namespace;
 use super::secrets::Secrets;
 use super::stage::Stage;
-use super::{health, namespace};
 use crate::cluster::home;
-use crate::expr::status::items;
+use crate::expr::status::{items, name};
 use crate::observe::{Resource, Target};
 
 const LOG_LIMITS: &str = "tailLines=5000&limitBytes=4194304";
@@ -34,7 +34,7 @@ pub async fn save(stage: &Stage, namespace: &str, secrets: &Secrets, dir: &Path)
     lines.sort();
     write(&dir.join("events.txt"), &lines.concat())?;
     for pod in namespace::pods(namespace).list(&stage.api).await?.objects {
-        let name = health::name(&pod);
+        let name = name(&pod);
         write(&dir.join(format!("pods/{name}.json")), &serde_json::to_string_pretty(&pod)?)?;
         for container in
             ["initContainers", "containers"].into_iter().flat_map(|list| items(&pod["spec"][list]))

@@ -3,15 +3,11 @@
 use anyhow::{Context, Result, ensure};
 use serde_json::Value as Json;
 
-use crate::expr::status::{items, ready};
+use crate::expr::status::{items, name, passing_taint, ready};
 use crate::observe::{Api, Feed, Resource, Target};
 
 pub fn nodes() -> Target {
     Target::all(Resource::core("nodes", "Node", false), None)
-}
-
-pub fn name(object: &Json) -> String {
-    object["metadata"]["name"].as_str().unwrap_or_default().to_owned()
 }
 
 /// The names of the nodes that take any pod, sorted.
@@ -28,12 +24,8 @@ fn is_schedulable(node: &Json) -> bool {
     ready(node) && node["spec"]["unschedulable"] != true && !items(&node["spec"]["taints"]).iter().any(repels)
 }
 
-/// Ready, and rid of the taints that follow from having been lost.
-pub fn is_back(node: &Json) -> bool {
-    let lost = |taint: &Json| {
-        taint["key"] == "node.kubernetes.io/not-ready" || taint["key"] == "node.kubernetes.io/unreachable"
-    };
-    ready(node) && !items(&node["spec"]["taints"]).iter().any(lost)
+fn is_back(node: &Json) -> bool {
+    ready(node) && passing_taint(node).is_none()
 }
 
 pub async fn await_back(api: &Api, nodes: &Target) -> Result<()> {
@@ -76,5 +68,14 @@ mod tests {
         assert!(!is_schedulable(&node("True", json!({"taints": [{"effect": "NoSchedule"}]}))));
         assert!(!is_schedulable(&node("True", json!({"unschedulable": true}))));
         assert!(!is_schedulable(&node("Unknown", json!({}))));
+    }
+
+    #[test]
+    fn an_uncordoned_node_is_back_once_its_taint_has_gone() {
+        let node =
+            |spec| json!({"spec": spec, "status": {"conditions": [{"type": "Ready", "status": "True"}]}});
+        let taints = json!([{"key": "node.kubernetes.io/unschedulable"}]);
+        assert!(!is_back(&node(json!({"taints": taints}))));
+        assert!(is_back(&node(json!({"taints": taints, "unschedulable": true}))));
     }
 }

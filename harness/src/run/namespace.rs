@@ -8,9 +8,8 @@ use http::Method;
 use serde_json::{Value as Json, json};
 use tokio::time::timeout;
 
-use super::health::name;
 use crate::cluster::home;
-use crate::expr::status::{items, running, terminating};
+use crate::expr::status::{items, name, running, terminating};
 use crate::model::{Event, EventSink, Version};
 use crate::observe::{Api, Feed, Resource, State, Target};
 

@@ -13,7 +13,7 @@ use serde_json::{Value as Json, json};
 use super::stage::Stage;
 use super::{health, namespace};
 use crate::cluster::home;
-use crate::expr::status::{items, terminating};
+use crate::expr::status::{items, name, terminating};
 use crate::observe::{Feed, Target};
 
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -76,6 +76,7 @@ pub async fn put_back(stage: &Stage) -> Result<()> {
 async fn restore(stage: &Stage, before: &Snapshot) -> Result<()> {
     let api = &stage.api;
     stage.cluster.thaw_all().await?;
+    stage.cluster.thaw_abandoned(&stage.control.events).await?;
     // Until then the node controller writes taints of its own.
     health::await_back(api, &health::nodes()).await?;
     let (now, live) = look(stage).await?;
@@ -125,7 +126,7 @@ async fn look(stage: &Stage) -> Result<(Snapshot, BTreeMap<String, (Target, Json
     for (objects, target) in try_join_all(lists).await? {
         snapshot.collections.insert(target.resource.path(None));
         for object in objects.into_iter().filter(|object| !is_passing(object)) {
-            let name = health::name(&object);
+            let name = name(&object);
             let path = format!("{}/{name}", target.resource.path(None));
             snapshot.objects.insert(path.clone(), essence(&object));
             live.insert(path, (target.clone().named(&name), object));
@@ -156,8 +157,11 @@ fn essence(object: &Json) -> Json {
     let mut essence = Json::Object(fields);
     essence["metadata"] = json!({"name": metadata["name"], "labels": metadata["labels"], "annotations": metadata["annotations"]});
     if object["kind"] == "Node" {
-        let own =
-            |taint: &&Json| !taint["key"].as_str().is_some_and(|key| key.starts_with("node.kubernetes.io/"));
+        // Under this prefix, all taints but one follow from the node's state.
+        let own = |taint: &&Json| {
+            let key = taint["key"].as_str().unwrap_or_default();
+            key.strip_prefix("node.kubernetes.io/").is_none_or(|rest| rest == "out-of-service")
+        };
         let taints: Vec<&Json> = items(&spec["taints"]).iter().filter(own).collect();
         essence["spec"] = json!({"taints": taints, "unschedulable": spec["unschedulable"] == true});
     }
@@ -200,6 +204,8 @@ mod tests {
             essence(&node("node.kubernetes.io/unreachable", 1)),
             essence(&node("node.kubernetes.io/not-ready", 2))
         );
-        assert_ne!(essence(&node("dedicated", 1)), essence(&node("node.kubernetes.io/not-ready", 1)));
+        for key in ["dedicated", "node.kubernetes.io/out-of-service"] {
+            assert_ne!(essence(&node(key, 1)), essence(&node("node.kubernetes.io/not-ready", 1)));
+        }
     }
 }

@@ -11,7 +11,7 @@ use crate::cluster::lock::{Lock, Mode};
 use crate::cluster::{Cluster, Feature, home};
 use crate::model::{Event, Provider};
 use crate::observe::{Api, Catalog};
-use crate::spec::{Action, Case};
+use crate::spec::{Action, Case, shell_line};
 
 pub struct Stage {
     pub cluster: Arc<Cluster>,
@@ -62,13 +62,13 @@ impl Stage {
     pub fn close(&self) -> Result<()> {
         if self.settings.keep {
             let [kubectl, kubeconfig] =
-                [self.cluster.kubectl(), self.cluster.kubeconfig()].map(Path::to_string_lossy);
+                [self.cluster.kubectl(), self.cluster.kubeconfig()].map(|path| path.display().to_string());
             let select = format!("get namespaces -l {}={}", namespace::LABEL, self.id);
             self.notice(match self.is_existing() {
                 true => format!("the namespaces are kept for you to delete: kubectl {select}"),
                 false => format!(
                     "the cluster is kept until `kubelore cluster down`, and the namespaces until the next run:\n{} {select}",
-                    shell_words::join([&*kubectl, "--kubeconfig", &*kubeconfig]),
+                    shell_line(&[kubectl, "--kubeconfig".to_owned(), kubeconfig]),
                 ),
             });
         }
@@ -113,6 +113,11 @@ impl Stage {
         if !self.spoiled.swap(true, Ordering::Relaxed) {
             self.notice(format!("the cluster is discarded: {why}"));
         }
+    }
+
+    /// Why the cluster is broken for good, if it is. It is then spoiled, so that the next cases get a whole one.
+    pub async fn breakdown(&self) -> Option<String> {
+        self.cluster.breakdown().await.inspect(|why| self.spoil(why))
     }
 
     pub fn notice(&self, text: String) {

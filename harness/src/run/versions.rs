@@ -11,7 +11,7 @@ use super::settings::cores;
 use super::stage::Stage;
 use super::{Control, Settings};
 use crate::cluster::{self, Cluster, DEFAULT_VERSION};
-use crate::model::{ClusterInfo, Event, EventSink, Provider, Run, VersionRequest};
+use crate::model::{ClusterInfo, Event, EventSink, INTERRUPTED, Provider, Run, VersionRequest};
 use crate::plan::Selection;
 
 /// With fewer, a cluster that boots takes from the running cases as much time as it saves.
@@ -108,7 +108,7 @@ async fn run(
         run.error = outcome.await.err().map(|error| format!("{error:#}"));
     }
     run.interrupted = control.cancel.is_cancelled();
-    run.error = run.error.filter(|error| !(run.interrupted && error == "interrupted"));
+    run.error = run.error.filter(|error| !(run.interrupted && error == INTERRUPTED));
     run.cases = results.into_cases();
     run.seconds = started.elapsed().as_secs_f64();
     (control.events)(Event::RunEnded(Box::new(run.clone())));

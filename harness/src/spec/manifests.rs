@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::problems::Problems;
-use super::{Action, Case, Folder, Kubectl, Place, Stdin};
+use super::{Action, Arguments, Case, Folder, Kubectl, Place, Stdin};
 use crate::expr::Scope;
 use crate::model::did_you_mean;
 
@@ -53,27 +53,14 @@ pub fn check(case: &Case, folder: &Folder, problems: &mut Problems) {
 }
 
 fn paths(kubectl: &Kubectl, scope: &Scope) -> Vec<String> {
-    let words = kubectl.args.iter().map(|word| word.render(scope).ok());
-    let words: Vec<_> = words.take_while(|word| word.as_deref() != Some("--")).collect();
-    // There, `-f` means "follow".
-    if words.iter().flatten().take_while(|word| *word != "-f").any(|word| word == "logs") {
-        return Vec::new();
-    }
-    let mut paths = Vec::new();
-    for (index, word) in words.iter().enumerate() {
-        let Some(word) = word else { continue };
-        let next = words.get(index + 1).and_then(Option::as_deref);
-        match word.split_once('=').map_or((word.as_str(), next), |(flag, value)| (flag, Some(value))) {
-            ("-f" | "--filename", Some(list)) => paths.extend(list.split(',')),
-            ("-k" | "--kustomize" | "--patch-file", Some(path)) => paths.push(path),
-            _ => {}
-        }
-    }
+    // A word that is not known yet may be anything, as a pattern may.
+    let words = kubectl.args.iter().map(|word| word.render(scope).unwrap_or_else(|_| "*".to_owned()));
+    let arguments = Arguments(words.collect());
     // kubectl itself fetches addresses and expands patterns.
     let is_local = |path: &&str| {
         !path.contains("://") && !path.starts_with("github.com/") && !path.contains(['*', '?', '['])
     };
-    paths.into_iter().filter(is_local).map(str::to_owned).collect()
+    arguments.inputs().into_iter().filter(is_local).map(str::to_owned).collect()
 }
 
 fn missing(path: &str, place: &Place, folder: &Folder, problems: &mut Problems) {

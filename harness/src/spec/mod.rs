@@ -3,6 +3,7 @@
 //! `find` picks files, `yaml` makes a tree of each, `read` fills the types of `written` from the tree, and
 //! `cases` merges those into cases, which `names` and `manifests` then check.
 
+mod arguments;
 mod cases;
 mod command;
 mod data;
@@ -26,6 +27,7 @@ mod verbs;
 mod written;
 mod yaml;
 
+pub use arguments::{Arguments, shell_line};
 pub use data::variable;
 pub use find::{built_ins, find, find_paths};
 pub use folder::{Folder, built_in_files};

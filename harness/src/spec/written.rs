@@ -42,7 +42,7 @@ written! {
         "setup" setup: Steps,
         /// Steps that run after each case, also after a failure and on Ctrl-C.
         "cleanup" cleanup: Steps,
-        /// The limit for one attempt of a case. The default is 10m.
+        /// The limit for a case's `setup` and steps, and again for its `cleanup`. The default is 10m.
         "timeout" timeout: Span,
         /// Each case runs in a new namespace.
         "cases" cases: Vec<Case>,
@@ -76,7 +76,7 @@ written! {
         "steps" steps: Steps,
         /// Steps that run before the scenario's `cleanup`.
         "cleanup" cleanup: Steps,
-        /// The limit for one attempt, instead of the scenario's.
+        /// This case's limit, instead of the scenario's.
         "timeout" timeout: Span,
     }
 }
@@ -120,7 +120,7 @@ written! {
         "steps" steps: Steps,
         /// Lets time pass that is part of the story. To wait for a state, use `eventually`.
         "sleep" sleep: Span,
-        /// Narration, shown before the step runs.
+        /// Narration: before an action, as an assertion's claim, or as the answer to `ask`.
         "say" say: Text,
         /// A question for a demo's audience, put before the step's result is shown.
         "ask" ask: Text,

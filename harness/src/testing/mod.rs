@@ -25,7 +25,8 @@ mod trials;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::launch::{launch, refuse};
+use crate::launch::launch;
+use crate::report::refuse;
 
 /// The scenarios of one test target.
 #[derive(Clone, Debug, Default)]

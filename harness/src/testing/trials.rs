@@ -11,11 +11,12 @@ use tokio::runtime::Runtime;
 use tokio_util::sync::CancellationToken;
 
 use super::environment::Environment;
-use crate::launch::{aside, catch_signals, fail};
+use crate::launch::catch_signals;
 use crate::model::{CaseReport, ClusterInfo, Event, Exit, Outcome, Problem, Report};
 use crate::plan::Selection;
+use crate::report::{self, aside, fail};
 use crate::run::{self, Control};
-use crate::{report, spec};
+use crate::spec;
 
 pub fn run(folders: &[PathBuf], runtime: &Runtime, cancel: &CancellationToken) -> Result<Exit, Vec<Problem>> {
     let arguments = Arguments::from_args();
@@ -41,9 +42,14 @@ pub fn run(folders: &[PathBuf], runtime: &Runtime, cancel: &CancellationToken) -
         trials.push(trial);
         chosen
     });
-    if arguments.list || !running {
-        let failed = libtest_mimic::run(&arguments, trials).has_failed();
-        return Ok(if failed { Exit::Failed } else { Exit::Success });
+    if arguments.list || arguments.bench || selection.cases.is_empty() {
+        // No trial runs, so none can fail.
+        let _ = libtest_mimic::run(&arguments, trials);
+        return Ok(Exit::Success);
+    }
+    if !running {
+        // With the version known, the run skips every case without a cluster, and still reports.
+        settings.version = gated;
     }
 
     let outputs = outputs.prepare().map_err(|problem| vec![problem])?;
@@ -102,7 +108,10 @@ impl Results {
             }
             Event::ClusterReady { cluster, .. } => self.update(|inbox| inbox.cluster = cluster),
             Event::CaseEnded(mut case) => {
-                let again = format!("KUBELORE_KEEP=1 cargo test -- --exact {}", shell_words::quote(&case.id));
+                let version = std::env::var("KUBELORE_K8S")
+                    .map(|version| format!("KUBELORE_K8S={} ", shell_words::quote(&version)));
+                let (version, id) = (version.unwrap_or_default(), shell_words::quote(&case.id));
+                let again = format!("{version}KUBELORE_KEEP=1 cargo test -- --exact {id}");
                 case.failure.iter_mut().for_each(|failure| failure.again.clone_from(&again));
                 self.update(|inbox| inbox.attempts.entry(case.id.clone()).or_default().push(*case));
             }

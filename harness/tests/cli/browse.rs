@@ -72,3 +72,15 @@ fn editors_and_shells_get_their_files() {
         assert!(folder.ok(&format!("completions {shell}")).contains("ignore-versions"), "{shell}");
     }
 }
+
+#[test]
+fn output_that_cannot_be_written_is_no_success() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let ended = std::process::Command::new(env!("CARGO_BIN_EXE_kubelore"))
+        .arg("schema")
+        .stdout(full)
+        .output()
+        .unwrap();
+    assert_eq!(ended.status.code(), Some(3));
+    assert!(String::from_utf8(ended.stderr).unwrap().contains("No space left"));
+}

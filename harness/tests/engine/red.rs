@@ -3,7 +3,7 @@
 use crate::support::run;
 
 /// Each case of `red.yaml`, its outcome, and a part of its reason.
-const RED: [(&str, &str, &str); 27] = [
+const RED: [(&str, &str, &str); 30] = [
     ("expect", "failed", r#"value was "one""#),
     ("expect-absent-key", "failed", "no such key: other"),
     ("eventually", "failed", "size(maps) was 1"),
@@ -31,6 +31,9 @@ const RED: [(&str, &str, &str); 27] = [
     ("cleanup", "error", "cleanup failed"),
     ("cleanup-after-failure", "failed", r#"value was "one""#),
     ("endless-output", "error", "limit of 4 MiB"),
+    ("group-until-in-time", "failed", r#"seen was "one", after round"#),
+    ("empty-watch-through-a-round", "failed", "`nothing`, which never held an object"),
+    ("while-to-its-end", "failed", r#"result.stdout was "late\n""#),
 ];
 
 #[test]

@@ -81,6 +81,17 @@ fn shards_become_one_run_and_versions_a_matrix() {
 }
 
 #[test]
+fn a_shard_that_needed_no_cluster_joins_its_minor() {
+    let folder = Folder::new();
+    let case = json!({"id": "a::old", "outcome": "skipped", "skip": "version"});
+    let run = json!({"provider": "kind", "version": "1.30", "cases": [case]});
+    folder.write("1.json", &json!({"format": 1, "runs": [run]}).to_string());
+    folder.save("2.json", "1.30.3", "a::new", 1);
+    let ran = folder.report("1.json 2.json");
+    assert!(ran.stdout.contains("kind 1.30.3: 1 passed, 1 skipped"), "{}{}", ran.stdout, ran.stderr);
+}
+
+#[test]
 fn the_baseline_sets_the_exit_code() {
     let folder = Folder::new();
     folder.save("old.json", "1.30.3", "a::b", 1);

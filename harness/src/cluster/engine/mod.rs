@@ -45,6 +45,7 @@ pub struct Engine {
 pub struct Inspected {
     pub id: String,
     pub config: serde_json::Value,
+    pub repo_tags: Option<Vec<String>>,
 }
 
 impl Engine {

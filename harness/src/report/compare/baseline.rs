@@ -50,9 +50,9 @@ pub fn against(baseline: &Report, report: &Report) -> Comparison {
     let mut used = vec![false; baseline.runs.len()];
     for run in &report.runs {
         let candidates = baseline.runs.iter().enumerate().filter(|(_, old)| !old.cases.is_empty());
-        // A cluster that never started is the environment's failure, and says nothing about its cases.
+        // A cluster that never started says nothing about its cases, nor does a signal about those that it cut off.
         let started = run.error.is_none() || run.count(Outcome::Skipped) < run.cases.len();
-        match candidates.max_by_key(|(_, old)| fit(run, old)).filter(|_| started) {
+        match candidates.max_by_key(|(_, old)| fit(run, old)).filter(|_| started && !run.interrupted) {
             Some((index, old)) => {
                 used[index] = true;
                 let title = format!("{} against the baseline's {}", name(run), name(old));

@@ -3,6 +3,7 @@
 //! The cases never wait for the audience. Their events grow a [`Recording`], the `script` cuts that into beats, and
 //! the `player` moves through the beats. A saved report is a recording that has stopped growing.
 
+mod asides;
 mod contrast;
 mod keys;
 mod markdown;

@@ -6,7 +6,8 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, Borders, Padding};
 
-use super::keys::{Action, Aside};
+use super::asides::Aside;
+use super::keys::Action;
 use super::page::Page;
 use super::player::Player;
 use super::recording::{Origin, Stage};

@@ -2,15 +2,16 @@
 
 mod lines;
 mod live;
+mod streams;
 mod summary;
 
-use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use self::lines::{Line, Lines};
 use self::live::Live;
+pub use self::streams::{aside, complain, fail, print, refuse};
 use super::paint::Paint;
-use crate::model::{EventSink, Problem, Run};
+use crate::model::{EventSink, Run};
 
 /// Shows run events: with live progress on a terminal, as plain lines in a pipe.
 ///
@@ -39,7 +40,7 @@ impl Terminal {
             let Some(line) = lines.describe(&event) else { return };
             let write = || match line {
                 Line::Result(text) => print(&text),
-                Line::Aside(text) => print_aside(&text),
+                Line::Aside(text) => streams::print_aside(&text),
             };
             match live {
                 Some(live) => live.suspend(write),
@@ -66,17 +67,4 @@ pub fn transcript(run: &Run, colour: bool) -> String {
 
 fn lock(screen: &Mutex<Screen>) -> MutexGuard<'_, Screen> {
     screen.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// `print!` that survives a reader going away, as `head` does: the run must still clean up.
-pub fn print(text: &str) {
-    let _ = io::stdout().write_all(text.as_bytes());
-}
-
-fn print_aside(text: &str) {
-    let _ = io::stderr().write_all(text.as_bytes());
-}
-
-pub(super) fn complain(problem: &Problem) {
-    print_aside(&(super::problem(problem, Paint::stderr().0) + "\n"));
 }

@@ -1,7 +1,7 @@
 use super::sample::*;
 use crate::model::{Outcome, Provider, Report, Skip};
 use crate::report::compare::against;
-use crate::report::matrix;
+use crate::report::differences;
 use crate::report::paint::Paint;
 
 #[test]
@@ -25,7 +25,7 @@ fn changed_missing_and_newly_skipped_cases_differ() {
     let comparison =
         against(&Report::new(vec![kind("1.30.3", old)]), &Report::new(vec![kind("1.34.3", new)]));
     assert!(comparison.differs());
-    insta::assert_snapshot!(matrix::baseline(&comparison, Paint(false)));
+    insta::assert_snapshot!(differences::render(&comparison, Paint(false)));
 }
 
 #[test]
@@ -33,6 +33,15 @@ fn a_report_does_not_differ_from_itself() {
     let comparison = against(&twelve(), &twelve());
     assert_eq!(comparison.pairs.len(), 12);
     assert!(!comparison.differs());
+}
+
+#[test]
+fn the_cases_that_a_signal_cut_off_are_not_missing() {
+    let old = Report::new(vec![kind("1.34.3", vec![passed("a::first"), passed("a::second")])]);
+    let mut new = Report::new(vec![kind("1.34.3", vec![passed("a::first")])]);
+    assert!(against(&old, &new).differs());
+    new.runs[0].interrupted = true;
+    assert!(!against(&old, &new).differs());
 }
 
 #[test]
@@ -66,5 +75,5 @@ fn each_run_meets_the_baseline_that_fits_it_best() {
     new.runs.push(unstarted("1.33"));
     let comparison = against(&old, &new);
     assert!(!comparison.differs());
-    insta::assert_snapshot!(matrix::baseline(&comparison, Paint(false)));
+    insta::assert_snapshot!(differences::render(&comparison, Paint(false)));
 }

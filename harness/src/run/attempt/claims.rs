@@ -231,12 +231,14 @@ impl Wait<'_> {
         for (name, feed) in self.names.iter().zip(self.feeds.iter()) {
             self.scope.bind(name, feed.state().value());
         }
-        let mut holds = holds_yet(self.condition, &self.scope)?;
-        // Changes to different watches have no common order, so this mixture may never have existed.
-        if holds && self.feeds.len() > 1 {
-            self.setting.watches.refresh(self.setting.stage, &self.names, &mut self.scope).await?;
-            holds = holds_yet(self.condition, &self.scope)?;
+        if !holds_yet(self.condition, &self.scope)? {
+            return Ok(None);
         }
-        Ok(self.feeds.iter().map(|feed| feed.state().at).max().filter(|_| holds))
+        if let [feed] = &self.feeds[..] {
+            return Ok(Some(feed.state().at));
+        }
+        // Changes to different watches have no common order, so this mixture may never have existed.
+        self.setting.watches.refresh(self.setting.stage, &self.names, &mut self.scope).await?;
+        Ok(holds_yet(self.condition, &self.scope)?.then(SystemTime::now))
     }
 }

@@ -6,16 +6,16 @@ use humantime::format_duration;
 use serde_json::Value as Json;
 use tokio::time::{Instant, sleep, timeout_at};
 
+use super::Setting;
 use super::claims::holds_yet;
 use super::fault::Fault;
 use super::journal::crop;
 use super::steps::{Fields, PAUSE, Player};
-use super::{Setting, verdict};
 use crate::expr::Value;
 use crate::model::{CommandReport, Input, StepReport, Verb};
-use crate::run::kubectl::{Arguments, Ending, OUTPUT_LIMIT, Output};
+use crate::run::kubectl::{Ending, OUTPUT_LIMIT, Output};
 use crate::run::secrets::HIDDEN;
-use crate::spec::{Data, Kubectl, Located, Repeat, Stdin, Step};
+use crate::spec::{Arguments, Data, Kubectl, Located, Repeat, Stdin, Step};
 
 /// The most bytes and lines of one output in a failure's details.
 const SHOWN: usize = 2000;
@@ -34,6 +34,8 @@ impl Player<'_> {
         let call = self.announce(step, spec)?;
         let started = Instant::now();
         let mut output = self.run(&call, within).await?;
+        // When the last run began. One that only ended after `for` may have looked long before.
+        let mut began = Duration::ZERO;
         loop {
             self.check(&call, &output, within)?;
             let Some(repeat) = &spec.repeat else { return Ok(fields(&output)) };
@@ -43,11 +45,12 @@ impl Player<'_> {
             scope.bind("result", Value::map(fields(&output)));
             let next = match (repeat, holds_yet(condition, &scope)?) {
                 (Repeat::Until(_), true) => return Ok(fields(&output)),
-                (Repeat::While(_, duration), true) if started.elapsed() >= *duration => {
+                (Repeat::While(_, duration), true) if began >= *duration => {
                     return Ok(fields(&output));
                 }
                 (Repeat::While(..), true) => {
                     sleep(PAUSE).await;
+                    began = started.elapsed();
                     Ok(self.run(&call, within).await?)
                 }
                 (Repeat::While(..), false) => Err(format!(", after {:.1}s", started.elapsed().as_secs_f64())),
@@ -74,7 +77,7 @@ impl Player<'_> {
         let arguments = Arguments(words.map_err(|error| Fault::of_evaluation(&error, &step.place))?);
         let stdin = spec.stdin.as_ref().map(|stdin| self.stdin(stdin)).transpose()?;
         // A folder or a URL has no text to show, and kubectl reports a missing file itself.
-        let files = arguments.files().into_iter().filter_map(|path| {
+        let files = arguments.inputs().into_iter().filter(|path| *path != "-").filter_map(|path| {
             // `/dev/stdin` would be kubelore's own.
             let file = kubectl.folder.join(path);
             let small =
@@ -153,7 +156,7 @@ impl Player<'_> {
         }
         // A pod may print what a Secret gave it.
         if call.arguments.reaches_into_pods() || call.arguments.names_secrets() {
-            verdict::learn_secrets(self.setting, call.arguments.namespace()).await;
+            self.setting.learn_secrets(call.arguments.namespace()).await;
         }
         output
             .stderr

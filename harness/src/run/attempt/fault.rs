@@ -1,7 +1,7 @@
 //! Why an attempt did not pass.
 
 use crate::expr::{EvalError, Scope, explain};
-use crate::model::{Failure, Outcome};
+use crate::model::{Failure, INTERRUPTED, Outcome};
 use crate::run::secrets::Secrets;
 use crate::spec::{Cel, Place};
 
@@ -35,7 +35,7 @@ impl Fault {
     }
 
     pub fn interrupted() -> Self {
-        Self::error("interrupted")
+        Self::error(INTERRUPTED)
     }
 
     pub fn of_evaluation(error: &EvalError, place: &Place) -> Self {

@@ -14,7 +14,7 @@ mod watches;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
 use self::fault::Fault;
 use self::journal::Journal;
@@ -27,7 +27,7 @@ use super::turn::Turn;
 use super::{health, namespace, restore};
 use crate::expr::{Scope, Value};
 use crate::model::{CaseReport, Event, Phase, Version};
-use crate::observe::refusal;
+use crate::observe::{Resource, Target, refusal};
 use crate::plan::Planned;
 
 /// How long `cleanup` may go on after Ctrl-C.
@@ -42,6 +42,16 @@ struct Setting<'a> {
     journal: Arc<Journal>,
     kubectl: Kubectl,
     watches: Watches,
+}
+
+impl Setting<'_> {
+    /// Reads the Secrets of the attempt's namespace, or of `other`. A user who may not cannot have printed them.
+    async fn learn_secrets(&self, other: Option<&str>) {
+        let secrets = Target::all(Resource::core("secrets", "Secret", true), other.or(Some(&self.namespace)));
+        for secret in secrets.list(&self.stage.api).await.iter().flat_map(|listing| &listing.objects) {
+            self.journal.secrets.learn_object(secret);
+        }
+    }
 }
 
 pub async fn play(stage: Arc<Stage>, planned: Arc<Planned>, number: u32) -> (CaseReport, Remains) {
@@ -96,11 +106,10 @@ async fn workers(stage: &Stage, planned: &Planned) -> Result<Vec<String>> {
         listed => listed.context("cannot list the nodes")?,
     };
     let made = stage.workers().unwrap_or(0);
-    ensure!(
-        workers.len() >= made,
-        "the cluster is not healthy: only {} of its {made} workers take pods",
-        workers.len()
-    );
+    if workers.len() < made {
+        let few = format!("only {} of its {made} workers take pods", workers.len());
+        bail!("the cluster is not healthy: {}", stage.breakdown().await.unwrap_or(few));
+    }
     Ok(workers)
 }
 
@@ -152,7 +161,7 @@ async fn perform(setting: &Setting<'_>, scope: Scope, remains: &mut Remains) -> 
         None => Err(Fault::interrupted()),
     };
     journal.abandon_step();
-    control.cancel.run_until_cancelled(verdict::learn_secrets(setting, None)).await;
+    control.cancel.run_until_cancelled(setting.learn_secrets(None)).await;
     remains.disks = std::mem::take(&mut player.disks);
     remains.may_be_held = journal.mentions("finalizers");
     if let (Err(_), Err(also)) = (&outcome, &cleaned) {

@@ -16,7 +16,6 @@ use crate::cluster::Disk;
 use crate::expr::{Expression, Scope, Value};
 use crate::model::{Phase, StepReport, Verb};
 use crate::observe::Feed;
-
 use crate::spec::{Action, Cel, Place, Step, Text};
 
 const WITHIN: Duration = Duration::from_secs(60);
@@ -109,8 +108,8 @@ impl<'a> Player<'a> {
         tokio::task::yield_now().await;
         if self.phase != Phase::Cleanup {
             watches.start_timelines(stage).await;
-            reads::claim(step).into_iter().for_each(|claim| self.mark_asserted(claim));
         }
+        reads::claim(step).into_iter().for_each(|claim| self.mark_asserted(claim));
         self.look(reads::at_start(step)).await?;
         let started = SystemTime::now();
         self.open_lookbacks(step).await?;
@@ -146,11 +145,14 @@ impl<'a> Player<'a> {
         let verb = match &step.action {
             Action::Kubectl(kubectl) => return self.kubectl(step, kubectl, within).await,
             Action::Group { steps, repeat, until } => {
-                let rounds = self.rounds(steps, *repeat, until.as_ref(), within);
-                let late = || Fault::failed(format!("did not end in {}", format_duration(within)));
-                return timeout(step.within.unwrap_or(Duration::MAX), rounds)
-                    .await
-                    .unwrap_or_else(|_| Err(late()));
+                let mut unmet = None;
+                let rounds = self.rounds(steps, *repeat, until.as_ref(), within, &mut unmet);
+                let ended = timeout(step.within.unwrap_or(Duration::MAX), rounds).await;
+                let late = format!("did not end in {}", format_duration(within));
+                return ended.unwrap_or_else(|_| match unmet {
+                    Some(unmet) => Err(unmet.details([format!("the group {late}")])),
+                    None => Err(Fault::failed(late)),
+                });
             }
             Action::Expect(_) => Verb::Expect,
             Action::Eventually { .. } => Verb::Eventually,
@@ -187,24 +189,29 @@ impl<'a> Player<'a> {
         Ok(Fields::new())
     }
 
+    /// Keeps in `unmet` why the last round was not enough, for a caller that cuts the next one short.
     async fn rounds(
         &mut self,
         steps: &[Arc<Step>],
         repeat: Option<u32>,
         until: Option<&Cel>,
         within: Duration,
+        unmet: &mut Option<Fault>,
     ) -> Result<Fields, Fault> {
         let started = Instant::now();
         for round in 1.. {
             self.all(steps).await?;
             let last = repeat.map_or(until.is_none() || started.elapsed() >= within, |most| round >= most);
             let Some(condition) = until else { if last { break } else { continue } };
+            // Again, since the round's own `let` may have brought in a watch.
+            self.mark_asserted(condition);
             self.look([condition.value.as_ref()]).await?;
+            let judged = self.expect(condition, &format!(", after round {round}"));
             if last || super::claims::holds_yet(condition, &self.scope)? {
                 self.setting.journal.begin_step(self.report(Verb::Expect, condition.value.text(), true));
-                self.expect(condition, &format!(", after round {round}"))?;
-                break;
+                return judged.map(|()| Fields::new());
             }
+            *unmet = judged.err();
             if repeat.is_none() {
                 tokio::time::sleep(PAUSE).await;
             }
@@ -251,7 +258,9 @@ impl<'a> Player<'a> {
     }
 
     pub fn mark_asserted(&self, claim: &Cel) {
-        self.setting.watches.mark_asserted(&self.behind(claim));
+        if self.phase != Phase::Cleanup {
+            self.setting.watches.mark_asserted(&self.behind(claim));
+        }
     }
 
     /// Gives the watches that these expressions read a state no older than now.

@@ -8,11 +8,10 @@ use tokio::time::timeout;
 use super::fault::Fault;
 use super::{Setting, reads};
 use crate::model::Outcome;
-use crate::observe::{Resource, Target};
 use crate::plan::Planned;
-use crate::run::kubectl::shell_line;
 use crate::run::stage::Stage;
 use crate::run::{artifacts, health};
+use crate::spec::shell_line;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -29,8 +28,8 @@ pub async fn review(
         return Ok(());
     }
     let expected: Vec<&String> = workers.iter().filter(|node| !frozen.contains(*node)).collect();
-    let sickness = match stage.cluster.breakdown().await {
-        Some(breakdown) => Some(breakdown).inspect(|why| stage.spoil(why)),
+    let sickness = match stage.breakdown().await {
+        Some(breakdown) => Some(breakdown),
         None => health::check(&stage.api, &expected).await.err().map(|error| format!("{error:#}")),
     };
     let mut fault = match (played, sickness.map(|why| format!("the cluster is no longer healthy ({why})"))) {
@@ -43,7 +42,7 @@ pub async fn review(
         (Err(fault), None) => fault,
     };
     if let Some(root) = &stage.settings.artifacts {
-        learn_secrets(setting, None).await;
+        setting.learn_secrets(None).await;
         let info = stage.cluster.info();
         let dir = root
             .join(format!("{}-{}", info.provider, info.version))
@@ -58,14 +57,6 @@ pub async fn review(
         fault = fault.details([format!("artifacts: {}{}", dir.display(), trouble.unwrap_or_default())]);
     }
     Err(fault)
-}
-
-/// Reads the Secrets of the attempt's namespace, or of `other`. A user who may not cannot have printed them with kubectl.
-pub async fn learn_secrets(Setting { stage, namespace, journal, .. }: &Setting<'_>, other: Option<&str>) {
-    let secrets = Target::all(Resource::core("secrets", "Secret", true), other.or(Some(namespace)));
-    for secret in secrets.list(&stage.api).await.iter().flat_map(|listing| &listing.objects) {
-        journal.secrets.learn_object(secret);
-    }
 }
 
 pub fn with_again(mut fault: Fault, stage: &Stage, planned: &Planned) -> Fault {

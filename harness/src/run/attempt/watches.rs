@@ -13,7 +13,7 @@ use crate::expr::{Expression, Scope, Template};
 use crate::model::{Change, WatchInfo};
 use crate::observe::{Feed, State, Target, Timeline, Witness};
 use crate::run::stage::Stage;
-use crate::spec::{Case, Namespace, Place, Query};
+use crate::spec::{Case, Namespace, Place, Query, shell_line};
 
 pub struct Watches {
     all: IndexMap<String, Watched>,
@@ -177,5 +177,5 @@ fn words(Query { kind, name, labels, fields, namespace }: &Query<String>) -> Str
         Namespace::Named(name) => words.extend(["-n".to_owned(), name.clone()]),
         Namespace::All => words.push("-A".to_owned()),
     }
-    crate::run::kubectl::shell_line(&words)
+    shell_line(&words)
 }

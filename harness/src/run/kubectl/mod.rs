@@ -1,19 +1,18 @@
 //! The real kubectl, cut off from the user's own configuration.
 
-mod arguments;
 mod process;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use serde_json::Value as Json;
 use tokio::process::Command;
 
-pub use self::arguments::{Arguments, shell_line};
 pub use self::process::{Ending, OUTPUT_LIMIT, Output};
 use super::stage::Stage;
 use crate::cluster::home;
+use crate::spec::Arguments;
 
 /// A controller writes an object a few times after a change, not without end.
 const WRITE_RACES: u32 = 10;
@@ -55,10 +54,11 @@ impl Kubectl {
         limit: Duration,
         expected: impl Fn(&Output) -> bool,
     ) -> Result<(Output, u32)> {
-        let mut runs = 0;
+        let (started, mut runs) = (Instant::now(), 0);
         loop {
             runs += 1;
-            let output = process::run(self.command(arguments), stdin, limit).await;
+            let left = limit.saturating_sub(started.elapsed());
+            let output = process::run(self.command(arguments), stdin, left).await;
             let output = output.with_context(|| format!("cannot run {}", self.program.display()))?;
             let lost = output.failed()
                 && arguments.overwrites()

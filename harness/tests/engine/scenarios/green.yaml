@@ -18,6 +18,16 @@ cases:
       - {eventually: value == 'one', since: flicker, as: first}
       - expect: value == 'one' && flicker.started < brief.at && first.at < brief.at
       - {consistently: value == 'one', for: 200ms}
+  - name: a-mixture-of-two-watches-does-not-count
+    # One of them learns of each change first.
+    watch: {left: pod/slow, right: pod/slow}
+    define:
+      disagree: (left.status.phase == 'Pending') != (right.status.phase == 'Pending')
+      ended: left.status.phase == 'Succeeded' && right.status.phase == 'Succeeded'
+    steps:
+      - kubectl: run slow --image=busybox:1.37 --restart=Never -- sleep 3
+      - {eventually: disagree || ended, within: 3m}
+      - expect: ended
   - name: a-value-stays-one-argument
     steps:
       - let: {odd: "'a b; $(id) \\'\"${{ 1 }} --all'"}

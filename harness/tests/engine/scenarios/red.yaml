@@ -119,3 +119,17 @@ cases:
       - kubectl: run endless --image=busybox:1.37 -- sleep 600
       - {kubectl: wait --for=condition=Ready pod/endless --timeout=3m, within: 3m}
       - {kubectl: exec endless -- yes, fails: "."}
+  - name: group-until-in-time
+    steps:
+      - {steps: [let: {seen: value}], until: seen == 'two', within: 10s}
+  - name: empty-watch-through-a-round
+    steps:
+      - {steps: [let: {seen: nothing}], until: "seen.all(m, m.data.value == 'two')"}
+  - name: while-to-its-end
+    steps:
+      - kubectl: run slow --image=busybox:1.37 -- sleep 600
+      - {kubectl: wait --for=condition=Ready pod/slow --timeout=3m, within: 3m}
+      # The first run looks at once, and ends after `for`.
+      - kubectl: exec slow -- sh -c 'ls /tmp; touch /tmp/late; sleep 2'
+        while: result.stdout == ''
+        for: 1s

@@ -4,7 +4,8 @@ use std::sync::mpsc::{self, Sender};
 use serde_json::{Value, from_value, json};
 use tokio::sync::Semaphore;
 
-use super::super::keys::{Action, Aside};
+use super::super::asides::Aside;
+use super::super::keys::Action;
 use super::super::{Feed, Player, Recording};
 use super::{BY_HAND, Screen, look};
 use crate::model::{Attempt, CaseReport, Event};

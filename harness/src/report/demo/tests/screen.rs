@@ -2,7 +2,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
-use super::super::keys::{Action, Aside};
+use super::super::asides::Aside;
+use super::super::keys::Action;
 use super::super::{Pace, Player, Recording};
 use super::{BY_HAND, Screen, case, kubectl, look, saved, told};
 use crate::report::tests::sample::filled_with;

@@ -39,10 +39,14 @@ impl Arguments {
         matches!(self.verb(), Some("replace" | "patch"))
     }
 
-    /// The files that it reads, as given.
-    pub fn files(&self) -> Vec<&str> {
-        let named = self.values(&["-f", "--filename", "--patch-file"]).filter(|path| *path != "-");
-        named.filter(|_| self.verb() != Some("logs")).collect()
+    /// The files, folders and addresses that it reads, as given. `-` is its standard input.
+    pub fn inputs(&self) -> Vec<&str> {
+        // There, `-f` means "follow".
+        if self.own().iter().take_while(|word| !word.starts_with("-f")).any(|word| word == "logs") {
+            return Vec::new();
+        }
+        let lists = self.values(&["-f", "--filename"]).flat_map(|list| list.split(','));
+        lists.chain(self.values(&["-k", "--kustomize", "--patch-file"])).collect()
     }
 
     pub fn reaches_into_pods(&self) -> bool {
@@ -107,8 +111,9 @@ mod tests {
 
     #[test]
     fn files_are_found_however_the_flag_is_written() {
-        assert_eq!(of("apply -f a -f=b -fc --filename=d -f - --force").files(), ["a", "b", "c", "d"]);
-        assert!(of("exec x -- tail -f log").files().is_empty() && of("logs -f pod").files().is_empty());
+        let line = "apply -f a -f=b -fc --filename=d,e -f - --force -k logs";
+        assert_eq!(of(line).inputs(), ["a", "b", "c", "d", "e", "-", "logs"]);
+        assert!(of("exec x -- tail -f log").inputs().is_empty() && of("logs -f pod").inputs().is_empty());
     }
 
     #[test]
