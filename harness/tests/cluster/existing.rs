@@ -4,7 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::machine::{Ended, Machine, fixture, output};
+use crate::machine::{Machine, fixture, output};
+use crate::running::Ended;
 
 struct Foreign<'a> {
     machine: &'a Machine,
@@ -76,6 +77,8 @@ fn a_cluster_of_the_users_is_only_visited() {
 
     machine.run(&["cluster", "down", &foreign.name]).assert(2, "there is no cluster");
     machine.run(&["cluster", "down"]).succeeded();
+    // Even with its image there, a build has an entry of its own to tear down.
+    machine.run(&["images", "build"]).succeeded();
     assert_eq!((namespaces(), fs::read(&foreign.kubeconfig).unwrap()), before);
 
     foreign.run(&["--k8s=1.30", &one_step]).assert(3, "has Kubernetes 1.34.3, not 1.30");

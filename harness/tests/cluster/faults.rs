@@ -1,11 +1,8 @@
 //! What goes wrong while a case runs. A case says how far it has come with a ConfigMap, and waits for one named `go`.
 
-use std::fs;
-
 use rustix::process::Signal;
-use serde_json::Value;
 
-use crate::machine::{Machine, Running, fixture};
+use crate::machine::{Machine, fixture};
 
 /// A warm cluster of one worker.
 struct Warm<'a> {
@@ -18,21 +15,9 @@ impl<'a> Warm<'a> {
         Self { machine, name: machine.run(&["cluster", "up", "--workers=1"]).succeeded() }
     }
 
-    fn start(&self, scenario: &str) -> Running<'a> {
-        let (scenario, report) =
-            (fixture(&format!("scenarios/{scenario}.yaml")), self.machine.path("report.json"));
-        fs::remove_file(&report).ok();
-        self.machine.start(&["run", "--workers=1", &scenario, "--json", report.to_str().unwrap()])
-    }
-
-    fn report(&self) -> Value {
-        let text = fs::read(self.machine.path("report.json")).unwrap();
-        serde_json::from_slice::<Value>(&text).unwrap()["runs"][0].take()
-    }
-
     /// The outcome of a case, and its reason.
     fn verdict(&self, case: &str) -> String {
-        let report = self.report();
+        let report = self.machine.report();
         let mut cases = report["cases"].as_array().unwrap().iter();
         let case = cases.find(|each| each["id"].as_str().unwrap().ends_with(case)).unwrap();
         format!("{}: {}", case["outcome"].as_str().unwrap(), case["reason"].as_str().unwrap_or_default())
@@ -67,8 +52,36 @@ impl<'a> Warm<'a> {
 
     fn go(&self) {
         for namespace in self.marked("waiting") {
-            self.shell(&format!("kubectl -n {namespace} create configmap go"));
+            // It fails if the case has just ended by itself.
+            self.try_shell(&format!("kubectl -n {namespace} create configmap go"));
         }
+    }
+
+    /// Restarts it under a run, which gets these signals before and after. Returns the verdict of the false claim.
+    fn restart_api_server(&self, [before, after]: [Signal; 2]) -> String {
+        let mut run = self.machine.start_scenario("restart");
+        run.until("both cases to wait", || self.marked("waiting").len() == 2);
+        run.send(before);
+        let server =
+            r#"ctr -n k8s.io containers list -q 'labels."io.kubernetes.container.name"==kube-apiserver'"#;
+        let old = self.shell(server);
+        // Without a write that they have not seen, the watches would be up to date and could resume.
+        self.shell("kubectl -n default create configmap unwatched");
+        self.shell(&format!("ctr -n k8s.io tasks kill --signal KILL {old}"));
+        self.machine.until("a new API server", || {
+            self.shell(server) != old && self.try_shell("kubectl get --raw /readyz").is_some()
+        });
+        for namespace in self.marked("waiting") {
+            self.try_shell(&format!(
+                "kubectl -n {namespace} create cm forbidden; kubectl -n {namespace} delete cm forbidden"
+            ));
+        }
+        self.go();
+        run.signal(after).assert(3, "");
+        assert_eq!(self.verdict("needs-the-present"), "passed: ");
+        let verdict = self.verdict("needs-every-change");
+        assert!(verdict.starts_with("error: "), "{verdict}");
+        verdict
     }
 }
 
@@ -78,30 +91,10 @@ fn a_broken_cluster_is_never_blamed_on_kubernetes() {
     let warm = Warm::up(&machine);
 
     // A new API server has no history, so the watches of a run that slept through its start have expired.
-    let mut run = warm.start("restart");
-    run.until("both cases to wait", || warm.marked("waiting").len() == 2);
-    run.send(Signal::STOP);
-    let server =
-        r#"ctr -n k8s.io containers list -q 'labels."io.kubernetes.container.name"==kube-apiserver'"#;
-    let old = warm.shell(server);
-    // Without a write that they have not seen, the watches would be up to date and could resume.
-    warm.shell("kubectl -n default create configmap unwatched");
-    warm.shell(&format!("ctr -n k8s.io tasks kill --signal KILL {old}"));
-    machine.until("a new API server", || {
-        warm.shell(server) != old && warm.try_shell("kubectl get --raw /readyz").is_some()
-    });
-    for namespace in warm.marked("waiting") {
-        warm.shell(&format!(
-            "kubectl -n {namespace} create cm forbidden; kubectl -n {namespace} delete cm forbidden"
-        ));
-    }
-    warm.go();
-    run.signal(Signal::CONT).assert(3, "");
-    assert_eq!(warm.verdict("needs-the-present"), "passed: ");
-    let blind = warm.verdict("needs-every-change");
-    assert!(blind.starts_with("error: ") && blind.contains("changes were lost"), "{blind}");
+    let blind = warm.restart_api_server([Signal::STOP, Signal::CONT]);
+    assert!(blind.contains("changes were lost"), "{blind}");
 
-    let mut run = warm.start("breakdown");
+    let mut run = machine.start_scenario("breakdown");
     run.until("the cases to wait", || warm.marked("waiting").len() == 3);
     let [node, registry] = ["worker", "registry"].map(|part| format!("{}-{part}", warm.name));
     machine.ask(&["kill", &node, &registry]);
@@ -125,19 +118,19 @@ fn a_stopped_case_is_undone_by_its_run_or_by_the_next() {
     for (signal, in_cleanup) in
         [(Signal::INT, false), (Signal::TERM, true), (Signal::KILL, false), (Signal::KILL, true)]
     {
-        let mut run = warm.start("alone");
+        let mut run = machine.start_scenario("alone");
         run.until("the step", || !warm.marked("waiting").is_empty());
         if in_cleanup {
             warm.go();
             run.until("the clean-up", || !warm.marked("cleaning").is_empty());
         }
-        let ended = run.signal(signal);
         if signal == Signal::KILL {
+            run.signal(signal);
             assert!(is_marked());
-            warm.start("one-step").wait().assert(0, "1 passed");
+            machine.start_scenario("one-step").wait().assert(0, "1 passed");
         } else {
-            ended.assert(130, "");
-            assert_eq!(warm.report()["interrupted"], true);
+            run.interrupt(signal);
+            assert_eq!(machine.report()["interrupted"], true);
         }
         assert!(!is_marked(), "after {signal:?}");
         assert_eq!(warm.marked("waiting"), [""; 0], "after {signal:?}");
@@ -150,8 +143,60 @@ fn a_stopped_case_is_undone_by_its_run_or_by_the_next() {
 #[ignore = "slow: starts a cluster only to interrupt its run"]
 fn an_interrupted_run_deletes_its_cluster_with_a_frozen_node() {
     let machine = Machine::new();
-    let mut run = machine.start(&["run", "--workers=1", &fixture("scenarios/frozen.yaml")]);
+    let mut run = machine.start_scenario("frozen");
     run.until("the freeze", || !machine.containers("paused").is_empty());
-    run.signal(Signal::INT).assert(130, "interrupted");
+    let disk = machine.disk();
+    run.interrupt(Signal::INT);
+    assert_eq!(machine.report()["cases"][0]["reason"], "interrupted");
     machine.assert_nothing_left();
+    machine.until("the loop device to be freed", || !Machine::is_looped(&disk));
+}
+
+#[test]
+#[ignore = "slow: restarts the API server once more"]
+fn a_run_that_sees_the_api_server_restart_says_so() {
+    let machine = Machine::new();
+    let verdict = Warm::up(&machine).restart_api_server([Signal::CONT; 2]);
+    assert!(verdict.contains("changes were lost") || verdict.contains("was out of reach"), "{verdict}");
+}
+
+#[test]
+#[ignore = "slow: starts two clusters"]
+fn a_warm_cluster_whose_worker_died_between_runs_is_discarded() {
+    let machine = Machine::new();
+    let warm = Warm::up(&machine);
+    let node = format!("{}-worker", warm.name);
+    machine.ask(&["kill", &node]);
+    warm.shell("kubectl wait --for=condition=Ready=Unknown node/worker --timeout=5m");
+    machine.start_scenario("one-step").wait().assert(3, "the cluster is discarded");
+    assert!(warm.verdict("answers").contains(&node), "{}", warm.verdict("answers"));
+    machine.start_scenario("one-step").wait().assert(0, "1 passed");
+    machine.assert_nothing_left();
+}
+
+#[test]
+#[ignore = "slow: starts two clusters"]
+fn a_cluster_that_cannot_be_put_back_is_replaced_for_the_next_case() {
+    let machine = Machine::new();
+    Warm::up(&machine);
+    let run = machine.start_scenario("for-good").wait();
+    run.assert(0, "the cluster is discarded: cannot put it back");
+    run.assert(0, "2 passed");
+    machine.assert_nothing_left();
+}
+
+#[test]
+#[ignore = "needs user namespaces, to mount a file system"]
+fn a_full_disk_keeps_the_old_report_and_is_named() {
+    let machine = Machine::new();
+    Warm::up(&machine);
+    // The old report leaves room for only the start of the new one.
+    let script = r#"mount -t tmpfs -o size=8k small "$TMPDIR" && cd "$TMPDIR" && echo old > report.html
+        "$@" --html report.html; code=$?; echo "left: $(ls -A) $(cat report.html)."; exit $code"#;
+    let mut run = machine.command("unshare");
+    run.args(["--map-root-user", "--mount", "sh", "-c", script, "sh", env!("CARGO_BIN_EXE_kubelore")]);
+    let ended = machine.spawn(run.args(["run", "--workers=1", &fixture("scenarios/one-step.yaml")])).wait();
+    for text in ["1 passed", "cannot write report.html: No space left", "left: report.html old."] {
+        ended.assert(3, text);
+    }
 }

@@ -5,7 +5,8 @@ use std::net::TcpListener;
 
 use rustix::process::Signal;
 
-use crate::machine::{Ended, Machine, fixture};
+use crate::machine::{Machine, fixture};
+use crate::running::Ended;
 
 /// A version whose image the tests delete and build again.
 const SPARE: &str = "--k8s=1.33";
@@ -67,7 +68,7 @@ fn a_stopped_build_leaves_nothing_and_two_at_once_build_once() {
     forget_spare(&machine);
     let mut build = machine.start(&["images", "build", SPARE]);
     build.until("the installation", || !machine.containers("running").is_empty());
-    build.signal(Signal::INT).assert(130, "");
+    build.interrupt(Signal::INT);
     machine.assert_nothing_left();
 
     let builds = [(); 2].map(|()| machine.start(&["images", "build", SPARE])).map(|build| build.wait());

@@ -22,10 +22,17 @@ impl Machine {
         own.map(|dir| read(dir.join("cmdline"))).filter(|line| !line.contains("aardvark-dns")).collect()
     }
 
-    /// The files behind the machine's loop devices.
-    pub fn loop_files() -> Vec<String> {
+    /// The file behind the one disk of the cluster that runs.
+    pub fn disk(&self) -> String {
+        let holder = self.containers("running").into_iter().find(|name| name.ends_with("control-plane"));
+        let disk = self.ask(&["exec", &holder.unwrap(), "ls", "/var/disks"]).remove(0);
+        assert!(Self::is_looped(&disk), "{disk} has no loop device");
+        disk
+    }
+
+    pub fn is_looped(disk: &str) -> bool {
         let read = |dir: std::path::PathBuf| fs::read_to_string(dir.join("loop/backing_file")).ok();
-        children("/sys/block").into_iter().filter_map(read).collect()
+        children("/sys/block").into_iter().filter_map(read).any(|file| file.contains(disk))
     }
 
     #[track_caller]

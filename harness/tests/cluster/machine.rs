@@ -4,11 +4,13 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::running::{Ended, Running};
 
 /// Only a hang reaches it.
 const PATIENCE: Duration = Duration::from_mins(10);
@@ -27,20 +29,6 @@ pub struct Machine {
     pub(super) unused_volumes: Vec<String>,
     /// One test at a time, also where each has its own process.
     _turn: File,
-}
-
-/// A kubelore that is still at work.
-pub struct Running<'a> {
-    machine: &'a Machine,
-    child: Child,
-    output: [tempfile::NamedTempFile; 2],
-}
-
-#[derive(Debug)]
-pub struct Ended {
-    pub code: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
 }
 
 pub fn fixture(path: &str) -> String {
@@ -117,15 +105,20 @@ impl Machine {
         command
     }
 
-    pub fn spawn(&self, command: &mut Command) -> Running<'_> {
-        let output = [(); 2].map(|()| tempfile::NamedTempFile::new().unwrap());
-        let [stdout, stderr] = output.each_ref().map(|file| file.reopen().unwrap());
-        let child = command.stdin(Stdio::null()).stdout(stdout).stderr(stderr).spawn().unwrap();
-        Running { machine: self, child, output }
-    }
-
     pub fn start(&self, args: &[&str]) -> Running<'_> {
         self.spawn(&mut self.kubelore(args))
+    }
+
+    /// Runs a scenario of these tests on one worker, for a [`Self::report`].
+    pub fn start_scenario(&self, name: &str) -> Running<'_> {
+        let (scenario, report) = (fixture(&format!("scenarios/{name}.yaml")), self.path("report.json"));
+        fs::remove_file(&report).ok();
+        self.start(&["run", "--workers=1", &scenario, "--json", report.to_str().unwrap()])
+    }
+
+    pub fn report(&self) -> Value {
+        let text = fs::read(self.path("report.json")).unwrap();
+        serde_json::from_slice::<Value>(&text).unwrap()["runs"][0].take()
     }
 
     pub fn run(&self, args: &[&str]) -> Ended {
@@ -179,58 +172,5 @@ impl Drop for Machine {
     fn drop(&mut self) {
         // After a failed test. There is nobody to tell if this fails too.
         self.kubelore(&["cluster", "down"]).output().ok();
-    }
-}
-
-impl Running<'_> {
-    /// Waits for something that must happen while it runs.
-    #[track_caller]
-    pub fn until(&mut self, what: &str, holds: impl Fn() -> bool) {
-        self.machine.until(what, || {
-            let ended = self.child.try_wait().unwrap();
-            assert!(ended.is_none(), "it ended before {what}: {:?}", self.printed());
-            holds()
-        });
-    }
-
-    pub fn send(&self, signal: Signal) {
-        kill_process(Pid::from_child(&self.child), signal).unwrap();
-    }
-
-    pub fn signal(self, signal: Signal) -> Ended {
-        self.send(signal);
-        self.wait()
-    }
-
-    pub fn wait(mut self) -> Ended {
-        self.machine.until("kubelore to end", || self.child.try_wait().unwrap().is_some());
-        let [stdout, stderr] = self.printed();
-        Ended { code: self.child.wait().unwrap().code(), stdout, stderr }
-    }
-
-    fn printed(&self) -> [String; 2] {
-        self.output.each_ref().map(|file| fs::read_to_string(file).unwrap().trim().to_owned())
-    }
-}
-
-impl Drop for Running<'_> {
-    fn drop(&mut self) {
-        self.child.kill().and_then(|()| self.child.wait()).ok();
-    }
-}
-
-impl Ended {
-    /// Its standard output.
-    #[track_caller]
-    pub fn succeeded(self) -> String {
-        assert_eq!(self.code, Some(0), "{}\n{}", self.stdout, self.stderr);
-        self.stdout
-    }
-
-    #[track_caller]
-    pub fn assert(&self, code: i32, text: &str) {
-        let printed = format!("{}\n{}", self.stdout, self.stderr);
-        assert_eq!(self.code, Some(code), "{printed}");
-        assert!(printed.contains(text), "`{text}` is not in:\n{printed}");
     }
 }

@@ -8,5 +8,6 @@ mod images;
 mod k3s;
 mod leftovers;
 mod machine;
+mod running;
 mod signals;
 mod warm;

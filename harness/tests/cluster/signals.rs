@@ -1,8 +1,9 @@
-//! A run that is stopped while its cluster is being made.
+//! A run that is stopped while its cluster is being made or deleted.
 
 use rustix::process::Signal;
 
-use crate::machine::{Machine, Running};
+use crate::machine::Machine;
+use crate::running::Running;
 
 /// How far the cluster has come.
 #[derive(Clone, Copy, Debug)]
@@ -13,9 +14,9 @@ enum Stage {
 }
 
 fn start_until(machine: &Machine, stage: Stage) -> Running<'_> {
-    let mut run = machine.start(&["cluster", "up", "--workers=2"]);
+    let mut run = machine.start_scenario("one-step");
     run.until(&format!("{stage:?}"), || match stage {
-        Stage::Noted => !machine.entries().is_empty(),
+        Stage::Noted => machine.entries().iter().any(|entry| entry.join("record.json").exists()),
         Stage::FirstContainer => !machine.own(&["ps", "--all", "--format={{.Names}}"]).is_empty(),
         Stage::ControlPlane => machine.containers("running").iter().any(|name| {
             let mut probe = machine.engine_caller(&machine.engine);
@@ -33,7 +34,8 @@ fn an_interrupted_start_leaves_nothing() {
     let machine = Machine::new();
     for stage in STAGES {
         for signal in [Signal::INT, Signal::TERM] {
-            start_until(&machine, stage).signal(signal).assert(130, "");
+            start_until(&machine, stage).interrupt(signal);
+            assert_eq!(machine.report()["interrupted"], true);
             machine.assert_nothing_left();
         }
     }
@@ -46,6 +48,24 @@ fn the_next_command_undoes_a_killed_start() {
         assert_eq!(start_until(&machine, stage).signal(Signal::KILL).code, None);
         assert!(machine.run(&["cluster", "list"]).succeeded().contains("abandoned"));
         machine.run(&["images", "build"]).assert(0, "which an earlier run left");
+        machine.assert_nothing_left();
+    }
+}
+
+#[test]
+#[ignore = "slow: starts three clusters"]
+fn a_signal_does_not_stop_the_deletion() {
+    let machine = Machine::new();
+    for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
+        let mut run = machine.start_scenario("one-step");
+        run.until_printed("PASS");
+        if signal == Signal::KILL {
+            run.signal(signal);
+            machine.run(&["cluster", "down"]).assert(0, "which an earlier run left");
+        } else {
+            run.interrupt(signal);
+            assert_eq!(machine.report()["cases"][0]["outcome"], "passed");
+        }
         machine.assert_nothing_left();
     }
 }

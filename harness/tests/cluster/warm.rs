@@ -42,10 +42,10 @@ fn a_warm_cluster_is_whole_private_and_made_once() {
 fn the_next_run_thaws_a_killed_runs_node_and_frees_its_disk() {
     let machine = Machine::new();
     let name = machine.run(&["cluster", "up", "--workers=1"]).succeeded();
-    let mut run = machine.start(&["run", "--workers=1", &fixture("scenarios/frozen.yaml")]);
+    let mut run = machine.start_scenario("frozen");
     run.until("the freeze", || !machine.containers("paused").is_empty());
-    let disk = machine.ask(&["exec", &format!("{name}-control-plane"), "ls", "/var/disks"]).remove(0);
-    let has_disk = || Machine::loop_files().iter().any(|file| file.contains(&disk));
+    let disk = machine.disk();
+    let has_disk = || Machine::is_looped(&disk);
 
     machine.run(&["cluster", "up", "--workers=1"]).succeeded();
     assert_eq!(machine.containers("paused"), [format!("{name}-worker")], "a live run's node stays frozen");
@@ -63,10 +63,9 @@ fn the_next_run_thaws_a_killed_runs_node_and_frees_its_disk() {
 #[ignore = "slow: starts a cluster only to kill its run"]
 fn a_cluster_goes_even_with_a_frozen_node_and_a_disk() {
     let machine = Machine::new();
-    let mut run = machine.start(&["run", "--workers=1", &fixture("scenarios/frozen.yaml")]);
+    let mut run = machine.start_scenario("frozen");
     run.until("the freeze", || !machine.containers("paused").is_empty());
-    let holder = machine.containers("paused").remove(0).replace("worker", "control-plane");
-    let disk = machine.ask(&["exec", &holder, "ls", "/var/disks"]).remove(0);
+    let disk = machine.disk();
 
     machine.run(&["cluster", "down"]).succeeded();
     assert_eq!(machine.containers("paused").len(), 1, "a live run's cluster stays");
@@ -74,7 +73,7 @@ fn a_cluster_goes_even_with_a_frozen_node_and_a_disk() {
     run.signal(Signal::KILL);
     machine.run(&["cluster", "down"]).assert(0, "which an earlier run left");
     machine.assert_nothing_left();
-    machine.until("the loop device to be freed", || !Machine::loop_files().concat().contains(&disk));
+    machine.until("the loop device to be freed", || !Machine::is_looped(&disk));
 }
 
 #[test]
