@@ -15,9 +15,9 @@ sources: [https://github.com/kubernetes/kubernetes/issues/64715]
 watch:
   pod: pod/app
 define:
-  killed: pod.status.containerStatuses[0].lastState.terminated
+  app: pod.status.containerStatuses[0]
   # Both times are read from the node's clock.
-  hung_for: timestamp(killed.finishedAt) - timestamp(hang.stdout.trim())
+  hung_for: timestamp(app.state.running.startedAt) - timestamp(hang.stdout.trim())
   waited_out_the_grace_period: hung_for.getSeconds() >= pod.spec.terminationGracePeriodSeconds
 
 x-hang: &hang-until-restarted
@@ -28,10 +28,13 @@ x-hang: &hang-until-restarted
     - kubectl: exec app -- sh -c 'date -u +%FT%TZ; touch /tmp/hung'
       as: hang
       say: The application hangs. From now on it fails its probe, and ignores TERM.
-    - eventually: killed.exitCode == 137
+    - eventually: app.restartCount == 1 && has(app.state.running)
       within: 2m
       ask: The probe runs every two seconds. How long until the container is replaced?
-      say: The kubelet has killed the container.
+      say: The kubelet has replaced the container.
+    # If the kubelet collects garbage just as the new container starts, the old one's state is never reported.
+    - expect: "!has(app.lastState.terminated) || app.lastState.terminated.exitCode == 137"
+      say: It took a KILL to end the old one.
     - measure: {hung for: hung_for}
 
 cases:
