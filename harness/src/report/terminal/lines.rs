@@ -54,7 +54,7 @@ impl Lines {
     }
 }
 
-/// A failure in full, unless it repeats one that was `told`. Any other case in one line.
+/// A failure in full, unless it repeats one that was `told`. Any other case in one line, and a skip only once.
 pub(super) fn ended(
     case: &CaseReport,
     cluster: &ClusterInfo,
@@ -70,6 +70,7 @@ pub(super) fn ended(
             told.push(case.clone());
             return format!("\n{}\n", failure(case, cluster, paint.0));
         }
+        Outcome::Skipped if case.attempt > 1 => return String::new(),
         Outcome::Skipped => (String::new(), line(case.reason.as_deref().unwrap_or_default())),
         Outcome::Passed => (seconds(case.seconds), values(case)),
     };

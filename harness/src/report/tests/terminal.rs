@@ -23,6 +23,15 @@ fn repeats_show_passes_and_ranges() {
 }
 
 #[test]
+fn a_repeated_skip_is_shown_once_and_counted_each_time() {
+    let skip =
+        |attempt| CaseReport { attempt, ..ending("a::old", Outcome::Skipped, "needs another version") };
+    let text = transcript(&kind("1.34.3", vec![skip(1), skip(2), skip(3)]), false);
+    assert_eq!(text.matches("a::old").count(), 1, "{text}");
+    assert!(text.contains("3 skipped"), "{text}");
+}
+
+#[test]
 fn a_cluster_that_never_started_gives_its_cause() {
     insta::assert_snapshot!(transcript(&unstarted("1.27"), false));
 }
