@@ -9,7 +9,7 @@ use http::{Method, Request};
 use serde_json::Value as Json;
 
 /// For one request. A server that takes longer is in trouble.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Clone)]
 pub struct Api {

@@ -11,7 +11,9 @@ use futures::StreamExt;
 use kube::core::WatchEvent;
 use serde_json::Value as Json;
 use tokio::sync::mpsc::UnboundedSender;
+use tokio::time::{sleep, timeout};
 
+use super::api::PATIENCE;
 use super::state::Update;
 use super::target::version;
 use super::{Api, Target, refusal};
@@ -48,12 +50,27 @@ pub(super) async fn follow(
     mut from: String,
     out: UnboundedSender<Result<Message>>,
 ) {
+    let mut saw_it_ready = false;
     loop {
         let send = |message: Message| out.send(Ok(message)).is_ok();
-        if let Err(error) = watch(&api, &target, &mut from, LONG, send).await {
-            out.send(Err(error)).ok();
-            return;
+        match watch(&api, &target, &mut from, LONG, send).await {
+            Ok(_) => saw_it_ready = false,
+            // A server that has restarted refuses everybody until it has read its RBAC rules.
+            Err(error) if refusal(&error) == Some(403) && api.breaks() > 0 && !saw_it_ready => {
+                timeout(PATIENCE, until_ready(&api)).await.ok();
+                saw_it_ready = true;
+            }
+            Err(error) => {
+                out.send(Err(error)).ok();
+                return;
+            }
         }
+    }
+}
+
+async fn until_ready(api: &Api) {
+    while api.text("/readyz").await.is_err() {
+        sleep(RECONNECT).await;
     }
 }
 
@@ -100,7 +117,7 @@ pub(super) async fn watch(
         Ok(true) => return Ok(true),
         Err(error) if refusal(&error) == Some(410) => return Err(Lost(error.to_string()).into()),
         Err(error) if matches!(refusal(&error), Some(400..=405)) => return Err(error),
-        Ok(false) | Err(_) => tokio::time::sleep(RECONNECT).await,
+        Ok(false) | Err(_) => sleep(RECONNECT).await,
     }
     Ok(false)
 }

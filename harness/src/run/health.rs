@@ -37,9 +37,10 @@ pub async fn check(api: &Api, expected: &[&String]) -> Result<()> {
     if let Err(error) = api.text("/livez").await {
         let text = error.to_string();
         // The answer lists every check, of which few have failed.
+        let lines = text.split("\\n").flat_map(str::lines);
         let failed: Vec<&str> =
-            text.split("\\n").flat_map(str::lines).filter(|line| line.starts_with("[-]")).collect();
-        ensure!(failed.is_empty(), "the API server is not healthy: {}", failed.join(", "));
+            lines.filter_map(|line| line.strip_prefix("[-]")?.split(' ').next()).collect();
+        ensure!(failed.is_empty(), "the API server fails its checks {}", failed.join(", "));
         ensure!(matches!(crate::observe::refusal(&error), Some(403 | 404)), text);
     }
     if !expected.is_empty() {
