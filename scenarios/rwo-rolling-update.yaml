@@ -272,3 +272,62 @@ cases:
         say: Remove them in the same patch.
       - expect: recreates
         say: Now the strategy is Recreate.
+
+detect:
+  - name: surge
+    severity: warning
+    pitfall: update-deadlocks
+    mended-by: [recreate, no-surge]
+    kinds: Deployment
+    each: pod.spec.volumes
+    define:
+      claim: objects.PersistentVolumeClaim[item.persistentVolumeClaim.claimName]
+      steps: object.spec.strategy.rollingUpdate
+      # An old pod may go first only if maxUnavailable, rounded down, is at least one.
+      may_stop: >-
+        type(steps.maxUnavailable) == int ? steps.maxUnavailable
+        : int(steps.maxUnavailable.replace('%', '')) * object.spec.replicas / 100
+    when: >-
+      !claim.spec.accessModes.exists(mode, mode.endsWith('Many')) && object.spec.replicas > 0
+      && !(string(steps.maxSurge) in ['0', '0%']) && may_stop < object.spec.replicas && !has(pod.spec.nodeName)
+    at: object.spec.strategy.type
+    message: >-
+      An update starts the new pod while the old one holds the ${{ claim.spec.accessModes[0] }} claim
+      `${{ claim.metadata.name }}`. If the new pod lands on another node, the rollout hangs for good.
+    fix: "Set `strategy: {type: Recreate}`."
+    patch:
+      object.spec.strategy: {type: Recreate}
+    proof:
+      with: "[claim]"
+      change:
+        object.spec.replicas: 1
+        pod.spec.nodeSelector: {kubernetes.io/os: linux}
+      needs: {workers: 2}
+      watch:
+        workload: deployment/${{ name }}
+        pods: pods
+        warnings: events --field-selector type=Warning
+      may-stay-empty: [warnings]
+      define:
+        moved: size(pods) == 1 && ready(pods[0]) && pods[0].spec.nodeName == workers[1]
+      setup:
+        - {disk: {size: 1Gi}, as: disk}
+        - kubectl: apply -f -
+          stdin-file: ${{ others }}
+          replace: {"storageClassName: standard": "storageClassName: ${{ disk.storage_class }}"}
+        - &on-a-node
+          kubectl: apply -f -
+          stdin-file: ${{ manifest }}
+          replace: {"kubernetes.io/os: linux": "kubernetes.io/hostname: ${{ workers[0] }}"}
+        - eventually: rolledOut(workload)
+        - <<: *on-a-node
+          replace: {"kubernetes.io/os: linux": "kubernetes.io/hostname: ${{ workers[1] }}"}
+      pitfall:
+        - eventually: warnings.exists(e, e.reason == 'FailedAttachVolume' && e.message.contains('already used by'))
+          say: After an update to another node, the new pod gets a Multi-Attach error.
+        - consistently: "!moved && size(pods) == 2"
+          for: 5s
+          say: The old pod keeps the disk.
+      fix:
+        - eventually: moved
+          say: The same update completes.

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod check;
 mod cluster;
 #[cfg(feature = "demo")]
 mod demo;
@@ -35,6 +36,7 @@ use crate::report::{fail, refuse};
     version,
     after_help = "\
 Examples:
+  kubelore check k8s/               find the pitfalls in your manifests
   kubelore search pod is Pending    find the pitfall behind a symptom
   kubelore run rollout-status       replay a built-in scenario on a new cluster
   kubelore matrix --k8s 1.30,1.34   see what an upgrade changes
@@ -48,6 +50,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(Box<check::Args>),
     #[command(flatten)]
     Online(Box<Online>),
     #[command(flatten)]
@@ -91,6 +94,9 @@ enum Offline {
 /// The `kubelore` program.
 pub fn main() -> ExitCode {
     launch(|runtime, cancel| match parse().command {
+        Command::Check(args) => {
+            check::run(&args, runtime, cancel).unwrap_or_else(|problems| refuse(&problems))
+        }
         Command::Offline(command) => offline(&command),
         Command::Report(args) => report::run(args).unwrap_or_else(|problem| refuse(&[problem])),
         Command::Online(command) => {

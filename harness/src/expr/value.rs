@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use cel::common::types::{
-    CelBool, CelInt, CelMap, CelMapKey, CelNull, CelOptional, CelString, CelTimestamp, Kind,
+    CelBool, CelInt, CelList, CelMap, CelMapKey, CelNull, CelOptional, CelString, CelTimestamp, Kind,
 };
 use cel::common::value::Val;
 use cel::objects::OptionalValue;
@@ -34,12 +34,25 @@ impl Value {
         Self::new(Box::new(CelMap::from(HashMap::from_iter(entries.into_iter().map(entry)))))
     }
 
-    pub(super) fn truth(&self) -> Option<bool> {
+    pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
+        Self::new(Box::new(CelList::from(items.into_iter().map(|it| it.0.clone_as_boxed()).collect_vec())))
+    }
+
+    /// None unless it is a map with this key.
+    pub fn field(&self, key: &str) -> Option<Self> {
+        Some(Self::new(self.0.as_indexer()?.get(&CelString::from(key)).ok()?.into_owned()))
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.0.get_type().kind() == Kind::List
+    }
+
+    pub fn truth(&self) -> Option<bool> {
         self.0.downcast_ref::<CelBool>().map(|truth| *truth.inner())
     }
 
     /// None unless it is a list.
-    pub(super) fn items(&self) -> Vec<Self> {
+    pub fn items(&self) -> Vec<Self> {
         let list = <&[Box<dyn Val>]>::try_from(self.0.as_ref()).unwrap_or_default();
         list.iter().map(|item| Self::new(item.clone())).collect()
     }

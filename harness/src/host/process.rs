@@ -127,6 +127,13 @@ impl Exec {
         }
     }
 
+    /// Runs it to any end of its own. An error does not show the command, whose words may be secret.
+    pub async fn ended(mut self) -> Result<Output> {
+        let output: Output = self.output().await?;
+        let limit = humantime::format_duration(self.limit);
+        if output.status == Status::TimedOut { bail!("it did not end in {limit}") } else { Ok(output) }
+    }
+
     /// Runs it until it ends or its time is up.
     async fn output(&mut self) -> io::Result<Output> {
         let mut command = self.command();

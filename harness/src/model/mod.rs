@@ -6,6 +6,7 @@ mod case;
 mod doubt;
 mod event;
 mod exit;
+mod finding;
 mod hop;
 mod problem;
 mod report;
@@ -21,6 +22,7 @@ pub use case::{BEFORE_ALL_FAILED, CaseReport, Failure, HIDDEN, INTERRUPTED, Outc
 pub use doubt::{Doubt, DoubtKind};
 pub use event::{Attempt, Event, EventSink};
 pub use exit::Exit;
+pub use finding::{FINDINGS_FORMAT, Finding, Findings, ObjectName, Proof, Severity};
 pub use hop::{Half, Hop, Minors};
 pub use problem::{Problem, did_you_mean};
 pub use report::{ClusterInfo, FORMAT, ProviderName, Report, Run, ScenarioInfo};

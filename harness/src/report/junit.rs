@@ -83,13 +83,13 @@ fn attempt(case: &CaseReport, run: &Run, suffix: &str) -> TestCase {
     test
 }
 
-fn test(name: &str, class: &str, status: TestCaseStatus) -> TestCase {
+pub(super) fn test(name: &str, class: &str, status: TestCaseStatus) -> TestCase {
     let mut test = TestCase::new(line(name), status);
     test.set_classname(class);
     test
 }
 
-fn fault(kind: NonSuccessKind, message: &str, description: &str) -> TestCaseStatus {
+pub(super) fn fault(kind: NonSuccessKind, message: &str, description: &str) -> TestCaseStatus {
     let mut status = TestCaseStatus::non_success(kind);
     status.set_message(line(message)).set_description(plain(description).as_ref());
     status

@@ -152,7 +152,7 @@ fn folded(summary: &str, body: &str) -> String {
 }
 
 /// Text that stays text inside a line or a table's cell.
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in line(text).chars() {
         if "\\`*_[]<>&|~#$@".contains(c) {
@@ -165,14 +165,14 @@ fn escape(text: &str) -> String {
 }
 
 /// A code span. Not for a table, where a `|` would end it.
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     let text = line(text);
     let ticks = "`".repeat(longest_ticks(&text) + 1);
     let space = if ticks.len() > 1 || text.is_empty() { " " } else { "" };
     format!("{ticks}{space}{text}{space}{ticks}")
 }
 
-fn fence(text: &str) -> String {
+pub(super) fn fence(text: &str) -> String {
     let text = plain(text);
     let end = text.floor_char_boundary(FENCE_BYTES);
     let ticks = "`".repeat(longest_ticks(&text[..end]).max(2) + 1);

@@ -5,6 +5,8 @@ mod destination;
 mod differences;
 mod durations;
 mod failure;
+#[cfg(feature = "cli")]
+mod findings;
 mod html;
 mod junit;
 mod load;
@@ -19,6 +21,8 @@ pub mod text;
 
 pub use durations::durations;
 pub use failure::failure;
+#[cfg(feature = "cli")]
+pub use findings::FindingFiles;
 pub use load::load;
 pub use matrix::matrix;
 pub use merge::merge;

@@ -143,6 +143,6 @@ fn baseline(path: &Path) -> Result<Report, Problem> {
     Ok(report)
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Problem {
+pub(super) fn unwritable(path: &Path, error: &io::Error) -> Problem {
     Problem::new(format!("cannot write {}: {error}", path.display()))
 }

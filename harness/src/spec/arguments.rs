@@ -10,7 +10,7 @@ impl Arguments {
     }
 
     /// The values of a flag, however it is joined to them.
-    fn values<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a str> {
+    pub fn values<'a>(&'a self, names: &'a [&str]) -> impl Iterator<Item = &'a str> {
         let own = self.own();
         own.iter().enumerate().filter_map(move |(index, word)| {
             names.iter().find_map(|name| match word.strip_prefix(name)? {

@@ -20,6 +20,9 @@ pub enum Data {
 /// The value of one of `vars`.
 pub struct Constant(pub Json);
 
+/// A part of another scenario, which is read when that is.
+pub struct Raw(pub Json);
+
 /// A value in `with`. As in `vars`, `1.30` stays itself.
 pub struct Argument(pub Data);
 
@@ -28,7 +31,14 @@ pub fn typed(text: &str) -> Json {
     if matches!(text, "" | "~" | "null" | "Null" | "NULL") {
         return Json::Null;
     }
-    let is_word = text.len() <= 64 && text.chars().all(|c| c.is_ascii_alphanumeric() || "+-._".contains(c));
+    if let Some(number) = text.parse::<i64>().ok().filter(|_| !text.starts_with(['0', '+', '-'])) {
+        return number.into();
+    }
+    // Asking the parser is slow, and no boolean is longer than `false`.
+    let longest: usize = if text.starts_with(char::is_alphabetic) { 5 } else { 64 };
+    let is_word = text.len() <= longest
+        && text.starts_with(|c: char| !c.is_alphabetic() || "yntfo".contains(c.to_ascii_lowercase()))
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "+-._".contains(c));
     let options = serde_saphyr::options! { legacy_octal_numbers: true };
     match is_word.then(|| serde_saphyr::from_str_with_options(text, options)) {
         Some(Ok(value @ (Json::Bool(_) | Json::Number(_)))) => value,
@@ -62,6 +72,23 @@ impl Read for Constant {
                 .collect(),
             Kind::Broken => Json::Null,
         }))
+    }
+}
+
+impl Read for Raw {
+    fn read(node: &Node, _: &mut Reader) -> Option<Self> {
+        fn json(node: &Node) -> Json {
+            match &node.kind {
+                Kind::Scalar { text, plain: true } => variable(text),
+                Kind::Scalar { text, .. } => text.as_str().into(),
+                Kind::List(items) => items.iter().map(|item| json(item)).collect(),
+                Kind::Map(entries) => {
+                    entries.iter().map(|(key, value)| (key.text().unwrap_or_default(), json(value))).collect()
+                }
+                Kind::Broken => Json::Null,
+            }
+        }
+        Some(Self(json(node)))
     }
 }
 

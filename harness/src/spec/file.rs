@@ -57,7 +57,7 @@ pub fn missing(path: &str, place: &Place, problems: &mut Problems) {
 }
 
 /// Without `.` and `name/..`.
-fn shortened(path: &Path) -> String {
+pub fn shortened(path: &Path) -> String {
     let mut short: PathBuf = PathBuf::new();
     for part in path.components().filter(|part| *part != Component::CurDir) {
         if part == Component::ParentDir && short.file_name().is_some() {
@@ -66,5 +66,5 @@ fn shortened(path: &Path) -> String {
             short.push(part);
         }
     }
-    short.display().to_string()
+    if short == Path::new("") { ".".to_owned() } else { short.display().to_string() }
 }

@@ -8,6 +8,7 @@ use super::cases::{cases, one_line};
 use super::library::{self, Files};
 use super::place::File;
 use super::read::{Read, Reader};
+use super::rule::{self, Owner, WrittenRule};
 use super::{Folder, Scenario, doubts, file, kuttl, limits, written, yaml};
 use crate::model::{Problem, ScenarioInfo, Source};
 
@@ -27,11 +28,15 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
     let file = File { name: file, text: String::new(), folder, named_at: None };
     let file: Option<Arc<File>> = file::decode(file, bytes, &mut reader.problems);
     let root = file.as_ref().and_then(|file| yaml::parse(file, &mut reader.problems));
-    let written = root.and_then(|root| read(&root, &mut reader));
+    let mut written = root.and_then(|root| read(&root, &mut reader));
     let mut problems = reader.problems;
+    let title: String = one_line(written.as_ref().and_then(|it| it.title.as_deref()).unwrap_or_default());
+    let detect: Vec<WrittenRule> = written.as_mut().and_then(|it| it.detect.take()).unwrap_or_default();
+    let rules = rule::rules(detect, &Owner { name: &name, title: &title, target: &target }, &mut problems);
     let files: Option<Files> = file.zip(written).and_then(|(file, it)| Files::of(file, it, &mut problems));
     let Some(files) = files else { return Err(problems.finish()) };
     let mut cases = cases(&files, &mut problems);
+    rules.iter().for_each(|it| rule::check_cases(it, &cases, &mut problems));
     if !problems.is_empty() {
         return Err(problems.finish());
     }
@@ -44,12 +49,20 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
     }
     let written: &written::Scenario = &files.own().written;
     let info = ScenarioInfo {
-        title: one_line(written.title.as_deref().unwrap_or_default()),
+        title,
         about: written.about.clone().unwrap_or_default(),
         sources: written.sources.clone().unwrap_or_default(),
     };
     let tags: Vec<String> = written.tags.iter().flatten().map(|tag| tag.0.clone()).collect();
-    Ok(Scenario { name, target, info, tags, symptoms: written.symptoms.clone().unwrap_or_default(), cases })
+    Ok(Scenario {
+        name,
+        target,
+        info,
+        tags,
+        symptoms: written.symptoms.clone().unwrap_or_default(),
+        cases,
+        rules,
+    })
 }
 
 /// In the order of their files. A step that several cases share is doubted once.

@@ -52,7 +52,7 @@ impl Place {
     }
 
     /// A mistake here, with the way by which the scenario leads to this file.
-    pub(super) fn problem(&self, message: String) -> Problem {
+    pub fn problem(&self, message: String) -> Problem {
         Problem { source: Some(Box::new(self.source())), trace: self.trace(), ..Problem::new(message) }
     }
 

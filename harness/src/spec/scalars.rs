@@ -9,10 +9,10 @@ use serde::Deserialize;
 
 use super::read::{Read, Reader};
 use super::yaml::Node;
-use super::{Feature, data, hints, limits};
+use super::{Feature, Kept, data, hints, limits};
 use crate::expr::like::Lists;
 use crate::expr::{Expression, Mistake, Template};
-use crate::model::{Half, PodSecurity, Role, VersionRange, VersionRequest, did_you_mean};
+use crate::model::{Half, PodSecurity, Role, Severity, VersionRange, VersionRequest, did_you_mean};
 
 /// Stands in for an expression that was refused. A scenario that holds one is never returned.
 pub static REFUSED: LazyLock<Arc<Expression>> =
@@ -68,6 +68,8 @@ parsed! {
     Format, "1 or 2, the formats that this kubelore reads", |text| (1..=2).find(|n| n.to_string() == text).map(Self);
     Feature, "network-policy, cgroup-v2, metrics or kubeadm", |text| text.parse().ok();
     PodSecurity, "privileged, baseline or restricted", |text| text.parse().ok();
+    Severity, "error, warning or note", |text| text.parse().ok();
+    Kept, "placement, probes, resources, user, host-ports or service-type", |text| text.parse().ok();
     Half, "control-plane or workers", |text| text.parse().ok();
     Lists, "subset or exact", |text| text.parse().ok();
     Goal, "`next`, or a version such as 1.34", |text| if text == "next" { Some(Self(None)) } else { text.parse().ok().map(|to| Self(Some(to))) };

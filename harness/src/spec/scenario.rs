@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::place::File;
-use super::{Cel, Place, Step};
+use super::{Cel, Place, Rule, Step};
 use crate::expr::{Definitions, Template};
 use crate::model::{ClusterSettings, Doubt, PodSecurity, Role, ScenarioInfo, VersionRange};
 
@@ -23,6 +23,7 @@ pub struct Scenario {
     pub tags: Vec<String>,
     pub symptoms: Vec<String>,
     pub cases: Vec<Case>,
+    pub rules: Vec<Arc<Rule>>,
 }
 
 impl Scenario {

@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::json;
 
 use super::cluster::{FlagValue, Switch, Zones};
-use super::data::{Argument, Constant};
+use super::data::{Argument, Constant, Raw};
 use super::line::{Arguments, Line};
 use super::objects::Wanted;
 use super::procedures::{self, Params, Procedure};
@@ -69,6 +69,7 @@ described! {
     Wanted => |_| json_schema!({"type": ["string", "object"]});
     Selection => |_| json_schema!({"type": "string"});
     Pattern => |_| json_schema!({"type": ["string", "number"]});
+    Raw => |_| json_schema!({});
     Constant => |_| json_schema!({});
     Data => |_| json_schema!({"type": ["string", "object", "array"]});
     Format => |_| json_schema!({"enum": [1, 2]});

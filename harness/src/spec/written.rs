@@ -7,6 +7,7 @@ use super::data::Constant;
 use super::procedures::Procedure;
 use super::query::Selection;
 use super::read::{OneOrMore, Pairs, written};
+use super::rule::WrittenRule;
 use super::scalars::{CaseName, Format, Name, Span, Tag, Variable, Versions};
 use super::{Cel, Feature, Located};
 use crate::model::{PodSecurity, Role};
@@ -71,6 +72,8 @@ written! {
         "kuttl" kuttl: OneOrMore<Located<String>>,
         /// Each case runs in a new namespace.
         "cases" cases: Vec<Case>,
+        /// Rules by which `kubelore check` finds this pitfall in manifests.
+        "detect" detect: Vec<WrittenRule>,
     }
 }
 

@@ -1,0 +1,102 @@
+//! An object as rules see it: without nulls, with defaults, and with its pod template under `pod`.
+
+use std::sync::LazyLock;
+
+use serde_json::{Value as Json, json};
+
+use super::kinds;
+use crate::object::word;
+
+static TABLE: LazyLock<Json> = LazyLock::new(|| {
+    serde_saphyr::from_str(include_str!("defaults.yaml")).expect("the table of defaults is YAML")
+});
+
+pub fn filled(kind: &str, manifest: &Json, namespace: Option<&str>) -> Json {
+    let mut object: Json = without_nulls(manifest);
+    fill(&mut object, &TABLE["any"]);
+    fill(&mut object, &TABLE[kind]);
+    if let Some(namespace) = namespace {
+        fill(&mut object, &json!({"metadata": {"namespace": namespace}}));
+    }
+    let (strategy, steps): (&str, Json) = match kind {
+        "Deployment" => ("strategy", json!({"maxSurge": "25%", "maxUnavailable": "25%"})),
+        "DaemonSet" => ("updateStrategy", json!({"maxSurge": 0, "maxUnavailable": 1})),
+        "StatefulSet" => ("updateStrategy", json!({"partition": 0})),
+        _ => ("", Json::Null),
+    };
+    if object["spec"][strategy]["type"] == "RollingUpdate" {
+        fill(&mut object["spec"][strategy], &json!({"rollingUpdate": steps}));
+    }
+    if kind == "Service" {
+        for port in items_mut(object.pointer_mut("/spec/ports")) {
+            fill(port, &json!({"targetPort": port["port"]}));
+        }
+    }
+    if let Some(template) = kinds::template_mut(kind, &mut object) {
+        object["pod"] = pod(template);
+    }
+    object
+}
+
+/// Fills in the template, and returns the copy in which each container says whether it is an init container.
+fn pod(template: &mut Json) -> Json {
+    fill(template, &TABLE["pod"]);
+    for list in ["containers", "initContainers"] {
+        items_mut(template["spec"].get_mut(list)).for_each(container);
+    }
+    let mut pod: Json = json!({"metadata": template["metadata"], "spec": template["spec"]});
+    for (list, is_init) in [("containers", false), ("initContainers", true)] {
+        items_mut(pod["spec"].get_mut(list)).for_each(|it| fill(it, &json!({"isInit": is_init})));
+    }
+    pod
+}
+
+fn container(container: &mut Json) {
+    let name: &str = word(&container["image"]).rsplit('/').next().unwrap_or_default();
+    let is_latest: bool =
+        !name.contains(':') || name.split('@').next().is_some_and(|it| it.ends_with(":latest"));
+    fill(container, &json!({"imagePullPolicy": if is_latest { "Always" } else { "IfNotPresent" }}));
+    let Some(resources) = container.get_mut("resources") else { return };
+    fill(resources, &json!({"requests": resources["limits"]}));
+    let amounts = resources.as_object_mut().into_iter().flat_map(|it| it.values_mut());
+    for amount in amounts.filter_map(Json::as_object_mut).flat_map(|it| it.values_mut()) {
+        if amount.is_number() {
+            *amount = amount.to_string().into();
+        }
+    }
+}
+
+pub fn items_mut(list: Option<&mut Json>) -> impl Iterator<Item = &mut Json> {
+    list.and_then(Json::as_array_mut).into_iter().flatten()
+}
+
+pub fn without_nulls(json: &Json) -> Json {
+    match json {
+        Json::Array(items) => items.iter().filter(|it| !it.is_null()).map(without_nulls).collect(),
+        Json::Object(map) => {
+            map.iter().filter(|(_, it)| !it.is_null()).map(|(key, it)| (key, without_nulls(it))).collect()
+        }
+        scalar => scalar.clone(),
+    }
+}
+
+/// A value of the wrong type stays as it is.
+fn fill(json: &mut Json, defaults: &Json) {
+    match (json, defaults) {
+        (Json::Array(items), Json::Array(_)) => items.iter_mut().for_each(|item| fill(item, &defaults[0])),
+        (Json::Object(map), Json::Object(defaults)) => {
+            for (key, default) in defaults {
+                match (map.get_mut(key.trim_end_matches('?')), default) {
+                    // Kubernetes takes empty text for an absent field.
+                    (Some(own), Json::String(_)) if *own == "" => *own = default.clone(),
+                    (Some(own), _) => fill(own, default),
+                    (None, _) if key.ends_with('?') || default.is_null() => {}
+                    (None, Json::Array(_)) => _ = map.insert(key.clone(), json!([])),
+                    (None, Json::Object(_)) => fill(map.entry(key).or_insert(json!({})), default),
+                    (None, scalar) => _ = map.insert(key.clone(), scalar.clone()),
+                }
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,176 @@
+//! Objects that are applied together, indexed so that no rule has to search them.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde_json::Value as Json;
+
+use super::input::Manifest;
+use super::selector::{Selector, label};
+use super::{defaults, kinds};
+use crate::expr::{Object, Value};
+use crate::model::ObjectName;
+use crate::object::{self, word};
+
+/// Of `selected` and of `selectedBy`. It keeps the time of a check in step with the number of objects.
+pub const MOST_RELATED: usize = 50;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Identity {
+    pub kind: String,
+    /// Empty for what is cluster-wide.
+    pub namespace: String,
+    pub name: String,
+}
+
+impl Identity {
+    /// `namespace` is where an object goes that names none.
+    pub fn of(object: &Json, namespace: Option<&str>) -> Self {
+        let kind: String = kinds::of(object);
+        let own: Option<&str> = object["metadata"]["namespace"].as_str().filter(|it| !it.is_empty());
+        let namespace: &str =
+            if kinds::is_cluster_wide(&kind) { "" } else { own.or(namespace).unwrap_or("default") };
+        let name: Option<String> = Some(object::name(object)).filter(|it| !it.is_empty());
+        let name: String = name.unwrap_or_else(|| word(&object["metadata"]["generateName"]).to_owned());
+        Self { kind, namespace: namespace.to_owned(), name }
+    }
+}
+
+pub struct Entry {
+    pub manifest: Manifest,
+    pub identity: Identity,
+    /// With its defaults.
+    pub object: Object,
+}
+
+impl Entry {
+    fn new(manifest: Manifest) -> Self {
+        let identity: Identity = manifest.identity();
+        let namespace: Option<&str> =
+            manifest.namespace.as_deref().filter(|_| !identity.namespace.is_empty());
+        let object: Object =
+            Object::new(Arc::new(defaults::filled(&identity.kind, &manifest.json, namespace)));
+        Self { manifest, identity, object }
+    }
+
+    pub fn value(&self) -> Value {
+        Some(&self.object).into()
+    }
+
+    pub fn is_workload(&self) -> bool {
+        kinds::template(&self.identity.kind, self.object.json()).is_some()
+    }
+
+    pub fn name(&self) -> ObjectName {
+        let json: &Json = &self.manifest.json;
+        ObjectName {
+            kind: word(&json["kind"]).to_owned(),
+            namespace: json["metadata"]["namespace"].as_str().filter(|it| !it.is_empty()).map(str::to_owned),
+            name: self.identity.name.clone(),
+        }
+    }
+
+    fn pod_labels(&self) -> &Json {
+        &self.object.json()["pod"]["metadata"]["labels"]
+    }
+}
+
+pub struct Group {
+    pub entries: Vec<Entry>,
+    /// Of two with one name the later counts, as it would for kubectl.
+    by_identity: HashMap<Identity, usize>,
+    /// For each entry, the workloads that it selects or scales.
+    pub selected: Vec<Vec<usize>>,
+    /// For each workload, the entries that select or scale it.
+    pub selected_by: Vec<Vec<usize>>,
+}
+
+impl Group {
+    fn new(manifests: Vec<Manifest>) -> Self {
+        let entries: Vec<Entry> = manifests.into_iter().map(Entry::new).collect();
+        let by_identity = entries.iter().enumerate().map(|(at, it)| (it.identity.clone(), at)).collect();
+        let none: Vec<Vec<usize>> = vec![Vec::new(); entries.len()];
+        let mut group: Self = Self { entries, by_identity, selected: none.clone(), selected_by: none };
+        for (pickers, picked) in group.picks() {
+            for (own, others, lists) in
+                [(&pickers, &picked, &mut group.selected), (&picked, &pickers, &mut group.selected_by)]
+            {
+                for &at in own {
+                    let room: usize = MOST_RELATED - lists[at].len();
+                    lists[at].extend(others.iter().take(room));
+                }
+            }
+        }
+        group
+    }
+
+    pub fn find(&self, identity: &Identity) -> Option<&Entry> {
+        self.by_identity.get(identity).map(|&at| &self.entries[at])
+    }
+
+    /// Without those that a later one replaces.
+    pub fn current(&self) -> impl Iterator<Item = (usize, &Entry)> {
+        self.entries.iter().enumerate().filter(|(at, entry)| self.by_identity[&entry.identity] == *at)
+    }
+
+    /// The entries that share a selector or a target, with the workloads that it picks.
+    fn picks(&self) -> Vec<(Vec<usize>, Vec<usize>)> {
+        let mut labelled: HashMap<(&str, String, String), Vec<usize>> = HashMap::new();
+        let mut workloads: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (at, entry) in self.current().filter(|(_, entry)| entry.is_workload()) {
+            let namespace: &str = &entry.identity.namespace;
+            workloads.entry(namespace).or_default().push(at);
+            for (key, value) in entry.pod_labels().as_object().into_iter().flatten() {
+                labelled.entry((namespace, key.clone(), label(value))).or_default().push(at);
+            }
+        }
+        let selectors = self.entries.iter().enumerate().filter_map(|(at, entry)| {
+            let selector: Selector = Selector::of(&entry.identity.kind, entry.object.json())?;
+            Some(((entry.identity.namespace.as_str(), selector), at))
+        });
+        let by_labels = selectors.into_group_map().into_iter().map(|((namespace, selector), pickers)| {
+            let having = |(key, values): (&str, &[String])| -> Vec<&Vec<usize>> {
+                values.iter().filter_map(|value| labelled.get(&(namespace, key.to_owned(), value.clone()))).collect()
+            };
+            let fewest =
+                selector.needed().map(having).min_by_key(|it| it.iter().map(|it| it.len()).sum::<usize>());
+            let candidates = fewest.unwrap_or_else(|| workloads.get(namespace).into_iter().collect());
+            let matching = candidates.into_iter().flatten().copied();
+            (
+                pickers,
+                matching.filter(|&at| selector.matches(self.entries[at].pod_labels())).sorted().collect(),
+            )
+        });
+        let by_name = self.entries.iter().enumerate().filter_map(|(at, entry)| {
+            let target: &Json = entry.object.json()["spec"].get("scaleTargetRef")?;
+            let mut kind: String = kinds::of(target);
+            // KEDA's default.
+            kind += if kind.is_empty() { "Deployment" } else { "" };
+            let name: String = word(&target["name"]).to_owned();
+            let scaled: usize = *self.by_identity.get(&Identity { kind, name, ..entry.identity.clone() })?;
+            self.entries[scaled].is_workload().then(|| (vec![at], vec![scaled]))
+        });
+        by_name.chain(by_labels).sorted().collect()
+    }
+}
+
+/// All that was read. A folder or a chart that shares an object's name with another, as the overlays for two
+/// environments do, is a group of its own. The others are one group.
+#[derive(Default)]
+pub struct Groups(pub Vec<Group>);
+
+impl Groups {
+    pub fn new(manifests: Vec<Manifest>) -> Self {
+        let named =
+            manifests.iter().map(|it| (it.identity(), &it.unit)).filter(|(it, _)| it.kind != "Namespace");
+        let shared = named.into_group_map().into_values().filter(|units| !units.iter().all_equal());
+        let apart: HashSet<Arc<str>> = shared.flatten().cloned().collect();
+        let groups = manifests.into_iter().into_group_map_by(|it| apart.get(&it.unit).cloned());
+        Self(groups.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).map(|(_, it)| Group::new(it)).collect())
+    }
+
+    pub fn objects(&self) -> usize {
+        self.0.iter().map(|group| group.entries.len()).sum()
+    }
+}

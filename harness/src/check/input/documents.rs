@@ -1,0 +1,188 @@
+//! A file's text to its objects. A broken document costs only itself.
+
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+use itertools::Itertools;
+use regex::Regex;
+use serde::de::IgnoredAny;
+use serde_json::Value as Json;
+
+use super::manifest::{File, Manifest, Origin, Text, WrittenSilence, mask};
+use super::tree::{self, Broken, Document, Duplicate, Piece, Spot};
+use crate::check::kinds;
+use crate::expr::like::Part;
+use crate::model::Problem;
+use crate::object::{items, word};
+
+const ANNOTATION: &str = "kubelore/ignore";
+
+/// An object before it is known which lines of its file are secret.
+struct Draft {
+    manifest: Manifest,
+    spot: Spot,
+}
+
+/// Each object is like `blank`. `template` names the file behind a `# Source:` line of helm's, if those count.
+pub fn read(
+    text: String,
+    blank: &Manifest,
+    template: Option<&dyn Fn(&str) -> String>,
+    problems: &mut Vec<Problem>,
+) -> Vec<Manifest> {
+    let (mut drafts, mut secret, mut copied): (Vec<Draft>, Vec<Range<usize>>, usize) = Default::default();
+    for piece in pieces(&text) {
+        let source =
+            template.zip(piece.text.lines().take(2).find_map(|line| line.strip_prefix("# Source: ")));
+        let blank: Manifest = match source {
+            Some((name, source)) => {
+                Manifest { file: name(source.trim()), from: Origin::Helm, ..blank.clone() }
+            }
+            None => blank.clone(),
+        };
+        let place = |line: usize| match blank.from {
+            Origin::File => format!("{}:{line}", blank.file),
+            Origin::Helm | Origin::Kustomize | Origin::Cluster => blank.file.clone(),
+        };
+        let whole: Range<usize> = piece.offset..piece.offset + piece.text.len();
+        let documents: Vec<Document> = match tree::parse(&piece, &mut copied) {
+            Ok(documents) => documents,
+            Err(Broken { line, message, is_past_a_limit }) => {
+                let help =
+                    piece.text.contains("{{").then(|| "for a template, name its chart's folder".to_owned());
+                problems.push(Problem::new(format!("{}: {message}", place(line))).help(help));
+                secret.push(whole.start..if is_past_a_limit { text.len() } else { whole.end });
+                if is_past_a_limit { break } else { continue }
+            }
+        };
+        let mut objects: Vec<Document> = Vec::new();
+        documents.into_iter().for_each(|it| unlist(it, &mut objects));
+        let comments: Vec<(usize, usize, &str)> = comments(&piece, &objects);
+        let (mut after, last): (usize, usize) = (whole.start, objects.len().saturating_sub(1));
+        for (index, Document { mut json, spot, duplicates }) in objects.into_iter().enumerate() {
+            let end: usize = spot.value.end.min(whole.end);
+            let line_end = || text[end..whole.end].find('\n').map_or(whole.end, |at| end + at);
+            let own: Range<usize> =
+                after..if index == last || comments.is_empty() { whole.end } else { line_end() };
+            after = own.end;
+            if word(&json["kind"]).contains("Secret") || !is_object(&json) {
+                secret.push(spot.value.clone());
+            }
+            if !is_object(&json) {
+                problems
+                    .extend(lack(&json).map(|key| {
+                        Problem::new(format!("{}: this object has no `{key}`", place(spot.line)))
+                    }));
+                continue;
+            }
+            if kinds::of(&json) == "Secret" {
+                mask(&mut json);
+            }
+            let noted =
+                word(&json["metadata"]["annotations"][ANNOTATION]).lines().filter(|it| !it.trim().is_empty());
+            let commented =
+                comments.iter().filter(|(at, ..)| own.contains(at)).map(|(_, line, text)| (*line, *text));
+            let silences = noted.map(|text| (spot.line, text)).chain(commented);
+            let silences = silences
+                .map(|(line, text)| WrittenSilence { text: text.to_owned(), place: place(line) })
+                .collect();
+            drafts.push(Draft {
+                manifest: Manifest { json: Arc::new(json), duplicates, silences, ..blank.clone() },
+                spot,
+            });
+        }
+    }
+    let file: Arc<File> = Arc::new(File { text, secret });
+    let finish = |Draft { manifest, spot }: Draft| {
+        let text =
+            || Text { file: Arc::clone(&file), json: Arc::clone(&manifest.json), spot: Arc::new(spot) };
+        Manifest { text: (manifest.from == Origin::File).then(text), ..manifest }
+    };
+    drafts.into_iter().map(finish).collect()
+}
+
+/// Splits as kubectl does: JSON after each value, and YAML before each `---`.
+fn pieces(text: &str) -> Vec<Piece<'_>> {
+    let first: usize = text.len() - text.trim_start_matches('\u{feff}').len();
+    let mut values = serde_json::Deserializer::from_str(&text[first..]).into_iter::<IgnoredAny>();
+    let ends = std::iter::from_fn(|| Some(values.next()?.map(|_| first + values.byte_offset())));
+    let of_json = text[first..].trim_start().starts_with('{').then(|| ends.try_collect().ok()).flatten();
+    let cuts: Vec<usize> = of_json.unwrap_or_else(|| {
+        let is_marker = |at: &usize| text[at + 3..].chars().next().is_none_or(char::is_whitespace);
+        text.match_indices("\n---").map(|(at, _)| at + 1).filter(is_marker).collect()
+    });
+    let mut line: usize = 1;
+    let piece = |(offset, end): (usize, usize)| {
+        let piece: Piece = Piece { text: &text[offset..end], offset, line };
+        line += piece.text.matches('\n').count();
+        piece
+    };
+    [first].into_iter().chain(cuts).chain([text.len()]).tuple_windows().map(piece).collect()
+}
+
+/// Adds the document or, of a list, its items.
+fn unlist(Document { mut json, mut spot, duplicates }: Document, all: &mut Vec<Document>) {
+    let kind: String = word(&json["kind"]).to_owned();
+    let (version, mut depth): (Json, usize) = (json["apiVersion"].clone(), 0);
+    let at: Option<usize> = json.as_object().and_then(|map| map.keys().position(|key| key == "items"));
+    if let Some(at) = at.filter(|_| kind.ends_with("List")) {
+        (json, spot, depth) = (json["items"].take(), spot.children.swap_remove(at), 1);
+    }
+    let Json::Array(listed) = json else {
+        return all.extend((!json.is_null()).then_some(Document { json, spot, duplicates }));
+    };
+    let of_item = duplicates.into_iter().filter_map(|it| match it.path.get(depth..)? {
+        [Part::Index(index), rest @ ..] => Some((*index, Duplicate { path: rest.to_vec(), key: it.key })),
+        _ => None,
+    });
+    let mut of_item = of_item.into_group_map();
+    for (index, (mut json, mut spot)) in listed.into_iter().zip(spot.children).enumerate() {
+        // The items of a `PodList` do not say what they are.
+        if let Json::Object(map) = &mut json
+            && let Some(kind) =
+                kind.strip_suffix("List").filter(|it| !it.is_empty() && !map.contains_key("kind"))
+        {
+            map.extend([("kind".to_owned(), kind.into()), ("apiVersion".to_owned(), version.clone())]);
+            spot.children.resize(map.len(), Spot { line: spot.line, start: tree::MERGED, ..Spot::default() });
+        }
+        unlist(Document { json, spot, duplicates: of_item.remove(&index).unwrap_or_default() }, all);
+    }
+}
+
+fn is_object(json: &Json) -> bool {
+    !word(&json["apiVersion"]).is_empty() && !word(&json["kind"]).is_empty()
+}
+
+/// What is missing from a document that was meant as an object. Other YAML is none of our business.
+fn lack(json: &Json) -> Option<&'static str> {
+    let (has, lacks): (Vec<&str>, Vec<&str>) =
+        ["apiVersion", "kind"].into_iter().partition(|key| !word(&json[key]).is_empty());
+    (!has.is_empty() && json["metadata"]["name"].is_string()).then(|| lacks[0])
+}
+
+/// Each `# kubelore: ignore ...`, with its offset, its line and what follows those words.
+fn comments<'a>(piece: &Piece<'a>, objects: &[Document]) -> Vec<(usize, usize, &'a str)> {
+    static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)(?:^|[ \t])#[ \t]*kubelore:?[ \t]*ignore\b:?(.*)").expect("the pattern is valid")
+    });
+    fn is_in_a_value(spot: &Spot, at: usize) -> bool {
+        spot.value.contains(&at)
+            && (spot.children.is_empty() || spot.children.iter().any(|it| is_in_a_value(it, at)))
+    }
+    if !piece.text.contains("kubelore") {
+        return Vec::new();
+    }
+    let found = COMMENT.captures_iter(piece.text).filter_map(|it| it.get(1)).map(|rest| {
+        let line: usize = piece.line + piece.text[..rest.start()].matches('\n').count();
+        (piece.offset + rest.start() - 1, line, rest.as_str())
+    });
+    found.filter(|(at, ..)| !objects.iter().any(|it| is_in_a_value(&it.spot, *at))).collect()
+}
+
+/// What a workload has made from its template says nothing new, and nobody can mend it.
+pub fn is_made_by_a_workload(manifest: &Manifest) -> bool {
+    let owners: &[Json] = items(&manifest.json["metadata"]["ownerReferences"]);
+    let is_maker =
+        |owner: &Json| owner["kind"] == "Node" || kinds::template_path(&kinds::of(owner)).is_some();
+    kinds::template_path(&kinds::of(&manifest.json)).is_some() && owners.iter().any(is_maker)
+}

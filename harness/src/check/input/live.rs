@@ -1,0 +1,98 @@
+//! What runs in a cluster, through `kubectl get` alone.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use futures::StreamExt;
+use serde_json::Value as Json;
+
+use super::documents::is_made_by_a_workload;
+use super::{Input, Manifest, Origin, documents};
+use crate::check::kinds;
+use crate::host::process::{Exec, Orphan, Output, excerpt};
+use crate::model::{Problem, Version, VersionRequest};
+use crate::object::word;
+
+const AT_ONCE: usize = 4;
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[group(id = "live")]
+pub struct Live {
+    /// Check what runs in the cluster of this kubeconfig context. It is only read
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["paths", "against", "since"])]
+    pub context: Option<String>,
+    /// Likewise, with this kubeconfig
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "against", "since"])]
+    pub kubeconfig: Option<PathBuf>,
+}
+
+impl Live {
+    pub fn is_named(&self) -> bool {
+        self.context.is_some() || self.kubeconfig.is_some()
+    }
+
+    fn kubectl(&self, program: &Path) -> Exec {
+        let kubeconfig = self.kubeconfig.iter().flat_map(|it| [Path::new("--kubeconfig"), it]);
+        let exec: Exec =
+            Exec::new(program).args(kubeconfig).args(self.context.iter().map(|it| format!("--context={it}")));
+        exec.arg("get").limit(std::time::Duration::from_mins(10), Orphan::Dies)
+    }
+
+    /// With the server's version. Secrets are never read, nor is kube-system unless it is the `namespace`.
+    pub async fn read(&self, kinds: &[&str], namespace: Option<&str>) -> Result<(Input, VersionRequest)> {
+        let program: PathBuf = which::which("kubectl").ok().context("kubectl is not on the PATH")?;
+        let answer: Output =
+            self.kubectl(&program).args(["--raw=/version", "--request-timeout=30s"]).ended().await?;
+        let Ok(server) = serde_json::from_str::<Json>(&answer.stdout) else {
+            bail!("cannot reach the cluster:{}", excerpt(&answer.stderr));
+        };
+        let version: Version = Version::of_build(word(&server["gitVersion"]))?;
+        let scope: String = namespace.map_or("--all-namespaces".into(), |it| format!("--namespace={it}"));
+        let list = async |kind: &&str| {
+            let exec: Exec = self.kubectl(&program).args([&scope, "--output=json", "--", &resource(kind)]);
+            (kind.to_string(), exec.ended().await)
+        };
+        let wanted = kinds.iter().filter(|kind| **kind != "Secret");
+        let lists: Vec<(String, Result<Output>)> =
+            futures::stream::iter(wanted).map(list).buffered(AT_ONCE).collect().await;
+
+        let name: String = self.context.as_ref().map_or("the cluster".into(), |it| format!("context {it}"));
+        let blank: Manifest = Manifest { from: Origin::Cluster, file: name, ..Manifest::default() };
+        let mut input: Input = Input::default();
+        for (kind, output) in lists {
+            match output? {
+                output if output.code() == Some(0) => {
+                    input.manifests.extend(documents(output.stdout, &blank, None, &mut input.problems));
+                }
+                output if output.stderr.contains("doesn't have a resource type") => {}
+                output if output.stderr.contains("(Forbidden)") => {
+                    input.notices.push(format!("you may not list the kind {kind}, so it is not checked"));
+                }
+                output => input
+                    .failures
+                    .push(Problem::new(format!("cannot list the kind {kind}:{}", excerpt(&output.stderr)))),
+            }
+        }
+        input.manifests.retain(|it| !is_made_by_a_workload(it) && is_users(it, namespace));
+        Ok((input, version.into()))
+    }
+}
+
+/// A bare name could be taken for another group's kind.
+fn resource(kind: &str) -> String {
+    if ["Service", "Pod"].contains(&kind) {
+        format!("{}s.v1.", kind.to_lowercase())
+    } else {
+        kind.to_lowercase()
+    }
+}
+
+/// What Kubernetes has made for itself is not the user's to mend.
+fn is_users(manifest: &Manifest, wanted: Option<&str>) -> bool {
+    let metadata: &Json = &manifest.json["metadata"];
+    let is_system: bool = match kinds::of(&manifest.json).as_str() {
+        "Namespace" => return wanted.is_none_or(|it| metadata["name"] == it),
+        _ => metadata["namespace"] == "kube-system" && wanted.is_none(),
+    };
+    !is_system && metadata["labels"]["kubernetes.io/bootstrapping"].is_null()
+}

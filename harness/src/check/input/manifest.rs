@@ -1,0 +1,145 @@
+//! One object, with where it came from.
+
+use std::borrow::Cow;
+use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value as Json, json};
+
+use super::tree::{Duplicate, Spot};
+use crate::check::group::Identity;
+use crate::expr::like::Part;
+use crate::object::{items, word};
+
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Origin {
+    #[default]
+    File,
+    Helm,
+    Kustomize,
+    Cluster,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Manifest {
+    /// A Secret's values are masked.
+    pub json: Arc<Json>,
+    pub from: Origin,
+    /// As shown.
+    pub file: String,
+    /// Where it goes if it names no namespace, if that is known.
+    pub namespace: Option<Arc<str>>,
+    /// The folder, chart or kustomization that it is in.
+    pub unit: Arc<str>,
+    /// The same, from the path that the user named.
+    pub part: Arc<str>,
+    pub text: Option<Text>,
+    pub duplicates: Vec<Duplicate>,
+    pub silences: Vec<WrittenSilence>,
+}
+
+/// An object in a file. kustomize may have changed it since.
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub file: Arc<File>,
+    pub json: Arc<Json>,
+    pub spot: Arc<Spot>,
+}
+
+#[derive(Debug)]
+pub struct File {
+    pub text: String,
+    /// The bytes that may be a Secret's.
+    pub secret: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct WrittenSilence {
+    pub text: String,
+    pub place: String,
+}
+
+impl Manifest {
+    pub fn identity(&self) -> Identity {
+        Identity::of(&self.json, self.namespace.as_deref())
+    }
+
+    /// What its author wrote. Of a live object, that is known only from kubectl's note.
+    pub fn written(&self) -> Cow<'_, Json> {
+        let noted = || serde_json::from_str(word(&self.json["metadata"]["annotations"][LAST_APPLIED]));
+        match self.from {
+            Origin::Cluster => Cow::Owned(noted().unwrap_or_else(|_| json!({}))),
+            Origin::File | Origin::Helm | Origin::Kustomize => Cow::Borrowed(&self.json),
+        }
+    }
+
+    pub fn place(&self) -> String {
+        self.line(&[]).map_or_else(|| self.file.clone(), |line| format!("{}:{line}", self.file))
+    }
+
+    /// That of the last part of `path` which the file has. The path is one into the object without its nulls.
+    pub fn line(&self, path: &[Part]) -> Option<usize> {
+        let text: &Text = self.text.as_ref()?;
+        let (mut own, mut json, mut spot): (&Json, &Json, &Spot) = (&self.json, &text.json, &text.spot);
+        for part in path {
+            let next: Option<(&Json, (usize, &Json))> = match (part, json) {
+                (Part::Key(key), Json::Object(map)) => {
+                    map.keys().position(|it| it == key).map(|at| (&own[key], (at, &map[key])))
+                }
+                (Part::Index(index), Json::Array(all)) => {
+                    items(own).iter().enumerate().filter(|(_, it)| !it.is_null()).nth(*index).and_then(
+                        |(at, item)| {
+                            // A patch may have moved the item.
+                            let fits = |(_, it): &(usize, &Json)| it["name"] == item["name"];
+                            let same = all.get(at).map(|it| (at, it)).filter(fits);
+                            Some((item, same.or_else(|| all.iter().enumerate().find(fits))?))
+                        },
+                    )
+                }
+                _ => None,
+            };
+            let Some((deeper, (at, written))) = next else { break };
+            (own, json, spot) = (deeper, written, &spot.children[at]);
+        }
+        Some(spot.line)
+    }
+}
+
+/// Puts an `x` for each byte of a Secret's values but white space, so that nothing later can show them.
+///
+/// `dataDigest` tells whether two Secrets differ. Its key is new in each process.
+pub fn mask(secret: &mut Json) {
+    static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+    let masked = |bytes: &[u8]| -> String {
+        bytes.iter().map(|byte| if byte.is_ascii_whitespace() { char::from(*byte) } else { 'x' }).collect()
+    };
+    let mut digest: u64 = 0;
+    for field in ["data", "stringData"] {
+        match secret.get_mut(field) {
+            Some(Json::Object(values)) => {
+                for (key, value) in values.iter_mut().filter(|(_, value)| !value.is_null()) {
+                    let text: String = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                    let decoded = (field == "data")
+                        .then(|| BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")).ok());
+                    let bytes: Vec<u8> = decoded.flatten().unwrap_or(text.into_bytes());
+                    digest ^= KEY.hash_one((key, &bytes));
+                    *value =
+                        if field == "data" { BASE64_STANDARD.encode(masked(&bytes)) } else { masked(&bytes) }
+                            .into();
+                }
+            }
+            Some(other) => *other = Json::Null,
+            None => {}
+        }
+    }
+    if let Some(Json::Object(annotations)) = secret.pointer_mut("/metadata/annotations") {
+        // Several tools keep a copy of the whole object there.
+        annotations.retain(|_, value| !word(value).trim_start().starts_with('{'));
+    }
+    secret["dataDigest"] = format!("{digest:016x}").into();
+}

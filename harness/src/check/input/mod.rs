@@ -1,0 +1,107 @@
+//! Manifests as people have them: in files, folders, charts, kustomizations, Git and clusters.
+
+mod documents;
+mod git;
+mod helm;
+mod kustomize;
+mod limits;
+mod live;
+mod manifest;
+mod tree;
+mod walk;
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use self::documents::read as documents;
+pub use self::helm::Values;
+pub use self::live::Live;
+pub use self::manifest::{Manifest, Origin, Text};
+pub use self::tree::{MERGED, Spot};
+use self::walk::{Sort, Source};
+use crate::model::{Problem, VersionRequest};
+
+#[derive(Default)]
+pub struct Input {
+    pub manifests: Vec<Manifest>,
+    /// Mistakes in the input.
+    pub problems: Vec<Problem>,
+    /// What the machine or the cluster lacks.
+    pub failures: Vec<Problem>,
+    pub notices: Vec<String>,
+    /// The files that the manifests were read from.
+    pub files: Vec<PathBuf>,
+    pub has_a_chart: bool,
+}
+
+#[derive(Clone)]
+pub struct Reading {
+    pub values: Values,
+    pub namespace: Option<Arc<str>>,
+    /// What a chart is told of the cluster.
+    pub version: VersionRequest,
+}
+
+impl Reading {
+    pub async fn read(&self, paths: &[PathBuf]) -> Input {
+        let mut input: Input = Input::default();
+        for source in walk::sources(paths, &mut input.problems) {
+            let (unit, part) = (shown(&source.unit).into(), shown(&source.part).into());
+            let blank: Manifest = Manifest {
+                file: shown(&source.path),
+                namespace: self.namespace.clone(),
+                unit,
+                part,
+                ..Manifest::default()
+            };
+            match source.sort {
+                Sort::Chart => helm::read(&source.path, self, blank, &mut input).await,
+                Sort::Kustomization => kustomize::read(&source.path, blank, &mut input).await,
+                Sort::Named | Sort::Found | Sort::StandardInput => file(&source, &blank, &mut input),
+            }
+        }
+        input.manifests.retain(|it| !documents::is_made_by_a_workload(it));
+        input
+    }
+}
+
+fn file(Source { path, sort, .. }: &Source, blank: &Manifest, input: &mut Input) {
+    let is_piped: bool = *sort == Sort::StandardInput;
+    match if is_piped { text(io::stdin()) } else { open(path) } {
+        // Most YAML and JSON in a repository is something else, and need not even be valid.
+        Ok(text) if *sort == Sort::Found && !text.contains("apiVersion") && !text.contains("\nmetadata:") => {
+        }
+        Ok(text) => {
+            let template: &dyn Fn(&str) -> String = &str::to_owned;
+            let manifests: Vec<Manifest> =
+                documents(text, blank, is_piped.then_some(template), &mut input.problems);
+            input.files.extend((!manifests.is_empty()).then(|| path.clone()));
+            input.manifests.extend(manifests);
+        }
+        Err(error) => input.problems.push(Problem::new(format!("cannot read {}: {error}", blank.file))),
+    }
+}
+
+fn open(path: &Path) -> io::Result<String> {
+    text(std::fs::File::open(path)?)
+}
+
+fn text(from: impl Read) -> io::Result<String> {
+    let mut bytes: Vec<u8> = Vec::new();
+    if from.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)? > limits::FILE_BYTES {
+        return Err(io::Error::other(format!(
+            "it is larger than the limit of {} MiB",
+            limits::FILE_BYTES >> 20
+        )));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let valid: &[u8] = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line: usize = valid.split(|byte| *byte == b'\n').count();
+        io::Error::other(format!("line {line} is not UTF-8 text: save it in that encoding"))
+    })
+}
+
+fn shown(path: &Path) -> String {
+    crate::spec::shortened(path)
+}

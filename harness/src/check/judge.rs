@@ -1,0 +1,284 @@
+//! Asks each rule of each object.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use serde_json::Value as Json;
+
+use super::group::{Entry, Groups, Identity};
+use super::kinds::{self, WORKLOAD};
+use super::names::{Lookups, Subject};
+use super::path::{self, Roots};
+use super::prove::{Changes, Material};
+use super::silence::{self, Silence};
+use crate::expr::like::Part;
+use crate::expr::{EvalError, Scope, Value};
+use crate::model::shell::shell_line;
+use crate::model::{Finding, Severity, VersionRequest};
+use crate::object::{items, word};
+use crate::spec::{Cel, Data, Given, Rule, Text};
+
+pub struct Judge<'a> {
+    pub rules: &'a [Arc<Rule>],
+    pub version: VersionRequest,
+    /// What was there before the change.
+    pub old: &'a Groups,
+    /// Each finding comes with what a proof needs.
+    pub gathers: bool,
+}
+
+pub struct Found {
+    pub finding: Finding,
+    pub rule: Arc<Rule>,
+    pub material: Option<Result<Material, String>>,
+}
+
+#[derive(Default)]
+pub struct Judged {
+    pub found: Vec<Found>,
+    /// Where a rule's expression was wrong for an object, as for one with text in place of a number.
+    pub unjudged: IndexSet<String>,
+}
+
+/// One question: a rule, an object and, for some rules, one of its containers.
+struct Question<'a> {
+    rule: &'a Arc<Rule>,
+    subject: Subject<'a>,
+    old: Option<Subject<'a>>,
+    /// The list that it is in, and its index there.
+    container: Option<(&'static str, usize)>,
+}
+
+impl Judge<'_> {
+    pub fn judge(&self, groups: &Groups) -> Judged {
+        let rules: Vec<&Arc<Rule>> =
+            self.rules.iter().filter(|it| it.versions.may_contain(self.version)).collect();
+        let kinds: Vec<&str> =
+            rules.iter().flat_map(|it| &it.looks_up).map(String::as_str).unique().collect();
+        let [new, old] =
+            [groups, self.old].map(|all| all.0.iter().map(|it| Lookups::new(it, &kinds)).collect_vec());
+        // Where two folders have an object of one name, each is compared with that in the folder of its own name.
+        let mut before: HashMap<(Option<&str>, &Identity), Subject> = HashMap::new();
+        for lookups in &old {
+            for (at, Entry { manifest, identity, .. }) in lookups.group.current() {
+                before.insert((Some(&manifest.part), identity), Subject { lookups, at });
+                before.entry((None, identity)).or_insert(Subject { lookups, at });
+            }
+        }
+        let mut judged: Judged = Judged::default();
+        for lookups in &new {
+            for (at, Entry { manifest, identity, .. }) in lookups.group.entries.iter().enumerate() {
+                let old =
+                    [Some(&*manifest.part), None].into_iter().find_map(|it| before.get(&(it, identity)));
+                self.object(&rules, Subject { lookups, at }, old.copied(), &mut judged);
+            }
+        }
+        judged
+    }
+
+    fn object<'a>(
+        &self,
+        rules: &[&'a Arc<Rule>],
+        subject: Subject<'a>,
+        old: Option<Subject<'a>>,
+        judged: &mut Judged,
+    ) {
+        let entry: &Entry = subject.entry();
+        let is_workload: bool = entry.is_workload();
+        let applies = |rule: &&&Arc<Rule>| {
+            let is_own = |kind: &String| *kind == entry.identity.kind || (is_workload && kind == WORKLOAD);
+            (rule.kinds.is_empty() || rule.kinds.iter().any(is_own))
+                && (old.is_some() || !rule.is_about_a_change())
+                && (is_workload || !(rule.is_about_containers() || rule.reads.contains(&Given::Pod)))
+        };
+        let (mut scope, mut bound): (Scope, Vec<Given>) = Default::default();
+        let containers: Vec<(&str, usize, Value)> = containers(entry);
+        for rule in rules.iter().filter(applies) {
+            scope.define(&rule.definitions);
+            for &name in &rule.reads {
+                if !bound.contains(&name) {
+                    bound.push(name);
+                    subject
+                        .value(name, old, self.version)
+                        .into_iter()
+                        .for_each(|it| scope.bind(name.into(), it));
+                }
+            }
+            if !rule.is_about_containers() {
+                self.ask(&Question { rule, subject, old, container: None }, &mut scope, judged);
+                continue;
+            }
+            for (list, index, container) in &containers {
+                scope.bind(Given::Container.into(), container.clone());
+                if rule.reads.contains(&Given::OldContainer) {
+                    let Some(earlier) = old.and_then(|old| namesake(old.entry(), container)) else {
+                        continue;
+                    };
+                    scope.bind(Given::OldContainer.into(), earlier);
+                }
+                self.ask(
+                    &Question { rule, subject, old, container: Some((list, *index)) },
+                    &mut scope,
+                    judged,
+                );
+            }
+        }
+    }
+
+    fn ask(&self, question: &Question, scope: &mut Scope, judged: &mut Judged) {
+        let rule: &Rule = question.rule;
+        let mut answer = |scope: &Scope, index: Option<usize>| -> Result<(), EvalError> {
+            if holds(&rule.when, scope)? {
+                // By now it has fired, so even an absent field is a mistake.
+                let found: Found = self.found(question, scope, index).map_err(EvalError::Invalid)?;
+                judged.found.push(found);
+            }
+            Ok(())
+        };
+        let errors: Vec<EvalError> = match rule.each.as_ref().map(|each| scope.evaluate(&each.value)) {
+            None => answer(scope, None).err().into_iter().collect(),
+            Some(Ok(list)) if list.is_list() => {
+                let each = list.items().into_iter().enumerate().filter_map(|(index, item)| {
+                    scope.bind(Given::Item.into(), item);
+                    scope.bind(Given::Index.into(), (index as i64).into());
+                    answer(scope, Some(index)).err()
+                });
+                each.collect()
+            }
+            Some(Ok(_)) => vec![EvalError::Invalid("`each` is no list".into())],
+            Some(Err(error)) => vec![error],
+        };
+        for error in errors {
+            let entry: &Entry = question.subject.entry();
+            let text = || {
+                format!("{}: {} cannot judge {}: {error}", entry.manifest.place(), rule.id(), entry.name())
+            };
+            match error {
+                EvalError::Absent(_) => tracing::debug!("{}", text()),
+                EvalError::Unbound(_) | EvalError::Invalid(_) => _ = judged.unjudged.insert(text()),
+            }
+        }
+    }
+
+    fn found(&self, question: &Question, scope: &Scope, index: Option<usize>) -> Result<Found, String> {
+        let (rule, entry): (&Rule, &Entry) = (question.rule, question.subject.entry());
+        let render = |text: &Text| text.value.render(scope).map_err(|error| error.to_string());
+        let words = |text: &Text| render(text).map(|it| it.trim().to_owned());
+        let roots: Roots = question.roots();
+        let of_item =
+            rule.each.as_ref().zip(index).map(|(each, index)| format!("{}[{index}]", each.value.text()));
+        let at: Vec<Part> = match &rule.at {
+            Some(at) => roots.resolve(&render(at)?)?,
+            None => {
+                of_item.and_then(|it| roots.resolve(&it).ok()).or(roots.container.clone()).unwrap_or_default()
+            }
+        };
+        let is_note: bool = match rule.note_when.as_ref().map(|condition| holds(condition, scope)) {
+            None | Some(Err(EvalError::Absent(_))) => false,
+            Some(answer) => answer.map_err(|error| error.to_string())?,
+        };
+        let silences = entry.manifest.silences.iter().filter_map(|it| silence::read(&it.text));
+        let container = question.container.map(|(list, at)| &entry.object.json()["pod"]["spec"][list][at]);
+        let finding: Finding = Finding {
+            scenario: rule.scenario.clone(),
+            rule: rule.name.clone(),
+            severity: if is_note { Severity::Note } else { rule.severity },
+            file: entry.manifest.file.clone(),
+            line: entry.manifest.line(&at),
+            object: entry.name(),
+            container: container.map(|it| word(&it["name"]).to_owned()),
+            message: words(&rule.message)?,
+            fix: words(&rule.fix)?,
+            title: rule.title.clone(),
+            show: self.command(rule),
+            reason: silences
+                .into_iter()
+                .find(|it| it.covers(rule))
+                .map(|Silence { reason, .. }| reason.to_owned()),
+            proof: None,
+        };
+        let material = self.gathers.then(|| question.material(scope, &roots));
+        Ok(Found { finding, rule: Arc::clone(question.rule), material })
+    }
+
+    fn command(&self, rule: &Rule) -> String {
+        let mut words: Vec<String> =
+            vec!["kubelore".into(), "run".into(), format!("{}::{}", rule.target, rule.pitfall.value)];
+        if !rule.versions.to_string().is_empty() || rule.reads.contains(&Given::Version) {
+            words.extend(["--k8s".to_owned(), format!("{}.{}", self.version.major, self.version.minor)]);
+        }
+        shell_line(&words)
+    }
+}
+
+impl Question<'_> {
+    fn roots(&self) -> Roots {
+        let key = |key: &str| Part::Key(key.to_owned());
+        let pod: Option<Vec<Part>> = kinds::template_path(&self.subject.entry().identity.kind)
+            .map(|path| path.iter().copied().map(key).collect());
+        let container = pod.clone().zip(self.container);
+        Roots {
+            pod,
+            container: container
+                .map(|(pod, (list, at))| [pod, vec![key("spec"), key(list), Part::Index(at)]].concat()),
+        }
+    }
+
+    fn material(&self, scope: &Scope, roots: &Roots) -> Result<Material, String> {
+        let value =
+            |cel: &Cel| scope.evaluate(&cel.value).map(|it| it.to_json()).map_err(|error| error.to_string());
+        let changes = |patch: &[(Text, Data)]| -> Result<Changes, String> {
+            let change = |(path, value): &(Text, Data)| {
+                let path: Vec<Part> =
+                    roots.resolve(&path.value.render(scope).map_err(|error| error.to_string())?)?;
+                Ok((path, value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.value.to_string())?))
+            };
+            patch.iter().map(change).collect()
+        };
+        let entry: &Entry = self.subject.entry();
+        let mut material: Material =
+            Material::new(&entry.manifest, self.old.map(|old| &old.entry().manifest));
+        for (path, value) in changes(&self.rule.patch)? {
+            path::set(&mut material.mended, &path, value);
+        }
+        let Some(recipe) = &self.rule.proof else { return Ok(material) };
+        material.changes = changes(&recipe.change)?;
+        for (name, cel) in &recipe.vars {
+            material.vars.insert(name.clone(), value(cel)?);
+        }
+        let with: Json = recipe.with.as_ref().map(value).transpose()?.unwrap_or_default();
+        for identity in items(&with).iter().map(|it| Identity::of(it, None)).unique() {
+            let json = |subject: Subject| {
+                subject.lookups.group.find(&identity).map(|it| Json::clone(&it.manifest.json))
+            };
+            material
+                .others
+                .push(json(self.subject).ok_or("`with` holds something that is no object of the input")?);
+            material.old_others.extend(self.old.and_then(json));
+        }
+        Ok(material)
+    }
+}
+
+fn holds(condition: &Cel, scope: &Scope) -> Result<bool, EvalError> {
+    let value: Value = scope.evaluate(&condition.value)?;
+    value.truth().ok_or_else(|| EvalError::Invalid("a condition must be true or false".into()))
+}
+
+fn containers(entry: &Entry) -> Vec<(&'static str, usize, Value)> {
+    let spec: Option<Value> =
+        entry.is_workload().then(|| entry.value().field("pod")?.field("spec")).flatten();
+    let of_list = |list: &'static str| {
+        let all: Vec<Value> =
+            spec.as_ref().and_then(|it| it.field(list)).map(|it| it.items()).unwrap_or_default();
+        all.into_iter().enumerate().map(move |(index, container)| (list, index, container))
+    };
+    ["initContainers", "containers"].into_iter().flat_map(of_list).collect()
+}
+
+fn namesake(old: &Entry, container: &Value) -> Option<Value> {
+    let name = |container: &Value| container.field("name").map(|it| it.to_text());
+    containers(old).into_iter().map(|(.., it)| it).find(|it| name(it) == name(container))
+}

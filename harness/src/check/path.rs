@@ -1,0 +1,79 @@
+//! Paths into an object, as rules write them: `container.env[2]`, `pod.metadata.annotations['a.b/c']`.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::{Value as Json, json};
+
+use crate::expr::like::Part;
+
+/// Where `pod` and `container` are in the object.
+#[derive(Default)]
+pub struct Roots {
+    pub pod: Option<Vec<Part>>,
+    pub container: Option<Vec<Part>>,
+}
+
+impl Roots {
+    pub fn resolve(&self, text: &str) -> Result<Vec<Part>, String> {
+        static STEP: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"^(?:\.([^.\[\s]+)|\[([0-9]+)\]|\['([^']*)'\]|\[("(?:[^"\\]|\\.)*")\])"#)
+                .expect("the pattern is valid")
+        });
+        let (root, mut rest): (&str, &str) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
+        let start: Option<Vec<Part>> = match root {
+            "object" => Some(Vec::new()),
+            "pod" => self.pod.clone(),
+            "container" => self.container.clone(),
+            _ => None,
+        };
+        let mut path: Vec<Part> = start
+            .ok_or_else(|| format!("`{text}` starts from no `object`, `pod` or `container` of this rule"))?;
+        while let Some(step) = STEP.captures(rest) {
+            let part: Option<Part> = match (step.get(1).or(step.get(3)), step.get(2), step.get(4)) {
+                (Some(key), ..) => Some(Part::Key(key.as_str().to_owned())),
+                (_, Some(index), _) => index.as_str().parse().ok().map(Part::Index),
+                (.., quoted) => quoted.and_then(|it| serde_json::from_str(it.as_str()).ok()).map(Part::Key),
+            };
+            let Some(part) = part else { break };
+            path.push(part);
+            rest = &rest[step[0].len()..];
+        }
+        if rest.is_empty() { Ok(path) } else { Err(format!("`{text}` is no path")) }
+    }
+}
+
+/// From `object`, in the form that `resolve` reads.
+pub fn text(path: &[Part]) -> String {
+    let step = |part: &Part| match part {
+        Part::Key(key) if !key.is_empty() && key.chars().all(char::is_alphanumeric) => format!(".{key}"),
+        Part::Key(key) => format!("[{}]", Json::from(key.as_str())),
+        Part::Index(index) => format!("[{index}]"),
+    };
+    std::iter::once("object".to_owned()).chain(path.iter().map(step)).collect()
+}
+
+/// Makes the maps on the way. Null removes, and an index past the end appends.
+pub fn set(json: &mut Json, path: &[Part], value: Json) {
+    let Some((first, rest)) = path.split_first() else { return *json = value };
+    let removes: bool = value.is_null();
+    if json.is_null() && !removes {
+        *json = if matches!(first, Part::Key(_)) { json!({}) } else { json!([]) };
+    }
+    match (json, first) {
+        (Json::Object(map), Part::Key(key)) if removes && (rest.is_empty() || !map.contains_key(key)) => {
+            map.shift_remove(key);
+        }
+        (Json::Object(map), Part::Key(key)) => set(map.entry(key).or_insert(Json::Null), rest, value),
+        (Json::Array(items), Part::Index(index)) if *index >= items.len() && !removes => {
+            set(items.push_mut(Json::Null), rest, value);
+        }
+        (Json::Array(items), Part::Index(index)) if *index < items.len() => {
+            match removes && rest.is_empty() {
+                true => _ = items.remove(*index),
+                false => set(&mut items[*index], rest, value),
+            }
+        }
+        _ => {}
+    }
+}

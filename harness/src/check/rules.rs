@@ -1,0 +1,28 @@
+//! The rules of one check.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::hold_to_cases;
+use crate::model::{Problem, did_you_mean};
+use crate::spec::{self, Rule, Scenario};
+
+/// The built-in ones and the user's `own`, whose scenarios replace built-in ones of the same name.
+pub fn rules(own: &[PathBuf], skipped: &[String]) -> Result<(Vec<Arc<Rule>>, Vec<Arc<Rule>>), Vec<Problem>> {
+    let scenarios: Vec<Scenario> = spec::find_paths(own)?;
+    let mut problems: Vec<Problem> = scenarios.iter().flat_map(hold_to_cases).collect();
+    if !own.is_empty() && scenarios.iter().all(|it| it.rules.is_empty()) {
+        problems.push(Problem::new("--rules: no scenario there has a `detect`"));
+    }
+    let built_in =
+        spec::built_in_rules().into_iter().filter(|rule| scenarios.iter().all(|it| it.name != rule.scenario));
+    let all: Vec<Arc<Rule>> = built_in.chain(scenarios.iter().flat_map(|it| it.rules.clone())).collect();
+    let names = |rule: &Arc<Rule>| [rule.scenario.clone(), rule.id()];
+    for name in skipped.iter().filter(|name| !all.iter().flat_map(names).any(|it| it == **name)) {
+        let help: Option<String> = did_you_mean(name, all.iter().flat_map(names));
+        problems.push(Problem::new(format!("--skip: there is no rule `{name}`")).help(help));
+    }
+    let asked =
+        all.iter().filter(|rule| !names(rule).iter().any(|it| skipped.contains(it))).cloned().collect();
+    if problems.is_empty() { Ok((asked, all)) } else { Err(problems) }
+}

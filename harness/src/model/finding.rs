@@ -1,0 +1,148 @@
+//! What `kubelore check` finds. A stored format: fields may be added, with a default.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub const FINDINGS_FORMAT: u32 = 1;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
+    strum::EnumString,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Severity {
+    /// It depends on the program
+    Note,
+    /// It will happen under a condition that the message names
+    Warning,
+    /// It will happen
+    Error,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Findings {
+    pub format: u32,
+    /// How many were checked.
+    pub objects: usize,
+    pub findings: Vec<Finding>,
+    /// Each with its `reason`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub silenced: Vec<Finding>,
+    /// Those that the baseline has too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub known: Vec<Finding>,
+    /// With `--from`: those that the upgrade ends.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ended: Vec<Finding>,
+    /// What could not be checked, and why.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<String>,
+    /// What was passed over, with no effect on the exit code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<String>,
+    /// How many `--notes` would add.
+    #[serde(skip)]
+    pub hidden_notes: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    pub scenario: String,
+    pub rule: String,
+    pub severity: Severity,
+    pub file: String,
+    /// None for a chart's template, and for a live object.
+    pub line: Option<usize>,
+    pub object: ObjectName,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub container: Option<String>,
+    pub message: String,
+    pub fix: String,
+    /// The scenario's.
+    #[serde(default)]
+    pub title: String,
+    /// The command that shows the pitfall.
+    #[serde(default)]
+    pub show: String,
+    /// Why it is silenced.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<Proof>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ObjectName {
+    pub kind: String,
+    pub namespace: Option<String>,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Proof {
+    /// The pitfall's case came to a verdict.
+    pub tried: bool,
+    pub reproduced: bool,
+    pub mended: bool,
+    /// Why it was not tried, not reproduced or not mended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The narration of the steps that passed, in each case.
+    pub pitfall: Vec<String>,
+    pub fix: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    /// The scenario file that `--save` wrote.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saved: Option<String>,
+}
+
+impl Finding {
+    pub fn id(&self) -> String {
+        format!("{}/{}", self.scenario, self.rule)
+    }
+
+    /// `file:line`.
+    pub fn place(&self) -> String {
+        self.line.map_or_else(|| self.file.clone(), |line| format!("{}:{line}", self.file))
+    }
+
+    /// What stays the same when lines move and messages are reworded.
+    pub fn identity(&self) -> (String, String, ObjectName, Option<String>) {
+        (self.id(), self.file.clone(), self.object.clone(), self.container.clone())
+    }
+}
+
+impl Proof {
+    pub fn verdict(&self) -> &'static str {
+        match (self.tried, self.reproduced, self.mended) {
+            (false, ..) => "could not be tried",
+            (_, false, _) => "not reproduced",
+            (_, _, false) => "reproduced, but the fix was not shown to work",
+            _ => "reproduced, and mended",
+        }
+    }
+}
+
+impl std::fmt::Display for ObjectName {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.namespace {
+            Some(namespace) => write!(f, "{} {namespace}/{}", self.kind, self.name),
+            None => write!(f, "{} {}", self.kind, self.name),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! JUnit XML: a test for each finding, and one for the check itself.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+use quick_junit::{NonSuccessKind, TestCaseStatus, TestSuite};
+
+use super::terminal;
+use crate::model::{Findings, Severity};
+use crate::report::junit::{fault, test};
+use crate::report::paint::Paint;
+use crate::report::text::line;
+
+pub fn write(report: &Findings, fail_on: Severity, out: &mut dyn Write) -> io::Result<()> {
+    let mut suite: TestSuite = TestSuite::new("kubelore check");
+    let status: TestCaseStatus = match report.problems.first() {
+        Some(first) => fault(NonSuccessKind::Error, first, &report.problems.join("\n")),
+        None => TestCaseStatus::success(),
+    };
+    suite.add_test_case(test("every object was checked", "check", status));
+    let skipped = |why: &str| TestCaseStatus::skipped().set_message(line(why)).clone();
+    let found = report.findings.iter().map(|it| match it.severity >= fail_on {
+        true => (it, fault(NonSuccessKind::Failure, &it.message, &terminal::finding(it, 100, Paint(false)))),
+        false => (it, skipped(&format!("{}: {}", it.severity, it.message))),
+    });
+    let silenced = report.silenced.iter().map(|it| (it, skipped(it.reason.as_deref().unwrap_or_default())));
+    let all = found.chain(silenced).chain(report.known.iter().map(|it| (it, skipped("in the baseline"))));
+    let named = all
+        .map(|(it, status)| ((format!("{}: {} in {}", it.id(), it.object, it.file), &it.scenario), status));
+    // Readers take two tests of one name for the same.
+    for ((name, class), statuses) in named.into_group_map().into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
+        for (index, status) in statuses.into_iter().enumerate() {
+            let number: String = if index == 0 { String::new() } else { format!(" #{}", index + 1) };
+            suite.add_test_case(test(&format!("{name}{number}"), &line(class).replace('.', "_"), status));
+        }
+    }
+    quick_junit::Report::new("kubelore").add_test_suite(suite).serialize(out).map_err(io::Error::other)
+}

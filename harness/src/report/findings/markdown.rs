@@ -1,0 +1,49 @@
+//! Findings as Markdown, for a job's summary or a pull request.
+
+use std::io::{self, Write};
+
+use super::summary;
+use crate::model::{Finding, Findings, Severity};
+use crate::report::markdown::{code, escape, fence};
+
+/// A summary has a limit of size.
+const MOST: usize = 200;
+
+pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<()> {
+    let mut blocks: Vec<String> = vec!["# kubelore check".to_owned(), escape(&summary(report))];
+    if !report.problems.is_empty() {
+        blocks.extend(["## Not checked".to_owned(), fence(&report.problems.join("\n"))]);
+    }
+    blocks.extend(report.findings.iter().take(MOST).flat_map(finding));
+    if report.findings.len() > MOST {
+        blocks.push(format!("And {} more, which the other formats show.", report.findings.len() - MOST));
+    }
+    writeln!(out, "{}", blocks.join("\n\n"))
+}
+
+fn finding(it: &Finding) -> Vec<String> {
+    let mut facts: String = format!("- Fix: {}\n- Show: {}", prose(&it.fix), code(&it.show));
+    if let Some(proof) = &it.proof {
+        let reason: String = proof.reason.as_ref().map(|it| format!(": {}", escape(it))).unwrap_or_default();
+        facts += &format!("\n- Proof: {}{reason}", proof.verdict());
+    }
+    let blocks: [String; 3] = [
+        format!("### {}: {}", it.severity, escape(&it.object.to_string())),
+        format!("{}, {}: {}", code(&it.place()), code(&it.id()), prose(&it.message)),
+        facts,
+    ];
+    blocks.into_iter().chain(it.proof.iter().filter_map(|proof| proof.diff.as_deref()).map(fence)).collect()
+}
+
+/// What a rule has put in backticks is code, and all else is text.
+fn prose(text: &str) -> String {
+    let part = |(index, part): (usize, &str)| {
+        let space = |is_there: bool| if is_there { " " } else { "" };
+        match index % 2 {
+            0 => format!("{}{}{}", space(part.starts_with(' ')), escape(part), space(part.ends_with(' '))),
+            _ => code(part),
+        }
+    };
+    // Two spans that touch would be read as one with other ends.
+    if text.contains("``") { escape(text) } else { text.split('`').enumerate().map(part).collect() }
+}

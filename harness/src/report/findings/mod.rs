@@ -1,0 +1,123 @@
+//! What `kubelore check` found, for a terminal and as files.
+
+mod junit;
+mod markdown;
+mod sarif;
+mod terminal;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::destination::Destination;
+use super::outputs::unwritable;
+use super::paint::Paint;
+use super::terminal::complain;
+use super::text::count;
+use crate::host::output::{self, print};
+use crate::model::{Exit, Findings, Problem, Severity};
+
+// A doc comment here would become the description of each command that flattens this.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct FindingFiles {
+    /// Write the findings as JSON, which `--baseline` reads. For each of these, - is standard output
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    json: Option<PathBuf>,
+    /// Write SARIF, for code scanning
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    sarif: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    junit: Option<PathBuf>,
+    /// Write Markdown, fit for a CI job's summary
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    markdown: Option<PathBuf>,
+}
+
+/// The severity is that from which a finding fails the check.
+type Writer = fn(&Findings, Severity, &mut dyn Write) -> io::Result<()>;
+
+struct File {
+    flag: &'static str,
+    path: PathBuf,
+    destination: Destination,
+    write: Writer,
+}
+
+/// [`FindingFiles`] that are known to be usable.
+pub struct Usable(Vec<File>);
+
+const STANDARD_OUTPUT: &str = "/dev/stdout";
+
+impl FindingFiles {
+    pub fn prepare(&self) -> Result<Usable, Problem> {
+        let json: Writer = |findings, _, out| writeln!(out, "{}", serde_json::to_string_pretty(findings)?);
+        let wanted: [(&str, &Option<PathBuf>, Writer); 4] = [
+            ("--json", &self.json, json),
+            ("--sarif", &self.sarif, sarif::write),
+            ("--junit", &self.junit, junit::write),
+            ("--markdown", &self.markdown, markdown::write),
+        ];
+        let mut files: Vec<File> = Vec::new();
+        for (flag, path, write) in wanted {
+            let Some(path) = path else { continue };
+            let path: PathBuf = if path == "-" { STANDARD_OUTPUT.into() } else { path.clone() };
+            let destination: Destination =
+                Destination::check(&path).map_err(|error| unwritable(&path, &error))?;
+            if let Some(other) = files.iter().find(|other| other.destination == destination) {
+                return Err(Problem::new(format!("{} and {flag} both name {}", other.flag, path.display())));
+            }
+            files.push(File { flag, path, destination, write });
+        }
+        Ok(Usable(files))
+    }
+}
+
+impl Usable {
+    /// Refuses to replace a file that was read.
+    pub fn spare<'a>(&self, read: impl Iterator<Item = &'a Path>) -> Result<(), Problem> {
+        let mut pairs = read.cartesian_product(&self.0);
+        match pairs.find(|(path, file)| file.destination.replaces(path)) {
+            Some((path, file)) => Err(Problem::new(format!(
+                "{} would overwrite {}, which is an input",
+                file.flag,
+                path.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// Prints the findings, unless a file takes standard output, and writes every file that can be written.
+    pub fn finish(&self, findings: &Findings, fail_on: Severity) -> Exit {
+        if self.0.iter().all(|file| file.path != Path::new(STANDARD_OUTPUT)) {
+            print(&terminal::render(findings, Paint::stdout()));
+        }
+        output::written().recv().ok();
+        let unwritten = self.0.iter().filter_map(|File { path, destination, write, .. }| {
+            destination
+                .write(|out| write(findings, fail_on, out))
+                .err()
+                .map(|error| complain(&[unwritable(path, &error)]))
+        });
+        if unwritten.count() > 0 { Exit::Environment } else { Exit::Success }
+    }
+}
+
+/// `12 objects: 1 error, 2 warnings; 1 silenced`.
+fn summary(report: &Findings) -> String {
+    let counts = report.findings.iter().counts_by(|it| it.severity).into_iter().sorted().rev();
+    let found: String = counts.map(|(severity, n)| count(n, &severity.to_string())).join(", ");
+    let others: [(usize, String); 4] = [
+        (report.silenced.len(), format!("{} silenced", report.silenced.len())),
+        (report.known.len(), format!("{} in the baseline", report.known.len())),
+        (report.ended.len(), format!("{} ended by the upgrade", report.ended.len())),
+        (report.hidden_notes, format!("--notes shows {}", count(report.hidden_notes, "note"))),
+    ];
+    let others: String = others.iter().filter(|(n, _)| *n > 0).map(|(_, text)| format!("; {text}")).collect();
+    format!(
+        "{}: {}{others}",
+        count(report.objects, "object"),
+        if found.is_empty() { "no findings" } else { &found }
+    )
+}

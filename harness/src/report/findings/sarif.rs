@@ -1,0 +1,53 @@
+//! SARIF 2.1.0, for code scanning.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value as Json, json};
+
+use crate::host::home::short_hash;
+use crate::model::{Finding, Findings, Severity};
+
+const IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<()> {
+    // GitHub would raise an alert for a suppressed result too, so the silenced and the known are left out.
+    let rules = report.findings.iter().unique_by(|it| it.id()).map(|it| {
+        json!({"id": it.id(), "shortDescription": {"text": it.title}, "help": {"text": format!("See it happen: {}", it.show)}})
+    });
+    let problems = report.problems.iter().map(|text| json!({"level": "error", "message": message(text)}));
+    let run: Json = json!({
+        "tool": {"driver": {"name": "kubelore", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Json>()}},
+        "invocations": [{"executionSuccessful": report.problems.is_empty(), "toolExecutionNotifications": problems.collect::<Json>()}],
+        "results": report.findings.iter().map(result).collect::<Json>(),
+    });
+    writeln!(
+        out,
+        "{:#}",
+        json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+    )
+}
+
+/// Brackets would start a link.
+fn message(text: &str) -> Json {
+    json!({"text": text.replace("](", "\\](")})
+}
+
+fn result(it: &Finding) -> Json {
+    let scheme: &str = if it.file.starts_with('/') { "file://" } else { "" };
+    let uri: String = format!("{scheme}{}", utf8_percent_encode(&it.file, IN_A_PATH));
+    let proof: String =
+        it.proof.as_ref().map(|proof| format!("\nProof: {}", proof.verdict())).unwrap_or_default();
+    json!({
+        "ruleId": it.id(),
+        "level": it.severity,
+        "message": message(&format!("{}: {}\nFix: {}{proof}", it.object, it.message, it.fix)),
+        "locations": [{
+            // Code scanning needs a line, even for a chart's template.
+            "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": it.line.unwrap_or(1)}},
+            "logicalLocations": [{"fullyQualifiedName": it.object.to_string()}],
+        }],
+        "partialFingerprints": {"kubelore/v1": short_hash(json!(it.identity()).to_string())},
+    })
+}

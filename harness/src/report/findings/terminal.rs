@@ -1,0 +1,66 @@
+//! Findings for a person to read.
+
+use textwrap::{Options, WordSeparator, WordSplitter};
+
+use super::summary;
+use crate::model::{Finding, Findings, Outcome, Proof, Severity};
+use crate::report::paint::Paint;
+use crate::report::text::{block, line};
+
+const WIDTH: usize = 100;
+
+pub fn render(report: &Findings, paint: Paint) -> String {
+    let width: usize =
+        console::Term::stdout().size_checked().map_or(WIDTH, |(_, columns)| WIDTH.min(columns.into()));
+    let found = report.findings.iter().map(|it| format!("{}\n", finding(it, width, paint)));
+    let ended = report.ended.iter().map(|it| {
+        format!("{}\n\n", line(&format!("{}: the upgrade ends {} for {}", it.place(), it.id(), it.object)))
+    });
+    found.chain(ended).chain([format!("{}\n", summary(report))]).collect()
+}
+
+/// A heading, and under it all that is known.
+pub fn finding(it: &Finding, width: usize, paint: Paint) -> String {
+    let colour: Outcome = match it.severity {
+        Severity::Error => Outcome::Failed,
+        Severity::Warning => Outcome::Error,
+        Severity::Note => Outcome::Skipped,
+    };
+    let (place, severity): (String, String) =
+        (paint.bold(line(&it.place())), paint.outcome(colour, it.severity));
+    let heading: String = format!(
+        "{place}: {severity}: {} {}\n",
+        line(&it.object.to_string()),
+        paint.dim(format!("[{}]", line(&it.id())))
+    );
+    let labelled = |label: &str, text: &str| {
+        let (first, rest): (String, String) = (format!("  {label}"), " ".repeat(label.len() + 2));
+        let whole_words = Options::new(width).break_words(false).word_separator(WordSeparator::AsciiSpace);
+        let options = whole_words
+            .word_splitter(WordSplitter::NoHyphenation)
+            .initial_indent(&first)
+            .subsequent_indent(&rest);
+        let filled: String = textwrap::fill(&line(text), options);
+        format!(
+            "  {}{}\n",
+            if label.is_empty() { String::new() } else { paint.accent(label) },
+            &filled[first.len().min(filled.len())..]
+        )
+    };
+    // A command stays on one line, to be copied.
+    let command = |label: &str, text: &str| format!("  {}{}\n", paint.accent(label), line(text));
+    let mut lines: Vec<String> = vec![heading, labelled("", &it.message), labelled("fix:  ", &it.fix)];
+    let Some(proof @ Proof { reason, pitfall, fix, diff, saved, .. }) = &it.proof else {
+        return lines.concat() + &command("show: ", &it.show);
+    };
+    lines.push(labelled(
+        "proof: ",
+        &[proof.verdict()].into_iter().chain(reason.as_deref()).collect::<Vec<_>>().join(": "),
+    ));
+    for (label, told) in [("  as it is: ", pitfall), ("  mended:   ", fix)] {
+        lines.extend((!told.is_empty()).then(|| labelled(label, &told.join(" "))));
+    }
+    lines.extend(saved.as_ref().map(|path| command("saved: ", path)));
+    lines.extend(diff.as_ref().map(|diff| format!("\n{}", block(diff, 0))));
+    lines.concat()
+}

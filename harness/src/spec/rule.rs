@@ -1,0 +1,316 @@
+//! `detect`: the rules by which `kubelore check` finds a scenario's pitfall in manifests.
+
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::Value as Json;
+
+use super::data::{Data, Raw};
+use super::place::File;
+use super::problems::Problems;
+use super::read::{OneOrMore, Pairs, Read, Reader, written};
+use super::scalars::{CaseName, Versions};
+use super::written::Named;
+use super::{Case, Cel, Folder, Located, Place, Text, built_ins, yaml};
+use crate::expr::{Definitions, Expression};
+use crate::model::{Role, Severity, VersionRange, did_you_mean};
+
+/// A name that every rule can read.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::IntoStaticStr, strum::VariantNames,
+)]
+#[strum(serialize_all = "camelCase")]
+pub enum Given {
+    Object,
+    Written,
+    Pod,
+    Container,
+    Item,
+    Index,
+    Objects,
+    Everywhere,
+    NamespaceObject,
+    Selected,
+    SelectedBy,
+    OldObject,
+    OldWritten,
+    OldContainer,
+    OldObjects,
+    Source,
+    Version,
+}
+
+/// What a stand-in keeps of the user's object only if the rule is about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, schemars::JsonSchema, strum::EnumString)]
+#[schemars(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Kept {
+    /// `nodeSelector`, node affinity and tolerations.
+    Placement,
+    /// Every probe with its times, and `minReadySeconds`.
+    Probes,
+    /// Requests and limits.
+    Resources,
+    /// `runAsUser`, `runAsGroup`, `runAsNonRoot` and `fsGroup`.
+    User,
+    /// `hostPort`. Pods that have one are refused, so this is for claims about the workload alone.
+    HostPorts,
+    /// A Service's `type` and traffic policies.
+    ServiceType,
+}
+
+written! {
+    /// How manifests show the pitfall.
+    WrittenRule("a rule", requires ["name", "severity", "pitfall", "mended-by", "when", "message", "fix"], extensible false) {
+        /// The rule's id is `scenario/name`.
+        "name" name: Located<CaseName>,
+        /// Whether it will happen, will under a condition that the message names, or depends on the program.
+        "severity" severity: Severity,
+        /// A condition under which a finding is only a note.
+        "note-when" note_when: Cel,
+        /// The case that shows it. The rule must fire on what this applies.
+        "pitfall" pitfall: Located<String>,
+        /// The cases that mend it. The rule must be silent on what they apply, unless that is the pitfall's manifest.
+        "mended-by" mended_by: OneOrMore<Located<String>>,
+        /// The server versions on which it happens.
+        "versions" versions: Versions,
+        /// The kinds that it is asked of. `Workload` is each that holds a pod template. The default is all.
+        "kinds" kinds: OneOrMore<String>,
+        /// A list. The rule is asked of each `item`, which has an `index`.
+        "each" each: Cel,
+        /// Names for CEL expressions.
+        "define" define: Named<Cel>,
+        /// The condition under which it fires.
+        "when" when: Cel,
+        /// The field whose line is shown, as a path from `object`, `pod` or `container`.
+        "at" at: Text,
+        /// What will happen to this object.
+        "message" message: Text,
+        /// The smallest change that mends it, in words.
+        "fix" fix: Text,
+        /// The same change, as paths with their new values. `null` removes a field.
+        "patch" patch: Patch,
+        /// How `--prove` shows it on the user's own object.
+        "proof" proof: WrittenProof,
+    }
+}
+
+written! {
+    /// The parts of a scenario that shows one finding.
+    WrittenProof("a proof", requires ["pitfall", "fix"], extensible false) {
+        /// A list of the other objects that it needs.
+        "with" with: Cel,
+        /// What the stand-ins keep, beyond what they always do.
+        "keep" keep: Vec<Kept>,
+        /// Paths with new values, for the stand-in of the object before and after its fix.
+        "change" change: Patch,
+        /// Vars of the scenario, each from an expression about the finding.
+        "vars" vars: Named<Cel>,
+        /// As in a scenario.
+        "needs" needs: Raw,
+        /// As in a scenario.
+        "versions" versions: Raw,
+        /// As in a scenario.
+        "watch" watch: Raw,
+        /// As in a scenario.
+        "may-stay-empty" may_stay_empty: Raw,
+        /// As in a scenario.
+        "define" define: Raw,
+        /// Steps before each of the two cases. If they fail, the proof could not be tried.
+        "setup" setup: Raw,
+        /// The steps that show the pitfall.
+        "pitfall" pitfall: Raw,
+        /// The steps that show the fix.
+        "fix" fix: Raw,
+    }
+}
+
+pub type Patch = Pairs<Text, Data>;
+
+#[derive(Debug)]
+pub struct Rule {
+    pub scenario: String,
+    /// The scenario's.
+    pub title: String,
+    /// What names the scenario on a command line.
+    pub target: String,
+    pub name: String,
+    pub place: Place,
+    pub severity: Severity,
+    pub note_when: Option<Cel>,
+    pub pitfall: Located<String>,
+    pub mended_by: Vec<Located<String>>,
+    pub versions: VersionRange,
+    pub kinds: Vec<String>,
+    pub each: Option<Cel>,
+    pub definitions: Arc<Definitions>,
+    pub when: Cel,
+    pub at: Option<Text>,
+    pub message: Text,
+    pub fix: Text,
+    pub patch: Vec<(Text, Data)>,
+    pub proof: Option<Recipe>,
+    /// What any of its expressions reads.
+    pub reads: IndexSet<Given>,
+    /// The kinds that it looks up by name in `objects`, `oldObjects` or `everywhere`.
+    pub looks_up: IndexSet<String>,
+}
+
+/// What a proof is made from.
+#[derive(Debug)]
+pub struct Recipe {
+    pub with: Option<Cel>,
+    pub keep: Vec<Kept>,
+    pub change: Vec<(Text, Data)>,
+    pub vars: Vec<(String, Cel)>,
+    /// The keys that go into the scenario as they are.
+    pub shared: IndexMap<&'static str, Json>,
+    pub pitfall: Json,
+    pub fix: Json,
+}
+
+/// The scenario that a rule is written in.
+pub struct Owner<'a> {
+    pub name: &'a str,
+    pub title: &'a str,
+    pub target: &'a str,
+}
+
+impl Rule {
+    pub fn id(&self) -> String {
+        format!("{}/{}", self.scenario, self.name)
+    }
+
+    /// It is asked only of objects that were there before.
+    pub fn is_about_a_change(&self) -> bool {
+        [Given::OldObject, Given::OldWritten, Given::OldContainer, Given::OldObjects]
+            .iter()
+            .any(|name| self.reads.contains(name))
+    }
+
+    pub fn is_about_containers(&self) -> bool {
+        self.reads.contains(&Given::Container) || self.reads.contains(&Given::OldContainer)
+    }
+
+    fn of(written: WrittenRule, owner: &Owner, problems: &mut Problems) -> Option<Self> {
+        let defined: Vec<(String, Cel)> = named(written.define);
+        let Located { value: CaseName(name), place } = written.name?;
+        let definitions = defined.iter().map(|(name, cel)| (name.clone(), Arc::clone(&cel.value)));
+        let mut rule: Self = Self {
+            scenario: owner.name.to_owned(),
+            title: owner.title.to_owned(),
+            target: owner.target.to_owned(),
+            name,
+            place,
+            severity: written.severity?,
+            note_when: written.note_when,
+            pitfall: written.pitfall?,
+            mended_by: written.mended_by?.0,
+            versions: written.versions.map(|it| it.0).unwrap_or_default(),
+            kinds: written.kinds.map(|it| it.0).unwrap_or_default(),
+            each: written.each,
+            definitions: Arc::new(Definitions(definitions.collect())),
+            when: written.when?,
+            at: written.at,
+            message: written.message?,
+            fix: written.fix?,
+            patch: written.patch.unwrap_or_default().0,
+            proof: written.proof.and_then(Recipe::of),
+            reads: IndexSet::new(),
+            looks_up: IndexSet::new(),
+        };
+        (rule.reads, rule.looks_up) = super::rule_names::check(&rule, &defined, problems);
+        Some(rule)
+    }
+
+    /// Each expression outside `define`, with the place and the text of its scalar, and its offset there.
+    pub(super) fn expressions(&self) -> Vec<(&Place, &str, usize, &Expression)> {
+        let recipe = self.proof.iter();
+        let whole = [&self.when].into_iter().chain(&self.each).chain(&self.note_when);
+        let of_proof = recipe.clone().flat_map(|it| it.with.iter().chain(it.vars.iter().map(|(_, cel)| cel)));
+        let patches = self.patch.iter().chain(recipe.flat_map(|it| &it.change));
+        let texts = [&self.message, &self.fix].into_iter().chain(&self.at);
+        let texts = texts.chain(patches.flat_map(|(path, value)| value.texts().into_iter().chain([path])));
+        let holes = texts.flat_map(|text| {
+            text.value.holes().map(|(at, hole)| (&text.place, text.value.source(), at, &**hole))
+        });
+        whole.chain(of_proof).map(|cel| (&cel.place, cel.value.text(), 0, &*cel.value)).chain(holes).collect()
+    }
+}
+
+impl Recipe {
+    fn of(written: WrittenProof) -> Option<Self> {
+        let shared: [(&str, Option<Raw>); 6] = [
+            ("needs", written.needs),
+            ("versions", written.versions),
+            ("watch", written.watch),
+            ("may-stay-empty", written.may_stay_empty),
+            ("define", written.define),
+            ("setup", written.setup),
+        ];
+        Some(Self {
+            with: written.with,
+            keep: written.keep.unwrap_or_default(),
+            change: written.change.unwrap_or_default().0,
+            vars: named(written.vars),
+            shared: shared.into_iter().filter_map(|(key, value)| Some((key, value?.0))).collect(),
+            pitfall: written.pitfall?.0,
+            fix: written.fix?.0,
+        })
+    }
+}
+
+fn named(pairs: Option<Named<Cel>>) -> Vec<(String, Cel)> {
+    pairs.unwrap_or_default().0.into_iter().map(|(name, cel)| (name.value.0, cel)).collect()
+}
+
+pub(super) fn rules(written: Vec<WrittenRule>, owner: &Owner, problems: &mut Problems) -> Vec<Arc<Rule>> {
+    let mut rules: Vec<Arc<Rule>> = Vec::new();
+    for written in written {
+        let Some(rule) = Rule::of(written, owner, problems) else { continue };
+        if rules.iter().any(|other| other.name == rule.name) {
+            problems.add(&rule.place, format!("duplicate rule name `{}`", rule.name));
+        }
+        rules.push(Arc::new(rule));
+    }
+    rules
+}
+
+/// A rule rests on cases of its scenario.
+pub(super) fn check_cases(rule: &Rule, cases: &[Case], problems: &mut Problems) {
+    if rule.mended_by.is_empty() {
+        problems.add(&rule.place, "`mended-by` names no case");
+    }
+    let wanted = rule.mended_by.iter().map(|name| (name, [Role::Fix; 2]));
+    // A fix that disappoints is a pitfall of its own.
+    for (name, roles) in wanted.chain([(&rule.pitfall, [Role::Pitfall, Role::Caveat])]) {
+        match cases.iter().find(|case| case.name == name.value) {
+            Some(case) if roles.contains(&case.role) => {}
+            Some(case) => {
+                problems.add(&name.place, format!("`{}` is a {}, not a {}", case.name, case.role, roles[0]));
+            }
+            None => {
+                let help: Option<String> = did_you_mean(&name.value, cases.iter().map(|case| &case.name));
+                problems.help(&name.place, format!("no case is named `{}`", name.value), help);
+            }
+        }
+    }
+}
+
+/// Those of a built-in scenario, without the cost of its cases: `detect` is its last key, and has its own anchors.
+fn built_in(name: &str, text: &str) -> Option<Vec<Arc<Rule>>> {
+    let read = |text: &str| {
+        let file: File =
+            File { name: name.into(), text: text.into(), folder: Folder::BuiltIn, named_at: None };
+        yaml::parse(&Arc::new(file), &mut Problems::default())
+    };
+    let (detect, prose) = (read(&text[text.find("\ndetect:")?..])?, read(text.split_once("\ntags:")?.0)?);
+    let mut reader: Reader = Reader::default();
+    let written: Vec<WrittenRule> = Vec::read(&detect.entry("detect")?.1, &mut reader)?;
+    let title: String = super::cases::one_line(prose.field("title"));
+    Some(rules(written, &Owner { name, title: &title, target: name }, &mut reader.problems))
+}
+
+pub fn built_in_rules() -> Vec<Arc<Rule>> {
+    built_ins().filter_map(|(name, file)| built_in(name, file.contents_utf8()?)).flatten().collect()
+}

@@ -1,0 +1,59 @@
+//! The names that a rule's expressions read.
+
+use indexmap::IndexSet;
+use strum::VariantNames;
+
+use super::problems::Problems;
+use super::rule::{Given, Rule};
+use super::{Cel, Place};
+use crate::expr::{Expression, Mistake};
+use crate::model::did_you_mean;
+
+/// Refuses unknown names. Returns the given ones that it reads, and the kinds that it looks up.
+pub fn check(
+    rule: &Rule,
+    defined: &[(String, Cel)],
+    problems: &mut Problems,
+) -> (IndexSet<Given>, IndexSet<String>) {
+    let (mut reads, mut kinds): (IndexSet<Given>, IndexSet<String>) = Default::default();
+    let mut visit = |(place, text, offset, expression): (&Place, &str, usize, &Expression), known: usize| {
+        let earlier = || defined[..known].iter().map(|(name, _)| name.as_str());
+        for reference in expression.references().iter().filter(|it| !earlier().any(|name| name == it.name)) {
+            let name: &str = &reference.name;
+            let (message, help): (String, Option<String>) = match name.parse::<Given>() {
+                Ok(Given::Item | Given::Index) if rule.each.is_none() => {
+                    (format!("`{name}` needs `each`"), None)
+                }
+                Ok(given) => {
+                    let has_kinds: bool =
+                        matches!(given, Given::Objects | Given::OldObjects | Given::Everywhere);
+                    kinds.extend(reference.field.clone().filter(|_| has_kinds));
+                    reads.insert(given);
+                    continue;
+                }
+                Err(_) if defined.iter().any(|(own, _)| own == name) => {
+                    (format!("`{name}` is used before it is defined"), None)
+                }
+                Err(_) => {
+                    let help = did_you_mean(name, Given::VARIANTS.iter().copied().chain(earlier()))
+                        .unwrap_or_else(|| format!("a rule reads {}", Given::VARIANTS.join(", ")));
+                    (format!("unknown name `{name}`"), Some(help))
+                }
+            };
+            let found = expression.find(name);
+            problems.inside(
+                place,
+                text,
+                Mistake { range: offset + found.start..offset + found.end, message, help },
+            );
+        }
+    };
+    for (index, (_, cel)) in defined.iter().enumerate() {
+        visit((&cel.place, cel.value.text(), 0, &cel.value), index);
+    }
+    rule.expressions().into_iter().for_each(|it| visit(it, defined.len()));
+    for (name, cel) in defined.iter().filter(|(name, _)| name.parse::<Given>().is_ok()) {
+        problems.add(&cel.place, format!("every rule has the name `{name}` already"));
+    }
+    (reads, kinds)
+}
