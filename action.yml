@@ -1,9 +1,13 @@
 name: kubelore
-description: Runs kubelore scenarios on real Kubernetes clusters, and writes the job summary
+description: Checks manifests for known pitfalls, runs scenarios on real Kubernetes clusters, and writes the job summary
 
 inputs:
+  check:
+    description: Manifests to check, such as folders and charts, one on each line
+  check-flags:
+    description: Further flags of `kubelore check`, one on each line, such as --values=prod.yaml or --prove
   scenarios:
-    description: Folders, files or built-in scenarios, one on each line. Without any, kubelore is only installed
+    description: Folders, files or built-in scenarios, one on each line. Without these or `check`, kubelore is only installed
   k8s:
     description: A Kubernetes version, or several joined by commas
   shard:
@@ -14,6 +18,9 @@ inputs:
     description: The address under which vVERSION/ARCHIVE is found. By default, this action's own releases
 
 outputs:
+  findings:
+    description: A folder with findings.json, findings.sarif, findings.xml and findings.md
+    value: ${{ steps.check.outputs.findings }}
   reports:
     description: A folder with report.json, report.xml, report.html, report.md and the artifacts of failures
     value: ${{ steps.run.outputs.reports }}
@@ -28,6 +35,14 @@ runs:
         # An action that is used by its path has no repository of its own.
         INPUT_RELEASES: >-
           ${{ inputs.releases || format('{0}/{1}/releases/download', github.server_url, github.action_repository || github.repository) }}
+    - id: check
+      if: inputs.check != ''
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/ci/action" check'
+      env:
+        INPUT_CHECK: ${{ inputs.check }}
+        INPUT_CHECK_FLAGS: ${{ inputs.check-flags }}
+        INPUT_K8S: ${{ inputs.k8s }}
     - id: run
       if: inputs.scenarios != ''
       shell: bash

@@ -2,6 +2,7 @@
 
 mod bench;
 mod changes;
+mod check;
 mod cold;
 mod earlier;
 mod suites;
@@ -14,8 +15,9 @@ use self::bench::Bench;
 
 type Part = fn(&Bench) -> Result<()>;
 
-const PARTS: [(&str, Part); 13] = [
+const PARTS: [(&str, Part); 14] = [
     ("lint", suites::lint),
+    ("check", check::check),
     // These come before any part that leaves a warm cluster.
     ("install", |_| earlier::install()),
     ("five", |_| earlier::five()),

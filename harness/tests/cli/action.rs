@@ -63,7 +63,7 @@ fn the_action_ends_as_its_cases_do_and_writes_the_summary() {
         ("my $(specs)", "", "1/2", 0, "1 passed"),
         ("my $(specs)\r\n\r\n  -red.yaml", "", "", 1, "-red::one"),
         ("old.yaml", "1.30, 1.32", "", 0, "1.32"),
-        ("broken.yaml", "", "", 2, "exited with 2 before any case ran"),
+        ("broken.yaml", "", "", 2, "exited with 2 before it had a report"),
     ] {
         folder.write("summary", "earlier\n");
         let inputs = [("INPUT_SCENARIOS", scenarios), ("INPUT_K8S", k8s), ("INPUT_SHARD", shard)];
@@ -74,4 +74,20 @@ fn the_action_ends_as_its_cases_do_and_writes_the_summary() {
     let output = folder.read("output");
     let reports = output.lines().next().unwrap().strip_prefix("reports=").unwrap();
     assert!(folder.read(&format!("{reports}/report.xml")).contains("<testcase"));
+}
+
+#[test]
+fn the_action_checks_manifests_and_leaves_sarif() {
+    let folder = Folder::with(&[("my k8s/db.yaml", crate::check::DB)]);
+    folder.publish(env!("CARGO_BIN_EXE_kubelore"));
+    assert_eq!(folder.install("").code, 0);
+    for (flags, code) in [("", 1), ("--notes\r\n--fail-on=error\n", 0)] {
+        let inputs = [("INPUT_CHECK", "my k8s\n"), ("INPUT_CHECK_FLAGS", flags), ("INPUT_K8S", "1.33, 1.34")];
+        let ran = folder.script("ci/action check", &inputs);
+        assert_eq!(ran.code, code, "{ran:?}");
+    }
+    assert!(folder.read("summary").contains("`my k8s/db.yaml:6`"));
+    let output = folder.read("output");
+    let findings = output.lines().next().unwrap().strip_prefix("findings=").unwrap();
+    assert!(folder.read(&format!("{findings}/findings.sarif")).contains("rwo-rolling-update/surge"));
 }

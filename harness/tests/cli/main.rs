@@ -1,11 +1,13 @@
-//! The commands for authors, and the examples in the manual. Only `on_a_cluster` and `action` need one.
+//! The commands for authors, and the examples in the manual. Only `on_a_cluster`, `prove` and `action` need one.
 
 mod action;
 mod browse;
+mod check;
 mod lint;
 mod manual;
 mod new;
 mod on_a_cluster;
+mod prove;
 mod search;
 
 use std::fs;

@@ -1,1 +1,43 @@
+mod diff;
+mod input;
+mod related;
+mod rules;
+mod stand_in;
 
+use std::sync::Arc;
+
+use super::input::{Manifest, documents};
+use super::{Found, Groups, Judge};
+use crate::cluster::DEFAULT_VERSION;
+use crate::model::Problem;
+use crate::spec::Rule;
+
+fn read_all(text: &str) -> (Vec<Manifest>, Vec<String>) {
+    let mut problems: Vec<Problem> = Vec::new();
+    let blank = Manifest { file: "a.yaml".into(), ..Manifest::default() };
+    let manifests = documents(text.into(), &blank, None, &mut problems);
+    (manifests, problems.into_iter().map(|it| it.message).collect())
+}
+
+#[track_caller]
+fn read(text: &str) -> Vec<Manifest> {
+    let (manifests, problems) = read_all(text);
+    assert_eq!(problems, [""; 0], "{text}");
+    manifests
+}
+
+/// One with these keys, which is not held to its cases.
+fn rule(keys: &str) -> Vec<Arc<Rule>> {
+    let case = |role| format!("{{name: {role}, role: {role}, steps: [expect: ns != '']}}");
+    let rule = format!("{{name: r, severity: error, pitfall: pitfall, mended-by: fix, fix: F, {keys}}}");
+    let text = format!("format: 2\ntitle: A\ncases: [{}, {}]\ndetect: [{rule}]", case("pitfall"), case("fix"));
+    crate::spec::tests::scenario(&text).rules
+}
+
+#[track_caller]
+fn judge(rules: &[Arc<Rule>], manifests: Vec<Manifest>) -> Vec<Found> {
+    let judge = Judge { rules, version: DEFAULT_VERSION, old: &Groups::default(), gathers: true };
+    let judged = judge.judge(&Groups::new(manifests));
+    assert!(judged.unjudged.is_empty(), "{:?}", judged.unjudged);
+    judged.found
+}

@@ -1,0 +1,63 @@
+//! `kubelore check`, with a cluster.
+
+use serde_json::Value;
+
+use crate::Folder;
+use crate::check::{DB, WEB};
+
+fn proofs(folder: &Folder, line: &str) -> Vec<Value> {
+    let ran = folder.kubelore(&format!("check {line} --prove --json out.json"));
+    assert_eq!(ran.code, 1, "{ran:#?}");
+    let report: Value = serde_json::from_str(&folder.read("out.json")).unwrap();
+    report["findings"].as_array().unwrap().iter().map(|it| it["proof"].clone()).collect()
+}
+
+#[test]
+fn a_proof_shows_the_fix_whose_diff_applies_and_can_be_kept() {
+    let folder = Folder::with(&[("k8s/db.yaml", DB), ("k8s/web.yaml", WEB), ("kept/env-order-web.yaml", "mine")]);
+    let proofs = proofs(&folder, "k8s --save kept");
+    assert_eq!(proofs.len(), 2);
+    for proof in &proofs {
+        assert!(proof["reproduced"] == true && proof["mended"] == true, "{proof:#}");
+        folder.write("fix.diff", proof["diff"].as_str().unwrap());
+        assert_eq!(folder.shell("git apply fix.diff").stderr, "");
+    }
+    assert_eq!(folder.check("k8s"), (0, vec![]));
+    assert_eq!(folder.read("kept/env-order-web.yaml"), "mine");
+    assert!(folder.ok(&format!("run {}", proofs[1]["saved"])).contains("2 passed"));
+}
+
+#[test]
+fn a_proof_says_when_it_is_not_reproduced_and_when_it_could_not_be_tried() {
+    let page = crate::manual::blocks(include_str!("../../../docs/rules.md"), "yaml");
+    let rule = format!("{}{}", page[0], textwrap::indent(&page[1], "    "));
+    let pod = |name: &str| {
+        format!("---\n{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{nodeSelector: {{pool: old}}, containers: [name: c]}}}}\n")
+    };
+    let folder = Folder::with(&[
+        ("true/old-pool.yaml", &rule),
+        ("false/old-pool.yaml", &rule.replace("      pitfall:\n", "      pitfall:\n        - expect: size(pods) == 2\n")),
+        ("pods.yaml", &(pod("app") + &pod("Not_a_name"))),
+    ]);
+    let verdicts = |rules: &str| {
+        let proofs = proofs(&folder, &format!("pods.yaml --rules {rules}"));
+        assert!(proofs[1]["reason"].as_str().unwrap().contains("Not_a_name"), "{proofs:#?}");
+        proofs.iter().map(|it| ["tried", "reproduced", "mended"].map(|key| it[key] == true)).collect::<Vec<_>>()
+    };
+    assert_eq!(verdicts("true"), [[true; 3], [false; 3]]);
+    assert_eq!(verdicts("false"), [[true, false, false], [false; 3]]);
+}
+
+#[test]
+fn a_live_cluster_is_read_and_what_its_workloads_made_is_passed_over() {
+    let scenario = format!(
+        "format: 2\ntitle: Live\nwatch: {{pods: pods}}\ncases:\n- name: one\n  steps:\n  - kubectl: apply -f web.yaml\n  \
+         - eventually: size(pods) == 2\n  - script: '{} check --kubeconfig \"$KUBECONFIG\" -n \"$NAMESPACE\" --json out.json || test $? = 1'\n",
+        env!("CARGO_BIN_EXE_kubelore")
+    );
+    let folder = Folder::with(&[("live.yaml", &scenario), ("web.yaml", &WEB.replace("example.com/shop/web:2.4.1", "busybox:1.37"))]);
+    folder.ok("run live.yaml");
+    let report: Value = serde_json::from_str(&folder.read("out.json")).unwrap();
+    let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report:#}") };
+    assert_eq!([&finding["scenario"], &finding["object"]["kind"]], ["env-order", "Deployment"]);
+}
