@@ -30,14 +30,24 @@ fn median(bench: &Bench, folder: &str) -> Result<Cost> {
 }
 
 pub fn check(bench: &Bench) -> Result<()> {
-    let checkov = which::which("checkov").context("this part needs checkov on the PATH: pip install checkov")?;
+    let checkov =
+        which::which("checkov").context("this part needs checkov on the PATH: pip install checkov")?;
     let (thousand, more): (String, String) = (write(bench, 1000)?, write(bench, 10_000)?);
     let own: Cost = median(bench, &thousand)?;
     print_growth("objects to check (1,000 to 10,000)", &own, &median(bench, &more)?);
 
     let mut other: Command = Command::new(checkov);
-    other.args(["--framework", "kubernetes", "--quiet", "--compact", "--soft-fail", "--skip-download", "--directory"]);
-    let other: Cost = bench.cost(other.arg(bench.path(&thousand)).env("CKV_SKIP_PACKAGE_UPDATE_CHECK", "true"))?;
+    other.args([
+        "--framework",
+        "kubernetes",
+        "--quiet",
+        "--compact",
+        "--soft-fail",
+        "--skip-download",
+        "--directory",
+    ]);
+    let other: Cost =
+        bench.cost(other.arg(bench.path(&thousand)).env("CKV_SKIP_PACKAGE_UPDATE_CHECK", "true"))?;
     println!(
         "1,000 objects, against checkov: {:.0} times as fast ({:.2} s, {:.1} s)",
         other.seconds / own.seconds,

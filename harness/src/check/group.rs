@@ -131,7 +131,10 @@ impl Group {
         });
         let by_labels = selectors.into_group_map().into_iter().map(|((namespace, selector), pickers)| {
             let having = |(key, values): (&str, &[String])| -> Vec<&Vec<usize>> {
-                values.iter().filter_map(|value| labelled.get(&(namespace, key.to_owned(), value.clone()))).collect()
+                values
+                    .iter()
+                    .filter_map(|value| labelled.get(&(namespace, key.to_owned(), value.clone())))
+                    .collect()
             };
             let fewest =
                 selector.needed().map(having).min_by_key(|it| it.iter().map(|it| it.len()).sum::<usize>());

@@ -21,7 +21,8 @@ impl Folder {
     pub fn check(&self, line: &str) -> (i32, Vec<String>) {
         let Ran { code, stdout, stderr } = self.kubelore(&format!("check {line} --json -"));
         let report: Value = serde_json::from_str(&stdout).expect(&stderr);
-        let describe = |it: &Value| format!("{} {}:{}", it["scenario"], it["file"], it["line"]).replace('"', "");
+        let describe =
+            |it: &Value| format!("{} {}:{}", it["scenario"], it["file"], it["line"]).replace('"', "");
         (code, report["findings"].as_array().unwrap().iter().map(describe).collect())
     }
 
@@ -62,7 +63,11 @@ fn exit_codes_tell_findings_from_bad_input() {
     folder.finds("bad --skip rwo-rolling-update/surge", 0, &[]);
     folder.finds("good", 0, &[]);
     folder.finds("broken bad missing.yaml", 2, &found);
-    for (line, words) in [("broken", "broken/a.yaml:2: bad YAML"), ("none", "no Kubernetes object"), ("good --set a=b", "for a Helm chart")] {
+    for (line, words) in [
+        ("broken", "broken/a.yaml:2: bad YAML"),
+        ("none", "no Kubernetes object"),
+        ("good --set a=b", "for a Helm chart"),
+    ] {
         let ran = folder.kubelore(&format!("check {line}"));
         assert!(ran.code == 2 && ran.stderr.contains(words), "{ran:?}");
     }
@@ -80,7 +85,9 @@ fn exit_codes_tell_findings_from_bad_input() {
 
 #[test]
 fn a_finding_is_silenced_with_a_reason_or_by_a_baseline() {
-    let annotated = |text: &str| DB.replacen("  name: db\n", &format!("  name: db\n  annotations: {{kubelore/ignore: '{text}'}}\n"), 1);
+    let annotated = |text: &str| {
+        DB.replacen("  name: db\n", &format!("  name: db\n  annotations: {{kubelore/ignore: '{text}'}}\n"), 1)
+    };
     let folder = Folder::with(&[
         ("comment.yaml", &format!("# kubelore: ignore {SURGE}: we have one node\n{DB}")),
         ("annotation.yaml", &annotated(&format!("env-order, {SURGE}/surge: we have one node"))),
@@ -113,16 +120,25 @@ fn a_chart_is_rendered_by_helm_and_named_by_its_template() {
     folder.finds("charts", 1, &found);
     folder.finds("charts --values safe.yaml", 0, &[]);
     folder.finds("'charts/my db/Chart.yaml' --values safe.yaml --set strategy=RollingUpdate", 1, &found);
-    assert!(folder.shell("helm template charts/* | kubelore check -").stdout.starts_with("db/templates/db.yaml: warning"));
+    assert!(
+        folder
+            .shell("helm template charts/* | kubelore check -")
+            .stdout
+            .starts_with("db/templates/db.yaml: warning")
+    );
     let refused = folder.kubelore("check charts --values missing.yaml --set password=hunter2");
-    assert!(refused.code == 2 && refused.stderr.contains("missing.yaml") && !refused.stderr.contains("hunter2"), "{refused:?}");
+    assert!(
+        refused.code == 2 && refused.stderr.contains("missing.yaml") && !refused.stderr.contains("hunter2"),
+        "{refused:?}"
+    );
     let without = folder.shell("PATH=${0%/*} kubelore check charts");
     assert!(without.code == 3 && without.stderr.contains("helm is not on the PATH"), "{without:?}");
 }
 
 #[test]
 fn a_kustomization_is_built_and_its_findings_lead_to_the_base() {
-    let patch = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: db}, spec: {strategy: {type: Recreate}}}";
+    let patch =
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: db}, spec: {strategy: {type: Recreate}}}";
     let folder = Folder::with(&[
         ("k8s/base/kustomization.yaml", "resources: [db.yaml]"),
         ("k8s/base/db.yaml", DB),
@@ -168,7 +184,11 @@ fn a_users_rule_runs_beside_the_built_in_ones() {
     let pinned = DB.replace("      containers:", "      nodeSelector: {pool: old}\n      containers:");
     let folder = Folder::with(&[("old-pool.yaml", &example), ("k8s/db.yaml", &pinned)]);
     assert_eq!(folder.ok("lint old-pool.yaml"), "ok: 1 scenario, 2 cases, 1 rule\n");
-    folder.finds("k8s --rules old-pool.yaml", 1, &["rwo-rolling-update k8s/db.yaml:6", "old-pool k8s/db.yaml:14"]);
+    folder.finds(
+        "k8s --rules old-pool.yaml",
+        1,
+        &["rwo-rolling-update k8s/db.yaml:6", "old-pool k8s/db.yaml:14"],
+    );
     folder.write("old-pool.yaml", example.replace("== 'old'", "== 'new'"));
     folder.assert_refused("check k8s --rules old-pool.yaml", "does not fire");
 }
@@ -183,10 +203,16 @@ fn users_text_stays_text_in_every_format() {
     let sarif: Value = serde_json::from_str(&folder.read("out.sarif")).unwrap();
     let result = &sarif["runs"][0]["results"][0];
     let place = &result["locations"][0]["physicalLocation"];
-    assert_eq!((&place["artifactLocation"]["uri"], &place["region"]["startLine"]), (&"a%20b%23.yaml".into(), &6.into()));
+    assert_eq!(
+        (&place["artifactLocation"]["uri"], &place["region"]["startLine"]),
+        (&"a%20b%23.yaml".into(), &6.into())
+    );
     assert_eq!(result["ruleId"], sarif["runs"][0]["tool"]["driver"]["rules"][0]["id"]);
     let junit = folder.read("out.xml");
-    assert!(junit.contains(r#"failures="1""#) && !junit.contains("<img") && !junit.contains('\x1b'), "{junit}");
+    assert!(
+        junit.contains(r#"failures="1""#) && !junit.contains("<img") && !junit.contains('\x1b'),
+        "{junit}"
+    );
     let mut page = String::new();
     pulldown_cmark::html::push_html(&mut page, pulldown_cmark::Parser::new(&folder.read("out.md")));
     assert!(page.contains("&lt;img") && !page.contains("<img") && !page.contains("<a "), "{page}");

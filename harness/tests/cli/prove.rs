@@ -14,7 +14,8 @@ fn proofs(folder: &Folder, line: &str) -> Vec<Value> {
 
 #[test]
 fn a_proof_shows_the_fix_whose_diff_applies_and_can_be_kept() {
-    let folder = Folder::with(&[("k8s/db.yaml", DB), ("k8s/web.yaml", WEB), ("kept/env-order-web.yaml", "mine")]);
+    let folder =
+        Folder::with(&[("k8s/db.yaml", DB), ("k8s/web.yaml", WEB), ("kept/env-order-web.yaml", "mine")]);
     let proofs = proofs(&folder, "k8s --save kept");
     assert_eq!(proofs.len(), 2);
     for proof in &proofs {
@@ -32,17 +33,25 @@ fn a_proof_says_when_it_is_not_reproduced_and_when_it_could_not_be_tried() {
     let page = crate::manual::blocks(include_str!("../../../docs/rules.md"), "yaml");
     let rule = format!("{}{}", page[0], textwrap::indent(&page[1], "    "));
     let pod = |name: &str| {
-        format!("---\n{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{nodeSelector: {{pool: old}}, containers: [name: c]}}}}\n")
+        format!(
+            "---\n{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{nodeSelector: {{pool: old}}, containers: [name: c]}}}}\n"
+        )
     };
     let folder = Folder::with(&[
         ("true/old-pool.yaml", &rule),
-        ("false/old-pool.yaml", &rule.replace("      pitfall:\n", "      pitfall:\n        - expect: size(pods) == 2\n")),
+        (
+            "false/old-pool.yaml",
+            &rule.replace("      pitfall:\n", "      pitfall:\n        - expect: size(pods) == 2\n"),
+        ),
         ("pods.yaml", &(pod("app") + &pod("Not_a_name"))),
     ]);
     let verdicts = |rules: &str| {
         let proofs = proofs(&folder, &format!("pods.yaml --rules {rules}"));
         assert!(proofs[1]["reason"].as_str().unwrap().contains("Not_a_name"), "{proofs:#?}");
-        proofs.iter().map(|it| ["tried", "reproduced", "mended"].map(|key| it[key] == true)).collect::<Vec<_>>()
+        proofs
+            .iter()
+            .map(|it| ["tried", "reproduced", "mended"].map(|key| it[key] == true))
+            .collect::<Vec<_>>()
     };
     assert_eq!(verdicts("true"), [[true; 3], [false; 3]]);
     assert_eq!(verdicts("false"), [[true, false, false], [false; 3]]);
@@ -55,7 +64,10 @@ fn a_live_cluster_is_read_and_what_its_workloads_made_is_passed_over() {
          - eventually: size(pods) == 2\n  - script: '{} check --kubeconfig \"$KUBECONFIG\" -n \"$NAMESPACE\" --json out.json || test $? = 1'\n",
         env!("CARGO_BIN_EXE_kubelore")
     );
-    let folder = Folder::with(&[("live.yaml", &scenario), ("web.yaml", &WEB.replace("example.com/shop/web:2.4.1", "busybox:1.37"))]);
+    let folder = Folder::with(&[
+        ("live.yaml", &scenario),
+        ("web.yaml", &WEB.replace("example.com/shop/web:2.4.1", "busybox:1.37")),
+    ]);
     folder.ok("run live.yaml");
     let report: Value = serde_json::from_str(&folder.read("out.json")).unwrap();
     let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report:#}") };

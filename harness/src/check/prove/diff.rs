@@ -85,12 +85,17 @@ impl Editor<'_> {
                 .iter()
                 .zip(old.values().zip(new.values()))
                 .try_for_each(|(it, (old, new))| self.change(it, old, new)),
-            (Json::Array(old), Json::Array(new)) if old.len() == new.len() && !new.iter().all(|it| old.contains(it)) => spot
-                .children
-                .iter()
-                .zip(old.iter().zip(new))
-                .try_for_each(|(it, (old, new))| self.change(it, old, new)),
-            (Json::Array(old), Json::Array(new)) if spot.is_block && !new.is_empty() => self.list(spot, old, new),
+            (Json::Array(old), Json::Array(new))
+                if old.len() == new.len() && !new.iter().all(|it| old.contains(it)) =>
+            {
+                spot.children
+                    .iter()
+                    .zip(old.iter().zip(new))
+                    .try_for_each(|(it, (old, new))| self.change(it, old, new))
+            }
+            (Json::Array(old), Json::Array(new)) if spot.is_block && !new.is_empty() => {
+                self.list(spot, old, new)
+            }
             _ => None,
         };
         inside.or_else(|| {
@@ -111,12 +116,13 @@ impl Editor<'_> {
             spot.children.iter().map(|it| Some(dash(it)?..self.end(it))).collect::<Option<_>>()?;
         let first: usize = lines.first()?.start;
         let mut left: Vec<usize> = (0..old.len()).collect();
-        let mut item = |json: &Json| match left.iter().position(|&at| old[at] == *json).map(|it| left.remove(it)) {
-            // With the comments above it.
-            Some(at @ 1..) => self.text[lines[at - 1].end..lines[at].end].trim_start().replace('\r', ""),
-            Some(at) => self.text[lines[at].clone()].replace('\r', ""),
-            None => self.block(&Json::from(vec![json.clone()]), first),
-        };
+        let mut item =
+            |json: &Json| match left.iter().position(|&at| old[at] == *json).map(|it| left.remove(it)) {
+                // With the comments above it.
+                Some(at @ 1..) => self.text[lines[at - 1].end..lines[at].end].trim_start().replace('\r', ""),
+                Some(at) => self.text[lines[at].clone()].replace('\r', ""),
+                None => self.block(&Json::from(vec![json.clone()]), first),
+            };
         let indent: String = " ".repeat(first - self.line_start(first));
         let text: String = new.iter().map(&mut item).join(&format!("\n{indent}"));
         self.edits.push((first..lines.last()?.end, text));

@@ -69,8 +69,7 @@ impl Files {
 
         let (kind, own_name): (&str, String) = (word(&subject["kind"]), object::name(&subject));
         let file = |file: &str| format!("{name}/{file}.yaml");
-        let mut vars: Json =
-            json!({"kind": kind.to_lowercase(), "name": own_name, "target": format!("{}/{own_name}", kind.to_lowercase())});
+        let mut vars: Json = json!({"kind": kind.to_lowercase(), "name": own_name, "target": format!("{}/{own_name}", kind.to_lowercase())});
         manifests.iter().for_each(|(set, _)| vars[set] = file(set).into());
         material.vars.iter().for_each(|(var, value)| vars[var] = value.clone());
         let mut scenario: Json = json!({

@@ -22,7 +22,8 @@ spec:
 ";
 
 fn diff(text: &str, patch: &str) -> String {
-    let found = judge(&rule(&format!("when: has(container.name), message: M, patch: {{{patch}}}")), read(text));
+    let found =
+        judge(&rule(&format!("when: has(container.name), message: M, patch: {{{patch}}}")), read(text));
     found[0].material.as_ref().unwrap().as_ref().unwrap().diff().unwrap()
 }
 
@@ -31,10 +32,22 @@ fn only_the_lines_of_the_change_differ() {
     for (patch, wanted) in [
         ("object.spec.replicas: null", "-  replicas: 2"),
         ("object.metadata.name: 'no'", "-  name: web # ours|+  name: \"no\" # ours"),
-        ("object.spec.strategy: {type: Recreate}", "-    type: RollingUpdate|-    rollingUpdate: {maxSurge: 1}|+    type: Recreate"),
-        ("container.lifecycle.preStop.sleep.seconds: 5", "+        lifecycle:|+          preStop:|+            sleep:|+              seconds: 5"),
-        ("'container.ports[1]': null", "-        ports: [{containerPort: 80}, {containerPort: 80}]|+        ports: [{containerPort: 80}]"),
-        ("'container.env[0].value': two", "-        - {name: A, value: '1'}|+        - {name: A, value: two}"),
+        (
+            "object.spec.strategy: {type: Recreate}",
+            "-    type: RollingUpdate|-    rollingUpdate: {maxSurge: 1}|+    type: Recreate",
+        ),
+        (
+            "container.lifecycle.preStop.sleep.seconds: 5",
+            "+        lifecycle:|+          preStop:|+            sleep:|+              seconds: 5",
+        ),
+        (
+            "'container.ports[1]': null",
+            "-        ports: [{containerPort: 80}, {containerPort: 80}]|+        ports: [{containerPort: 80}]",
+        ),
+        (
+            "'container.env[0].value': two",
+            "-        - {name: A, value: '1'}|+        - {name: A, value: two}",
+        ),
         ("'container.env[1]': {name: B}", "+        - name: B"),
     ] {
         for text in [WEB.to_owned(), WEB.replace('\n', "\r\n")] {
@@ -55,7 +68,10 @@ fn an_edit_that_an_alias_would_spread_is_not_offered_for_the_file() {
 #[test]
 fn a_secret_beside_the_change_is_not_shown() {
     let secret = "stringData: {a: hunter2}\napiVersion: v1\nkind: Secret\n";
-    let one_line = format!("{{\"apiVersion\": \"v1\", \"kind\": \"List\", \"items\": [{}, {{\"apiVersion\": \"v1\", \"kind\": \"Secret\", \"stringData\": {{\"a\": \"hunter2\"}}}}]}}", read(WEB)[0].json);
+    let one_line = format!(
+        "{{\"apiVersion\": \"v1\", \"kind\": \"List\", \"items\": [{}, {{\"apiVersion\": \"v1\", \"kind\": \"Secret\", \"stringData\": {{\"a\": \"hunter2\"}}}}]}}",
+        read(WEB)[0].json
+    );
     for text in [format!("{WEB}---\n{secret}"), one_line] {
         let diff = diff(&text, "'container.env[0].value': two");
         assert!(diff.contains("two") && !diff.contains("hunter2"), "{diff}");

@@ -8,10 +8,14 @@ use serde_json::json;
 use super::{judge, read, read_all, rule};
 use crate::object::name;
 
-const POD: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n  - name: c\n    image: i\n";
+const POD: &str =
+    "apiVersion: v1\nkind: Pod\nmetadata:\n  name: a\nspec:\n  containers:\n  - name: c\n    image: i\n";
 
 fn lines(text: &str, keys: &str) -> Vec<usize> {
-    judge(&rule(&format!("message: M, {keys}")), read(text)).iter().map(|it| it.finding.line.unwrap()).collect()
+    judge(&rule(&format!("message: M, {keys}")), read(text))
+        .iter()
+        .map(|it| it.finding.line.unwrap())
+        .collect()
 }
 
 #[test]
@@ -35,7 +39,9 @@ fn a_finding_has_its_true_line_however_the_file_is_laid_out() {
 
 #[test]
 fn the_items_of_a_typed_list_get_its_kind() {
-    let [pod] = &read(r#"{"kind": "PodList", "apiVersion": "v1", "items": [{"metadata": {"name": "a"}}]}"#)[..] else {
+    let [pod] =
+        &read(r#"{"kind": "PodList", "apiVersion": "v1", "items": [{"metadata": {"name": "a"}}]}"#)[..]
+    else {
         panic!()
     };
     assert_eq!((pod.identity().kind.as_str(), pod.line(&[])), ("Pod", Some(1)));
@@ -43,16 +49,25 @@ fn the_items_of_a_typed_list_get_its_kind() {
 
 #[test]
 fn scalars_are_typed_as_by_kubectl() {
-    let text = "apiVersion: v1\nkind: A\nall: [yes, Off, 'no', 0644, 0x10, 1e3, -7, 1.30, ~, !!str 5, nope, 1_000m]";
-    assert_eq!(read(text)[0].json["all"], json!([true, false, "no", 420, 16, 1000.0, -7, 1.3, null, "5", "nope", "1_000m"]));
+    let text =
+        "apiVersion: v1\nkind: A\nall: [yes, Off, 'no', 0644, 0x10, 1e3, -7, 1.30, ~, !!str 5, nope, 1_000m]";
+    assert_eq!(
+        read(text)[0].json["all"],
+        json!([true, false, "no", 420, 16, 1000.0, -7, 1.3, null, "5", "nope", "1_000m"])
+    );
 }
 
 #[test]
 fn a_broken_document_is_named_and_costs_only_itself() {
-    let text = format!("{POD}---\nkind: Secret\ndata: {{a: \"hunter2\n---\nkind: Pod\nmetadata: {{name: b}}\n---\nother: yaml\n---\n{POD}");
+    let text = format!(
+        "{POD}---\nkind: Secret\ndata: {{a: \"hunter2\n---\nkind: Pod\nmetadata: {{name: b}}\n---\nother: yaml\n---\n{POD}"
+    );
     let (manifests, problems) = read_all(&text);
     assert_eq!(manifests.iter().map(|it| it.line(&[]).unwrap()).collect_vec(), [1, 18]);
-    assert!(problems[0].starts_with("a.yaml:11: bad YAML") && !problems[0].contains("hunter2"), "{problems:?}");
+    assert!(
+        problems[0].starts_with("a.yaml:11: bad YAML") && !problems[0].contains("hunter2"),
+        "{problems:?}"
+    );
     assert_eq!(problems[1..], ["a.yaml:13: this object has no `apiVersion`"]);
 }
 
@@ -74,7 +89,10 @@ fn input_past_a_limit_is_refused() {
 #[test]
 fn only_a_key_that_loses_a_value_is_a_duplicate() {
     let text = "apiVersion: v1\nkind: A\nsame: 1\nsame: 1\nspec:\n  <<: {merged: 1}\n  merged: 2\n  list:\n  - a.b: 1\n    a.b: 2\n";
-    let found = judge(&rule("each: source.duplicates, when: true, at: '${{ item.path }}', message: '${{ item.path }}'"), read(text));
+    let found = judge(
+        &rule("each: source.duplicates, when: true, at: '${{ item.path }}', message: '${{ item.path }}'"),
+        read(text),
+    );
     let found = found.iter().map(|it| (it.finding.message.as_str(), it.finding.line)).collect_vec();
     assert_eq!(found, [(r#"object.spec.list[0]["a.b"]"#, Some(10))]);
 }
@@ -83,9 +101,16 @@ fn only_a_key_that_loses_a_value_is_a_duplicate() {
 fn no_rule_can_print_a_secret() {
     let secret = |value: &str| {
         let note = r#"'{"stringData": {"b": "hunter2"}}'"#;
-        format!("apiVersion: v1\nkind: Secret\nmetadata: {{name: s, annotations: {{copy: {note}}}}}\ndata: {{a: aHVudGVyMgo=, bad: hunter2}}\nstringData: {{b: {value}}}\n")
+        format!(
+            "apiVersion: v1\nkind: Secret\nmetadata: {{name: s, annotations: {{copy: {note}}}}}\ndata: {{a: aHVudGVyMgo=, bad: hunter2}}\nstringData: {{b: {value}}}\n"
+        )
     };
-    let shown = |text: &str| judge(&rule("when: true, message: '${{ [object, written, objects] }}'"), read(text)).remove(0).finding.message;
+    let shown = |text: &str| {
+        judge(&rule("when: true, message: '${{ [object, written, objects] }}'"), read(text))
+            .remove(0)
+            .finding
+            .message
+    };
     let message = shown(&secret("hunter2"));
     assert!(!message.contains("hunter") && !message.contains("aHVudGVy"), "{message}");
     assert!(message.contains(r#""a":"eHh4eHh4eAo=""#), "{message}");
@@ -99,7 +124,10 @@ fn a_comment_silences_only_its_own_object() {
     let text = format!(
         "apiVersion: v1\nkind: List\nitems:\n{}\n# kubelore: ignore a: above\n{}\n{} # kubelore: ignore a/r: beside\n{}\n---\n\
          apiVersion: v1\nkind: A\nmetadata: {{name: five}}\ntext: |\n  # kubelore: ignore a: only text\n",
-        item("one"), item("two"), item("three"), item("four")
+        item("one"),
+        item("two"),
+        item("three"),
+        item("four")
     );
     let found = judge(&rule("when: true, message: M"), read(&text));
     let reasons = found.iter().map(|it| it.finding.reason.as_deref()).collect_vec();

@@ -1,5 +1,6 @@
 mod diff;
 mod input;
+mod proofs;
 mod related;
 mod rules;
 mod stand_in;
@@ -30,7 +31,8 @@ fn read(text: &str) -> Vec<Manifest> {
 fn rule(keys: &str) -> Vec<Arc<Rule>> {
     let case = |role| format!("{{name: {role}, role: {role}, steps: [expect: ns != '']}}");
     let rule = format!("{{name: r, severity: error, pitfall: pitfall, mended-by: fix, fix: F, {keys}}}");
-    let text = format!("format: 2\ntitle: A\ncases: [{}, {}]\ndetect: [{rule}]", case("pitfall"), case("fix"));
+    let text =
+        format!("format: 2\ntitle: A\ncases: [{}, {}]\ndetect: [{rule}]", case("pitfall"), case("fix"));
     crate::spec::tests::scenario(&text).rules
 }
 

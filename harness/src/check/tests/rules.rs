@@ -37,7 +37,8 @@ struct Edge {
 fn each_rule_finds_what_its_edges_say() {
     let mut wrong = Vec::new();
     for (scenario, rules) in built_in_rules().into_iter().into_group_map_by(|it| it.scenario.clone()) {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("harness/src/check/tests/rules/{scenario}.yaml"));
+        let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join(format!("harness/src/check/tests/rules/{scenario}.yaml"));
         let text = std::fs::read_to_string(&path).expect(&scenario);
         // As manifests are read, so that merge keys and `yes` mean the same.
         let list = read(&format!("apiVersion: v1\nkind: Edges\nedges:\n{text}")).remove(0);
@@ -73,9 +74,21 @@ fn a_rule_that_its_cases_do_not_bear_out_is_refused() {
     let proof = "    proof: {pitfall: [expect: nothing], fix: [expect: ns != '']}\n    patch:";
     for (old, new, words) in [
         ("pool == 'old'", "pool == 'new'", "does not fire on what this case applies"),
-        ("pod.spec.nodeSelector.pool == 'old'", "size(pod.spec.containers) == 1", "still fires after its `patch`"),
-        ("stdin: *pod}", "stdin: {<<: *pod, spec: {nodeSelector: {pool: old}, containers: []}}}", "fires on what this fix applies"),
-        ("role: pitfall", "role: pitfall\n    versions: <1.30", "the rule applies to 1.30, and this case does not"),
+        (
+            "pod.spec.nodeSelector.pool == 'old'",
+            "size(pod.spec.containers) == 1",
+            "still fires after its `patch`",
+        ),
+        (
+            "stdin: *pod}",
+            "stdin: {<<: *pod, spec: {nodeSelector: {pool: old}, containers: []}}}",
+            "fires on what this fix applies",
+        ),
+        (
+            "role: pitfall",
+            "role: pitfall\n    versions: <1.30",
+            "the rule applies to 1.30, and this case does not",
+        ),
         ("role: fix", "role: check", "`any-node` is a check, not a fix"),
         ("mended-by: any-node", "mended-by: any-nod", "did you mean `any-node`?"),
         ("mended-by: any-node", "mended-by: []", "names no case"),

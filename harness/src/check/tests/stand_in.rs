@@ -63,12 +63,16 @@ stringData: {a: USERS}
 
 #[test]
 fn no_image_program_host_path_privilege_or_secret_carries_over() {
-    let keep = [Kept::Placement, Kept::Probes, Kept::Resources, Kept::User, Kept::HostPorts, Kept::ServiceType];
+    let keep =
+        [Kept::Placement, Kept::Probes, Kept::Resources, Kept::User, Kept::HostPorts, Kept::ServiceType];
     let stand_ins = StandIns { keep: &keep, others: &[] };
     let mut all: Json = read(HOSTILE).iter().map(|it| stand_ins.of(&it.json).unwrap()).collect();
     let pod = &mut all[0]["spec"]["template"]["spec"];
     assert_eq!(pod["securityContext"]["runAsUser"], 7);
-    assert_eq!(pod["containers"][0]["command"][2], "trap exit TERM; httpd -p 80 -h /etc; httpd -p 81 -h /etc; sleep 86400 & wait");
+    assert_eq!(
+        pod["containers"][0]["command"][2],
+        "trap exit TERM; httpd -p 80 -h /etc; httpd -p 81 -h /etc; sleep 86400 & wait"
+    );
     // The API server refuses this one.
     pod["containers"][0]["ports"][1].take();
     assert!(!all.to_string().contains("USERS"), "{all:#}");

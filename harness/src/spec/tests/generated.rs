@@ -13,7 +13,7 @@ fn the_schema_is_current() {
 #[test]
 fn the_reference_names_every_key() {
     let reference =
-        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/format.md")).unwrap();
+        [include_str!("../../../../docs/format.md"), include_str!("../../../../docs/rules.md")].concat();
     let schema: serde_json::Value = serde_json::from_str(&schema()).unwrap();
     let maps = schema["definitions"].as_object().unwrap().values().chain([&schema]);
     for key in maps.filter_map(|map| map["properties"].as_object()).flat_map(|keys| keys.keys()) {

@@ -1,8 +1,10 @@
 //! Writes the pages of `docs/scenarios`.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 
-use crate::spec::{Case, Scenario};
+use crate::spec::{Case, Rule, Scenario};
 
 const NOTICE: &str =
     "<!-- Generated from scenarios/ by `KUBELORE_REWRITE=1 cargo test --lib generated`. -->\n\n";
@@ -32,14 +34,14 @@ pub fn index(scenarios: &[Scenario]) -> String {
     )
 }
 
-pub fn page(Scenario { name, info, tags, symptoms, cases, .. }: &Scenario) -> String {
+pub fn page(Scenario { name, info, tags, symptoms, cases, rules, .. }: &Scenario) -> String {
     let heading = (!symptoms.is_empty()).then(|| "## Symptoms\n\n".to_owned());
     let symptoms = heading.map(|it| it + &symptoms.iter().map(|it| format!("- `{it}`\n")).join("") + "\n");
     let rows: String = cases.iter().map(row).collect();
     let sources: String = info.sources.iter().map(|source| format!("- <{source}>\n")).collect();
     format!(
         "{NOTICE}# {title}\n\n{about}\n\nTags: {tags}.\n\n{symptoms}\
-         ## Cases\n\n| case | role | claim | needs |\n|---|---|---|---|\n{rows}\n\
+         ## Cases\n\n| case | role | claim | needs |\n|---|---|---|---|\n{rows}\n{rules}\
          ## Replay it\n\n```sh\nkubelore run {name}\nkubelore demo {name}\nkubelore show {name}::{first}\n```\n\n\
          ## Sources\n\n- [The scenario](../../scenarios/{name}.yaml) and [its manifests](../../manifests/{name})\n{sources}",
         title = cell(&info.title),
@@ -47,6 +49,34 @@ pub fn page(Scenario { name, info, tags, symptoms, cases, .. }: &Scenario) -> St
         tags = tags.join(", "),
         symptoms = symptoms.unwrap_or_default(),
         first = cases[0].name,
+        rules = rule_table(rules),
+    )
+}
+
+fn rule_table(rules: &[Arc<Rule>]) -> String {
+    let row = |rule: &Arc<Rule>| {
+        let versions = rule.versions.to_string();
+        let asked = [
+            rule.is_about_a_change().then(|| "with `--against` or `--since`".to_owned()),
+            (!versions.is_empty()).then(|| format!("on `{versions}`")),
+        ];
+        format!(
+            "| `{}` | {}{} | `{}` | {} | {} |\n",
+            rule.name,
+            rule.severity,
+            if rule.note_when.is_some() { " or note" } else { "" },
+            rule.pitfall.value,
+            asked.into_iter().flatten().join(", "),
+            if rule.proof.is_some() { "yes" } else { "" },
+        )
+    };
+    if rules.is_empty() {
+        return String::new();
+    }
+    format!(
+        "## In your manifests\n\nThe rules of [`kubelore check`](../check.md):\n\n\
+         | rule | severity | rests on | only | `--prove` |\n|---|---|---|---|---|\n{}\n",
+        rules.iter().map(row).join("")
     )
 }
 
