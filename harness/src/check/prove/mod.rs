@@ -48,7 +48,7 @@ impl Material {
     }
 }
 
-fn yaml(json: &Json) -> String {
+pub(super) fn yaml(json: &Json) -> String {
     serde_saphyr::to_string(json).unwrap_or_else(|_| format!("{json}\n"))
 }
 
