@@ -11,7 +11,9 @@
     - apiVersion: batch/v1
       kind: CronJob
       metadata: {name: report}
-      spec: {jobTemplate: {spec: {template: {spec: {initContainers: [{name: app, env: [{name: A}, {name: A}]}]}}}}}
+      spec:
+        jobTemplate:
+          spec: {template: {spec: {initContainers: [{name: a, env: [{name: A}, {name: A}]}], containers: [{name: b}]}}}
   finds: [twice warning report]
 - title: a Job is never patched
   objects: [{apiVersion: batch/v1, kind: Job, metadata: {name: report}, spec: {template: *template}}]
