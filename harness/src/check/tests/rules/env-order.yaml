@@ -29,5 +29,6 @@
     - {apiVersion: v1, kind: Secret, metadata: {name: settings}, stringData: {ST: db}}
   finds: []
 - title: braces around a variable of the list, and around another
-  objects: [{<<: *pod, spec: {containers: [{name: a, env: [*host, {name: A, value: "${HOST}"}, {name: B, value: "${C}"}]}]}}]
+  objects:
+    - {<<: *pod, spec: {containers: [{name: a, env: [*host, {name: A, value: "${HOST}"}, {name: B, value: "${C}"}]}]}}
   finds: [braces note app]
