@@ -4,7 +4,7 @@
       apiVersion: batch/v1
       kind: Job
       metadata: {name: once}
-      spec: &spec {template: {spec: {restartPolicy: OnFailure}}}
+      spec: &spec {template: {spec: {restartPolicy: OnFailure, containers: [{name: app}]}}}
     - &cron {apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly}, spec: {jobTemplate: {spec: *spec}}}
   finds: [on-failure warning once, on-failure warning nightly]
 - title: a hook
@@ -18,6 +18,6 @@
   finds: []
 - title: Never, and a bare pod
   objects:
-    - {<<: *job, spec: {template: {spec: {restartPolicy: Never}}}}
-    - {apiVersion: v1, kind: Pod, metadata: {name: app}, spec: {restartPolicy: OnFailure}}
+    - {<<: *job, spec: {template: {spec: {restartPolicy: Never, containers: [{name: app}]}}}}
+    - {apiVersion: v1, kind: Pod, metadata: {name: app}, spec: {restartPolicy: OnFailure, containers: [{name: app}]}}
   finds: []
