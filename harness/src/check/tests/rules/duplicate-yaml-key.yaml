@@ -1,0 +1,3 @@
+- title: a key twice
+  objects: [{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: b}}]
+  finds: []
