@@ -80,9 +80,11 @@ detect:
         + ((pod.spec.containers + pod.spec.initContainers).exists(c,
         'cpu' in c.resources.requests || 'memory' in c.resources.requests) ? ['NotBestEffort'] : [])
       quotas: >-
-        objects.ResourceQuota.map(n, objects.ResourceQuota[n]).filter(q, sets.contains(scopes, q.spec.?scopes.orValue([]))
+        objects.ResourceQuota.map(n, objects.ResourceQuota[n])
+        .filter(q, sets.contains(scopes, q.spec.?scopes.orValue([]))
         && q.spec.?scopeSelector.matchExpressions.orValue([]).all(e, e.scopeName in scopes
-        || (e.scopeName == 'PriorityClass' && e.operator == 'In' && pod.spec.?priorityClassName.orValue('') in e.values)))
+        || (e.scopeName == 'PriorityClass' && e.operator == 'In'
+        && pod.spec.?priorityClassName.orValue('') in e.values)))
       ranges: >-
         objects.LimitRange.map(n, objects.LimitRange[n].spec.limits).flatten().filter(r, r.type == 'Container')
       # In a LimitRange, `max` stands in for `default`, and that or `min` for `defaultRequest`.

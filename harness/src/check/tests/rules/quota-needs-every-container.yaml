@@ -33,7 +33,11 @@
   objects:
     - *quota
     - *bare
-    - &range {apiVersion: v1, kind: LimitRange, metadata: {name: a}, spec: {limits: [{type: Container, max: {memory: 1}}]}}
+    - &range
+      apiVersion: v1
+      kind: LimitRange
+      metadata: {name: defaults}
+      spec: {limits: [{type: Container, max: {memory: 1Gi}}]}
   finds: []
 - title: a default request is no limit
   objects: [*quota, *bare, {<<: *range, spec: {limits: [{type: Container, defaultRequest: {memory: 1Mi}}]}}]
