@@ -89,7 +89,8 @@ detect:
       service: objects.Service[item.substring(0, size(item) - 5).lowerAscii().replace('_', '-')]
       sources: >-
         container.envFrom.map(from, {'prefix': from.prefix, 'object': has(from.configMapRef)
-        ? objects.ConfigMap[?from.configMapRef.name].orValue(null) : objects.Secret[?from.secretRef.name].orValue(null)})
+        ? objects.ConfigMap[?from.configMapRef.name].orValue(null)
+        : objects.Secret[?from.secretRef.name].orValue(null)})
       is_set: >-
         container.env.exists(e, e.name == item) || sources.exists(s, s.object != null
         && ['data', 'stringData'].exists(part, s.object[?part].orValue({}).exists(key, s.prefix + key == item)))
