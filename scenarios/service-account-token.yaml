@@ -93,3 +93,20 @@ cases:
         say: The Secret is accepted, though its account does not exist yet.
       - eventually: size(robots_tokens) == 0
         say: The controller takes it for the leftover of a deleted account.
+
+detect:
+  - name: no-account
+    severity: warning
+    pitfall: secret-before-account
+    mended-by: annotated-secret
+    kinds: Secret
+    define:
+      account: object.metadata.annotations['kubernetes.io/service-account.name']
+    when: >-
+      object.type == 'kubernetes.io/service-account-token' && account != 'default'
+      && !(account in objects.ServiceAccount)
+    at: object.metadata.annotations['kubernetes.io/service-account.name']
+    message: >-
+      The Secret `${{ object.metadata.name }}` asks for a token of the ServiceAccount `${{ account }}`, which these
+      files do not create in its namespace. Unless that exists already, the Secret is accepted and then deleted.
+    fix: Create the ServiceAccount `${{ account }}` before the Secret.
