@@ -81,7 +81,8 @@ detect:
     define:
       volume: &volume pod.spec.volumes.filter(v, v.name == item.name)[0]
       settings: volume.configMap.name
-      key: "has(volume.configMap.items) ? volume.configMap.items.filter(i, i.path == item.subPath)[0].key : item.subPath"
+      key: >-
+        has(volume.configMap.items) ? volume.configMap.items.filter(i, i.path == item.subPath)[0].key : item.subPath
       lasts: &lasts "!container.isInit || container.?restartPolicy.orValue('') == 'Always'"
       reloaded: &reloaded object.metadata.annotations.exists(k, k.contains('reloader.stakater.com/'))
     when: >-
