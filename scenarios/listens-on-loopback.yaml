@@ -94,6 +94,6 @@ detect:
     at: "container.${{ size(container.args) > 0 ? 'args' : 'command' }}"
     message: >-
       `${{ container.name }}` is told to listen on port ${{ item }} of the loopback address. Unless something else takes
-      that port on the pod's address,
-      ${{ size(probes) > 0 ? 'its `' + probes[0] + '`' : 'the Service `' + services[0].metadata.name + '`' }} is refused.
+      that port on the pod's address, ${{ size(probes) > 0 ? 'its `' + probes[0] + '`'
+      : 'the Service `' + services[0].metadata.name + '`' }} is refused.
     fix: Bind to `0.0.0.0:${{ item }}`.
