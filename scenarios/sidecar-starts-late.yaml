@@ -93,8 +93,8 @@ detect:
         pod.spec.containers.transformList(i, c, i != index && !(i > index && has(item.lifecycle.postStart))
         && (c.command + c.args + c.env.map(e, e.value)).exists(word, string(word).matches(address)), c.name)
     when: >-
-      size(pod.spec.containers) > 1 && (is_for_a_database || item.name.matches('(^|-)(proxy|envoy)$') && size(ports) > 0)
-      && size(callers) > 0
+      size(pod.spec.containers) > 1
+      && (is_for_a_database || item.name.matches('(^|-)(proxy|envoy)$') && size(ports) > 0) && size(callers) > 0
     note-when: "!is_for_a_database"
     message: >-
       `${{ callers[0] }}` reaches `${{ item.name }}` on localhost, and does not wait for it to listen. If it connects at
