@@ -24,5 +24,6 @@
   finds: []
 - title: on each container that is not privileged
   objects:
-    - {<<: *pod, spec: {containers: [{name: a, securityContext: *field}, {name: b, securityContext: {privileged: true}}]}}
+    - <<: *pod
+      spec: {containers: [{name: a, securityContext: *field}, {name: b, securityContext: {privileged: true}}]}
   finds: []
