@@ -80,7 +80,7 @@ detect:
         job.?ttlSecondsAfterFinished.orValue(1) == 0 || object.spec.?failedJobsHistoryLimit.orValue(1) == 0
         || object.metadata.annotations[?'helm.sh/hook-delete-policy'].orValue('').contains('hook-failed')
     when: pod.spec.restartPolicy == 'OnFailure' && !is_removed
-    # Many sound charts have such a hook, and somebody watches it run.
+    # A hook fails while somebody watches, and can be run again.
     note-when: "'helm.sh/hook' in object.metadata.annotations"
     at: pod.spec.restartPolicy
     message: >-
