@@ -1,3 +1,3 @@
-- title: a key twice
+- title: each key once
   objects: [{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: b}}]
   finds: []
