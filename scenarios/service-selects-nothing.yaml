@@ -140,10 +140,10 @@ detect:
 
   - name: port-name
     severity: error
-    # An injected sidecar may bring the port.
+    # An injected sidecar may bring the port, and clients of a headless Service connect to the pod itself.
     note-when: >-
-      item.targetPort.matches('envoy|istio|linkerd|dapr') || selected.exists(w,
-      w.pod.spec.containers.exists(c, c.?image.orValue('') == 'auto'))
+      object.spec.?clusterIP.orValue('') == 'None' || item.targetPort.matches('envoy|istio|linkerd|dapr')
+      || selected.exists(w, w.pod.spec.containers.exists(c, c.?image.orValue('') == 'auto'))
     pitfall: wrong-port-name
     mended-by: matching
     kinds: Service

@@ -36,6 +36,9 @@
 - title: the name is that of a port of another protocol
   objects: [*web, {<<: *service, spec: {selector: {app: web}, ports: [{port: 80, targetPort: http, protocol: UDP}]}}]
   finds: [port-name error web]
+- title: clients of a headless Service reach the pod all the same
+  objects: [*web, {<<: *service, spec: {clusterIP: None, selector: {app: web}, ports: [{port: 80, targetPort: web}]}}]
+  finds: [port-name note web]
 - title: a number need not be declared
   objects: [*web, {<<: *service, spec: {selector: {app: web}, ports: [{port: 80, targetPort: 9090}]}}]
   finds: []
