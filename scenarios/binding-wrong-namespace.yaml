@@ -69,8 +69,9 @@ detect:
     severity: warning
     # What helm has rendered for one namespace names it in the subject, and often not in the account.
     note-when: >-
-      size(homes) == 0 && ['helm.sh/chart', 'chart', 'heritage', 'app.kubernetes.io/managed-by',
-      'app.kubernetes.io/instance'].exists(k, k in object.metadata.labels || k in accounts[0].metadata.labels)
+      size(homes) == 0 && [objects.ServiceAccount, objects.Workload].exists(all, all.exists(n,
+      'helm.sh/chart' in all[n].metadata.labels || ['heritage', 'app.kubernetes.io/managed-by']
+      .exists(k, all[n].metadata.labels[?k].orValue('') == 'Helm')))
     pitfall: forbidden
     mended-by: right-namespace
     kinds: [RoleBinding, ClusterRoleBinding]
