@@ -83,7 +83,7 @@ detect:
   - name: stale-environment
     severity: error
     # Which of a Secret's keys has changed is hidden from rules, and a chart may make up its values at each rendering.
-    note-when: item.kind == 'Secret' && (source.from == 'helm' || (item.key != '' && !key_is_known_to_change))
+    note-when: item.kind == 'Secret' && (of_a_chart || (item.key != '' && !key_is_known_to_change))
     pitfall: old-value-stays
     mended-by: [checksum-annotation, rollout-restart]
     kinds: [Deployment, StatefulSet, DaemonSet]
@@ -99,6 +99,9 @@ detect:
     define:
       now: "item.kind == 'Secret' ? objects.Secret[item.name] : objects.ConfigMap[item.name]"
       before: "item.kind == 'Secret' ? oldObjects.Secret[item.name] : oldObjects.ConfigMap[item.name]"
+      of_a_chart: >-
+        source.from == 'helm' || [object, now].exists(o,
+        o.metadata.labels.exists(k, v, k in ['chart', 'helm.sh/chart'] || v == 'Helm'))
       key_is_known_to_change: size(now.data) + size(now.stringData) == 1
       changes: >-
         item.kind == 'Secret' ? now.dataDigest != before.dataDigest

@@ -343,6 +343,29 @@ detect:
         - eventually: moved
           say: The same update completes.
 
+  - name: replicas
+    severity: warning
+    note-when: pinned && !one_pod
+    pitfall: second-replica
+    mended-by: recreate
+    kinds: Deployment
+    each: pod.spec.volumes
+    define:
+      claim: objects.PersistentVolumeClaim[item.persistentVolumeClaim.claimName]
+      one_node: *one-node
+      one_pod: *one-pod
+      pinned: *pinned
+    when: one_node && object.spec.replicas > 1
+    at: object.spec.replicas
+    message: >-
+      All ${{ object.spec.replicas }} pods of `${{ object.metadata.name }}` mount the ${{ claim.spec.accessModes[0] }} claim
+      `${{ claim.metadata.name }}`. ${{ one_pod ? 'Only one of them starts.'
+      : 'If its disk can be attached to only one node, a pod on another node never starts.' }}
+    fix: Run one replica with the strategy Recreate, or a StatefulSet with a claim for each pod.
+    patch:
+      object.spec.replicas: 1
+      object.spec.strategy: {type: Recreate}
+
   - name: update-strategy
     severity: error
     pitfall: update-strategy-is-no-field

@@ -30,23 +30,29 @@ fn hold(rule: &Arc<Rule>, scenario: &Scenario) -> Result<(), Problem> {
     // A command line may have named other cases only.
     let Some(pitfall) = case(&rule.pitfall) else { return Ok(()) };
     let of_pitfall = |message: String| rule.pitfall.place.problem(message);
-    if let Some(version) = versions(rule).find(|it| !pitfall.versions.may_contain(*it)) {
+    if let Some(Located { value, place }) = &rule.upgrades_from {
+        if !pitfall.upgrades() || !value.parse().is_ok_and(|it| pitfall.versions.may_contain(it)) {
+            return Err(place.problem(format!("`{}` is no upgrade from {value}", pitfall.name)));
+        }
+    } else if let Some(version) = versions(rule).find(|it| !pitfall.versions.may_contain(*it)) {
         let help: String = format!("give the rule `versions: \"{}\"`", pitfall.versions);
         return Err(of_pitfall(format!("the rule applies to {version}, and this case does not")).help(help));
     }
     let fired: Option<Fired> = fired(rule, pitfall).map_err(of_pitfall)?;
-    let Some(Fired { story, step, version, found }) = fired else {
-        let help: String = "it sees what steps apply, create, replace, patch, merge or delete".into();
+    let Some(Fired { story, step, version: fired_on, found }) = fired else {
+        let help: String = "it sees what steps apply, create, replace, patch, scale, merge or delete".into();
         return Err(of_pitfall("the rule does not fire on what this case applies".into()).help(help));
     };
-    check_patch(rule, &story, step, version, &found).map_err(|message| rule.place.problem(message))?;
+    check_patch(rule, &story, step, fired_on, &found).map_err(|message| rule.place.problem(message))?;
     for (name, fix) in rule.mended_by.iter().filter_map(|name| Some((name, case(name)?))) {
         let of_fix = |message: String| name.place.problem(message);
         let shared: Vec<VersionRequest> = versions(rule).filter(|it| fix.versions.may_contain(*it)).collect();
-        let version =
-            *shared.last().ok_or_else(|| of_fix("this case runs on no version of the rule's".into()))?;
+        let version: &VersionRequest =
+            shared.last().ok_or_else(|| of_fix("this case runs on no version of the rule's".into()))?;
+        let version: VersionRequest = if fix.upgrades() { fired_on } else { *version };
         let own: Story = Story::of(fix, version);
-        let applies_the_same: bool = own.inputs.iter().all(|it| story.inputs.contains(it));
+        let applies_the_same: bool = own.inputs.iter().all(|it| story.inputs.contains(it))
+            || own.states.last().is_some_and(|last| is_same(last, &story.states[step]));
         if !applies_the_same && !own.judge(rule, own.states.len() - 1, version).map_err(of_fix)?.is_empty() {
             return Err(of_fix("the rule fires on what this fix applies".into()));
         }
@@ -108,6 +114,13 @@ fn blank() -> Manifest {
 }
 
 type State = IndexMap<Identity, Manifest>;
+
+fn is_same(one: &State, other: &State) -> bool {
+    let is_in_other = |(name, own): (&Identity, &Manifest)| {
+        other.get(name).is_some_and(|it| it.json == own.json && it.duplicates.len() == own.duplicates.len())
+    };
+    one.len() == other.len() && one.iter().all(is_in_other)
+}
 
 /// What a case has applied, before its first such step and after each.
 #[derive(Clone)]
@@ -174,7 +187,7 @@ fn play(step: &Step, scope: &Scope, state: &mut State) -> Vec<String> {
     };
     let arguments: Arguments = Arguments(command.args.iter().map(|word| fill(scope, word)).collect());
     let verb: &str = arguments.verb().unwrap_or_default();
-    if !["apply", "create", "replace", "patch", "delete"].contains(&verb) {
+    if !["apply", "create", "replace", "patch", "scale", "delete"].contains(&verb) {
         return Vec::new();
     }
     let (mut inputs, mut texts): (Vec<String>, Vec<String>) =
@@ -183,9 +196,13 @@ fn play(step: &Step, scope: &Scope, state: &mut State) -> Vec<String> {
         inputs.push(patch.to_owned());
         texts.push(patch.to_owned());
     }
+    if let Some(count) = arguments.values(&["--replicas"]).next().filter(|_| verb == "scale") {
+        inputs.push(arguments.0.join(" "));
+        texts.push(format!("spec: {{replicas: {count}}}"));
+    }
     let manifests = texts.iter().flat_map(|text| documents(text.clone(), &blank(), None, &mut Vec::new()));
     match verb {
-        "patch" => {
+        "patch" | "scale" => {
             let is_strategic: bool = arguments.values(&["--type"]).all(|it| it == "strategic");
             let patch: Json =
                 texts.last().and_then(|text| serde_saphyr::from_str(text).ok()).unwrap_or_default();

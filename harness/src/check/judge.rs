@@ -206,7 +206,9 @@ impl Judge<'_> {
     fn command(&self, rule: &Rule) -> String {
         let mut words: Vec<String> =
             vec!["kubelore".into(), "run".into(), format!("{}::{}", rule.target, rule.pitfall.value)];
-        if !rule.versions.to_string().is_empty() || rule.reads.contains(&Given::Version) {
+        if let Some(version) = &rule.upgrades_from {
+            words.extend(["--k8s".to_owned(), version.value.clone()]);
+        } else if !rule.versions.to_string().is_empty() || rule.reads.contains(&Given::Version) {
             words.extend(["--k8s".to_owned(), format!("{}.{}", self.version.major, self.version.minor)]);
         }
         shell_line(&words)

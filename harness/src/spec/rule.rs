@@ -74,6 +74,8 @@ written! {
         "mended-by" mended_by: OneOrMore<Located<String>>,
         /// The server versions on which it happens.
         "versions" versions: Versions,
+        /// For a pitfall that upgrades its cluster: the version that it starts from, such as "1.24".
+        "upgrades-from" upgrades_from: Located<String>,
         /// The kinds that it is asked of. `Workload` is each that holds a pod template. The default is all.
         "kinds" kinds: OneOrMore<String>,
         /// A list. The rule is asked of each `item`, which has an `index`.
@@ -141,6 +143,7 @@ pub struct Rule {
     pub pitfall: Located<String>,
     pub mended_by: Vec<Located<String>>,
     pub versions: VersionRange,
+    pub upgrades_from: Option<Located<String>>,
     pub kinds: Vec<String>,
     pub each: Option<Cel>,
     pub definitions: Arc<Definitions>,
@@ -207,6 +210,7 @@ impl Rule {
             pitfall: written.pitfall?,
             mended_by: written.mended_by?.0,
             versions: written.versions.map(|it| it.0).unwrap_or_default(),
+            upgrades_from: written.upgrades_from,
             kinds: written.kinds.map(|it| it.0).unwrap_or_default(),
             each: written.each,
             definitions: Arc::new(Definitions(definitions.collect())),
@@ -239,6 +243,11 @@ impl Rule {
 }
 
 impl Recipe {
+    /// Only then is that var written out, since it is long.
+    pub fn reads_pod_spec(&self) -> bool {
+        self.shared.values().chain([&self.pitfall, &self.fix]).any(|it| it.to_string().contains("podSpec"))
+    }
+
     fn of(written: WrittenProof) -> Option<Self> {
         let shared: [(&str, Option<Raw>); 6] = [
             ("needs", written.needs),

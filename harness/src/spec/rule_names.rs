@@ -1,6 +1,9 @@
 //! The names that a rule's expressions read.
 
+use std::sync::LazyLock;
+
 use indexmap::IndexSet;
+use regex::Regex;
 use strum::VariantNames;
 
 use super::problems::Problems;
@@ -8,6 +11,11 @@ use super::rule::{Given, Rule};
 use super::{Cel, Place};
 use crate::expr::{Expression, Mistake};
 use crate::model::did_you_mean;
+
+/// A custom kind has dots in its name, so it is no field.
+static BY_INDEX: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"\b(?:objects|oldObjects|everywhere)\[\??['"]([\w.-]+)['"]"#).expect("the pattern is valid")
+});
 
 /// Refuses unknown names. Returns the given ones that it reads, and the kinds that it looks up.
 pub fn check(
@@ -17,6 +25,7 @@ pub fn check(
 ) -> (IndexSet<Given>, IndexSet<String>) {
     let (mut reads, mut kinds): (IndexSet<Given>, IndexSet<String>) = Default::default();
     let mut visit = |(place, text, offset, expression): (&Place, &str, usize, &Expression), known: usize| {
+        kinds.extend(BY_INDEX.captures_iter(expression.text()).map(|it| it[1].to_owned()));
         let earlier = || defined[..known].iter().map(|(name, _)| name.as_str());
         for reference in expression.references().iter().filter(|it| !earlier().any(|name| name == it.name)) {
             let name: &str = &reference.name;

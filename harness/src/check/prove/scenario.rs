@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 
 use super::stand_in::StandIns;
 use super::{Material, yaml};
-use crate::check::{Found, path};
+use crate::check::{Found, kinds, path};
 use crate::object::{self, word};
 use crate::spec::Recipe;
 
@@ -48,10 +48,10 @@ impl Files {
         };
         let each =
             |all: &[Json]| all.iter().map(|it| stand_ins.of(it)).collect::<Result<Vec<Json>, String>>();
-        let subject: Json = changed(&material.found.json)?;
+        let (subject, mended): (Json, Json) = (changed(&material.found.json)?, changed(&material.mended)?);
         let sets: [(&str, Vec<Json>); 5] = [
             ("found", vec![subject.clone()]),
-            ("mended", vec![changed(&material.mended)?]),
+            ("mended", vec![mended.clone()]),
             ("others", each(&material.others)?),
             ("old", material.old.iter().map(changed).collect::<Result<_, String>>()?),
             ("oldOthers", each(&material.old_others)?),
@@ -80,9 +80,17 @@ impl Files {
             "vars": vars,
         });
         recipe.shared.iter().for_each(|(key, value)| scenario[key] = value.clone());
-        let case = |role: &str, manifest: &str, steps: &Json| json!({"name": role, "role": role, "vars": {"manifest": file(manifest)}, "steps": steps});
-        scenario["cases"] =
-            json!([case("pitfall", "found", &recipe.pitfall), case("fix", "mended", &recipe.fix)]);
+        let case = |role: &str, manifest: &str, object: &Json, steps: &Json| {
+            let mut vars: Json = json!({"manifest": file(manifest)});
+            if let Some(template) = kinds::template(kind, object).filter(|_| recipe.reads_pod_spec()) {
+                vars["podSpec"] = template["spec"].clone();
+            }
+            json!({"name": role, "role": role, "vars": vars, "steps": steps})
+        };
+        scenario["cases"] = json!([
+            case("pitfall", "found", &subject, &recipe.pitfall),
+            case("fix", "mended", &mended, &recipe.fix)
+        ]);
         Ok(Self { name, scenario: yaml(&scenario), manifests })
     }
 

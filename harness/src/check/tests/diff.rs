@@ -80,7 +80,10 @@ fn a_secret_beside_the_change_is_not_shown() {
 
 #[test]
 fn text_that_looks_like_another_type_is_written_as_text() {
-    let texts = ["yes", "y", "N", "on", "Off", "0644", "0o17", "0x1F", "0b11", "1_000", "1e3", ".5", "+1", "~", "", "a: b", "a\n"];
+    let texts = [
+        "yes", "y", "N", "on", "Off", "0644", "0o17", "0x1F", "0b11", "1_000", "1e3", ".5", "+1", "~", "",
+        "a: b", "a\n",
+    ];
     for text in texts {
         let json = serde_json::json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {text: text}});
         let written = crate::check::prove::yaml(&json);

@@ -48,7 +48,11 @@ fn each_rule_finds_what_its_edges_say() {
             assert!(edges.iter().flat_map(|it| &it.finds).any(|it| it.starts_with(&prefix)), "{}", rule.id());
         }
         for Edge { title, objects, old, k8s, finds } in edges {
-            let [new, old] = [objects, old].map(|all| Groups::new(read(&all.iter().join("\n"))));
+            let [new, old] = [objects, old].map(|all| {
+                // An object may be text, for what JSON cannot say.
+                let text = |it: &Json| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
+                Groups::new(all.iter().flat_map(|it| read(&text(it))).collect())
+            });
             let version = k8s.as_deref().unwrap_or("1.34").parse().unwrap();
             let judged = Judge { rules: &rules, version, old: &old, gathers: false }.judge(&new);
             let found = judged.found.iter().map(|it| &it.finding);
@@ -89,6 +93,7 @@ fn a_rule_that_its_cases_do_not_bear_out_is_refused() {
             "role: pitfall\n    versions: <1.30",
             "the rule applies to 1.30, and this case does not",
         ),
+        ("    patch:", "    upgrades-from: '1.30'\n    patch:", "is no upgrade from 1.30"),
         ("role: fix", "role: check", "`any-node` is a check, not a fix"),
         ("mended-by: any-node", "mended-by: any-nod", "did you mean `any-node`?"),
         ("mended-by: any-node", "mended-by: []", "names no case"),

@@ -44,6 +44,10 @@
   old: [*secret, *by-secret]
   objects: [{<<: *secret, stringData: {word: one, user: a}}, *by-secret]
   finds: [stale-environment note web]
+- title: a chart may have made it up
+  old: [*secret, *by-secret]
+  objects: [{<<: *secret, metadata: {name: login, labels: {heritage: Helm}}, stringData: {word: two}}, *by-secret]
+  finds: [stale-environment note web]
 - title: the Secret stays
   old: [*secret, *by-secret]
   objects: [*secret, *by-secret]

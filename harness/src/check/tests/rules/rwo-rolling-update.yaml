@@ -43,3 +43,9 @@
   old: [*recreates]
   objects: [*recreates]
   finds: []
+- title: two replicas on one claim
+  objects: [*claim, {<<: *web, spec: {<<: *mounts, replicas: 2}}]
+  finds: [replicas warning web]
+- title: two replicas on a claim for many nodes
+  objects: [{<<: *claim, spec: {accessModes: [ReadWriteMany]}}, {<<: *web, spec: {<<: *mounts, replicas: 2}}]
+  finds: []
