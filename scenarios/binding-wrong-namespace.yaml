@@ -67,11 +67,8 @@ cases:
 detect:
   - name: subject
     severity: warning
-    # What helm has rendered for one namespace names it in the subject, and often not in the account.
-    note-when: >-
-      size(homes) == 0 && [objects.ServiceAccount, objects.Workload].exists(all, all.exists(n,
-      'helm.sh/chart' in all[n].metadata.labels || ['heritage', 'app.kubernetes.io/managed-by']
-      .exists(k, all[n].metadata.labels[?k].orValue('') == 'Helm')))
+    # Files that name no namespace for the account were mostly rendered for the one that the subject names.
+    note-when: size(homes) == 0
     pitfall: forbidden
     mended-by: right-namespace
     kinds: [RoleBinding, ClusterRoleBinding]

@@ -260,7 +260,7 @@ detect:
     at: container.image
     message: >-
       The container `${{ container.name }}` pulls `${{ container.image }}` at every start. If that tag is pushed again,
-      each pod that restarts or is replaced runs other code than the rest, without a rollout.
+      each pod that restarts or is replaced runs the new code, without a rollout.
     fix: &pin "Name the image by its digest: `${{ container.image }}@sha256:...`."
     proof: &two-pulls
       change:

@@ -112,7 +112,7 @@ detect:
       If `${{ container.name }}` hangs and does not act on TERM, its liveness probe notices in about ${{ noticed }}
       seconds. The restart then waits for the pod's grace period of ${{ grace }} seconds.
     fix: >-
-      ${{ version.minor >= 25 ? 'Give the probe a `terminationGracePeriodSeconds` of its own, such as 10.'
+      ${{ version.minor >= 25 ? 'Give the probe a `terminationGracePeriodSeconds` of its own, as short as a hung program deserves.'
       : 'Shorten the grace period. A probe can have its own only from 1.25.' }}
     patch:
       container.livenessProbe.terminationGracePeriodSeconds: 10

@@ -131,7 +131,7 @@ detect:
       a node with such a pod hangs${{ is_scaled && !never ? ' while the autoscaler is at its minimum' : '' }}.
     fix: >-
       Set `maxUnavailable: 1`${{ field == 'minAvailable' ? ' in place of `minAvailable`' : '' }}${{
-      never ? '' : ', or run more replicas' }}.
+      never ? '' : ', or run more replicas' }}.${{ replicas == 1 ? ' With one replica, a drain means downtime.' : '' }}
     patch:
       object.spec.minAvailable: null
       object.spec.maxUnavailable: 1

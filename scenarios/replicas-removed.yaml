@@ -63,9 +63,13 @@ detect:
     pitfall: scales-to-one
     mended-by: set-last-applied
     kinds: [Deployment, StatefulSet, ReplicaSet]
+    define:
+      was_scaled: >-
+        selectedBy.exists(s, s.kind == 'HorizontalPodAutoscaler' ? s.metadata.name in oldObjects.HorizontalPodAutoscaler
+        : s.kind == 'ScaledObject' && s.metadata.name in oldObjects['ScaledObject.keda.sh'])
     when: >-
       has(object.pod) && !has(written.spec.replicas) && has(oldWritten.spec.replicas)
-      && (oldObject.spec.replicas > 1 || selectedBy.exists(s, s.kind in ['HorizontalPodAutoscaler', 'ScaledObject']))
+      && (oldObject.spec.replicas > 1 || was_scaled)
     at: object.spec
     message: >-
       This change takes `replicas: ${{ oldWritten.spec.replicas }}` out of `${{ object.metadata.name }}`. If it runs

@@ -132,7 +132,8 @@ detect:
       The webhook `${{ item.name }}` must approve the pods of its own server, `${{ servers[0].metadata.name }}`${{
       size(unknown) > 0 ? ', if the labels of `' + home + '` match its `namespaceSelector`' : '' }}. If those are all
       down at once, none can be created again, nor any other pod that it covers.
-    fix: "Exempt the namespace `${{ home }}` in `namespaceSelector`, or set `failurePolicy: Ignore`."
+    fix: >-
+      Keep `${{ home }}` for the webhook's own pods and exempt it in `namespaceSelector`, or set `failurePolicy: Ignore`.
     patch:
       object.webhooks[${{ index }}].namespaceSelector.matchExpressions: >-
         ${{ item.namespaceSelector.?matchExpressions.orValue([])

@@ -7,6 +7,8 @@ use crate::host::process::{Exec, excerpt};
 use crate::model::Problem;
 
 pub const CHART: &str = "Chart.yaml";
+/// Every cluster serves these, and `helm template` does not know that.
+const SERVED: &str = "--api-versions=apiregistration.k8s.io/v1,apiregistration.k8s.io/v1/APIService";
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[group(id = "helm")]
@@ -52,7 +54,7 @@ pub async fn read(chart: &Path, reading: &Reading, blank: Manifest, input: &mut 
         .chain([format!("--namespace={namespace}"), format!("--kube-version={version}")]);
     let files = values.files.iter().flat_map(|file| [Path::new("--values"), file]);
     let rendering: Exec =
-        Exec::new(helm).arg("template").arg(Path::new(".").join(chart)).args(files).args(flags);
+        Exec::new(helm).arg("template").arg(Path::new(".").join(chart)).arg(SERVED).args(files).args(flags);
     // The command itself is not shown, since `--set` may hold a password.
     match rendering.ended().await {
         Ok(output) if output.code() == Some(0) => {

@@ -108,7 +108,8 @@ impl Usable {
 fn summary(report: &Findings) -> String {
     let counts = report.findings.iter().counts_by(|it| it.severity).into_iter().sorted().rev();
     let found: String = counts.map(|(severity, n)| count(n, &severity.to_string())).join(", ");
-    let others: [(usize, String); 4] = [
+    let others: [(usize, String); 5] = [
+        (report.problems.len(), "some input could not be checked".into()),
         (report.silenced.len(), format!("{} silenced", report.silenced.len())),
         (report.known.len(), format!("{} in the baseline", report.known.len())),
         (report.ended.len(), format!("{} ended by the upgrade", report.ended.len())),

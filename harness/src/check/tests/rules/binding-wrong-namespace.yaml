@@ -18,9 +18,6 @@
   finds: []
 - title: the account goes wherever it is applied
   objects: [{<<: *account, metadata: {name: reader}}, *binding]
-  finds: [subject warning read]
-- title: helm has rendered it for that namespace
-  objects: [{<<: *account, metadata: {name: reader, labels: {app.kubernetes.io/managed-by: Helm}}}, *binding]
   finds: [subject note read]
 - title: a RoleBinding's subject needs no namespace
   objects: [*account, {<<: *binding, kind: RoleBinding, subjects: [{kind: ServiceAccount, name: reader}]}]
