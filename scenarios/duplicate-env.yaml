@@ -106,7 +106,8 @@ detect:
       watch: &watch
         workload: ${{ kind }}/${{ name }}
       define: &entries
-        template: "kind == 'cronjob' ? workload.spec.jobTemplate.spec.template : workload.spec.template"
+        inner: "workload.spec[kind == 'cronjob' ? 'jobTemplate' : 'template']"
+        template: "kind == 'cronjob' ? inner.spec.template : inner"
         entries: >-
           size((template.spec.containers + template.spec.?initContainers.orValue([]))
           .filter(c, c.name == owner)[0].?env.orValue([]).filter(e, e.name == variable))

@@ -102,13 +102,8 @@ detect:
       vars: {owner: container.name, variable: item.name, reference: "late[0]"}
       watch: {pod: pod/app}
       define:
-        stand_in: json.decode(read.stdout)
-        spec: >-
-          kind == 'pod' ? stand_in.spec
-          : kind == 'cronjob' ? stand_in.spec.jobTemplate.spec.template.spec : stand_in.spec.template.spec
-        own: (spec.containers + spec.?initContainers.orValue([])).filter(c, c.name == owner)[0]
+        own: (podSpec.containers + podSpec.?initContainers.orValue([])).filter(c, c.name == owner)[0]
       setup:
-        - {kubectl: "create --dry-run=client -o json -f ${{ manifest }}", as: read}
         # One pod with that container's variables, whatever the kind. It prints no value.
         - kubectl: create -f -
           stdin:

@@ -91,12 +91,9 @@ detect:
     proof:
       watch: {run: job/run, pods: pods}
       define:
-        stand_in: json.decode(read.stdout)
-        spec: "kind == 'cronjob' ? stand_in.spec.jobTemplate.spec.template.spec : stand_in.spec.template.spec"
         containers: >-
-          spec.containers.map(c, {'name': c.name, 'image': c.image, 'command': ['sh', '-c', 'echo the cause; exit 1']})
+          podSpec.containers.map(c, {'name': c.name, 'image': c.image, 'command': ['sh', '-c', 'echo the cause; exit 1']})
       setup:
-        - {kubectl: "create --dry-run=client -o json -f ${{ manifest }}", as: read}
         # One run that fails, with no retries to wait for.
         - kubectl: create -f -
           stdin:
@@ -106,7 +103,7 @@ detect:
             spec:
               backoffLimit: 0
               template:
-                spec: "${{ spec.transformMap(k, v, k == 'containers' ? containers : v) }}"
+                spec: "${{ podSpec.transformMap(k, v, k == 'containers' ? containers : v) }}"
           as: created
         - {eventually: size(pods) == 1, since: created}
         - eventually: condition(run, 'Failed').reason == 'BackoffLimitExceeded'

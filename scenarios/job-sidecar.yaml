@@ -136,14 +136,11 @@ detect:
       vars: {sidecar: item.name}
       watch: {run: job/run, pods: pods}
       define:
-        stand_in: json.decode(read.stdout)
-        spec: "kind == 'cronjob' ? stand_in.spec.jobTemplate.spec.template.spec : stand_in.spec.template.spec"
         containers: >-
-          spec.containers.map(c, c.name == sidecar ? c : {'name': c.name, 'image': c.image, 'command': ['/bin/true']})
+          podSpec.containers.map(c, c.name == sidecar ? c : {'name': c.name, 'image': c.image, 'command': ['/bin/true']})
         work_is_done: >-
           pods[0].status.containerStatuses.all(c, c.name == sidecar || c.state.?terminated.exitCode.orValue(-1) == 0)
       setup:
-        - {kubectl: "create --dry-run=client -o json -f ${{ manifest }}", as: read}
         # One run, in which every container but the sidecar ends at once.
         - kubectl: create -f -
           stdin:
@@ -152,7 +149,7 @@ detect:
             metadata: {name: run}
             spec:
               template:
-                spec: "${{ spec.transformMap(k, v, k == 'containers' ? containers : v) }}"
+                spec: "${{ podSpec.transformMap(k, v, k == 'containers' ? containers : v) }}"
       pitfall:
         - eventually: work_is_done && running(pods[0])
           say: The work has exited 0, and ${{ sidecar }} runs on.

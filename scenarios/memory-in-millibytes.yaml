@@ -87,17 +87,12 @@ detect:
         warnings: events --field-selector type=Warning
       may-stay-empty: [warnings]
       define:
-        stand_in: json.decode(read.stdout)
-        spec: >-
-          kind == 'pod' ? stand_in.spec
-          : kind == 'cronjob' ? stand_in.spec.jobTemplate.spec.template.spec : stand_in.spec.template.spec
-        own: (spec.containers + spec.?initContainers.orValue([])).filter(c, c.name == owner)[0]
+        own: (podSpec.containers + podSpec.?initContainers.orValue([])).filter(c, c.name == owner)[0]
         has_run: pod.status.phase == 'Succeeded'
         refused: >-
           warnings.exists(e, e.reason.startsWith('Failed') && e.source.?component.orValue('') == 'kubelet'
           && e.message.matches('(?i)no space left|memory|oom|sandbox|container init'))
       setup:
-        - {kubectl: "create --dry-run=client -o json -f ${{ manifest }}", as: read}
         # One pod with that container's limit, whatever the kind. It requests nothing, and so fits on any node.
         - kubectl: create -f -
           stdin:

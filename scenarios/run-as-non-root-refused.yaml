@@ -83,17 +83,12 @@ detect:
       vars: {owner: container.name, is_known_to_run_as_root: certain}
       watch: {pod: pod/app}
       define:
-        stand_in: json.decode(read.stdout)
-        spec: >-
-          kind == 'pod' ? stand_in.spec
-          : kind == 'cronjob' ? stand_in.spec.jobTemplate.spec.template.spec : stand_in.spec.template.spec
-        own: (spec.containers + spec.?initContainers.orValue([])).filter(c, c.name == owner)[0]
+        own: (podSpec.containers + podSpec.?initContainers.orValue([])).filter(c, c.name == owner)[0]
         has_run: pod.status.phase == 'Succeeded'
         waiting: pod.status.containerStatuses[0].state.waiting
       setup:
         # busybox runs as root, so it cannot stand in for an image that may not.
         - expect: is_known_to_run_as_root
-        - {kubectl: "create --dry-run=client -o json -f ${{ manifest }}", as: read}
         # One pod with that container alone, whatever the kind.
         - kubectl: create -f -
           stdin:
@@ -103,7 +98,7 @@ detect:
             spec:
               restartPolicy: Never
               automountServiceAccountToken: false
-              securityContext: ${{ spec.?securityContext.orValue({}) }}
+              securityContext: ${{ podSpec.?securityContext.orValue({}) }}
               containers:
                 - name: ${{ owner }}
                   image: ${{ own.image }}

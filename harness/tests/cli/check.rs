@@ -103,7 +103,7 @@ fn a_finding_is_silenced_with_a_reason_or_by_a_baseline() {
     folder.write("k8s/db.yaml", format!("# The lines move.\n{DB}"));
     assert!(folder.ok("check k8s --baseline known.json").contains("1 in the baseline"));
     folder.write("k8s/web.yaml", WEB);
-    folder.finds("k8s --baseline known.json", 1, &["env-order k8s/web.yaml:18"]);
+    folder.finds("k8s --baseline known.json", 1, &["env-order k8s/web.yaml:17"]);
     folder.assert_refused("check k8s --baseline k8s/db.yaml", "cannot read the baseline");
 }
 
@@ -131,6 +131,9 @@ fn a_chart_is_rendered_by_helm_and_named_by_its_template() {
         refused.code == 2 && refused.stderr.contains("missing.yaml") && !refused.stderr.contains("hunter2"),
         "{refused:?}"
     );
+    let served = r#"{{ if not (.Capabilities.APIVersions.Has "apiregistration.k8s.io/v1") }}{{ fail "old" }}{{ end }}"#;
+    folder.write("charts/my db/templates/api.yaml", served);
+    folder.finds("charts", 1, &found);
     let without = folder.shell("PATH=${0%/*} kubelore check charts");
     assert!(without.code == 3 && without.stderr.contains("helm is not on the PATH"), "{without:?}");
 }
