@@ -7,7 +7,7 @@ use tokio::runtime::Builder;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
 use crate::host::helper::Job;
-use crate::launch::STACK;
+use crate::host::parallel::STACK;
 use crate::model::Exit;
 use crate::{cluster, run, testing};
 

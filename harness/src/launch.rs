@@ -11,11 +11,10 @@ use tokio_util::sync::CancellationToken;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use crate::host::parallel::STACK;
 use crate::host::{self, lock, output};
 use crate::model::Exit;
 
-/// Parsing and evaluating an expression recurse, within the limits on its size.
-pub const STACK: usize = 16 << 20;
 /// After a signal, how long what is left to write may take.
 const LAST_WORDS: Duration = Duration::from_secs(2);
 /// After a signal, when a program with nothing left to clean up is taken to be stuck.

@@ -70,6 +70,14 @@ pub fn items_mut(list: Option<&mut Json>) -> impl Iterator<Item = &mut Json> {
     list.and_then(Json::as_array_mut).into_iter().flatten()
 }
 
+pub fn has_nulls(json: &Json) -> bool {
+    match json {
+        Json::Array(items) => items.iter().any(has_nulls),
+        Json::Object(map) => map.values().any(has_nulls),
+        scalar => scalar.is_null(),
+    }
+}
+
 pub fn without_nulls(json: &Json) -> Json {
     match json {
         Json::Array(items) => items.iter().filter(|it| !it.is_null()).map(without_nulls).collect(),

@@ -14,7 +14,8 @@ use super::path::{self, Roots};
 use super::prove::{Changes, Material};
 use super::silence::{self, Silence};
 use crate::expr::like::Part;
-use crate::expr::{EvalError, Scope, Value};
+use crate::expr::{EvalError, LazyScope, Value};
+use crate::host::parallel;
 use crate::model::shell::shell_line;
 use crate::model::{Finding, Severity, VersionRequest};
 use crate::object::{items, word};
@@ -57,34 +58,36 @@ impl Judge<'_> {
             self.rules.iter().filter(|it| it.versions.may_contain(self.version)).collect();
         let kinds: Vec<&str> =
             rules.iter().flat_map(|it| &it.looks_up).map(String::as_str).unique().collect();
-        let [new, old] =
-            [groups, self.old].map(|all| all.0.iter().map(|it| Lookups::new(it, &kinds)).collect_vec());
         // Where two folders have an object of one name, each is compared with that in the folder of its own name.
-        let mut before: HashMap<(Option<&str>, &Identity), Subject> = HashMap::new();
-        for lookups in &old {
-            for (at, Entry { manifest, identity, .. }) in lookups.group.current() {
-                before.insert((Some(&manifest.part), identity), Subject { lookups, at });
-                before.entry((None, identity)).or_insert(Subject { lookups, at });
+        let mut before: HashMap<(Option<&str>, &Identity), (usize, usize)> = HashMap::new();
+        for (index, group) in self.old.0.iter().enumerate() {
+            for (at, Entry { manifest, identity, .. }) in group.current() {
+                before.insert((Some(&manifest.part), identity), (index, at));
+                before.entry((None, identity)).or_insert((index, at));
             }
         }
-        let mut judged: Judged = Judged::default();
-        for lookups in &new {
-            for (at, Entry { manifest, identity, .. }) in lookups.group.entries.iter().enumerate() {
-                let old =
-                    [Some(&*manifest.part), None].into_iter().find_map(|it| before.get(&(it, identity)));
-                self.object(&rules, Subject { lookups, at }, old.copied(), &mut judged);
-            }
+        let places = groups
+            .0
+            .iter()
+            .enumerate()
+            .flat_map(|(index, it)| (0..it.entries.len()).map(move |at| (index, at)));
+        let lookups =
+            || [groups, self.old].map(|all| all.0.iter().map(|it| Lookups::new(it, &kinds)).collect_vec());
+        let each: Vec<Judged> = parallel::map(&places.collect_vec(), lookups, |[new, old], &(index, at)| {
+            let subject: Subject = Subject { lookups: &new[index], at };
+            let Entry { manifest, identity, .. } = subject.entry();
+            let earlier =
+                [Some(&*manifest.part), None].into_iter().find_map(|it| before.get(&(it, identity)));
+            self.object(&rules, subject, earlier.map(|&(index, at)| Subject { lookups: &old[index], at }))
+        });
+        let (found, unjudged): (Vec<_>, Vec<_>) = each.into_iter().map(|it| (it.found, it.unjudged)).unzip();
+        Judged {
+            found: found.into_iter().flatten().collect(),
+            unjudged: unjudged.into_iter().flatten().collect(),
         }
-        judged
     }
 
-    fn object<'a>(
-        &self,
-        rules: &[&'a Arc<Rule>],
-        subject: Subject<'a>,
-        old: Option<Subject<'a>>,
-        judged: &mut Judged,
-    ) {
+    fn object<'a>(&self, rules: &[&'a Arc<Rule>], subject: Subject<'a>, old: Option<Subject<'a>>) -> Judged {
         let entry: &Entry = subject.entry();
         let is_workload: bool = entry.is_workload();
         let applies = |rule: &&&Arc<Rule>| {
@@ -93,7 +96,7 @@ impl Judge<'_> {
                 && (old.is_some() || !rule.is_about_a_change())
                 && (is_workload || !(rule.is_about_containers() || rule.reads.contains(&Given::Pod)))
         };
-        let (mut scope, mut bound): (Scope, Vec<Given>) = Default::default();
+        let (scope, mut bound, mut judged): (LazyScope, Vec<Given>, Judged) = Default::default();
         let containers: Vec<(&str, usize, Value)> = containers(entry);
         for rule in rules.iter().filter(applies) {
             scope.define(&rule.definitions);
@@ -107,7 +110,7 @@ impl Judge<'_> {
                 }
             }
             if !rule.is_about_containers() {
-                self.ask(&Question { rule, subject, old, container: None }, &mut scope, judged);
+                self.ask(&Question { rule, subject, old, container: None }, &scope, &mut judged);
                 continue;
             }
             for (list, index, container) in &containers {
@@ -120,16 +123,17 @@ impl Judge<'_> {
                 }
                 self.ask(
                     &Question { rule, subject, old, container: Some((list, *index)) },
-                    &mut scope,
-                    judged,
+                    &scope,
+                    &mut judged,
                 );
             }
         }
+        judged
     }
 
-    fn ask(&self, question: &Question, scope: &mut Scope, judged: &mut Judged) {
+    fn ask(&self, question: &Question, scope: &LazyScope, judged: &mut Judged) {
         let rule: &Rule = question.rule;
-        let mut answer = |scope: &Scope, index: Option<usize>| -> Result<(), EvalError> {
+        let mut answer = |scope: &LazyScope, index: Option<usize>| -> Result<(), EvalError> {
             if holds(&rule.when, scope)? {
                 // By now it has fired, so even an absent field is a mistake.
                 let found: Found = self.found(question, scope, index).map_err(EvalError::Invalid)?;
@@ -162,9 +166,10 @@ impl Judge<'_> {
         }
     }
 
-    fn found(&self, question: &Question, scope: &Scope, index: Option<usize>) -> Result<Found, String> {
+    fn found(&self, question: &Question, scope: &LazyScope, index: Option<usize>) -> Result<Found, String> {
         let (rule, entry): (&Rule, &Entry) = (question.rule, question.subject.entry());
-        let render = |text: &Text| text.value.render(scope).map_err(|error| error.to_string());
+        let render =
+            |text: &Text| text.value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.to_string());
         let words = |text: &Text| render(text).map(|it| it.trim().to_owned());
         let roots: Roots = question.roots();
         let of_item =
@@ -228,13 +233,14 @@ impl Question<'_> {
         }
     }
 
-    fn material(&self, scope: &Scope, roots: &Roots) -> Result<Material, String> {
+    fn material(&self, scope: &LazyScope, roots: &Roots) -> Result<Material, String> {
         let value =
             |cel: &Cel| scope.evaluate(&cel.value).map(|it| it.to_json()).map_err(|error| error.to_string());
         let changes = |patch: &[(Text, Data)]| -> Result<Changes, String> {
             let change = |(path, value): &(Text, Data)| {
-                let path: Vec<Part> =
-                    roots.resolve(&path.value.render(scope).map_err(|error| error.to_string())?)?;
+                let path: Vec<Part> = roots.resolve(
+                    &path.value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.to_string())?,
+                )?;
                 Ok((path, value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.value.to_string())?))
             };
             patch.iter().map(change).collect()
@@ -264,7 +270,7 @@ impl Question<'_> {
     }
 }
 
-fn holds(condition: &Cel, scope: &Scope) -> Result<bool, EvalError> {
+fn holds(condition: &Cel, scope: &LazyScope) -> Result<bool, EvalError> {
     let value: Value = scope.evaluate(&condition.value)?;
     value.truth().ok_or_else(|| EvalError::Invalid("a condition must be true or false".into()))
 }

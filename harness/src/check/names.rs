@@ -1,16 +1,19 @@
 //! The values of the names that rules read, each made when it is first needed.
 
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::group::{Entry, Group, Identity};
+use super::input::Manifest;
 use super::kinds::WORKLOAD;
 use super::{defaults, path};
-use crate::expr::Value;
+use crate::expr::{Object, Value};
 use crate::model::VersionRequest;
 use crate::spec::Given;
 
@@ -19,7 +22,7 @@ pub struct Lookups<'a> {
     pub group: &'a Group,
     /// The kinds that have a map even if no object is of them.
     kinds: &'a [&'a str],
-    by_namespace: OnceCell<HashMap<&'a str, IndexMap<&'a str, Value>>>,
+    by_namespace: OnceCell<HashMap<String, IndexMap<String, Value>>>,
     objects: RefCell<HashMap<String, Value>>,
     everywhere: OnceCell<Value>,
 }
@@ -45,24 +48,24 @@ impl<'a> Lookups<'a> {
         })
     }
 
-    fn with_empty(&self, maps: impl Iterator<Item = (&'a str, Value)>) -> Value {
+    fn with_empty<'b>(&'b self, maps: impl Iterator<Item = (&'b str, Value)>) -> Value {
         let empty: Value = Value::map([]);
         Value::map(self.kinds.iter().map(|kind| (*kind, empty.clone())).chain(maps))
     }
 
     fn objects(&self, namespace: &str) -> Value {
         let all = self.by_namespace.get_or_init(|| {
-            let mut all: HashMap<&str, IndexMap<&str, Value>> = HashMap::new();
+            let mut all: HashMap<String, IndexMap<String, Value>> = HashMap::new();
             let sorted = self.by_kind().map(|(kind, it)| ((it.identity.namespace.as_str(), kind), it));
             for ((namespace, kind), entries) in sorted.into_group_map() {
                 let named = entries.iter().map(|it| (it.identity.name.as_str(), it.value()));
-                all.entry(namespace).or_default().insert(kind, Value::map(named));
+                all.entry(namespace.to_owned()).or_default().insert(kind.to_owned(), Value::map(named));
             }
             all
         });
         let make = || {
             let maps = ["", namespace].into_iter().filter_map(|it| all.get(it)).flatten();
-            self.with_empty(maps.map(|(kind, map)| (*kind, map.clone())))
+            self.with_empty(maps.map(|(kind, map)| (kind.as_str(), map.clone())))
         };
         self.objects.borrow_mut().entry(namespace.to_owned()).or_insert_with(make).clone()
     }
@@ -91,7 +94,7 @@ impl<'a> Subject<'a> {
         let list = |all: &[Vec<usize>]| Value::list(all[self.at].iter().map(|&at| group.entries[at].value()));
         Some(match name {
             Given::Object => entry.value(),
-            Given::Written => (&defaults::without_nulls(&entry.manifest.written())).into(),
+            Given::Written => written(&entry.manifest),
             Given::Pod => entry.value().field("pod")?,
             Given::Objects => self.lookups.objects(&entry.identity.namespace),
             Given::Everywhere => self.lookups.everywhere(),
@@ -110,6 +113,15 @@ impl<'a> Subject<'a> {
             Given::Container | Given::OldContainer | Given::Item | Given::Index => return None,
         })
     }
+}
+
+/// Few rules get to read it, so it is converted only then.
+fn written(manifest: &Manifest) -> Value {
+    let json: Arc<Json> = match manifest.written() {
+        Cow::Borrowed(json) if !defaults::has_nulls(json) => Arc::clone(&manifest.json),
+        other => Arc::new(defaults::without_nulls(&other)),
+    };
+    Some(&Object::new(json)).into()
 }
 
 fn source(Entry { manifest, .. }: &Entry) -> Json {

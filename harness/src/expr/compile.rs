@@ -46,6 +46,7 @@ pub struct Expression {
     pub(super) tree: IdedExpr,
     references: Vec<Reference>,
     program: OnceLock<Arc<Program>>,
+    lazy_program: OnceLock<Arc<Program>>,
 }
 
 /// Tells one written expression from every other, so that a doubt finds its way back to the file.
@@ -64,7 +65,14 @@ impl Expression {
         }
         static COMPILED: AtomicU64 = AtomicU64::new(0);
         let id = ExpressionId(COMPILED.fetch_add(1, Ordering::Relaxed));
-        Ok(Self { id, text: text.to_owned(), tree, references, program: OnceLock::new() })
+        Ok(Self {
+            id,
+            text: text.to_owned(),
+            tree,
+            references,
+            program: OnceLock::new(),
+            lazy_program: OnceLock::new(),
+        })
     }
 
     pub fn id(&self) -> ExpressionId {
@@ -73,6 +81,10 @@ impl Expression {
 
     pub(super) fn program(&self) -> &Arc<Program> {
         self.program.get_or_init(|| Arc::new(Program::of(&self.tree)))
+    }
+
+    pub(super) fn lazy_program(&self) -> &Arc<Program> {
+        self.lazy_program.get_or_init(|| Arc::new(Program::lazy(&self.tree)))
     }
 
     /// Whether it reads this field of a variable, or takes the variable whole.

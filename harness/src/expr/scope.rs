@@ -108,10 +108,6 @@ impl Scope {
         &self.definitions
     }
 
-    pub fn define(&mut self, definitions: &Arc<Definitions>) {
-        self.definitions = Arc::clone(definitions);
-    }
-
     pub fn bind(&mut self, name: &str, value: Value) {
         self.bind_watch(name, value, Past::Held);
     }

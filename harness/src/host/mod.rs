@@ -5,6 +5,7 @@ pub mod helper;
 pub mod home;
 pub mod lock;
 pub mod output;
+pub mod parallel;
 pub mod process;
 pub mod program;
 pub mod proxy;

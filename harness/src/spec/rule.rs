@@ -321,5 +321,8 @@ fn built_in(name: &str, text: &str) -> Option<Vec<Arc<Rule>>> {
 }
 
 pub fn built_in_rules() -> Vec<Arc<Rule>> {
-    built_ins().filter_map(|(name, file)| built_in(name, file.contents_utf8()?)).flatten().collect()
+    let files: Vec<_> = built_ins().collect();
+    let read =
+        crate::host::parallel::map(&files, || (), |(), (name, file)| built_in(name, file.contents_utf8()?));
+    read.into_iter().flatten().flatten().collect()
 }

@@ -15,7 +15,7 @@ use tokio_util::task::AbortOnDropHandle;
 use super::environment::{again, tell};
 use crate::expr::{Expression, Scope};
 use crate::host::output;
-use crate::launch::STACK;
+use crate::host::parallel::STACK;
 use crate::model::shell::shell_line;
 use crate::model::{EventSink, Outcome, Problem, Source};
 use crate::plan::Selection;

@@ -20,6 +20,7 @@ pub use self::live::Live;
 pub use self::manifest::{Manifest, Origin, Text};
 pub use self::tree::{MERGED, Spot};
 use self::walk::{Sort, Source};
+use crate::host::parallel;
 use crate::model::{Problem, VersionRequest};
 
 #[derive(Default)]
@@ -46,27 +47,37 @@ pub struct Reading {
 impl Reading {
     pub async fn read(&self, paths: &[PathBuf]) -> Input {
         let mut input: Input = Input::default();
-        for source in walk::sources(paths, &mut input.problems) {
-            let (unit, part) = (shown(&source.unit).into(), shown(&source.part).into());
-            let blank: Manifest = Manifest {
-                file: shown(&source.path),
-                namespace: self.namespace.clone(),
-                unit,
-                part,
-                ..Manifest::default()
-            };
-            match source.sort {
-                Sort::Chart => helm::read(&source.path, self, blank, &mut input).await,
-                Sort::Kustomization => kustomize::read(&source.path, blank, &mut input).await,
-                Sort::Named | Sort::Found | Sort::StandardInput => file(&source, &blank, &mut input),
+        let sources: Vec<Source> = walk::sources(paths, &mut input.problems);
+        let is_file = |source: &Source| !matches!(source.sort, Sort::Chart | Sort::Kustomization);
+        let files: Vec<Option<Input>> = parallel::map(
+            &sources,
+            || (),
+            |(), source| is_file(source).then(|| file(source, &self.blank(source))),
+        );
+        for (source, file) in sources.iter().zip(files) {
+            match (file, source.sort) {
+                (Some(Input { manifests, problems, files, .. }), _) => {
+                    input.manifests.extend(manifests);
+                    input.problems.extend(problems);
+                    input.files.extend(files);
+                }
+                (None, Sort::Chart) => helm::read(&source.path, self, self.blank(source), &mut input).await,
+                (None, _) => kustomize::read(&source.path, self.blank(source), &mut input).await,
             }
         }
         input.manifests.retain(|it| !documents::is_made_by_a_workload(it));
         input
     }
+
+    /// What the objects of one source have in common.
+    fn blank(&self, Source { path, unit, part, .. }: &Source) -> Manifest {
+        let (file, unit, part) = (shown(path), shown(unit).into(), shown(part).into());
+        Manifest { file, namespace: self.namespace.clone(), unit, part, ..Manifest::default() }
+    }
 }
 
-fn file(Source { path, sort, .. }: &Source, blank: &Manifest, input: &mut Input) {
+fn file(Source { path, sort, .. }: &Source, blank: &Manifest) -> Input {
+    let mut input: Input = Input::default();
     let is_piped: bool = *sort == Sort::StandardInput;
     match if is_piped { text(io::stdin()) } else { open(path) } {
         // Most YAML and JSON in a repository is something else, and need not even be valid.
@@ -81,6 +92,7 @@ fn file(Source { path, sort, .. }: &Source, blank: &Manifest, input: &mut Input)
         }
         Err(error) => input.problems.push(Problem::new(format!("cannot read {}: {error}", blank.file))),
     }
+    input
 }
 
 fn open(path: &Path) -> io::Result<String> {

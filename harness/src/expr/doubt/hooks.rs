@@ -15,9 +15,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::program::{Every, Hook, Program};
 use super::{Why, compare, kinds};
+use crate::expr::LazyScope;
 use crate::expr::error::is_mistake;
 use crate::expr::functions::{self, Outcome};
-use crate::expr::library::{macros, opaque};
+use crate::expr::library::{self, macros, opaque};
 use crate::expr::shared::Shared;
 use crate::model::DoubtKind;
 use crate::object::{self, Replicas};
@@ -58,7 +59,8 @@ impl Opaque for Failed {
 pub struct Hooks {
     program: Arc<Program>,
     unknown: Vec<u64>,
-    stop: CancellationToken,
+    stop: Option<CancellationToken>,
+    scope: Option<LazyScope>,
     /// The first of its sort for each node.
     sightings: Mutex<Vec<(u64, Sighting)>>,
     /// For each hook, whether it has compared two equal values. In a list of mixed types the others are no mistake.
@@ -68,7 +70,19 @@ pub struct Hooks {
 impl Hooks {
     pub fn new(program: Arc<Program>, unknown: Vec<u64>, stop: CancellationToken) -> Arc<Self> {
         let matched = program.hooks.iter().map(|_| AtomicBool::new(false)).collect();
-        Arc::new(Self { program, unknown, stop, sightings: Mutex::default(), matched })
+        Arc::new(Self {
+            program,
+            unknown,
+            stop: Some(stop),
+            scope: None,
+            sightings: Mutex::default(),
+            matched,
+        })
+    }
+
+    pub fn lazy(program: Arc<Program>, scope: LazyScope) -> Arc<Self> {
+        let (unknown, stop, sightings, matched) = Default::default();
+        Arc::new(Self { program, unknown, stop, scope: Some(scope), sightings, matched })
     }
 
     pub fn function(self: &Arc<Self>) -> Function {
@@ -110,7 +124,7 @@ impl Hooks {
 
     fn call<'b, 'v>(&self, call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
         // Every loop and every comparison comes through here.
-        if self.stop.is_cancelled() {
+        if self.stop.as_ref().is_some_and(CancellationToken::is_cancelled) {
             return Err(ExecutionError::InternalError("stopped".into()));
         }
         let mut args = std::mem::take(&mut call.args);
@@ -120,7 +134,7 @@ impl Hooks {
         match hook {
             Hook::Compare(operator) => {
                 let truth = self.compare(*node, operator, [args[0].as_ref(), args[1].as_ref()])?;
-                if truth == (operator != operators::NOT_EQUALS) {
+                if !self.program.is_lazy && truth == (operator != operators::NOT_EQUALS) {
                     self.matched[index].store(true, Ordering::Relaxed);
                 }
                 Ok(CowVal::Borrowed(if truth { &CelBool::TRUE } else { &CelBool::FALSE }))
@@ -159,13 +173,26 @@ impl Hooks {
             },
             Hook::Loop { every, list, in_pairs } => {
                 let items = args.remove(0);
-                self.mistake(*node, is_object(items.as_ref()).then(kinds::keys_visited))?;
-                let is_empty =
-                    items.as_iterable().and(items.as_sizer()).is_some_and(|it| *it.size().inner() == 0);
-                if let Some(every) = every.filter(|_| is_empty) {
-                    self.note(*node, Sighting::Nothing { list: list.clone(), is_all: every == Every::All })?;
+                if !self.program.is_lazy {
+                    self.look_at_loop(*node, items.as_ref(), *every, list)?;
                 }
                 Ok(if *in_pairs { paired(items) } else { in_order(items) })
+            }
+            Hook::Name(name) => {
+                let scope: &LazyScope = self.scope.as_ref().expect("only a lazy program has this hook");
+                Ok(CowVal::Owned(scope.read(name)?.0.clone_as_boxed()))
+            }
+            Hook::Matches => {
+                let texts = args.iter().filter_map(|it| it.downcast_ref::<CelString>()).collect_tuple();
+                let (text, pattern) =
+                    texts.ok_or_else(|| functions::wrong_types("matches", args.iter().map(AsRef::as_ref)))?;
+                let regex = library::regex(pattern.inner())
+                    .map_err(|why| ExecutionError::function_error("matches", why))?;
+                Ok(CowVal::Borrowed(if regex.is_match(text.inner()) {
+                    &CelBool::TRUE
+                } else {
+                    &CelBool::FALSE
+                }))
             }
             Hook::Operand(tree) => {
                 let outcome =
@@ -184,6 +211,24 @@ impl Hooks {
                 });
                 error.map_or(Ok(()), |error| self.note(*node, Sighting::Error(error))).and(outcome)
             }
+        }
+    }
+
+    fn look_at_loop(
+        &self,
+        node: u64,
+        items: &dyn Val,
+        every: Option<Every>,
+        list: &Option<String>,
+    ) -> Result<(), ExecutionError> {
+        self.mistake(node, is_object(items).then(kinds::keys_visited))?;
+        let is_empty: bool =
+            items.as_iterable().and(items.as_sizer()).is_some_and(|it| *it.size().inner() == 0);
+        match every.filter(|_| is_empty) {
+            Some(every) => {
+                self.note(node, Sighting::Nothing { list: list.clone(), is_all: every == Every::All })
+            }
+            None => Ok(()),
         }
     }
 

@@ -9,8 +9,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::hooks::{Hooks, Sighting};
 use super::tree::{self, EQUALITIES, ORDERINGS};
+use crate::expr::compile::listed;
 use crate::expr::library::macros;
-use crate::expr::{Value, calls, functions};
+use crate::expr::{LazyScope, Value, calls, functions};
 
 const HOOK: &str = "@hook";
 
@@ -23,6 +24,8 @@ pub struct Program {
     universal: Vec<u64>,
     /// The variables of the macros around the node that is being visited.
     locals: Vec<(String, Local)>,
+    /// It is for a [`LazyScope`], and has only the hooks that bear on its value.
+    pub(super) is_lazy: bool,
 }
 
 #[derive(Debug)]
@@ -56,6 +59,10 @@ pub(super) enum Hook {
     Loop { every: Option<Every>, list: Option<String>, in_pairs: bool },
     /// In place of an operand whose error `&&`, `||`, `all` or `exists` could pass over.
     Operand(IdedExpr),
+    /// In place of a name of a [`LazyScope`].
+    Name(String),
+    /// In place of `matches`, which would compile its pattern at every call.
+    Matches,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,9 +73,16 @@ pub(super) enum Every {
 
 impl Program {
     pub fn of(tree: &IdedExpr) -> Self {
-        let (mut program, mut tree) = (Self::default(), tree.clone());
-        program.visit(&mut tree, 0);
-        Self { tree, ..program }
+        Self::default().with(tree.clone())
+    }
+
+    pub fn lazy(tree: &IdedExpr) -> Self {
+        Self { is_lazy: true, ..Self::default() }.with(tree.clone())
+    }
+
+    fn with(mut self, mut tree: IdedExpr) -> Self {
+        self.visit(&mut tree, 0);
+        Self { tree, ..self }
     }
 
     /// The nodes in `unknown` fail, where they would have been sighted.
@@ -78,16 +92,27 @@ impl Program {
         unknown: Vec<u64>,
         stop: &CancellationToken,
     ) -> (Result<Value, ExecutionError>, Vec<(u64, Sighting)>) {
+        let hooks: Arc<Hooks> = Hooks::new(Arc::clone(self), unknown, stop.clone());
+        (self.resolve(values, &hooks), hooks.finish())
+    }
+
+    pub fn run_lazily(self: &Arc<Self>, scope: &LazyScope) -> Result<Value, ExecutionError> {
+        self.resolve(std::iter::empty(), &Hooks::lazy(Arc::clone(self), scope.clone()))
+    }
+
+    fn resolve<'a>(
+        &self,
+        values: impl Iterator<Item = (&'a str, &'a Value)>,
+        hooks: &Arc<Hooks>,
+    ) -> Result<Value, ExecutionError> {
         let mut context: Context<'_, 'static> = Context::with_env(Arc::clone(&functions::ENV));
         values.for_each(|(name, value)| context.add_variable_as_val(name, value.0.clone_as_boxed()));
-        let hooks = Hooks::new(Arc::clone(self), unknown, stop.clone());
         context.add_function(HOOK, hooks.function()).expect("no function has a name that nobody can type");
         let resolve =
             || cel::Value::resolve_val(&self.tree, &context).map(|value| Value::new(value.into_owned()));
-        let outcome = catch_unwind(AssertUnwindSafe(resolve)).unwrap_or_else(|_| {
+        catch_unwind(AssertUnwindSafe(resolve)).unwrap_or_else(|_| {
             Err(ExecutionError::InternalError("the CEL interpreter could not evaluate this".into()))
-        });
-        (outcome, hooks.finish())
+        })
     }
 
     /// `parent` is the node that this one is an operand of.
@@ -104,6 +129,12 @@ impl Program {
             Expr::Call(call) => self.call(call, id, parent),
             Expr::Ident(name) if matches!(self.local(name), Some(Local::Bound { .. })) => {
                 self.wrap(node, id, Hook::Bound);
+            }
+            Expr::Ident(name)
+                if self.is_lazy && self.local(name).is_none() && !listed(functions::TYPES, name) =>
+            {
+                let hook: Hook = Hook::Name(std::mem::take(name));
+                node.expr = Expr::Call(self.hook(id, hook, Vec::new()));
             }
             Expr::Ident(_) | Expr::Literal(_) | Expr::Struct(_) | Expr::Unspecified => {}
         }
@@ -157,6 +188,9 @@ impl Program {
         let list: Option<String> = claimed.and_then(|list| self.root(list));
         let target: Option<&mut IdedExpr> = call.target.as_deref_mut().filter(|_| !is_space);
         target.into_iter().chain(&mut call.args).for_each(|it| self.visit(it, id));
+        if self.is_lazy {
+            return self.lazy_call(call, id);
+        }
         if let Some(function) = qualified.filter(|function| function.starts_with("sets.")) {
             if function == "sets.contains" {
                 self.wrap(&mut call.args[1], id, Hook::Claim { list });
@@ -187,6 +221,17 @@ impl Program {
             }
             _ => {}
         }
+    }
+
+    fn lazy_call(&mut self, call: &mut CallExpr, id: u64) {
+        let hook: Hook = match call.func_name.as_str() {
+            "matches" => Hook::Matches,
+            operator if ORDERINGS.contains(&operator) => Hook::Compare(operator.to_owned()),
+            _ => return,
+        };
+        let args: Vec<IdedExpr> =
+            call.target.take().map(|it| *it).into_iter().chain(call.args.drain(..)).collect();
+        *call = self.hook(id, hook, args);
     }
 
     fn wrap(&mut self, operand: &mut IdedExpr, id: u64, hook: Hook) {

@@ -29,7 +29,7 @@ use cel::common::types::DYN_TYPE;
 use cel::{DeclarationError, Env};
 
 pub use self::call::Signature;
-pub use self::text::YAML_DECODE;
+pub use self::text::{YAML_DECODE, regex};
 
 struct Entry {
     signature: Signature,

@@ -1,5 +1,9 @@
 //! Taking things out of text: what a pattern matches, and YAML.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use cel::ExecutionError;
 use cel::common::types::CelBytes;
 use regex::Regex;
@@ -23,14 +27,28 @@ pub(super) const ENTRIES: &[Entry] = &[
     entry!("yaml.decode(text)", |call| result(&yaml(call)?)),
 ];
 
-fn pattern(call: &Call) -> Result<Regex, ExecutionError> {
-    call.parsed(1, |pattern| {
-        Regex::new(pattern).map_err(|error| {
+fn pattern(call: &Call) -> Result<Rc<Regex>, ExecutionError> {
+    call.parsed(1, regex)
+}
+
+/// To compile a pattern takes far longer than to use it, so each thread keeps its recent ones.
+pub fn regex(pattern: &str) -> Result<Rc<Regex>, String> {
+    const KEPT: usize = 64;
+    thread_local!(static RECENT: RefCell<HashMap<String, Rc<Regex>>> = RefCell::default());
+    RECENT.with_borrow_mut(|recent| {
+        if let Some(known) = recent.get(pattern) {
+            return Ok(Rc::clone(known));
+        }
+        let regex: Regex = Regex::new(pattern).map_err(|error| {
             // The lines before the last quote the pattern.
             let message: String = error.to_string();
             let cause: &str = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
             format!("the pattern is no regular expression: {cause}")
-        })
+        })?;
+        if recent.len() == KEPT {
+            recent.clear();
+        }
+        Ok(Rc::clone(recent.entry(pattern.to_owned()).or_insert(regex.into())))
     })
 }
 

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::{Definitions, EvalError, Expression, Scope};
+use super::{Definitions, EvalError, Expression, LazyScope, Scope};
 
 fn compiled(text: &str) -> Expression {
     Expression::compile(text).unwrap_or_else(|mistakes| panic!("{text}: {mistakes:?}"))
@@ -59,6 +59,19 @@ fn scope() -> Scope {
     scope
 }
 
+/// Both ways of evaluating must give the same value, or the same sort of error.
 fn evaluate(text: &str) -> Result<Json, EvalError> {
-    scope().evaluate(&compiled(text)).map(|value| value.to_json())
+    let (scope, lazy, expression) = (scope(), LazyScope::default(), compiled(text));
+    lazy.define(&scope.definitions);
+    for name in ["pods", "web", "stale", "gone", "out"] {
+        lazy.bind(name, scope.value(name).unwrap().clone());
+    }
+    let [eager, lazy] =
+        [scope.evaluate(&expression), lazy.evaluate(&expression)].map(|it| it.map(|it| it.to_json()));
+    assert_eq!(
+        eager.as_ref().map_err(std::mem::discriminant),
+        lazy.as_ref().map_err(std::mem::discriminant),
+        "{text}"
+    );
+    eager
 }
