@@ -34,11 +34,13 @@ pub fn typed(text: &str) -> Json {
     if let Some(number) = text.parse::<i64>().ok().filter(|_| !text.starts_with(['0', '+', '-'])) {
         return number.into();
     }
-    // Asking the parser is slow, and no boolean is longer than `false`.
-    let longest: usize = if text.starts_with(char::is_alphabetic) { 5 } else { 64 };
-    let is_word = text.len() <= longest
-        && text.starts_with(|c: char| !c.is_alphabetic() || "yntfo".contains(c.to_ascii_lowercase()))
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || "+-._".contains(c));
+    // Asking the parser is slow, so it gets only what may be a boolean or a number.
+    let is_word: bool = match text.starts_with(char::is_alphabetic) {
+        true => ["y", "n", "yes", "no", "on", "off", "true", "false"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(text)),
+        false => text.len() <= 64 && text.chars().all(|c| c.is_ascii_hexdigit() || "xXoO+-._".contains(c)),
+    };
     let options = serde_saphyr::options! { legacy_octal_numbers: true };
     match is_word.then(|| serde_saphyr::from_str_with_options(text, options)) {
         Some(Ok(value @ (Json::Bool(_) | Json::Number(_)))) => value,

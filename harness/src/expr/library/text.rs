@@ -1,11 +1,11 @@
 //! Taking things out of text: what a pattern matches, and YAML.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use cel::ExecutionError;
 use cel::common::types::CelBytes;
+use parking_lot::Mutex;
 use regex::Regex;
 use serde_json::Value as Json;
 
@@ -27,29 +27,28 @@ pub(super) const ENTRIES: &[Entry] = &[
     entry!("yaml.decode(text)", |call| result(&yaml(call)?)),
 ];
 
-fn pattern(call: &Call) -> Result<Rc<Regex>, ExecutionError> {
+fn pattern(call: &Call) -> Result<Arc<Regex>, ExecutionError> {
     call.parsed(1, regex)
 }
 
-/// To compile a pattern takes far longer than to use it, so each thread keeps its recent ones.
-pub fn regex(pattern: &str) -> Result<Rc<Regex>, String> {
-    const KEPT: usize = 64;
-    thread_local!(static RECENT: RefCell<HashMap<String, Rc<Regex>>> = RefCell::default());
-    RECENT.with_borrow_mut(|recent| {
-        if let Some(known) = recent.get(pattern) {
-            return Ok(Rc::clone(known));
-        }
-        let regex: Regex = Regex::new(pattern).map_err(|error| {
-            // The lines before the last quote the pattern.
-            let message: String = error.to_string();
-            let cause: &str = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            format!("the pattern is no regular expression: {cause}")
-        })?;
-        if recent.len() == KEPT {
-            recent.clear();
-        }
-        Ok(Rc::clone(recent.entry(pattern.to_owned()).or_insert(regex.into())))
-    })
+/// To compile a pattern takes far longer than to use it, so recent ones are kept.
+pub fn regex(pattern: &str) -> Result<Arc<Regex>, String> {
+    const KEPT: usize = 128;
+    static RECENT: Mutex<BTreeMap<String, Arc<Regex>>> = Mutex::new(BTreeMap::new());
+    if let Some(known) = RECENT.lock().get(pattern) {
+        return Ok(Arc::clone(known));
+    }
+    let regex: Regex = Regex::new(pattern).map_err(|error| {
+        // The lines before the last quote the pattern.
+        let message: String = error.to_string();
+        let cause: &str = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        format!("the pattern is no regular expression: {cause}")
+    })?;
+    let mut recent = RECENT.lock();
+    if recent.len() == KEPT {
+        recent.clear();
+    }
+    Ok(Arc::clone(recent.entry(pattern.to_owned()).or_insert(regex.into())))
 }
 
 /// A negative limit is none.
