@@ -10,6 +10,7 @@ use super::input::Manifest;
 use super::selector::{Selector, label};
 use super::{defaults, kinds};
 use crate::expr::{Object, Value};
+use crate::host::parallel;
 use crate::model::ObjectName;
 use crate::object::{self, word};
 
@@ -45,13 +46,13 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn new(manifest: Manifest) -> Self {
+    fn describe(manifest: &Manifest) -> (Identity, Object) {
         let identity: Identity = manifest.identity();
         let namespace: Option<&str> =
             manifest.namespace.as_deref().filter(|_| !identity.namespace.is_empty());
         let object: Object =
             Object::new(Arc::new(defaults::filled(&identity.kind, &manifest.json, namespace)));
-        Self { manifest, identity, object }
+        (identity, object)
     }
 
     pub fn value(&self) -> Value {
@@ -88,7 +89,14 @@ pub struct Group {
 
 impl Group {
     fn new(manifests: Vec<Manifest>) -> Self {
-        let entries: Vec<Entry> = manifests.into_iter().map(Entry::new).collect();
+        let described: Vec<(Identity, Object)> =
+            parallel::map(&manifests, || (), |(), it| Entry::describe(it));
+        let entries = manifests.into_iter().zip(described).map(|(manifest, (identity, object))| Entry {
+            manifest,
+            identity,
+            object,
+        });
+        let entries: Vec<Entry> = entries.collect();
         let by_identity = entries.iter().enumerate().map(|(at, it)| (it.identity.clone(), at)).collect();
         let none: Vec<Vec<usize>> = vec![Vec::new(); entries.len()];
         let mut group: Self = Self { entries, by_identity, selected: none.clone(), selected_by: none };
