@@ -11,10 +11,12 @@ use tokio_util::sync::CancellationToken;
 
 use super::run::prepare;
 use crate::demo::{self, Ending, LiveRun, Pace, Playback, Recording};
+use crate::lore::Recorded;
 use crate::model::{Event, EventSink, Exit, INTERRUPTED, Outcome, Problem, Report, Version, VersionRequest};
 use crate::plan::{Filter, Selection};
 use crate::report::{self, Outputs, Prepared, aside, refuse};
 use crate::run::{self, Control, Settings};
+use crate::spec::{self, Scenario};
 
 #[derive(clap::Args, Debug)]
 #[command(after_help = "\
@@ -22,6 +24,7 @@ Press ? in the demo for its keys. In a pipe it is plain text.
 
 Examples:
   kubelore demo rwo-rolling-update
+  kubelore demo rwo-rolling-update --recorded
   kubelore demo rollout-status::returns-early --auto
   kubelore run anti-affinity --json class.json; kubelore demo --replay class.json")]
 // A demo tells each case once, in order.
@@ -33,6 +36,9 @@ pub struct Args {
     /// Play a report written by --json, with no cluster
     #[arg(long, value_name = "REPORT.json", conflicts_with = "Outputs")]
     replay: Option<PathBuf>,
+    /// Play real runs of built-in scenarios that come with kubelore, with no cluster
+    #[arg(long, conflicts_with_all = ["Outputs", "replay"], requires = "names")]
+    recorded: bool,
     /// Play without waiting for keys, and end when the story does
     #[arg(long)]
     auto: bool,
@@ -54,20 +60,51 @@ fn speed(text: &str) -> Result<f64, &'static str> {
 
 pub async fn run(args: Args, cancel: &CancellationToken) -> Result<Exit> {
     let pace = Pace { auto: args.auto, speed: args.speed };
-    if let Some(path) = &args.replay {
-        return match saved(path, &args) {
+    let recording = args.replay.as_ref().map(|path| saved(path, &args).map_err(|problem| vec![problem]));
+    if let Some(recording) = recording.or_else(|| args.recorded.then(|| recorded(&args.names))) {
+        return match recording {
             Ok(recording) => {
                 show(Playback::new(recording, None, pace), cancel, cancel).await.map(|()| Exit::Success)
             }
-            Err(problem) => Ok(refuse(&[problem])),
+            Err(problems) => Ok(refuse(&problems)),
         };
     }
-    let settings =
-        Settings { jobs: Some(NonZeroUsize::MIN), repeat: None, version: args.k8s, ..args.settings };
+    let settings = Settings {
+        jobs: Some(NonZeroUsize::MIN),
+        repeat: None,
+        objects: true,
+        version: args.k8s,
+        ..args.settings
+    };
     match prepare(&args.names, &Filter::default(), &settings, &args.outputs).await {
         Ok((selection, outputs)) => live(&selection, &settings, &outputs, pace, cancel).await,
         Err(problems) => Ok(refuse(&problems)),
     }
+}
+
+/// With today's titles and articles.
+fn recorded(names: &[String]) -> Result<Recording, Vec<Problem>> {
+    let scenarios: Vec<Scenario> = spec::find(names)?;
+    let of = |scenario: &Scenario| {
+        let help: String = format!("`kubelore run {} --json FILE` makes one for --replay", scenario.target);
+        let lack: Problem =
+            Problem::new(format!("{} is not built in, so it has no recording", scenario.target));
+        Recorded::of(&scenario.target)
+            .filter(|_| scenario.target == scenario.name)
+            .ok_or_else(|| vec![lack.help(help)])
+    };
+    let all: Vec<Recorded> = scenarios.iter().map(of).collect::<Result<_, _>>()?;
+    let cases = scenarios
+        .iter()
+        .zip(&all)
+        .flat_map(|(scenario, recorded)| scenario.cases.iter().filter_map(|case| recorded.case(&case.name)));
+    let cases: Vec<_> = cases.collect();
+    if cases.is_empty() {
+        let help: String =
+            "it needs a cluster that has not run; the scenario's other cases are recorded".into();
+        return Err(vec![Problem::new("this case has no recording").help(help)]);
+    }
+    Ok(Recording::gathered(cases, scenarios.iter().map(|it| (it.name.clone(), it.info.clone())).collect()))
 }
 
 fn saved(path: &Path, args: &Args) -> Result<Recording, Problem> {

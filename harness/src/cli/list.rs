@@ -135,6 +135,8 @@ fn describe(scenario: &Scenario) -> Value {
         "title": scenario.info.title,
         "sources": scenario.info.sources,
         "tags": scenario.tags,
+        "level": scenario.info.level,
+        "exercise": scenario.exercise.as_ref().map(|it| &it.title),
         "symptoms": scenario.symptoms,
         "cases": scenario.cases.iter().map(case).collect::<Value>(),
     })

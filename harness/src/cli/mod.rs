@@ -9,6 +9,7 @@ mod images;
 mod lint;
 mod list;
 mod new;
+mod practice;
 mod report;
 mod run;
 mod schema;
@@ -41,6 +42,7 @@ Examples:
   kubelore run rollout-status       replay a built-in scenario on a new cluster
   kubelore matrix --k8s 1.30,1.34   see what an upgrade changes
   kubelore demo anti-affinity       teach it
+  kubelore practice --random        mend something that is broken
   kubelore new my-app               start a scenario of your own"
 )]
 struct Cli {
@@ -69,6 +71,8 @@ enum Online {
     /// Tell a scenario step by step, live or from a saved report
     #[cfg(feature = "demo")]
     Demo(demo::Args),
+    /// Mend something that is broken, on a real cluster
+    Practice(practice::Args),
     /// Keep a warm cluster for later runs
     #[command(subcommand)]
     Cluster(cluster::Command),
@@ -123,6 +127,7 @@ async fn online(command: Online, cancel: &CancellationToken) -> Result<Exit> {
         Online::Matrix(args) => Ok(run::matrix(args, cancel).await.unwrap_or_else(refused)),
         #[cfg(feature = "demo")]
         Online::Demo(args) => demo::run(args, cancel).await,
+        Online::Practice(args) => practice::run(args, &events, cancel).await,
         Online::Cluster(args) => cluster::run(args, &events, cancel).await,
         Online::Images(args) => images::run(args, &events, cancel).await,
         Online::Doctor(args) => {

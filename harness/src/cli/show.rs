@@ -36,6 +36,7 @@ fn story(scenario: &Scenario) -> String {
     let mut parts = vec![
         style(plain(&info.title)).bold().to_string(),
         plain(&info.about).into_owned(),
+        info.level.iter().map(|level| format!("Level: {level}\n")).collect(),
         scenario.symptoms.iter().map(|symptom| format!("Symptom: {}\n", report::line(symptom))).collect(),
         info.sources.iter().map(|source| format!("Source: {}\n", plain(source))).collect(),
         list::cases(std::slice::from_ref(scenario)),

@@ -55,6 +55,8 @@ pub struct Request {
     pub upgrades: Option<Vec<VersionRequest>>,
     /// For what a provider has to ask a kubectl, instead of the one on the PATH.
     pub kubectl: Option<PathBuf>,
+    /// That of a running cluster. No other fits, and none is made.
+    pub name: Option<String>,
 }
 
 /// Why a request gets no cluster, where the machine is not at fault.

@@ -5,9 +5,10 @@ use ratatui::style::{Style, Stylize};
 use super::keys::HELP;
 use super::page::Page;
 use super::playback::Playback;
-use super::recording::{Access, CaseState};
+use super::recording::{Access, CaseState, RecordedCase};
 use super::script::Scene;
 use super::{objects, shell};
+use crate::model::CommandReport;
 
 /// A page that covers the story until the next key.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +29,7 @@ impl Aside {
             }
             (Self::Cluster, _) => cluster(page, playback),
             (Self::Command, _) => command(page, playback),
-            (Self::Objects, Some(take)) => objects::table(page, &take.case, playback.shown(), true),
+            (Self::Objects, Some(take)) => objects::in_full(page, &take.case, playback.shown()),
             (Self::Objects, None) => {}
         }
         if page.lines.is_empty() {
@@ -45,7 +46,7 @@ fn cluster(page: &mut Page, playback: &Playback) {
     };
     match &recording.access {
         Access::Saved { .. } => {
-            say(page, &format!("This is a recording of {}: no cluster runs.", recording.cluster))
+            say(page, &format!("This is a recording of {}: no cluster runs.", recording.clusters()))
         }
         Access::Starting => say(page, "The cluster has not started yet."),
         Access::Live { .. } if recording.complete => {
@@ -70,26 +71,24 @@ fn cluster(page: &mut Page, playback: &Playback) {
     recording.notices.iter().for_each(|notice| say(page, notice));
 }
 
-fn command(page: &mut Page, playback: &Playback) {
-    let Some(take) = playback.take() else { return };
+pub(super) fn last_command(playback: &Playback) -> Option<&CommandReport> {
+    let take: &RecordedCase = playback.take()?;
     let steps = match playback.beat().scene {
         Scene::Exhibit(step, _) | Scene::Ask(step) | Scene::Step(step) => &take.case.steps[..=step],
         Scene::Verdict => take.steps(),
         _ => &[],
     };
-    let Some(command) = steps.iter().rev().find_map(|step| step.command.as_ref()) else { return };
-    let whole = shell::whole(command);
-    match whole.strip_prefix(&command.line).and_then(|rest| rest.split_once('\n')) {
+    steps.iter().rev().find_map(|step| step.command.as_ref())
+}
+
+fn command(page: &mut Page, playback: &Playback) {
+    let Some(whole) = last_command(playback).map(shell::pasteable) else { return };
+    match whole.split_once("EOF'\n") {
         Some((opening, document)) => {
-            paste(page, &format!("{}{opening}", command.line));
+            paste(page, &format!("{opening}EOF'"));
             page.verbatim("", document, Style::new());
         }
-        None => paste(page, &command.line),
-    }
-    for input in command.inputs.iter().filter(|input| !input.stdin) {
-        page.gap();
-        page.verbatim("", &format!("# {}", input.path.as_deref().unwrap_or_default()), Style::new().dim());
-        page.verbatim("", &input.text, Style::new());
+        None => paste(page, &whole),
     }
 }
 

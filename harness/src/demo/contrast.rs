@@ -57,7 +57,7 @@ struct Seen<'a> {
 
 impl<'a> Seen<'a> {
     fn manifest(&self, input: &Input) -> Option<Exhibit> {
-        let (name, new) = (file_name(input), generic(&readable(input), self.case));
+        let (name, new) = (file_name(input), generic(&input.readable(), self.case));
         let alike = |old: &str| TextDiff::from_lines(old, new.as_str()).ratio();
         let edit = |heading, against_pitfall, old| {
             Some(Exhibit { heading, against_pitfall, content: Content::Edit { old, new: new.clone() } })
@@ -89,7 +89,7 @@ impl<'a> Seen<'a> {
             Some((_, old)) if old == new => None,
             Some((other, old)) => edit(format!("What differs from {other}: {name}"), false, old),
             None => {
-                let content = Content::Manifest(readable(input));
+                let content = Content::Manifest(input.readable());
                 Some(Exhibit { heading: name.to_owned(), against_pitfall: false, content })
             }
         }
@@ -134,7 +134,7 @@ impl<'a> Seen<'a> {
 
 fn manifests<'a>(case: &'a CaseReport, steps: &'a [StepReport]) -> impl Iterator<Item = String> + 'a {
     let inputs = steps.iter().flat_map(|step| &step.command).flat_map(|command| &command.inputs);
-    inputs.map(move |input| generic(&readable(input), case))
+    inputs.map(move |input| generic(&input.readable(), case))
 }
 
 fn only_looks(step: &StepReport) -> bool {
@@ -193,11 +193,4 @@ fn generic(text: &str, case: &CaseReport) -> String {
 
 pub(super) fn file_name(input: &Input) -> &str {
     input.path.as_deref().map_or("standard input", |path| path.rsplit('/').next().unwrap_or(path))
-}
-
-/// An inline object travels as one line of JSON, and reads better as the YAML that it was written in.
-pub(super) fn readable(input: &Input) -> String {
-    let object = serde_json::from_str::<serde_json::Value>(&input.text).ok().filter(|_| input.path.is_none());
-    let yaml = object.and_then(|object| serde_saphyr::to_string(&object).ok());
-    yaml.as_deref().unwrap_or(&input.text).trim_end().to_owned() + "\n"
 }

@@ -29,7 +29,7 @@ pub(super) const HELP: [(&str, &str); 13] = [
     ("p", "start of this case, then the previous one"),
     ("a", "play by itself, or stop doing so"),
     ("↑ ↓", "scroll"),
-    ("c", "the last command and its manifest, to copy"),
+    ("c", "copy the last command, with its manifest"),
     ("o", "the watched objects, in full"),
     ("k", "the kubeconfig and the namespace"),
     ("?", "these keys"),

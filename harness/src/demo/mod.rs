@@ -5,6 +5,8 @@
 
 mod asides;
 mod contrast;
+mod copy;
+mod highlight;
 mod keys;
 mod markdown;
 mod objects;

@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
 use super::page::Page;
-use crate::model::{CaseReport, Change, Health};
+use crate::model::{CaseReport, Change, Health, Snapshot};
 use crate::report::text::{crop, line, pad};
 
 /// How many Events are shown, from the latest.
 const EVENTS: usize = 2;
-/// A step has a watch of its own, and may end this many seconds before the timeline has the change that ended it.
+/// A command may end this many seconds before the timeline has the change that ended it.
 /// It is too short for the next step's kubectl to start.
 const LAG: f64 = 0.025;
 const NO_NODE: &str = "no node";
@@ -76,6 +77,27 @@ pub(super) fn table(page: &mut Page, case: &CaseReport, shown: (f64, f64), roomy
                 page.flow("    ".into(), [crop(detail, 3 * page.width).into()]);
             }
         }
+    }
+}
+
+/// The table, and then each of its objects as YAML.
+pub(super) fn in_full(page: &mut Page, case: &CaseReport, shown: (f64, f64)) {
+    table(page, case, shown, true);
+    if case.objects.is_empty() && !case.timeline.is_empty() {
+        page.gap();
+        page.flow("".into(), ["This report has no whole objects: `run --objects` keeps them.".dim()]);
+    }
+    let present = standing(case, shown).into_iter().filter(|it| it.health != Health::Gone);
+    for change in present.sorted_by_key(|it| it.kind == "Event") {
+        let is_own =
+            |it: &&Snapshot| it.kind == change.kind && it.name == change.object && it.at <= shown.1 + LAG;
+        let Some(Ok(text)) = case.objects.iter().rfind(is_own).map(|it| serde_saphyr::to_string(&it.object))
+        else {
+            continue;
+        };
+        page.gap();
+        page.flow("".into(), [format!("{} {}", change.kind, change.object).bold().underlined()]);
+        text.lines().for_each(|line| page.code("".into(), super::slides::yaml(line)));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Styled lines of a given width. All text enters through here, and is made harmless on the way.
 
-use ratatui::style::Style;
+use itertools::Itertools;
+use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -12,6 +13,8 @@ const NARROWEST: usize = 20;
 pub(super) struct Page {
     pub lines: Vec<Line<'static>>,
     pub width: usize,
+    /// How many lines are in sight at once.
+    pub height: usize,
     /// Long lines of code are broken. In a pipe they stay whole.
     pub folds: bool,
     /// The line at which what is new begins.
@@ -20,7 +23,13 @@ pub(super) struct Page {
 
 impl Page {
     pub fn screen(width: u16) -> Self {
-        Self { lines: Vec::new(), width: usize::from(width).max(NARROWEST), folds: true, focus: 0 }
+        Self {
+            lines: Vec::new(),
+            width: usize::from(width).max(NARROWEST),
+            height: usize::MAX,
+            folds: true,
+            focus: 0,
+        }
     }
 
     pub fn pipe() -> Self {
@@ -49,14 +58,14 @@ impl Page {
     pub fn flow<'a>(&mut self, lead: Span<'static>, spans: impl IntoIterator<Item = Span<'a>>) {
         let mut cells = cells(spans);
         cells.iter_mut().filter(|(c, _)| *c == '\n').for_each(|(c, _)| *c = ' ');
-        self.lay(lead, &cells, self.width, true);
+        self.lay(lead, &cells, self.width);
     }
 
     /// One line, with its spaces kept.
     pub fn code<'a>(&mut self, lead: Span<'static>, spans: impl IntoIterator<Item = Span<'a>>) {
         let mut cells = cells(spans);
         cells.retain(|(c, _)| *c != '\n');
-        self.lay(lead, &cells, if self.folds { self.width } else { usize::MAX }, false);
+        self.lay(lead, &cells, if self.folds { self.width } else { usize::MAX });
     }
 
     /// Several lines of [`Self::code`].
@@ -66,15 +75,15 @@ impl Page {
         }
     }
 
-    /// What a program printed. It is for reading, not for pasting, so a long line breaks between words.
+    /// What a program printed. A line that it repeats at once is shown once, with a count.
     pub fn output(&mut self, text: &str, style: Style) {
-        let width = if self.folds { self.width } else { usize::MAX };
-        for line in plain(text).trim_end().lines() {
-            self.lay("  ".into(), &cells([Span::styled(line, style)]), width, true);
+        for (times, line) in plain(text).trim_end().lines().dedup_with_count() {
+            let count = (times > 1 && !line.is_empty()).then(|| format!(" ({times} times)").dim());
+            self.code("  ".into(), [Span::styled(line, style)].into_iter().chain(count));
         }
     }
 
-    fn lay(&mut self, mut lead: Span<'static>, mut cells: &[(char, Style)], width: usize, by_words: bool) {
+    fn lay(&mut self, mut lead: Span<'static>, mut cells: &[(char, Style)], width: usize) {
         let indent = lead.content.width();
         loop {
             let mut left = width.saturating_sub(indent).max(2);
@@ -84,7 +93,7 @@ impl Page {
             let fitting = cells.iter().take_while(fits).count();
             let space = cells.get(..=fitting).and_then(|line| line.iter().rposition(|(c, _)| *c == ' '));
             let (end, next) = match space {
-                Some(space) if by_words && space > 0 => (space, space + 1),
+                Some(space) if cells[..space].iter().any(|(c, _)| *c != ' ') => (space, space + 1),
                 _ => (fitting, fitting),
             };
             let runs = cells[..end].chunk_by(|(_, a), (_, b)| a == b);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
 use crate::model::{
     CaseReport, ClusterInfo, Event, Outcome, Phase, Problem, Report, Run, ScenarioInfo, StepReport,
@@ -45,6 +46,7 @@ pub(super) struct RecordedCase {
     pub state: CaseState,
     /// How far the case's own clock has got.
     pub now: f64,
+    pub cluster: ClusterInfo,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,6 +97,28 @@ impl Recording {
         Ok(recording)
     }
 
+    /// Cases that may each have run on another version, in this order.
+    pub fn gathered(cases: Vec<(&Run, &CaseReport)>, scenarios: IndexMap<String, ScenarioInfo>) -> Self {
+        let started: Option<String> = cases.first().and_then(|(run, _)| run.started.clone());
+        let (access, planned) = (Access::Saved { started }, cases.len());
+        let mut recording: Self = Self { access, planned, scenarios, complete: true, ..Self::default() };
+        for (run, case) in cases {
+            recording.cluster = run.cluster.clone();
+            recording.judged(case.clone(), CaseState::Ended);
+        }
+        recording
+    }
+
+    pub(super) fn highlight(&self, take: &RecordedCase) -> &[String] {
+        self.scenarios.get(take.case.scenario()).map_or(&[], |info| &info.highlight)
+    }
+
+    /// Those that its cases ran on.
+    pub(super) fn clusters(&self) -> String {
+        let all: String = self.takes.iter().map(|take| take.cluster.to_string()).unique().join(" and ");
+        if all.is_empty() { self.cluster.to_string() } else { all }
+    }
+
     pub(super) fn apply(&mut self, event: Event) {
         match event {
             Event::RunStarted { run, attempts } => (self.cluster, self.planned) = (run.cluster, attempts),
@@ -104,9 +128,12 @@ impl Recording {
                 (self.cluster, self.access) = (cluster, Access::Live { kubeconfig, kubectl });
                 self.progress.clear();
             }
-            Event::CaseStarted(case) => {
-                self.takes.push(RecordedCase { case: *case, state: CaseState::Running, now: 0.0 })
-            }
+            Event::CaseStarted(case) => self.takes.push(RecordedCase {
+                case: *case,
+                state: CaseState::Running,
+                now: 0.0,
+                cluster: self.cluster.clone(),
+            }),
             Event::StepStarted(attempt, step) | Event::StepEnded(attempt, step) => {
                 let Some(take) = self.take(&attempt.id) else { return };
                 take.now = take.now.max(step.ended.unwrap_or(step.started));
@@ -117,6 +144,9 @@ impl Recording {
                 let Some(take) = self.take(&attempt.id) else { return };
                 take.now = take.now.max(change.at);
                 take.case.timeline.push(change);
+            }
+            Event::Saved(attempt, snapshot) => {
+                self.take(&attempt.id).into_iter().for_each(|take| take.case.objects.push(*snapshot.clone()))
             }
             Event::CaseHeld(case) => self.judged(*case, CaseState::Held),
             Event::CaseEnded(case) => self.judged(*case, CaseState::Ended),
@@ -165,7 +195,7 @@ impl Recording {
         } else if case.outcome == Outcome::Skipped {
             self.skipped.push(case);
         } else {
-            self.takes.push(RecordedCase { now: case.seconds, case, state });
+            self.takes.push(RecordedCase { now: case.seconds, case, state, cluster: self.cluster.clone() });
         }
     }
 }

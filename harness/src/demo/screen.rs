@@ -13,8 +13,8 @@ use super::playback::Playback;
 use super::recording::{Access, CaseState};
 use super::script::Scene;
 use super::story::Reveal;
-use super::{objects, slides, story};
-use crate::report::text::{crop, line, number};
+use super::{asides, objects, shell, slides, story};
+use crate::report::text::{crop, line, number, plain};
 
 /// From this many columns on, the objects stand beside the story instead of under it.
 const WIDE: u16 = 110;
@@ -24,6 +24,8 @@ const MEASURE: u16 = 100;
 pub(super) struct Screen {
     pub playback: Playback,
     aside: Option<Aside>,
+    /// What has become of the command that `c` has copied.
+    copied: String,
     /// Lines scrolled from where the beat opens.
     scroll: isize,
     /// The story's `scroll`, while an aside covers it.
@@ -40,8 +42,8 @@ pub(super) struct Screen {
 
 impl Screen {
     pub fn new(playback: Playback) -> Self {
-        let (aside, scroll, covered, position, height, below, words, rested) = Default::default();
-        Self { playback, aside, scroll, covered, position, height, below, words, rested }
+        let (aside, copied, scroll, covered, position, height, below, words, rested) = Default::default();
+        Self { playback, aside, copied, scroll, covered, position, height, below, words, rested }
     }
 
     pub fn act(&mut self, action: Action) {
@@ -54,8 +56,9 @@ impl Screen {
                 }
                 self.scroll = 0;
             }
+            Action::Next if self.aside == Some(Aside::Objects) && self.below > 0 => self.turn_page(),
             _ if self.aside.is_some() => (self.aside, self.scroll) = (None, self.covered),
-            Action::Next if self.turns_page() => self.scroll += self.height.saturating_sub(2).max(1) as isize,
+            Action::Next if self.turns_page() => self.turn_page(),
             Action::Next => self.playback.next(),
             Action::Back => self.playback.back(),
             Action::SkipWait => self.playback.skip_wait(),
@@ -65,6 +68,20 @@ impl Screen {
             Action::Auto => self.playback.pace.auto ^= true,
             Action::Open(_) | Action::Close | Action::Quit | Action::Interrupt => {}
         }
+    }
+
+    fn turn_page(&mut self) {
+        self.scroll += self.height.saturating_sub(2).max(1) as isize;
+    }
+
+    /// Hands the command on show, if there is one, to `copy`, which returns the file that it has written.
+    pub fn copy_with(&mut self, copy: impl FnOnce(&str) -> std::io::Result<std::path::PathBuf>) {
+        let command = asides::last_command(&self.playback).filter(|_| self.aside == Some(Aside::Command));
+        self.copied = match command.map(|it| copy(&plain(&shell::pasteable(it)))) {
+            Some(Ok(path)) => format!("Sent to the clipboard, and saved as {}", path.display()),
+            Some(Err(error)) => format!("It could not be saved: {error}"),
+            None => String::new(),
+        };
     }
 
     /// Lets time pass. Returns false once a demo that plays by itself is over.
@@ -103,17 +120,21 @@ impl Screen {
 
         let mut page = Page::screen(body.width);
         if let Some(aside) = self.aside {
+            if aside == Aside::Command && !self.copied.is_empty() {
+                page.flow("".into(), [self.copied.as_str().green()]);
+                page.gap();
+            }
             aside.write(&mut page, &self.playback);
         } else {
             body = self.draw_objects(frame, body);
-            page = self.story(body.width);
+            page = self.story(body);
         }
         self.draw_page(frame, body, page);
         let more = if self.below > 0 { "↓ more  " } else { "" };
         ends(frame, bottom, self.status(), Line::from_iter([more.bold(), "? keys  q quit".dim()]));
     }
 
-    fn story(&self, width: u16) -> Page {
+    fn story(&self, Rect { width, height, .. }: Rect) -> Page {
         let (playback, mut page) = (&self.playback, Page::screen(width));
         match (&playback.beat().scene, playback.take()) {
             (Scene::About(scenario), _) => {
@@ -122,7 +143,8 @@ impl Screen {
             }
             (Scene::Exhibit(step, exhibit), Some(take)) => {
                 story::introduction(&mut page, &take.case.steps[*step]);
-                slides::exhibit(&mut page, exhibit);
+                page.height = height.into();
+                slides::exhibit(&mut page, exhibit, playback.recording.highlight(take));
             }
             (_, None) => slides::end(&mut page, &playback.recording),
             (scene, Some(take)) => {
@@ -138,7 +160,7 @@ impl Screen {
                     story::step(&mut page, take, step, reveal);
                 } else if matches!(scene, Scene::Verdict) {
                     story::past(&mut page, take, take.steps().len());
-                    slides::verdict(&mut page, &playback.recording, &take.case);
+                    slides::verdict(&mut page, take);
                 }
             }
         }
@@ -220,8 +242,9 @@ impl Screen {
 
     fn origin(&self) -> Line<'static> {
         let recording = &self.playback.recording;
+        let cluster = self.playback.take().map_or(&recording.cluster, |take| &take.cluster);
         let word = if matches!(recording.access, Access::Saved { .. }) { "recording" } else { "live" };
-        Line::from_iter([word.yellow().bold(), format!(" {}", line(&recording.cluster.to_string())).into()])
+        Line::from_iter([word.yellow().bold(), format!(" {}", line(&cluster.to_string())).into()])
     }
 
     fn status(&self) -> Line<'static> {
@@ -230,6 +253,9 @@ impl Screen {
         spans.extend(pace.auto.then(|| "auto  ".yellow().bold()));
         spans.extend((pace.speed != 1.0).then(|| format!("{}×  ", number(pace.speed)).yellow().bold()));
         spans.push(match () {
+            () if self.aside == Some(Aside::Objects) && self.below > 0 => {
+                "space: more  esc: back to the story".dim()
+            }
             () if self.aside.is_some() => "space: back to the story".dim(),
             () if self.playback.is_over() => "← back".dim(),
             () if self.playback.is_waiting() => {

@@ -2,18 +2,38 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::contrast::readable;
-use crate::model::{CommandReport, shell};
+use crate::model::{CommandReport, Input, shell};
 
 /// The command with its standard input, if it has any, as a here-document.
 pub(super) fn whole(command: &CommandReport) -> String {
     let Some(input) = command.inputs.iter().find(|input| input.stdin) else { return command.line.clone() };
-    let text = readable(input);
+    let text = input.readable();
     let mut end = "EOF".to_owned();
     while text.lines().any(|line| line == end) {
         end.push('_');
     }
     format!("{} <<'{end}'\n{text}{end}", command.line)
+}
+
+/// As `whole`, but it needs no file: a lone manifest becomes standard input, and several follow as comments.
+pub(super) fn pasteable(command: &CommandReport) -> String {
+    let flag = |input: &Input| Some(format!(" -f {}", shell::shell_line(&[input.path.clone()?])));
+    if let [input @ Input { stdin: false, .. }] = &command.inputs[..]
+        && let Some(flag) = flag(input).filter(|flag| command.line.contains(flag))
+    {
+        let (line, inputs) =
+            (command.line.replacen(&flag, " -f -", 1), vec![Input { stdin: true, ..input.clone() }]);
+        return whole(&CommandReport { line, inputs, ..CommandReport::default() });
+    }
+    let files = command.inputs.iter().filter(|input| !input.stdin).flat_map(|input| {
+        input
+            .path
+            .iter()
+            .flat_map(|path| path.lines())
+            .chain(input.text.lines())
+            .map(|line| format!("\n# {line}"))
+    });
+    whole(command) + &files.collect::<String>()
 }
 
 /// Breaks a shell line into lines of at most `width` columns that a shell reads as the same words.
@@ -54,7 +74,6 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::model::Input;
 
     #[test]
     fn the_input_cannot_end_its_here_document() {

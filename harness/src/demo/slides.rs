@@ -5,9 +5,9 @@ use ratatui::text::Span;
 use similar::{ChangeTag, TextDiff};
 
 use super::contrast::{Content, Exhibit};
-use super::markdown;
 use super::page::Page;
-use super::recording::{Access, Recording};
+use super::recording::{Access, RecordedCase, Recording};
+use super::{highlight, markdown};
 use crate::model::{CaseReport, Outcome, Role};
 use crate::report::failure;
 use crate::report::text::{count, number};
@@ -21,7 +21,8 @@ pub(super) fn about(page: &mut Page, recording: &Recording, scenario: &str) {
     page.prose("".into(), if info.title.is_empty() { scenario } else { &info.title }, Style::new().bold());
     if let Access::Saved { started } = &recording.access {
         let day = started.as_deref().and_then(|time| time.get(..10)).map(|day| format!(", made on {day}"));
-        let note = format!("A recording of a run on {}{}.", recording.cluster, day.unwrap_or_default());
+        let note =
+            format!("A recording of a real run on {}{}.", recording.clusters(), day.unwrap_or_default());
         page.flow("".into(), [note.dim()]);
     }
     if page.folds {
@@ -55,11 +56,12 @@ pub(super) fn title(page: &mut Page, case: &CaseReport) {
     }
 }
 
-pub(super) fn exhibit(page: &mut Page, exhibit: &Exhibit) {
+/// `words` are those that the scenario highlights.
+pub(super) fn exhibit(page: &mut Page, exhibit: &Exhibit, words: &[String]) {
     page.gap();
     page.flow("".into(), [exhibit.heading.as_str().bold().underlined()]);
     match &exhibit.content {
-        Content::Manifest(text) => text.lines().for_each(|line| page.code("  ".into(), yaml(line))),
+        Content::Manifest(text) => manifest(page, text, words),
         Content::Edit { old, new } => {
             let diff = TextDiff::from_lines(old.as_str(), new.as_str());
             for (index, hunk) in diff.grouped_ops(CONTEXT).iter().enumerate() {
@@ -86,6 +88,28 @@ pub(super) fn exhibit(page: &mut Page, exhibit: &Exhibit) {
     }
 }
 
+/// One that is too long for the screen is folded around its marked lines.
+fn manifest(page: &mut Page, text: &str, words: &[String]) {
+    let (first, marked): (usize, Vec<bool>) = (page.lines.len(), highlight::marked(text, words));
+    let write = |page: &mut Page, shown: &[bool]| {
+        for (index, line) in text.lines().enumerate() {
+            match (shown[index], marked[index]) {
+                (true, true) => page.code("▌ ".yellow().bold(), yaml(line).into_iter().map(Stylize::bold)),
+                (true, false) => page.code("  ".into(), yaml(line)),
+                (false, _) => {}
+            }
+        }
+    };
+    write(page, &vec![true; marked.len()]);
+    if page.lines.len() > page.height && marked.contains(&true) {
+        let essential: Vec<bool> = highlight::essential(text, &marked);
+        page.lines.truncate(first);
+        write(page, &essential);
+        let others: String = count(essential.iter().filter(|it| !**it).count(), "other line");
+        page.flow("  ".into(), [format!("⋮ and {others}: c shows all").dim()]);
+    }
+}
+
 fn marks(tag: ChangeTag) -> (&'static str, Style) {
     match tag {
         ChangeTag::Equal => ("  ", Style::new()),
@@ -95,7 +119,7 @@ fn marks(tag: ChangeTag) -> (&'static str, Style) {
 }
 
 /// Colours a line's key, or its comment.
-fn yaml(line: &str) -> Vec<Span<'_>> {
+pub(super) fn yaml(line: &str) -> Vec<Span<'_>> {
     let is_key = |key: &str| !key.trim_start_matches([' ', '-']).contains([' ', '"', '\'']);
     match line.split_once(':') {
         _ if line.trim_start().starts_with('#') => vec![line.yellow()],
@@ -106,11 +130,11 @@ fn yaml(line: &str) -> Vec<Span<'_>> {
     }
 }
 
-pub(super) fn verdict(page: &mut Page, recording: &Recording, case: &CaseReport) {
+pub(super) fn verdict(page: &mut Page, RecordedCase { case, cluster, .. }: &RecordedCase) {
     page.gap();
     page.focus = page.lines.len();
     if case.outcome != Outcome::Passed {
-        return page.verbatim("", &failure(case, &recording.cluster, false), Style::new().red());
+        return page.verbatim("", &failure(case, cluster, false), Style::new().red());
     }
     let lesson = match case.role {
         Role::Pitfall => "The pitfall is real",
@@ -119,17 +143,19 @@ pub(super) fn verdict(page: &mut Page, recording: &Recording, case: &CaseReport)
         Role::Check => "It is so",
     };
     let claims = count(case.assertions as usize, "claim");
-    let sentence = format!("{lesson} on {}: {claims} held.", recording.cluster);
+    let sentence = format!("{lesson} on {cluster}: {claims} held.");
     page.flow("✓ ".green().bold(), [sentence.green().bold().reversed()]);
     let recorded = case.recorded.iter().map(|(label, value)| (label, value.to_string()));
-    for (label, value) in recorded.chain(case.measured.iter().map(|(label, &value)| (label, number(value)))) {
+    for (label, value) in
+        recorded.chain(case.measured.iter().map(|(label, &value)| (label, number(value) + case.unit(label))))
+    {
         page.flow("  ".into(), [format!("{label}: ").into(), value.bold()]);
     }
 }
 
 pub(super) fn end(page: &mut Page, recording: &Recording) {
     page.gap();
-    page.flow("".into(), [format!("What we saw on {}", recording.cluster).bold()]);
+    page.flow("".into(), [format!("What we saw on {}", recording.clusters()).bold()]);
     page.gap();
     for case in recording.takes.iter().map(|take| &take.case).chain(&recording.skipped) {
         let (sign, remark) = match case.outcome {

@@ -135,6 +135,7 @@ fn judgement(page: &mut Page, step: &StepReport, took: f64) {
     ];
     let time = times.into_iter().find(|(verb, _)| *verb == step.verb).unwrap_or_default().1;
     match (step.ok, step.assertion) {
+        _ if step.cut_short => page.flow("· ".dim(), ["Stopped, since a condition broke meanwhile.".dim()]),
         (true, _) => page.prose("✓ ".green().bold(), &(claim(step) + &time), Style::new().green().bold()),
         (false, true) => {
             page.prose("✗ ".red().bold(), &format!("Not so: {}", claim(step)), Style::new().red().bold());

@@ -12,6 +12,7 @@ use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScr
 use ratatui::crossterm::{cursor, event, execute};
 use tokio_util::sync::CancellationToken;
 
+use super::asides::Aside;
 use super::keys::{self, Action};
 use super::playback::Playback;
 use super::screen::Screen;
@@ -48,6 +49,10 @@ pub fn present(playback: Playback, cancel: &CancellationToken) -> io::Result<End
         match action {
             Ok(Action::Quit) => return Ok(Ending::Left),
             Ok(Action::Interrupt) => return Ok(Ending::Interrupted),
+            Ok(action @ Action::Open(Aside::Command)) => {
+                screen.act(action);
+                screen.copy_with(super::copy::copy);
+            }
             Ok(action) => screen.act(action),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) if !stdout().is_terminal() => return Ok(Ending::Interrupted),

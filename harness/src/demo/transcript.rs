@@ -27,7 +27,7 @@ pub fn narrate(mut playback: Playback, out: &mut dyn Write) -> io::Result<()> {
             (Scene::Exhibit(step, exhibit), Some(take)) => {
                 let in_here_document = matches!(exhibit.content, Content::Manifest(_)) && pipes(take, *step);
                 if !in_here_document {
-                    slides::exhibit(&mut page, exhibit);
+                    slides::exhibit(&mut page, exhibit, playback.recording.highlight(take));
                 }
             }
             (Scene::Ask(_), _) => {}
@@ -41,7 +41,7 @@ pub fn narrate(mut playback: Playback, out: &mut dyn Write) -> io::Result<()> {
                 }
                 table = objects.lines;
             }
-            (Scene::Verdict, Some(take)) => slides::verdict(&mut page, &playback.recording, &take.case),
+            (Scene::Verdict, Some(take)) => slides::verdict(&mut page, take),
         }
         page.gap();
         for line in &page.lines {

@@ -67,6 +67,10 @@ impl Value {
         self.to_json().as_f64()
     }
 
+    pub fn is_duration(&self) -> bool {
+        self.0.get_type().kind() == Kind::Duration
+    }
+
     /// Maps come out sorted by key, so that equal values are equal text.
     pub fn to_json(&self) -> Json {
         to_json(self.0.as_ref())

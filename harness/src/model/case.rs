@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, ClusterSettings, Doubt, StepReport, WatchInfo};
+use super::{Change, ClusterSettings, Doubt, Snapshot, StepReport, WatchInfo};
 
 /// The reason of an attempt that a signal cut short.
 pub const INTERRUPTED: &str = "interrupted";
@@ -90,6 +90,9 @@ pub struct CaseReport {
     pub recorded: IndexMap<String, serde_json::Value>,
     #[serde(default)]
     pub measured: IndexMap<String, f64>,
+    /// Of those measures that have one, by label: `s` for a duration.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub units: IndexMap<String, String>,
     /// The case's own one-line `title`.
     pub title: Option<String>,
     /// The settings that it declares.
@@ -108,6 +111,8 @@ pub struct CaseReport {
     pub watches: Vec<WatchInfo>,
     /// The visible changes of the watched objects, oldest first.
     pub timeline: Vec<Change>,
+    /// With `--objects`: the watched objects in full, at every change.
+    pub objects: Vec<Snapshot>,
 }
 
 fn first() -> u32 {
@@ -118,6 +123,11 @@ impl CaseReport {
     /// The part of the id before `::`.
     pub fn scenario(&self) -> &str {
         self.id.rsplit_once("::").map_or(&self.id, |(scenario, _)| scenario)
+    }
+
+    /// That of a measure; empty for a plain number.
+    pub fn unit(&self, label: &str) -> &str {
+        self.units.get(label).map_or("", String::as_str)
     }
 
     /// The doubts that are not the case's own failure.

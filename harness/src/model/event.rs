@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{CaseReport, Change, ClusterInfo, ClusterSettings, Run, StepReport};
+use super::{CaseReport, Change, ClusterInfo, ClusterSettings, Run, Snapshot, StepReport};
 
 /// Receives the events of a run. It must not block.
 #[derive(Clone)]
@@ -60,6 +60,7 @@ pub enum Event {
     StepStarted(Attempt, Box<StepReport>),
     StepEnded(Attempt, Box<StepReport>),
     Changed(Attempt, Change),
+    Saved(Attempt, Box<Snapshot>),
     /// The case has its outcome, and waits with its namespace intact until it is let go.
     CaseHeld(Box<CaseReport>),
     CaseEnded(Box<CaseReport>),

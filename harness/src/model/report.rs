@@ -161,4 +161,36 @@ pub struct ScenarioInfo {
     /// Markdown.
     pub about: String,
     pub sources: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
+    /// The keys and values of its manifests that it is about.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub highlight: Vec<String>,
+}
+
+/// How much of Kubernetes it takes to follow a scenario.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+    strum::Display,
+    strum::EnumString,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Level {
+    /// Pods, Deployments, Services and ConfigMaps.
+    Beginner,
+    /// Also rollouts, volumes, scheduling and RBAC.
+    Intermediate,
+    /// Also how the control plane works.
+    Advanced,
 }

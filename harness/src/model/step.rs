@@ -33,6 +33,9 @@ pub struct StepReport {
     pub ended: Option<f64>,
     /// The step ran to its end, and what it claims held.
     pub ok: bool,
+    /// It was stopped because an `always` broke, and is not at fault itself.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub cut_short: bool,
     /// What the step yielded, in a few words: the values kept, or the digest pushed.
     pub result: Option<String>,
     /// For `kubectl`, `command` and `script`: the command and, once the step has ended, its last output.
@@ -74,4 +77,14 @@ pub struct Input {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stdin: bool,
     pub text: String,
+}
+
+impl Input {
+    /// An inline object travels as one line of JSON, and reads better as the YAML that it was written in.
+    pub fn readable(&self) -> String {
+        let object =
+            serde_json::from_str::<serde_json::Value>(&self.text).ok().filter(|_| self.path.is_none());
+        let yaml: Option<String> = object.and_then(|object| serde_saphyr::to_string(&object).ok());
+        yaml.as_deref().unwrap_or(&self.text).trim_end().to_owned() + "\n"
+    }
 }

@@ -1,4 +1,4 @@
-//! What the watched objects went through, in words. Whole objects never enter a report.
+//! What the watched objects went through, in words. Whole objects enter a report only if they are asked for.
 
 use serde::{Deserialize, Serialize};
 
@@ -50,4 +50,21 @@ pub struct Change {
     pub state: String,
     /// Why, if the object says so.
     pub detail: Option<String>,
+    /// With this change an `always` or a `consistently` stopped holding.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub breaks: bool,
+    /// The object's `resourceVersion`, while the run lasts.
+    #[serde(skip)]
+    pub version: Option<u128>,
+}
+
+/// An object as it stood from one time on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Snapshot {
+    pub at: f64,
+    pub kind: String,
+    pub name: String,
+    /// Without `managedFields` and secret values.
+    pub object: serde_json::Value,
 }

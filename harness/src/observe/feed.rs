@@ -27,6 +27,8 @@ pub struct Feed {
     end: Option<u128>,
     /// For `rewind`.
     first: Option<State>,
+    /// The version of its LIST.
+    pub start: Option<u128>,
 }
 
 impl Feed {
@@ -40,8 +42,8 @@ impl Feed {
         listing.objects.iter().for_each(witness.as_ref());
         let progress = Sender::new(Progress::new(&listing, LIMITS));
         let stream = Stream { api: api.clone(), target: target.clone(), progress };
-        let state = State::new(listing.objects, target.name.is_some());
-        Ok(Self { follower: Some(follow(&stream)), stream, witness, state, end: None, first: None })
+        let (start, state) = (number(&listing.version), State::new(listing.objects, target.name.is_some()));
+        Ok(Self { follower: Some(follow(&stream)), stream, witness, state, end: None, first: None, start })
     }
 
     pub fn state(&self) -> &State {

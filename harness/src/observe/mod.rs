@@ -16,10 +16,10 @@ pub use catalog::{Catalog, NotServed, Resource};
 pub use feed::{Feed, Witness};
 pub use limits::was_lost;
 pub use schemas::Schemas;
-pub use state::State;
+pub use state::{State, Update, version_of};
 pub use summary::summarise;
-pub use target::Target;
-pub use timeline::Timeline;
+pub use target::{Target, number};
+pub use timeline::{Save, Timeline};
 
 pub use crate::cluster::{Api, PATIENCE, refusal};
 

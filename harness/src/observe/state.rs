@@ -18,6 +18,10 @@ pub struct Update {
     pub at: SystemTime,
 }
 
+pub fn version_of(object: &Json) -> Option<u128> {
+    super::number(word(&object["metadata"]["resourceVersion"]))
+}
+
 pub(super) fn key(object: &Json) -> Key {
     (name(object), word(&object["metadata"]["namespace"]).to_owned())
 }

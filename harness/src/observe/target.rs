@@ -92,7 +92,7 @@ impl Target {
 }
 
 /// Kubernetes' own versions are numbers that grow. Those of an aggregated server need not be.
-pub(super) fn number(version: &str) -> Option<u128> {
+pub fn number(version: &str) -> Option<u128> {
     version.parse().ok()
 }
 

@@ -7,11 +7,14 @@ use serde_json::Value as Json;
 use tokio::sync::oneshot;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::state::key;
+use super::state::{key, version_of};
 use super::summary::summarise;
 use super::{Api, Feed, Target, Witness, was_lost};
 use crate::expr::Key;
 use crate::model::{Change, Health};
+
+/// Is given each object whole, at every change.
+pub type Save = Box<dyn Fn(&Change, &Json) + Send>;
 
 /// It is there to be read, and no assertion depends on it: after lost changes it says so, and goes on from a LIST.
 pub struct Timeline {
@@ -25,9 +28,10 @@ impl Timeline {
         target: &Target,
         witness: Witness,
         out: impl Fn(Change) + Send + 'static,
+        save: Option<Save>,
     ) -> Result<Self> {
         let mut feed = Feed::witnessed(api, target, witness.clone()).await?;
-        let mut shown = Shown { latest: BTreeMap::new(), out };
+        let mut shown = Shown { latest: BTreeMap::new(), out, save };
         let (api, target, (stop, stopped)) = (api.clone(), target.clone(), oneshot::channel());
         let task = tokio::spawn(async move {
             let follow = async {
@@ -76,17 +80,20 @@ impl Timeline {
 struct Shown<F> {
     latest: BTreeMap<Key, Change>,
     out: F,
+    save: Option<Save>,
 }
 
 impl<F: Fn(Change)> Shown<F> {
     fn update(&mut self, object: &Json, gone: bool) {
-        let change = summarise(object, gone);
+        let change: Change = Change { version: version_of(object), ..summarise(object, gone) };
         let before = if gone {
             self.latest.remove(&key(object))
         } else {
             self.latest.insert(key(object), change.clone())
         };
-        if before.as_ref() != Some(&change) {
+        let is_new: bool = !gone && before.as_ref().is_none_or(|it| it.version != change.version);
+        self.save.iter().filter(|_| is_new).for_each(|save| save(&change, object));
+        if before.is_none_or(|it| Change { version: change.version, ..it } != change) {
             (self.out)(change);
         }
     }
@@ -105,7 +112,13 @@ impl<F: Fn(Change)> Shown<F> {
         }
         for (key, last) in missing {
             self.latest.remove(&key);
-            (self.out)(Change { health: Health::Gone, state: "gone".into(), detail: None, ..last });
+            (self.out)(Change {
+                health: Health::Gone,
+                state: "gone".into(),
+                detail: None,
+                version: None,
+                ..last
+            });
         }
     }
 }
@@ -123,7 +136,7 @@ mod tests {
         let claim = |name, phase| json!({"metadata": {"name": name}, "status": {"phase": phase}});
         let told = RefCell::new(Vec::new());
         let out = |change: Change| told.borrow_mut().push(format!("{} {}", change.object, change.state));
-        let mut shown = Shown { latest: BTreeMap::new(), out };
+        let mut shown = Shown { latest: BTreeMap::new(), out, save: None };
         shown.update(&claim("a", "Pending"), false);
         shown.update(&claim("a", "Pending"), false);
         shown.update(&claim("b", "Pending"), false);

@@ -99,9 +99,12 @@ pub(super) fn ranges(attempts: &[&CaseReport]) -> String {
         let (least, greatest) = ranges.entry(label).or_insert((value, value));
         (*least, *greatest) = (least.min(value), greatest.max(value));
     }
-    let describe = |(label, (least, greatest))| match (number(least), number(greatest)) {
-        (least, greatest) if least == greatest => format!("{}: {least}", line(label)),
-        (least, greatest) => format!("{}: {least} to {greatest}", line(label)),
+    let describe = |(label, (least, greatest)): (&str, (f64, f64))| {
+        let unit: String = line(attempts.iter().map(|case| case.unit(label)).max().unwrap_or_default());
+        match (number(least), number(greatest)) {
+            (least, greatest) if least == greatest => format!("{}: {least}{unit}", line(label)),
+            (least, greatest) => format!("{}: {least}{unit} to {greatest}{unit}", line(label)),
+        }
     };
     ranges.into_iter().map(describe).join(", ")
 }

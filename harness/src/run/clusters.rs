@@ -50,6 +50,7 @@ fn request(
         declared: group.settings.clone(),
         upgrades,
         kubectl: None,
+        name: None,
     }
 }
 
@@ -59,7 +60,17 @@ pub async fn join(selection: &Selection, settings: Settings, control: Control) -
     let group: Group = settings.groups(selection).into_iter().next().unwrap_or_default();
     let kubectl = client.as_ref().map(|client| client.program.clone());
     let request = Request { kubectl, ..request(selection, &settings, &group, settings.version) };
-    let cluster: Arc<Cluster> = Arc::new(cluster::acquire(&request, &control.events, &control.cancel).await?);
+    enter(&request, client, settings, control).await
+}
+
+/// As `join`, on the cluster of a request.
+pub async fn enter(
+    request: &Request,
+    client: Option<Client>,
+    settings: Settings,
+    control: Control,
+) -> Result<Runner> {
+    let cluster: Arc<Cluster> = Arc::new(cluster::acquire(request, &control.events, &control.cancel).await?);
     match Runner::open(Arc::clone(&cluster), client, false, settings, control).await {
         Err(error) => cluster.release().await.and(Err(error)),
         opened => opened,

@@ -9,6 +9,8 @@ mod health;
 mod namespace;
 mod permit;
 mod pod_security;
+#[cfg(feature = "cli")]
+pub mod practice;
 mod preparation;
 mod programs;
 mod restore;

@@ -42,6 +42,9 @@ pub struct Settings {
     /// Save the objects, events and logs of failures in this folder
     #[arg(long, env = "KUBELORE_ARTIFACTS", value_name = "DIR")]
     pub artifacts: Option<PathBuf>,
+    /// Keep the watched objects whole in the report, for the key `o` of a replay
+    #[arg(long, env = "KUBELORE_OBJECTS", value_parser = clap::builder::BoolishValueParser::new())]
+    pub objects: bool,
     /// The kubectl to use: a version, or a program's path. `matrix` takes several [default: the server's version]
     #[arg(
         long,

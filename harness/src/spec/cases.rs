@@ -198,7 +198,7 @@ fn check_labels(case: &Case, problems: &mut Problems) {
 }
 
 /// `may-stay-empty` names watches, and `secret-vars` vars.
-fn check_lists<'a>(
+pub fn check_lists<'a>(
     [watches, vars]: [&Listed; 2],
     declared: impl Iterator<Item = &'a Declaration> + Clone,
     problems: &mut Problems,

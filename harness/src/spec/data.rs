@@ -18,6 +18,7 @@ pub enum Data {
 }
 
 /// The value of one of `vars`.
+#[derive(Clone)]
 pub struct Constant(pub Json);
 
 /// A part of another scenario, which is read when that is.

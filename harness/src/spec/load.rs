@@ -9,7 +9,7 @@ use super::library::{self, Files};
 use super::place::File;
 use super::read::{Read, Reader};
 use super::rule::{self, Owner, WrittenRule};
-use super::{Folder, Scenario, doubts, file, kuttl, limits, written, yaml};
+use super::{Exercise, Folder, Scenario, doubts, exercise, file, kuttl, limits, written, yaml};
 use crate::model::{Problem, ScenarioInfo, Source};
 
 pub type Loaded = Result<Scenario, Vec<Problem>>;
@@ -36,12 +36,14 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
     let files: Option<Files> = file.zip(written).and_then(|(file, it)| Files::of(file, it, &mut problems));
     let Some(files) = files else { return Err(problems.finish()) };
     let mut cases = cases(&files, &mut problems);
+    let exercise: Option<Exercise> = exercise::of(&files, &mut problems);
     rules.iter().for_each(|it| rule::check_cases(it, &cases, &mut problems));
     if !problems.is_empty() {
         return Err(problems.finish());
     }
     cases.iter_mut().for_each(|case| case.doubts = doubts::find(case));
-    let refusing = cases.iter().filter(|case| case.refuses_doubts);
+    let refusing =
+        cases.iter().chain(exercise.iter().flat_map(|it| &it.parts)).filter(|case| case.refuses_doubts);
     let refused = refusing.flat_map(|case| case.doubts.iter().map(|doubt| case.refusal(doubt)));
     let refused: Vec<Problem> = in_order(refused, |it| it.source.as_deref());
     if !refused.is_empty() {
@@ -52,6 +54,8 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
         title,
         about: written.about.clone().unwrap_or_default(),
         sources: written.sources.clone().unwrap_or_default(),
+        level: written.level,
+        highlight: written.highlight.clone().unwrap_or_default(),
     };
     let tags: Vec<String> = written.tags.iter().flatten().map(|tag| tag.0.clone()).collect();
     Ok(Scenario {
@@ -61,6 +65,7 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
         tags,
         symptoms: written.symptoms.clone().unwrap_or_default(),
         cases,
+        exercise,
         rules,
     })
 }

@@ -36,9 +36,9 @@ pub fn of(
         ..merge(&layers, &written, earlier.iter().filter(is_seen).cloned().collect())?
     };
     // The file's other names may lean on what only its cases declare.
-    let by_steps: HashSet<String> = read(&case, case.all_steps().into_iter().flat_map(Step::sites));
+    let by_steps: HashSet<String> = read_by(&case, case.all_steps().into_iter().flat_map(Step::sites));
     case.watches.retain(|name, _| by_steps.contains(name));
-    let used: HashSet<String> = read(&case, case.sites().into_iter());
+    let used: HashSet<String> = read_by(&case, case.sites().into_iter());
     case.vars.retain(|name, _| used.contains(name));
     let mut names: Vec<Declaration> = declarations(&layers, &written, &case.preparations);
     names.retain(|(name, kind)| used.contains(&name.value) || matches!(kind, Declared::Prepared(_)));
@@ -49,7 +49,8 @@ pub fn of(
     Some((case, names))
 }
 
-fn read<'a>(case: &'a Case, sites: impl Iterator<Item = Site<'a>>) -> HashSet<String> {
+/// The names that these read, also through definitions.
+pub fn read_by<'a>(case: &'a Case, sites: impl Iterator<Item = Site<'a>>) -> HashSet<String> {
     sites.flat_map(|site| case.definitions.reach(site.expression)).map(str::to_owned).collect()
 }
 

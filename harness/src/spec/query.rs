@@ -12,6 +12,7 @@ const FORMS: &str =
     "write `TYPE [-l SELECTOR] [--field-selector SELECTOR] [-n NAMESPACE | -A]` or `TYPE/NAME`";
 
 /// A watch, or a name without a query once that was refused.
+#[derive(Clone)]
 pub struct Selection(pub Option<Query<Template>>);
 
 impl Read for Selection {

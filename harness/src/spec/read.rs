@@ -134,6 +134,7 @@ macro_rules! written {
 }
 pub(super) use written;
 
+#[derive(Clone)]
 pub struct Written {
     pub key: super::Place,
     pub value: std::rc::Rc<Node>,
@@ -160,6 +161,7 @@ impl<T: Read> Read for OneOrMore<T> {
 }
 
 /// A map whose keys are the user's.
+#[derive(Clone)]
 pub struct Pairs<K, V>(pub Vec<(K, V)>);
 
 impl<K, V> Default for Pairs<K, V> {

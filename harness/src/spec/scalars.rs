@@ -12,13 +12,14 @@ use super::yaml::Node;
 use super::{Feature, Kept, data, hints, limits};
 use crate::expr::like::Lists;
 use crate::expr::{Expression, Mistake, Template};
-use crate::model::{Half, PodSecurity, Role, Severity, VersionRange, VersionRequest, did_you_mean};
+use crate::model::{Half, Level, PodSecurity, Role, Severity, VersionRange, VersionRequest, did_you_mean};
 
 /// Stands in for an expression that was refused. A scenario that holds one is never returned.
 pub static REFUSED: LazyLock<Arc<Expression>> =
     LazyLock::new(|| Arc::new(Expression::compile("false").expect("a literal is an expression")));
 
 /// A name that expressions can read.
+#[derive(Clone)]
 pub struct Name(pub String);
 
 /// What follows `::` in a case's id.
@@ -39,6 +40,7 @@ pub struct Bytes(pub u64);
 
 pub struct Pattern(pub Regex);
 
+#[derive(Clone)]
 pub struct Versions(pub VersionRange);
 
 /// Where an upgrade goes: to a version, or else to the next.
@@ -68,6 +70,7 @@ parsed! {
     Format, "1 or 2, the formats that this kubelore reads", |text| (1..=2).find(|n| n.to_string() == text).map(Self);
     Feature, "network-policy, cgroup-v2, metrics or kubeadm", |text| text.parse().ok();
     PodSecurity, "privileged, baseline or restricted", |text| text.parse().ok();
+    Level, "beginner, intermediate or advanced", |text| text.parse().ok();
     Severity, "error, warning or note", |text| text.parse().ok();
     Kept, "placement, probes, resources, user, host-ports or service-type", |text| text.parse().ok();
     Half, "control-plane or workers", |text| text.parse().ok();

@@ -23,13 +23,15 @@ pub struct Scenario {
     pub tags: Vec<String>,
     pub symptoms: Vec<String>,
     pub cases: Vec<Case>,
+    pub exercise: Option<super::Exercise>,
     pub rules: Vec<Arc<Rule>>,
 }
 
 impl Scenario {
     /// Those that the file alone shows.
     pub fn doubts(&self) -> Vec<&Doubt> {
-        super::load::in_order(self.cases.iter().flat_map(|case| &case.doubts), |doubt| Some(&doubt.source))
+        let cases = self.cases.iter().chain(self.exercise.iter().flat_map(|it| &it.parts));
+        super::load::in_order(cases.flat_map(|case| &case.doubts), |doubt| Some(&doubt.source))
     }
 
     pub fn area(&self) -> Option<&str> {

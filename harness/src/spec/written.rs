@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::cluster::Cluster;
 use super::data::Constant;
+use super::exercise::WrittenExercise;
 use super::procedures::Procedure;
 use super::query::Selection;
 use super::read::{OneOrMore, Pairs, written};
 use super::rule::WrittenRule;
 use super::scalars::{CaseName, Format, Name, Span, Tag, Variable, Versions};
 use super::{Cel, Feature, Located};
-use crate::model::{PodSecurity, Role};
+use crate::model::{Level, PodSecurity, Role};
 
 pub type Steps = Vec<Arc<super::Step>>;
 pub type Named<T> = Pairs<Located<Name>, T>;
@@ -30,6 +31,10 @@ written! {
         "sources" sources: Vec<String>,
         /// Words by which `--tag` selects every case. The first is the scenario's area.
         "tags" tags: Vec<Tag>,
+        /// How much of Kubernetes it takes to follow it.
+        "level" level: Level,
+        /// The keys and values of its manifests that it is about. The demo marks their lines.
+        "highlight" highlight: Vec<String>,
         /// What people meet in kubectl's output, an event or a log, letter for letter.
         "symptoms" symptoms: Vec<String>,
         /// Other words that people use for it, which only `kubelore search` reads.
@@ -72,6 +77,8 @@ written! {
         "kuttl" kuttl: OneOrMore<Located<String>>,
         /// Each case runs in a new namespace.
         "cases" cases: Vec<Case>,
+        /// Something broken, for a student to mend with `kubelore practice`.
+        "exercise" exercise: WrittenExercise,
         /// Rules by which `kubelore check` finds this pitfall in manifests.
         "detect" detect: Vec<WrittenRule>,
     }
@@ -172,6 +179,7 @@ written! {
 
 written! {
     /// What a case needs of the cluster.
+    #[derive(Clone)]
     Needs("`needs`", requires [], extensible false) {
         /// The least number of schedulable nodes.
         "workers" workers: u16,

@@ -34,6 +34,13 @@ pub struct Disk {
     note: Option<Lock>,
 }
 
+impl Disk {
+    /// Lets it outlast this process, until `remove_kept` names the same `owner`.
+    pub fn keep(self, owner: &str) -> Result<()> {
+        self.note.map_or(Ok(()), |note| note.append(owner)).context("cannot note a disk")
+    }
+}
+
 fn wwid(name: &str) -> String {
     format!("3{}", &home::sha256(name)[..32])
 }
@@ -101,9 +108,18 @@ impl Disks {
 
     /// Frees the disks of runs that have ended. One that a pod still uses lasts as long as that pod.
     pub async fn remove_abandoned(&self) -> Result<()> {
+        self.remove_kept("").await
+    }
+
+    pub async fn remove_kept(&self, owner: &str) -> Result<()> {
         let Self::Loop(nodes, _) = self else { return Ok(()) };
         for path in home::children(&nodes.entry.dir.join(NOTES)) {
-            if let note @ Some(_) = Lock::try_take(&path, Mode::Exclusive)? {
+            let is_owned = || std::fs::read_to_string(&path).is_ok_and(|text| text.trim() == owner);
+            // Once more under the lock, since its maker may have kept it in between.
+            if is_owned()
+                && let note @ Some(_) = Lock::try_take(&path, Mode::Exclusive)?
+                && is_owned()
+            {
                 self.remove(Disk { storage_class: home::file_name(&path), note }).await?;
             }
         }

@@ -1,3 +1,4 @@
 mod generated;
 mod measured;
+mod recordings;
 mod search;

@@ -87,7 +87,8 @@ fn outcome(case: &CaseReport, cluster: &ClusterInfo, told: &mut Vec<CaseReport>,
 
 fn values(case: &CaseReport) -> String {
     let name = "cluster".to_owned();
-    let measured = case.measured.iter().map(|(label, value)| (label, number(*value)));
+    let measured =
+        case.measured.iter().map(|(label, value)| (label, number(*value) + &line(case.unit(label))));
     let recorded = case.recorded.iter().map(|(label, value)| (label, crop(&value.to_string(), 40)));
     let cluster = (!case.cluster.is_empty()).then(|| (&name, crop(&case.cluster.to_string(), 80)));
     cluster

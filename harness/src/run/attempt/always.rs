@@ -32,6 +32,9 @@ pub async fn play(steps: &mut Steps<'_>) -> Result<(), Fault> {
         Ok(_) => (case.always.iter().collect(), Ok(())),
         Err((broken, fault)) => (Vec::from_iter(broken), Err(fault)),
     };
+    if outcome.is_err() && !judged.is_empty() {
+        journal.amend_step(|step| step.cut_short = true);
+    }
     journal.abandon_step();
     for condition in judged {
         journal.begin_step(steps.report("always", condition.value.text(), true));

@@ -142,12 +142,13 @@ async fn tell(notes: &Notes, steps: &Steps<'_>, played: Result<(), Fault>) -> Re
     )
 }
 
-fn names(steps: &Steps) -> Result<IndexMap<String, Json>, Fault> {
+/// Those that its steps have bound, for another process.
+pub fn names(steps: &Steps) -> Result<IndexMap<String, Json>, Fault> {
     let bound = steps.fixture.planned.case.exports().into_iter();
     let values = bound.filter_map(|(name, _)| Some((name, steps.variables.scope.value(&name.value)?)));
     let saved = values.map(|(name, value)| {
         let unfit = || {
-            Fault::error("its cases can read only JSON values, times and durations: keep this one as text")
+            Fault::error("later steps can read only JSON values, times and durations: keep this one as text")
                 .at(&name.place)
         };
         Ok((name.value.clone(), value.saved().ok_or_else(unfit)?))

@@ -21,6 +21,8 @@ use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
 
 pub use self::helper::prepare_for_others;
+#[cfg(feature = "cli")]
+pub use self::keeper::names;
 use self::notes::{File, Given, Notes};
 use super::fixture::{Fault, Journal};
 use super::programs::Log;

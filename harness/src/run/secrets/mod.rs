@@ -196,6 +196,7 @@ impl Secrets {
         self.scrub(case.reason.iter_mut().chain(&mut case.warnings));
         case.steps.iter_mut().for_each(|step| self.scrub_step(step));
         case.timeline.iter_mut().for_each(|change| self.scrub_change(change));
+        case.objects.iter_mut().for_each(|it| self.scrub_json(&mut it.object));
         case.recorded.values_mut().for_each(|value| self.scrub_json(value));
         case.measured.retain(|_, number| self.hide(&number.to_string()) != HIDDEN);
         self.scrub(case.watches.iter_mut().map(|watch| &mut watch.query));

@@ -16,15 +16,16 @@ pub async fn play(step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
         // What `let` keeps is doubted by the claim that comes to rest on it.
         let accidents = examined.accidents.iter().filter(|_| !keeps).cloned();
         judge.doubt_all(examined.mistakes.drain(..).chain(accidents))?;
+        let unit: &str = if value.is_duration() { "s" } else { "" };
         shown.push(match value.number() {
-            Some(number) if measures => format!("{label}: {}", (number * 1e3).round() / 1e3),
+            Some(number) if measures => format!("{label}: {}{unit}", (number * 1e3).round() / 1e3),
             _ => format!("{label}: {}", value.brief(&|text| journal.secrets.hide(text))),
         });
         if keeps {
             steps.variables.keep(label, entry, examined);
         } else if measures {
             let wrong = || Fault::error("a measure must be a number or a duration").at(&entry.place);
-            journal.measure(label, value.number().ok_or_else(wrong)?);
+            journal.measure(label, value.number().ok_or_else(wrong)?, unit);
         } else {
             journal.record(label, value.to_json());
         }

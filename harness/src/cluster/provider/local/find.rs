@@ -28,12 +28,19 @@ pub async fn lease(request: &Request, events: &EventSink) -> Result<(Lease, bool
         let ledger = Ledger::open().await?;
         let mut starting = None;
         for entry in ledger.entries() {
-            let Some(record) = entry.read().ok().filter(|record| fits(request, record)) else { continue };
+            let is_wanted = |record: &Record| match &request.name {
+                Some(name) => *name == entry.name && !record.discarded,
+                None => fits(request, record),
+            };
+            let Some(record) = entry.read().ok().filter(is_wanted) else { continue };
             if record.ready.is_none() {
                 starting = starting.or(ledger.is_in_use(&entry)?.then_some(entry));
             } else if let Some(lock) = ledger.lease(&entry, Mode::Shared)? {
                 return Ok((Lease::new(entry, lock), false));
             }
+        }
+        if let Some(name) = &request.name {
+            anyhow::bail!("the cluster {name} is gone");
         }
         let Some(starting) = starting else { return Ok((add(&ledger, request)?, true)) };
         drop(ledger);

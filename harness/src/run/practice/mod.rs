@@ -1,0 +1,125 @@
+//! Exercises: a broken namespace that a student mends, in their own time.
+
+mod lasting;
+mod note;
+mod trial;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+pub use self::lasting::Practice;
+pub use self::note::{Note, done, under_way};
+pub use self::trial::{Tried, try_out};
+use super::fixture::{Fault, Fixture, Surroundings};
+use super::permit::Permit;
+use super::runner::{Runner, too_few};
+use super::verb::Steps;
+use super::{attempt, preparation};
+use crate::cluster::Disk;
+use crate::expr::Value;
+use crate::model::{CaseReport, Outcome, Problem};
+use crate::plan::{Planned, Selection};
+use crate::spec::{Exercise, Scenario};
+
+/// An exercise, ready to be played.
+pub struct Parts {
+    pub name: String,
+    pub target: String,
+    pub exercise: Exercise,
+    steps: Arc<Planned>,
+    solved: Arc<Planned>,
+    solution: Arc<Planned>,
+}
+
+/// What one part of an exercise leaves for the next, which another process may play.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct State {
+    pub namespace: String,
+    workers: Vec<String>,
+    /// Those that `steps` has bound.
+    names: IndexMap<String, Json>,
+    secrets: BTreeSet<String>,
+}
+
+/// What `solved` has come to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Solved,
+    NotYet,
+    Unjudged,
+}
+
+impl Verdict {
+    /// A claim that holds only by accident, as over pods that are gone, is no success.
+    pub fn of(report: &CaseReport) -> Self {
+        match report.outcome {
+            Outcome::Passed if report.doubts.is_empty() => Self::Solved,
+            Outcome::Passed | Outcome::Failed => Self::NotYet,
+            Outcome::Error if !report.doubts.is_empty() => Self::NotYet,
+            Outcome::Error | Outcome::Skipped => Self::Unjudged,
+        }
+    }
+}
+
+impl Parts {
+    pub fn of(scenario: &Scenario) -> Result<Self, Vec<Problem>> {
+        let Some(exercise) = scenario.exercise.clone() else {
+            let problem: Problem = Problem::new(format!("{} has no exercise", scenario.target));
+            return Err(vec![problem.help("`kubelore practice` lists those that have".to_owned())]);
+        };
+        let cases = exercise.parts.to_vec();
+        let selection: Selection = Selection::of(vec![Scenario { cases, ..scenario.clone() }], &[])?;
+        selection.check_filled()?;
+        let [steps, solved, solution] = [0, 1, 2].map(|index| Arc::clone(&selection.cases[index]));
+        let (name, target) = (scenario.name.clone(), scenario.target.clone());
+        Ok(Self { name, target, exercise, steps, solved, solution })
+    }
+
+    /// Why it cannot be practised on this cluster.
+    async fn lack(&self, runner: &Runner, workers: usize) -> Result<Option<String>> {
+        for feature in &self.steps.case.needs.features {
+            if let lack @ Some(_) = runner.features.lacks(runner, *feature).await? {
+                return Ok(lack);
+            }
+        }
+        let outside: Option<String> = self.steps.outside(runner.cluster.version.into());
+        Ok(outside.or_else(|| too_few(&self.steps.case, workers)).or_else(|| runner.lacks(&self.steps.case)))
+    }
+}
+
+impl State {
+    /// Plays one part. Returns too the disks that it has made.
+    async fn play(&mut self, runner: &Runner, planned: &Planned) -> (CaseReport, Vec<Disk>) {
+        let (journal, _) = attempt::journal(planned, 1, runner.control.events.clone());
+        journal.secrets.adopt(&self.secrets);
+        let mut disks: Vec<Disk> = Vec::new();
+        let played = async {
+            let permit = Permit::take(runner, "an exercise", &planned.case.needs);
+            let permit = runner.control.cancel.run_until_cancelled(permit).await;
+            let _permit: Permit = permit.context(crate::model::INTERRUPTED)??;
+            journal.start_clock();
+            let (namespace, workers) = (self.namespace.clone(), self.workers.clone());
+            let surroundings: Surroundings = Surroundings { namespace, workers, prepared: Vec::new() };
+            let (fixture, mut scope) = Fixture::open(runner, planned, &journal, surroundings).await?;
+            self.names.iter().for_each(|(name, saved)| scope.bind(name, Value::restored(saved)));
+            journal.start(&fixture.namespace, &fixture.workers, fixture.watches.infos());
+            let mut steps: Steps = Steps::new(&fixture, scope, Default::default());
+            let judged: Result<(), Fault> = attempt::judge(&mut steps).await;
+            disks.append(&mut steps.disks);
+            judged?;
+            if planned.case.preparations.is_empty() {
+                self.names = preparation::names(&steps)?;
+            }
+            Ok(())
+        };
+        let fault: Option<Fault> = played.await.err();
+        self.secrets = journal.secrets.known();
+        (journal.conclude(fault), disks)
+    }
+}

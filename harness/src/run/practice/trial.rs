@@ -1,0 +1,136 @@
+//! The test of an exercise: it fails at first, passes after its solution, and fails after a cheat.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use futures::StreamExt;
+
+use super::{Parts, State, Verdict};
+use crate::cluster::{Disk, Request};
+use crate::host::process::Exec;
+use crate::model::{CaseReport, ClusterInfo, Outcome};
+use crate::plan::Planned;
+use crate::run::programs::Programs;
+use crate::run::runner::Runner;
+use crate::run::{Control, Settings, attempt, clusters, namespace};
+
+const WORKLOADS: &str = "deployments,statefulsets,daemonsets,cronjobs,jobs,replicasets,pods";
+
+/// How an exercise did in its test.
+pub enum Tried {
+    Passed(Duration),
+    Skipped(String),
+    /// With the part that went otherwise.
+    Failed(&'static str, Box<CaseReport>),
+}
+
+/// Tries them side by side, and tells of each as it ends. Those that declare settings take turns, on clusters of their own.
+pub async fn try_out(
+    all: &[Parts],
+    settings: &Settings,
+    control: &Control,
+    mut tell: impl FnMut(&Parts, &ClusterInfo, Tried),
+) -> Result<()> {
+    for group in all.chunk_by(|a, b| a.steps.case.cluster == b.steps.case.cluster) {
+        let (options, declared) = (settings.cluster.clone(), group[0].steps.case.cluster.clone());
+        let request: Request = Request { options, version: settings.version, declared, ..Request::default() };
+        let runner: Runner = clusters::enter(&request, None, settings.clone(), control.clone()).await?;
+        let trials: Vec<_> =
+            group.iter().map(|parts| async { (&*parts, one(&runner, parts).await) }).collect();
+        let (mut trials, mut outcome) =
+            (futures::stream::iter(trials).buffer_unordered(settings.jobs()), Ok(()));
+        while let Some((parts, tried)) = trials.next().await {
+            match tried {
+                Ok(tried) => tell(parts, &runner.cluster.info, tried),
+                Err(error) => outcome = outcome.and(Err(error.context(parts.name.clone()))),
+            }
+        }
+        runner.features.clear(&runner).await;
+        if outcome.is_err() {
+            runner.leave_untidy();
+        }
+        let closed: Result<()> = runner.close();
+        runner.cluster.release().await.and(outcome).and(closed)?;
+    }
+    Ok(())
+}
+
+async fn one(runner: &Runner, parts: &Parts) -> Result<Tried> {
+    ensure!(runner.is_open(), crate::model::INTERRUPTED);
+    let workers: Vec<String> = attempt::workers(runner, true).await?;
+    if let Some(lack) = parts.lack(runner, workers.len()).await? {
+        return Ok(Tried::Skipped(lack));
+    }
+    let namespace: String = namespace::name_for("practice");
+    runner.create_namespace(&namespace).await?;
+    let state: State = State { namespace: namespace.clone(), workers, ..State::default() };
+    let mut trial: Trial = Trial { runner, state, disks: Vec::new() };
+    let tried: Result<Tried> = trial.stages(parts).await;
+    namespace::delete(&runner.api, &namespace).await?;
+    namespace::await_no_pods(&runner.api, &namespace, false).await?;
+    for disk in trial.disks {
+        runner.cluster.disks.get()?.remove(disk).await?;
+    }
+    tried
+}
+
+struct Trial<'a> {
+    runner: &'a Runner,
+    state: State,
+    disks: Vec<Disk>,
+}
+
+impl Trial<'_> {
+    async fn stages(&mut self, Parts { steps, solved, solution, .. }: &Parts) -> Result<Tried> {
+        use Verdict::{NotYet, Solved};
+        let started = std::time::Instant::now();
+        // A check may act, so it runs twice: it must neither mend the fault nor undo the remedy.
+        let stages: [(&[&str], &Planned, Verdict, &str); 8] = [
+            (&[], steps, Solved, "`steps` did not pass"),
+            (&[], solved, NotYet, "`solved` must fail at first"),
+            (&[], solved, NotYet, "`solved` must fail a second time"),
+            (&[], solution, Solved, "`solution` did not pass"),
+            (&[], solved, Solved, "`solved` must pass after `solution`"),
+            (&[], solved, Solved, "`solved` must pass a second time"),
+            (
+                &["scale", "--replicas=0"],
+                solved,
+                NotYet,
+                "`solved` must fail once the workloads are scaled to zero",
+            ),
+            (
+                &["delete", "--wait=false"],
+                solved,
+                NotYet,
+                "`solved` must fail once the workloads are deleted",
+            ),
+        ];
+        for (cheat, part, wanted, complaint) in stages {
+            if !cheat.is_empty() && !self.cheat(cheat).await? {
+                continue;
+            }
+            let (report, disks) = self.state.play(self.runner, part).await;
+            self.disks.extend(disks);
+            ensure!(!self.runner.control.cancel.is_cancelled(), crate::model::INTERRUPTED);
+            let is_check: bool = std::ptr::eq(part, solved.as_ref());
+            let is_right =
+                if is_check { Verdict::of(&report) == wanted } else { report.outcome == Outcome::Passed };
+            if !is_right {
+                return Ok(Tried::Failed(complaint, Box::new(report)));
+            }
+        }
+        Ok(Tried::Passed(started.elapsed()))
+    }
+
+    /// Says whether there was anything to do it to.
+    async fn cheat(&self, words: &[&str]) -> Result<bool> {
+        let programs: Programs = Programs::new(self.runner, &self.state.namespace)?;
+        let kubectl = || Exec::new(&self.runner.kubectl().program).env("KUBECONFIG", programs.kubeconfig());
+        let kinds: &str = if words[0] == "scale" { "deployments,statefulsets" } else { WORKLOADS };
+        let names: String = kubectl().args(["get", kinds, "--output=name"]).run().await?;
+        if names.trim().is_empty() {
+            return Ok(false);
+        }
+        kubectl().args(words).args([kinds, "--all"]).run().await.context("cannot try a cheat").map(|_| true)
+    }
+}
