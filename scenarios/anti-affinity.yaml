@@ -2,6 +2,7 @@
 format: 2
 title: Required anti-affinity does nothing when no node has its topology key
 tags: [scheduling]
+level: intermediate
 symptoms:
   - didn't match pod anti-affinity rules
 keywords: >-

@@ -2,6 +2,7 @@
 format: 2
 title: A binding that names its ServiceAccount in the wrong namespace grants it nothing
 tags: [security]
+level: intermediate
 symptoms:
   - 'is forbidden: User "system:serviceaccount:'
   - cannot list resource

@@ -2,6 +2,7 @@
 format: 2
 title: kubectl auth can-i says yes to pods/exec, and exec is forbidden
 tags: [security]
+level: intermediate
 symptoms:
   - cannot create resource "pods/exec"
 keywords: >-

@@ -2,6 +2,7 @@
 format: 2
 title: Changing a ConfigMap restarts nothing, so pods keep the old settings
 tags: [config, rollout]
+level: beginner
 keywords: >-
   config change did nothing, has no effect; updated secret or configmap, helm upgrade, pods not restarted;
   stale environment until the pod is killed or deleted by hand; rotate; envfrom configmapkeyref secretkeyref

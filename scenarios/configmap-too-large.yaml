@@ -2,6 +2,7 @@
 format: 2
 title: kubectl apply refuses a ConfigMap that is far below the size limit
 tags: [apply, config]
+level: intermediate
 symptoms:
   - "metadata.annotations: Too long"
 keywords: >-

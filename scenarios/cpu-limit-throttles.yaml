@@ -2,6 +2,7 @@
 format: 2
 title: A CPU limit stalls a short burst of work, however idle the node is
 tags: [resources]
+level: intermediate
 symptoms:
   - nr_throttled
 keywords: >-

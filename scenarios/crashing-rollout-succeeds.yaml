@@ -2,6 +2,7 @@
 format: 2
 title: Without a readiness probe, a release that crashes replaces every good pod
 tags: [workloads, rollout, probes]
+level: beginner
 symptoms:
   - successfully rolled out
   - Back-off restarting failed container

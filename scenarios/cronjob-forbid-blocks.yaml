@@ -2,6 +2,7 @@
 format: 2
 title: Under Forbid, one Job that cannot start blocks every later run
 tags: [jobs, slow]
+level: intermediate
 symptoms:
   - JobAlreadyActive
   - Not starting job because prior execution is running and concurrency policy is Forbid

@@ -2,6 +2,7 @@
 format: 2
 title: One dead aggregated API leaves every deleted namespace Terminating
 tags: [apply]
+level: advanced
 symptoms:
   - NamespaceDeletionDiscoveryFailure
   - unable to retrieve the complete list of server APIs

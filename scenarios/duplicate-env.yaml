@@ -2,6 +2,7 @@
 format: 2
 title: Removing a duplicate environment variable removes the original too
 tags: [apply, config]
+level: intermediate
 symptoms:
   - hides previous definition of
 keywords: >-

@@ -2,6 +2,7 @@
 format: 2
 title: A second env key in a container silently replaces the first
 tags: [config, apply]
+level: beginner
 keywords: >-
   repeated field or section is ignored, dropped, overwritten; last one wins; envFrom, volumes, labels,
   annotations written twice; yaml unmarshal errors, key already set in map; missing vanished lost unset

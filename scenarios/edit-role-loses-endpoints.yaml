@@ -2,6 +2,7 @@
 format: 2
 title: From 1.22, the edit and admin roles cannot write Endpoints
 tags: [security, network, upgrade]
+level: advanced
 symptoms:
   - cannot create resource "endpoints"
 keywords: >-

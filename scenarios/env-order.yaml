@@ -2,6 +2,7 @@
 format: 2
 title: $(VAR) stays as text when VAR comes later in the list
 tags: [config]
+level: beginner
 symptoms:
   - ://$(DATABASE_HOST)
 keywords: >-

@@ -2,6 +2,7 @@
 format: 2
 title: Before 1.26, an httpGet lifecycle hook is sent without its headers
 tags: [probes, upgrade]
+level: advanced
 symptoms:
   - response:401
 keywords: >-

@@ -2,6 +2,7 @@
 format: 2
 title: One image in the Deployment, different code in its pods
 tags: [workloads, rollout]
+level: intermediate
 keywords: >-
   same tag, latest, different or older build, version, code on another node; pushed a new image but the pod
   runs the old one; cached, stale, not pulled; manifest unchanged; imagePullPolicy; rebuilt docker mutable

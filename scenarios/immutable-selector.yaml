@@ -2,6 +2,7 @@
 format: 2
 title: A new label in a Deployment's selector stops the upgrade
 tags: [workloads, apply]
+level: beginner
 symptoms:
   - "spec.selector: Invalid value"
   - field is immutable

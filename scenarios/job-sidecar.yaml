@@ -2,6 +2,7 @@
 format: 2
 title: A Job with a sidecar never completes
 tags: [jobs]
+level: intermediate
 keywords: >-
   job or cronjob never finishes, keeps running, NotReady 1/2; istio-proxy, Envoy, Linkerd, Cloud SQL proxy or
   Vault agent stays alive after the main container exited; quitquitquit cloudsql mesh injection injected

@@ -2,6 +2,7 @@
 format: 2
 title: kubectl wait sits out its whole timeout after the Job has failed
 tags: [jobs]
+level: beginner
 symptoms:
   - timed out waiting for the condition on jobs/
 keywords: >-

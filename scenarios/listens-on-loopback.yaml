@@ -2,6 +2,7 @@
 format: 2
 title: A server on 127.0.0.1 answers inside its pod, and nowhere else
 tags: [network, probes]
+level: beginner
 symptoms:
   - Readiness probe failed
   - "connect: connection refused"

@@ -2,6 +2,7 @@
 format: 2
 title: The liveness probe kills a program that is still starting
 tags: [probes]
+level: beginner
 symptoms:
   - Liveness probe failed
   - failed liveness probe, will be restarted

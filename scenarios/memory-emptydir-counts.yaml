@@ -2,6 +2,7 @@
 format: 2
 title: Files in a memory-backed emptyDir count against the container's memory limit
 tags: [resources, storage]
+level: intermediate
 symptoms:
   - OOMKilled
 keywords: >-

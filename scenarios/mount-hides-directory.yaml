@@ -2,6 +2,7 @@
 format: 2
 title: A ConfigMap mounted on a folder hides the files that the image has there
 tags: [config]
+level: beginner
 symptoms:
   - No such file or directory
   - Read-only file system

@@ -2,6 +2,7 @@
 format: 2
 title: A full host name is first tried against every search domain
 tags: [network]
+level: intermediate
 symptoms:
   - options ndots:5
 keywords: >-

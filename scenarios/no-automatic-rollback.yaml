@@ -2,6 +2,7 @@
 format: 2
 title: A rollout that passes its deadline is not rolled back
 tags: [workloads, rollout]
+level: beginner
 symptoms:
   - exceeded its progress deadline
   - ProgressDeadlineExceeded

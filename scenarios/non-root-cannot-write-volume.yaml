@@ -2,6 +2,7 @@
 format: 2
 title: A container that is not root cannot write to its new volume
 tags: [storage, security]
+level: intermediate
 symptoms:
   - Permission denied
 keywords: >-

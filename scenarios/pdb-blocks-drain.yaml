@@ -2,6 +2,7 @@
 format: 2
 title: A disruption budget that wants every replica blocks every drain
 tags: [scheduling]
+level: intermediate
 symptoms:
   - Cannot evict pod as it would violate the pod's disruption budget
 keywords: >-

@@ -2,6 +2,7 @@
 format: 2
 title: A container's first process ignores TERM, so every deletion takes the whole grace period
 tags: [workloads]
+level: beginner
 keywords: >-
   deleting or stopping a pod always takes 30 seconds, half a minute; slow shutdown, long Terminating; SIGTERM
   not received, SIGKILL, exit code 137; shell entrypoint, tini; terminationgraceperiodseconds 30s thirty dumb

@@ -2,6 +2,7 @@
 format: 2
 title: A namespace that enforces Pod Security accepts the Deployment and refuses its pods
 tags: [security, upgrade]
+level: intermediate
 symptoms:
   - "is forbidden: violates PodSecurity"
   - allowPrivilegeEscalation != false

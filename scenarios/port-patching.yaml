@@ -2,6 +2,7 @@
 format: 2
 title: kubectl apply loses ports that share a containerPort
 tags: [apply, network]
+level: advanced
 symptoms:
   - duplicate entries for key
 keywords: >-

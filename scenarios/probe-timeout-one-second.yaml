@@ -2,6 +2,7 @@
 format: 2
 title: A probe has one second, so a healthy but slow check fails
 tags: [probes]
+level: beginner
 symptoms:
   - context deadline exceeded (Client.Timeout exceeded while awaiting headers)
 keywords: >-

@@ -2,6 +2,7 @@
 format: 2
 title: Under a quota, one container without resources means no pod at all
 tags: [resources]
+level: intermediate
 symptoms:
   - "is forbidden: failed quota"
   - must specify requests.cpu

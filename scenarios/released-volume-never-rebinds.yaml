@@ -2,6 +2,7 @@
 format: 2
 title: A retained volume does not bind to a new claim, even of the same name
 tags: [storage]
+level: intermediate
 symptoms:
   - already bound to a different claim
   - Released

@@ -2,6 +2,7 @@
 format: 2
 title: kubectl rollout status returns while the old pod still runs
 tags: [workloads, rollout]
+level: intermediate
 symptoms:
   - old replicas are pending termination
 keywords: >-

@@ -2,6 +2,7 @@
 format: 2
 title: runAsNonRoot is admitted, and then the container never starts
 tags: [security]
+level: beginner
 symptoms:
   - CreateContainerConfigError
   - container has runAsNonRoot and image will run as root

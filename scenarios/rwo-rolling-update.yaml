@@ -2,6 +2,7 @@
 format: 2
 title: A rolling update deadlocks on a ReadWriteOnce volume, even with one replica
 tags: [storage, rollout]
+level: intermediate
 symptoms:
   - Multi-Attach error for volume
   - FailedAttachVolume

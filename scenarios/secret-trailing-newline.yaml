@@ -2,6 +2,7 @@
 format: 2
 title: A password that was encoded with echo reaches the program with a line end
 tags: [config]
+level: beginner
 keywords: >-
   login works with credentials typed inline, but fails when they come from a secret; wrong password, API key
   or token; extra character, whitespace, space, line break at the end; base64; postgres mysql redis mongodb

@@ -2,6 +2,7 @@
 format: 2
 title: A Service named cache sets CACHE_PORT in every pod that starts after it
 tags: [config, network]
+level: beginner
 symptoms:
   - _PORT=tcp://
 keywords: >-

@@ -2,6 +2,7 @@
 format: 2
 title: A Service that matches no pod is accepted, resolves, and serves nothing
 tags: [network]
+level: beginner
 symptoms:
   - can't connect to remote host
   - Connection refused

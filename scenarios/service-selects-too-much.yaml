@@ -2,6 +2,7 @@
 format: 2
 title: A Service also selects another component's pods, so some requests fail
 tags: [network]
+level: beginner
 symptoms:
   - Connection refused
 keywords: >-

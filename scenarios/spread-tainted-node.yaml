@@ -2,6 +2,7 @@
 format: 2
 title: Topology spread counts a tainted node that no pod can use
 tags: [scheduling]
+level: advanced
 symptoms:
   - didn't match pod topology spread constraints
 keywords: >-

@@ -2,6 +2,7 @@
 format: 2
 title: Rolling a StatefulSet back does not replace its broken pod
 tags: [workloads, rollout]
+level: intermediate
 keywords: >-
   StatefulSet update stuck on a crashing pod, ImagePullBackOff, ErrImagePull; fixed the image or reverted, but
   the pod is not recreated or updated until deleted by hand; sts undo controllerrevision currentrevision

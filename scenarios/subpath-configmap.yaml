@@ -2,6 +2,7 @@
 format: 2
 title: A ConfigMap mounted with subPath never updates
 tags: [config]
+level: beginner
 keywords: >-
   mounted config file or secret is not refreshed, reloaded or synced inside the running pod; stale content;
   renewed certificate; volumemounts symlink inode inotify watcher hot propagate reflected edited modified

@@ -2,6 +2,7 @@
 format: 2
 title: A second default StorageClass breaks claims, or silently takes them over
 tags: [storage, upgrade]
+level: intermediate
 symptoms:
   - default StorageClasses were found
 keywords: >-

@@ -2,6 +2,7 @@
 format: 2
 title: An admission webhook that is down refuses every pod, its own included
 tags: [security]
+level: advanced
 symptoms:
   - failed calling webhook
   - Internal error occurred
