@@ -3,6 +3,7 @@ format: 2
 title: kubectl auth can-i says yes to pods/exec, and exec is forbidden
 tags: [security]
 level: intermediate
+highlight: [resources]
 symptoms:
   - cannot create resource "pods/exec"
 keywords: >-

@@ -3,6 +3,7 @@ format: 2
 title: Before 1.26, a claim that is older than the default StorageClass stays Pending
 tags: [storage, upgrade]
 level: advanced
+highlight: [spec]
 symptoms:
   - no persistent volumes available for this claim and no storage class is set
 keywords: >-

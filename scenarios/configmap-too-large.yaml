@@ -3,6 +3,7 @@ format: 2
 title: kubectl apply refuses a ConfigMap that is far below the size limit
 tags: [apply, config]
 level: intermediate
+highlight: [panels]
 symptoms:
   - "metadata.annotations: Too long"
 keywords: >-

@@ -3,6 +3,7 @@ format: 2
 title: A CPU limit stalls a short burst of work, however idle the node is
 tags: [resources]
 level: intermediate
+highlight: [resources]
 symptoms:
   - nr_throttled
 keywords: >-

@@ -3,6 +3,7 @@ format: 2
 title: Without a readiness probe, a release that crashes replaces every good pod
 tags: [workloads, rollout, probes]
 level: beginner
+highlight: [command, readinessProbe]
 symptoms:
   - successfully rolled out
   - Back-off restarting failed container

@@ -3,6 +3,7 @@ format: 2
 title: One apply with a CRD and an object of its kind fails the first time
 tags: [apply]
 level: intermediate
+highlight: [CustomResourceDefinition, Queue]
 symptoms:
   - no matches for kind
   - ensure CRDs are installed first

@@ -3,6 +3,7 @@ format: 2
 title: Before 1.30, a stricter CRD schema freezes the objects that break it
 tags: [apply, upgrade]
 level: advanced
+highlight: [size]
 symptoms:
   - in body should be less than or equal to
 keywords: >-

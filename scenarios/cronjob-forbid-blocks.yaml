@@ -3,6 +3,7 @@ format: 2
 title: Under Forbid, one Job that cannot start blocks every later run
 tags: [jobs, slow]
 level: intermediate
+highlight: [concurrencyPolicy, activeDeadlineSeconds, startingDeadlineSeconds, image]
 symptoms:
   - JobAlreadyActive
   - Not starting job because prior execution is running and concurrency policy is Forbid

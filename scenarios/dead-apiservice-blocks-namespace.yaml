@@ -3,6 +3,7 @@ format: 2
 title: One dead aggregated API leaves every deleted namespace Terminating
 tags: [apply]
 level: advanced
+highlight: [service]
 symptoms:
   - NamespaceDeletionDiscoveryFailure
   - unable to retrieve the complete list of server APIs

@@ -3,6 +3,7 @@ format: 2
 title: Removing a duplicate environment variable removes the original too
 tags: [apply, config]
 level: intermediate
+highlight: [LOG_LEVEL]
 symptoms:
   - hides previous definition of
 keywords: >-

@@ -3,6 +3,7 @@ format: 2
 title: A second env key in a container silently replaces the first
 tags: [config, apply]
 level: beginner
+highlight: [env]
 keywords: >-
   repeated field or section is ignored, dropped, overwritten; last one wins; envFrom, volumes, labels,
   annotations written twice; yaml unmarshal errors, key already set in map; missing vanished lost unset

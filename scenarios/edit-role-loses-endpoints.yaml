@@ -3,6 +3,7 @@ format: 2
 title: From 1.22, the edit and admin roles cannot write Endpoints
 tags: [security, network, upgrade]
 level: advanced
+highlight: [roleRef, endpoints]
 symptoms:
   - cannot create resource "endpoints"
 keywords: >-

@@ -3,6 +3,7 @@ format: 2
 title: A disruption budget with an empty selector counts every pod and protects none
 tags: [scheduling, upgrade]
 level: advanced
+highlight: [selector, minAvailable]
 keywords: >-
   PDB without labels, empty matchLabels, matches all or no pods; evicted in spite of the budget; ignored by
   drain; more than one PodDisruptionBudget; braces blank catchall wildcard unprotected expectedpods

@@ -3,6 +3,7 @@ format: 2
 title: An evicted pod stays in the list for good
 tags: [resources, slow]
 level: intermediate
+highlight: [ephemeral-storage]
 symptoms:
   - Evicted
   - Pod ephemeral local storage usage exceeds the total limit of containers

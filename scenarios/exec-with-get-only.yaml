@@ -3,6 +3,7 @@ format: 2
 title: From 1.30, a read-only role with a wildcard allows kubectl exec
 tags: [security, upgrade]
 level: advanced
+highlight: [verbs]
 keywords: >-
   viewer, read-only or readonly users can exec, run commands, get a terminal or shell in containers; privilege
   escalation; RBAC bypass; unexpectedly bash sh clusterrole view auditor developer verbs asterisk star spdy

@@ -3,6 +3,7 @@ format: 2
 title: Peers have no DNS name until they are ready, and are not ready until they meet
 tags: [network, upgrade]
 level: intermediate
+highlight: [clusterIP, publishNotReadyAddresses, readinessProbe, command]
 symptoms:
   - bad address
 keywords: >-

@@ -3,6 +3,7 @@ format: 2
 title: Before 1.26, an httpGet lifecycle hook is sent without its headers
 tags: [probes, upgrade]
 level: advanced
+highlight: [preStop]
 symptoms:
   - response:401
 keywords: >-

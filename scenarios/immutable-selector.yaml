@@ -3,6 +3,7 @@ format: 2
 title: A new label in a Deployment's selector stops the upgrade
 tags: [workloads, apply]
 level: beginner
+highlight: [matchLabels, labels]
 symptoms:
   - "spec.selector: Invalid value"
   - field is immutable

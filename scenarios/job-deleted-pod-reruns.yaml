@@ -3,6 +3,7 @@ format: 2
 title: On older clusters, deleting a running Job's finished pods makes it do their work again
 tags: [jobs, upgrade]
 level: advanced
+highlight: [completions, parallelism]
 keywords: >-
   job runs again, re-executes, duplicates work after completed pods were removed, garbage collected or their
   node was deleted; completions count reset, decreases; parallelism indexed batch repeated reprocessed redone

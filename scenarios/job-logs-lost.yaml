@@ -3,6 +3,7 @@ format: 2
 title: With restartPolicy OnFailure, a failed Job takes its logs with it
 tags: [jobs]
 level: beginner
+highlight: [restartPolicy, backoffLimit]
 symptoms:
   - Job has reached the specified backoff limit
   - No resources found

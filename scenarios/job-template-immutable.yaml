@@ -3,6 +3,7 @@ format: 2
 title: A Job can be neither changed nor run again by applying it
 tags: [jobs, apply]
 level: beginner
+highlight: [command, ttlSecondsAfterFinished]
 symptoms:
   - "spec.template: Invalid value"
   - field is immutable

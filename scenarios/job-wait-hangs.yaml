@@ -3,6 +3,7 @@ format: 2
 title: kubectl wait sits out its whole timeout after the Job has failed
 tags: [jobs]
 level: beginner
+highlight: [backoffLimit, command]
 symptoms:
   - timed out waiting for the condition on jobs/
 keywords: >-

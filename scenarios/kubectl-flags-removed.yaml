@@ -3,6 +3,7 @@ format: 2
 title: A newer kubectl refuses command lines that worked for years
 tags: [upgrade]
 level: intermediate
+highlight: [Pod]
 symptoms:
   - "unknown flag: --requests"
   - exec [POD] [COMMAND] is not supported anymore

@@ -3,6 +3,7 @@ format: 2
 title: A failed liveness probe waits out the pod's whole grace period
 tags: [probes]
 level: intermediate
+highlight: [terminationGracePeriodSeconds, livenessProbe]
 keywords: >-
   hung, deadlocked, unhealthy container takes very long, an hour to be restarted after failing its health
   check; restart delayed by a long termination grace period; frozen freeze unresponsive wedged stuck sigterm

@@ -3,6 +3,7 @@ format: 2
 title: A liveness probe that tests the database restarts every replica at once
 tags: [probes]
 level: intermediate
+highlight: [livenessProbe, readinessProbe]
 symptoms:
   - Liveness probe failed
   - failed liveness probe, will be restarted

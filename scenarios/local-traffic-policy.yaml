@@ -3,6 +3,7 @@ format: 2
 title: With externalTrafficPolicy Local, a node without a pod drops the traffic
 tags: [network]
 level: advanced
+highlight: [externalTrafficPolicy, nodeSelector]
 keywords: >-
   NodePort or LoadBalancer reachable only on the node where the pod runs; other node IPs time out; External
   Traffic Policy Local; no local endpoints; metallb nlb elb alb haproxy keepalived vip ingress nginx traefik

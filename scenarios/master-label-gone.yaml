@@ -3,6 +3,7 @@ format: 2
 title: From 1.24, a pod that asks for the master node is not scheduled
 tags: [scheduling, upgrade]
 level: intermediate
+highlight: [nodeSelector, tolerations]
 symptoms:
   - didn't match Pod's node affinity/selector
   - untolerated taint {node-role.kubernetes.io/control-plane

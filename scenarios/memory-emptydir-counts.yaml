@@ -3,6 +3,7 @@ format: 2
 title: Files in a memory-backed emptyDir count against the container's memory limit
 tags: [resources, storage]
 level: intermediate
+highlight: [emptyDir, limits]
 symptoms:
   - OOMKilled
 keywords: >-

@@ -3,6 +3,7 @@ format: 2
 title: A memory limit of 128m is less than one byte, and is accepted
 tags: [resources]
 level: beginner
+highlight: [memory]
 symptoms:
   - fractional byte value
   - no space left on device

@@ -3,6 +3,7 @@ format: 2
 title: Before 1.24, a LoadBalancer Service cannot have both TCP and UDP ports
 tags: [network, upgrade]
 level: intermediate
+highlight: [LoadBalancer, protocol]
 symptoms:
   - may not contain more than 1 protocol when type is 'LoadBalancer'
 keywords: >-

@@ -3,6 +3,7 @@ format: 2
 title: Deleting a namespace takes a pod's ConfigMap before the pod, or waits for the pod
 tags: [apply, upgrade]
 level: advanced
+highlight: [finalizers, configMapRef]
 keywords: >-
   namespace stuck terminating; some content has finalizers remaining; NamespaceContentRemaining,
   NamespaceFinalizersRemaining; network policy or secret deleted before its pods; ns teardown hangs forever

@@ -3,6 +3,7 @@ format: 2
 title: A full host name is first tried against every search domain
 tags: [network]
 level: intermediate
+highlight: [hostname, subdomain, ndots]
 symptoms:
   - options ndots:5
 keywords: >-

@@ -3,6 +3,7 @@ format: 2
 title: A rollout that passes its deadline is not rolled back
 tags: [workloads, rollout]
 level: beginner
+highlight: [progressDeadlineSeconds, command, tcpSocket]
 symptoms:
   - exceeded its progress deadline
   - ProgressDeadlineExceeded

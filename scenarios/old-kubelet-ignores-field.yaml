@@ -3,6 +3,7 @@ format: 2
 title: Half-way through an upgrade, a new field is accepted and does nothing
 tags: [upgrade, slow]
 level: advanced
+highlight: [preStop]
 keywords: >-
   new feature or field is silently ignored on nodes with an older kubelet; version skew; node pool not
   upgraded yet; nodegroup nodepool workers mixed mismatch behind outdated eks gke aks lifecycle skipped noop

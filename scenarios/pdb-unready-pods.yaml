@@ -3,6 +3,7 @@ format: 2
 title: A disruption budget blocks the eviction of a pod that is already broken
 tags: [scheduling]
 level: advanced
+highlight: [minAvailable, unhealthyPodEvictionPolicy, readinessProbe]
 symptoms:
   - Cannot evict pod as it would violate the pod's disruption budget
 keywords: >-

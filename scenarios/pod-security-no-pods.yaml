@@ -3,6 +3,7 @@ format: 2
 title: A namespace that enforces Pod Security accepts the Deployment and refuses its pods
 tags: [security, upgrade]
 level: intermediate
+highlight: [pod-security.kubernetes.io/enforce, securityContext]
 symptoms:
   - "is forbidden: violates PodSecurity"
   - allowPrivilegeEscalation != false

@@ -3,6 +3,7 @@ format: 2
 title: A retained volume does not bind to a new claim, even of the same name
 tags: [storage]
 level: intermediate
+highlight: [persistentVolumeReclaimPolicy, volumeName]
 symptoms:
   - already bound to a different claim
   - Released

@@ -3,6 +3,7 @@ format: 2
 title: An object outlives the API version that made it, and its manifest does not
 tags: [upgrade, apply, slow]
 level: intermediate
+highlight: [apiVersion]
 symptoms:
   - no matches for kind
 keywords: >-

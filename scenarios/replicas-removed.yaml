@@ -3,6 +3,7 @@ format: 2
 title: Removing replicas from a manifest scales the Deployment down to one
 tags: [workloads, apply]
 level: intermediate
+highlight: [replicas]
 keywords: >-
   deleted the replicas field, enabled autoscaling, HPA; dropped to a single pod once; horizontalpodautoscaler
   keda omitted unset commented line helm argocd gitops minreplicas scaledown terminated capacity outage dip

@@ -3,6 +3,7 @@ format: 2
 title: With replicas in the manifest, each apply undoes the autoscaler's work
 tags: [workloads, apply]
 level: beginner
+highlight: [replicas, minReplicas]
 keywords: >-
   each deploy, sync or helm upgrade drops to fewer pods, then the HPA brings them back; count overwritten;
   OutOfSync; argocd keda selfheal ignoredifferences replicacount minreplicas reverts flapping oscillating

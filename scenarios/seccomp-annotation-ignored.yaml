@@ -3,6 +3,7 @@ format: 2
 title: From 1.27, the seccomp annotation is accepted and confines nothing
 tags: [security, upgrade]
 level: intermediate
+highlight: [annotations, seccompProfile]
 symptoms:
   - seccomp.security.alpha.kubernetes.io/pod
   - use the "seccompProfile" field instead

@@ -3,6 +3,7 @@ format: 2
 title: A new ServiceAccount no longer comes with a token Secret
 tags: [security, upgrade]
 level: intermediate
+highlight: [ServiceAccount, kubernetes.io/service-account.name, kubernetes.io/service-account-token]
 keywords: >-
   new service account has no secret, SECRETS 0, Tokens none; token lookup returns blank, empty; not generated
   or created automatically; dashboard login; sa mountable jsonpath jq null bearer jwt terraform

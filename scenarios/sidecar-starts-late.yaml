@@ -3,6 +3,7 @@ format: 2
 title: The application starts before its sidecar proxy listens
 tags: [probes, network]
 level: intermediate
+highlight: [command, initContainers, postStart]
 symptoms:
   - "can't connect to remote host (127.0.0.1): Connection refused"
 keywords: >-

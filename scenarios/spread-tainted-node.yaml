@@ -3,6 +3,7 @@ format: 2
 title: Topology spread counts a tainted node that no pod can use
 tags: [scheduling]
 level: advanced
+highlight: [topologySpreadConstraints, nodeAffinity]
 symptoms:
   - didn't match pod topology spread constraints
 keywords: >-

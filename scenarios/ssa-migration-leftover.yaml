@@ -3,6 +3,7 @@ format: 2
 title: After a move to server-side apply, a field that you delete stays in the object
 tags: [apply, upgrade]
 level: advanced
+highlight: [debug]
 keywords: >-
   removed key, field or label is still there, lingers, is not pruned; kubectl-client-side-apply,
   before-first-apply; field ownership; serversideapply argocd flux fieldmanager fieldsv1 conflicts force stale

@@ -3,6 +3,7 @@ format: 2
 title: A StatefulSet's volume size cannot be changed in its manifest
 tags: [storage, workloads, apply]
 level: intermediate
+highlight: [storage]
 symptoms:
   - "Forbidden: updates to statefulset spec for fields other than"
 keywords: >-

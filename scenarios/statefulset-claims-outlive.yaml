@@ -3,6 +3,7 @@ format: 2
 title: A StatefulSet's claims outlive it, so a fresh install starts on the old data
 tags: [storage, workloads]
 level: intermediate
+highlight: [volumeClaimTemplates, persistentVolumeClaimRetentionPolicy]
 keywords: >-
   uninstalled and installed again, old records, data or password are still there; PVCs not deleted, orphaned,
   left over, remain; sts bitnami postgresql postgres mysql mariadb mongodb rabbitmq authentication denied

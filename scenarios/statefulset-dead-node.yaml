@@ -3,6 +3,7 @@ format: 2
 title: A StatefulSet's pod on a dead node is never replaced
 tags: [scheduling, workloads, slow]
 level: advanced
+highlight: [StatefulSet, tolerations]
 symptoms:
   - node.kubernetes.io/unreachable
 keywords: >-

@@ -3,6 +3,7 @@ format: 2
 title: A ConfigMap mounted with subPath never updates
 tags: [config]
 level: beginner
+highlight: [volumeMounts]
 keywords: >-
   mounted config file or secret is not refreshed, reloaded or synced inside the running pod; stale content;
   renewed certificate; volumemounts symlink inode inotify watcher hot propagate reflected edited modified

@@ -3,6 +3,7 @@ format: 2
 title: From 1.21, a token that was copied out of a pod ends with that pod
 tags: [security, upgrade]
 level: advanced
+highlight: [serviceAccountName, kubernetes.io/service-account-token]
 symptoms:
   - invalid bearer token
 keywords: >-

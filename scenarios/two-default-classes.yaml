@@ -3,6 +3,7 @@ format: 2
 title: A second default StorageClass breaks claims, or silently takes them over
 tags: [storage, upgrade]
 level: intermediate
+highlight: [storageclass.kubernetes.io/is-default-class, storageClassName]
 symptoms:
   - default StorageClasses were found
 keywords: >-

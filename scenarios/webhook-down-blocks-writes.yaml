@@ -3,6 +3,7 @@ format: 2
 title: An admission webhook that is down refuses every pod, its own included
 tags: [security]
 level: advanced
+highlight: [failurePolicy, namespaceSelector, objectSelector]
 symptoms:
   - failed calling webhook
   - Internal error occurred
