@@ -3,6 +3,7 @@ format: 2
 title: A rolling update loses requests, though a ready pod exists throughout
 tags: [network, rollout]
 level: intermediate
+highlight: [lifecycle, strategy, trap]
 keywords: >-
   502, 503, 504 bad gateway, connection reset or refused, dropped requests, brief downtime during each
   deployment or rolling restart; zero downtime; traffic sent to a terminating pod; graceful shutdown; 5xx
