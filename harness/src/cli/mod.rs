@@ -15,6 +15,7 @@ mod run;
 mod schema;
 mod search;
 mod show;
+mod site;
 mod watch;
 
 use std::io::{self, Write};
@@ -89,6 +90,7 @@ enum Offline {
     List(list::Args),
     Search(search::Args),
     Show(show::Args),
+    Site(site::Args),
     New(new::Args),
     Lint(lint::Args),
     Schema(schema::Args),
@@ -141,6 +143,7 @@ fn offline(command: &Offline) -> Exit {
         Offline::List(args) => list::run(args),
         Offline::Search(args) => search::run(args).map_err(|problem| vec![problem]),
         Offline::Show(args) => show::run(args),
+        Offline::Site(args) => site::run(args),
         Offline::New(args) => new::run(args).map_err(|problem| vec![problem]),
         Offline::Lint(args) => lint::run(args),
         Offline::Schema(_) => Ok(crate::spec::schema()),

@@ -23,6 +23,8 @@ pub use durations::durations;
 pub use failure::failure;
 #[cfg(feature = "cli")]
 pub use findings::FindingFiles;
+#[cfg(feature = "cli")]
+pub use html::site::{Article, ArticleCase, Passes, Site};
 pub use load::load;
 pub use matrix::matrix;
 pub use merge::merge;

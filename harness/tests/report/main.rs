@@ -1,7 +1,10 @@
 //! `kubelore report` as a user runs it. No test here needs a cluster.
 
+mod browser;
 mod page;
 mod shards;
+mod site;
+mod story;
 
 use std::fs;
 use std::process::{Command, Stdio};

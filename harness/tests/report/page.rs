@@ -1,95 +1,178 @@
-//! The HTML page in a real browser.
+//! The HTML page in a real browser: its grid, its links and its filter.
 
-use std::process::Command;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
 use crate::Folder;
+use crate::browser::{Browser, DESKTOP};
 
-const HELPERS: &str = "
-  const visible = (selector) => [...document.querySelectorAll(selector)].filter((e) => e.checkVisibility());
-  const texts = (selector) => visible(selector).map((e) => e.textContent).join('+');
-  const seen = [];";
+pub const IS_OPEN: &str = "document.querySelector('dialog').open";
 
-/// Runs `script` in the page of these runs, and returns what it has pushed to `seen`.
-fn browse(runs: Value, address: &str, script: &str) -> String {
-    let folder = Folder::new();
+/// The folder, and the page of these runs in it.
+pub fn page(runs: Value) -> (Folder, PathBuf) {
+    let folder: Folder = Folder::new();
     folder.write("in.json", &json!({"format": 1, "runs": runs}).to_string());
-    assert_eq!(folder.report("in.json --html page.html").code, 0);
-    let driver = format!("<script type=module>{HELPERS}{script}; document.title = seen.join('|');</script>");
-    folder.write("page.html", &(folder.read("page.html") + &driver));
-
-    let path = folder.0.path().display();
-    let output = Command::new("chromium")
-        .args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"])
-        .args(["--disable-background-networking", "--disable-component-update", "--dump-dom"])
-        .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
-        .args([format!("--user-data-dir={path}/profile"), format!("file://{path}/page.html{address}")])
-        .output()
-        .expect("cannot start chromium");
-    let dom = String::from_utf8(output.stdout).unwrap();
-    let title = dom.split_once("<title>").and_then(|(_, rest)| rest.split_once("</title>")).unwrap().0;
-    title.replace("&lt;/script&gt;&lt;img&gt;", "OUT")
+    assert_eq!(folder.report("in.json --html page.html").stderr.find("error"), None);
+    let path: PathBuf = folder.0.path().join("page.html");
+    (folder, path)
 }
 
-fn run(version: &str) -> Value {
-    let command = json!({"line": "kubectl", "stdout": "</script><img>", "inputs": [{"path": "a.yaml", "text": "kind: Pod"}]});
-    let case = |attempt: u32| {
-        json!({
-            "id": "a::b", "outcome": "passed", "seconds": 4, "attempt": attempt,
-            "steps": [
-                {"started": 0, "ended": 1, "ok": true, "command": command},
-                {"started": 1, "ended": 4, "ok": true, "ask": "Gone?", "say": "No."},
-            ],
-            "timeline": [{"at": 0.5, "object": "p", "state": "Running"}, {"at": 2, "object": "p", "state": "Terminating"}],
-        })
-    };
-    let scenarios = json!({"a": {"title": "A", "about": "Why.", "sources": ["https://example.com/"]}});
-    json!({"provider": "kind", "version": version, "scenarios": scenarios, "cases": [case(1), case(2)]})
+pub fn run(version: &str, cases: Value) -> Value {
+    let about: Value =
+        json!({"title": "Slow pods", "about": "The cause.", "sources": ["https://example.com/"]});
+    json!({"provider": "kind", "version": version, "scenarios": {"a": about}, "cases": cases})
+}
+
+pub fn case(attempt: u32) -> Value {
+    let inputs: Value = json!([{"path": "a.yaml", "text": "kind: Pod"}]);
+    let command: Value = json!({"line": "kubectl", "stdout": "</script><img>", "inputs": inputs});
+    json!({
+        "id": "a::b", "title": "It lingers", "outcome": "passed", "seconds": 4, "attempt": attempt,
+        "steps": [
+            {"started": 0, "ended": 1, "ok": true, "command": command},
+            {"started": 1, "ended": 4, "ok": true, "ask": "Gone?", "say": "Not yet.",
+             "assertion": true, "verb": "eventually", "text": "stopping"},
+        ],
+        "timeline": [{"at": 0.5, "object": "p", "state": "Running"}, {"at": 2, "object": "p", "state": "Terminating"}],
+    })
+}
+
+/// `a::b` twice on two versions, and `c::d`, which fails on the first.
+fn matrix() -> Value {
+    let cases = |outcome: &str| json!([case(1), case(2), {"id": "c::d", "outcome": outcome}]);
+    json!([run("1.30.3", cases("failed")), run("1.34.3", cases("passed"))])
+}
+
+fn browse(fragment: &str) -> (Folder, PathBuf, Browser) {
+    let (folder, path) = page(matrix());
+    let mut browser: Browser = Browser::new(DESKTOP);
+    browser.open(&path, fragment);
+    (folder, path, browser)
 }
 
 #[test]
-#[ignore = "needs `chromium` on the PATH"]
-fn the_timeline_can_be_stepped_through() {
-    let script = "
-      for (const key of ['Home', 'ArrowRight', 'ArrowRight', 'ArrowRight', 'ArrowLeft']) {
-        dispatchEvent(new KeyboardEvent('keydown', { key }));
-        seen.push(texts('.step p, .step pre, .lane .state'));
-      }
-      seen.push(`${document.querySelectorAll('dialog img').length} images`)";
-    assert_eq!(
-        browse(json!([run("1.34.3")]), "#0-0", script),
-        "|OUT+Running|OUT+Gone?+Running|OUT+Gone?+No.+Terminating|OUT+Gone?+Running|0 images"
-    );
+fn a_page_leaves_whole_objects_out() {
+    let mut case: Value = case(1);
+    case["objects"] = json!([{"object": {"spec": "in full"}}]);
+    let page: String = page(json!([run("1.34.3", json!([case]))])).0.read("page.html");
+    assert!(page.contains("Terminating") && !page.contains("in full"));
 }
 
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
 fn each_kind_of_control_answers_a_click() {
-    // The browser tells of a new address only later, so the script does that at once.
-    let script = "
-      const click = (selector, text = '') => {
-        const before = location.hash;
-        visible(selector).find((e) => e.textContent.includes(text)).click();
-        if (location.hash !== before) dispatchEvent(new HashChangeEvent('hashchange'));
-      };
-      const isOpen = () => document.querySelector('dialog').open;
-      click('#all tbody a'); seen.push(location.hash, isOpen());
-      click('dialog nav a', '1.34'); seen.push(location.hash);
-      click('dialog nav button', '2'); seen.push(texts('dialog button[aria-current]'));
-      click('.step summary'); seen.push(texts('.step details pre'));
-      click('.about summary'); seen.push(texts('.about p').slice(0, 4));
-      addEventListener('click', (event) => { seen.push(!event.defaultPrevented); event.preventDefault(); }, { once: true });
-      click('.about a');
-      for (const button of ['Start', 'Next', 'Back', 'End']) { click('.controls button', button); seen.push(texts('output')); }
-      click('.step button'); seen.push(texts('output'));
-      click('.track'); seen.push(texts('output'));
-      click('button.close'); seen.push(isOpen());
-      history.replaceState(null, '', '#');
-      click('#all tr[data-id] .name'); seen.push(isOpen());
-      click('dialog'); seen.push(isOpen())";
-    assert_eq!(
-        browse(json!([run("1.30.3"), run("1.34.3")]), "", script),
-        "#0-0|true|#0-1|attempt 2|kind: Pod|Why.|true|start|step 1 of 2, +1.0s|start|end|step 1 of 2, +1.0s|start|false|true|false"
+    let (_folder, _, mut browser) = browse("#0-0");
+    browser.click(".step summary", "");
+    assert_eq!(browser.texts(".step details pre"), "kind: Pod");
+    browser.click(".about summary", "");
+    assert_eq!(browser.texts(".about p"), "The cause.+Source: https://example.com/");
+    browser.value(
+        "addEventListener('click', (e) => { window.follows = !e.defaultPrevented; e.preventDefault(); }, { once: true })",
     );
+    browser.click(".about a", "");
+    assert_eq!(browser.value("follows"), true);
+    let first: &str = "step 1 of 2, +1.0s";
+    for (selector, text, status) in [
+        (".controls button", "Start", "start"),
+        (".controls button", "Next", first),
+        (".controls button", "Back", "start"),
+        (".controls button", "End", "end"),
+        (".step button", "", first),
+        (".track", "", "start"),
+    ] {
+        browser.click(selector, text);
+        assert_eq!(browser.texts("output"), status, "{selector} {text}");
+    }
+    browser.drag(&json!([4, 300]), &json!([4, 300]));
+    assert_eq!(browser.value(IS_OPEN), false);
+}
+
+#[test]
+#[ignore = "needs `chromium` on the PATH"]
+fn a_link_opens_its_attempt_in_a_report_that_has_grown() {
+    let (_folder, _, mut browser) = browse("");
+    browser.click("#all a.sign", "");
+    browser.until(IS_OPEN);
+    browser.click(".tabs a", "1.34");
+    browser.click(".tabs > *", "attempt 2");
+    let link: Value = browser.value("location.hash");
+
+    let cases: Value = json!([{"id": "a::a", "outcome": "passed"}, case(1), case(2)]);
+    let (_grown, path) = page(["1.29.0", "1.30.3", "1.34.3"].map(|it| run(it, cases.clone())).into());
+    browser.open(&path, link.as_str().unwrap());
+    assert_eq!(browser.texts("#case-id, .tabs [aria-current]"), "a::b+1.34 ✓+attempt 2");
+    assert_eq!(link, "#case=a::b&on=kind+1.34.3&attempt=2");
+}
+
+#[test]
+#[ignore = "needs `chromium` on the PATH"]
+fn a_link_by_number_still_opens_and_a_missing_target_is_named() {
+    let (_folder, path, mut browser) = browse("#1-1");
+    assert_eq!(browser.value("location.hash"), "#case=c::d&on=kind+1.34.3&attempt=1");
+    assert!(browser.texts("dialog .remark").contains("another case may be there"));
+    for (fragment, lacking) in [
+        ("#7-0", "cell #7-0"),
+        ("#case=%3Cb%3Ex", "case <b>x"),
+        ("#case=a::b&on=kind+1.20.0", "run of a::b on kind 1.20.0"),
+        ("#case=a::b&on=kind+1.30.3&attempt=3", "attempt 3 of a::b on kind 1.30.3"),
+    ] {
+        browser.open(&path, fragment);
+        assert_eq!(browser.texts("[role=alert], dialog"), format!("This report has no {lacking}."));
+    }
+}
+
+#[test]
+#[ignore = "needs `chromium` on the PATH"]
+fn closing_a_case_leaves_no_entry_for_back() {
+    let (_folder, path, mut browser) = browse("");
+    let place =
+        |browser: &mut Browser| browser.call("Page.getNavigationHistory", json!({}))["currentIndex"].take();
+    let before: Value = place(&mut browser);
+    for by_key in [true, false] {
+        browser.click("#all a.sign", "");
+        browser.until(IS_OPEN);
+        browser.click(".tabs a", "1.34");
+        if by_key {
+            browser.press("Escape")
+        } else {
+            browser.click(".close", "")
+        }
+        browser.until("location.hash === ''");
+        assert_eq!(place(&mut browser), before);
+    }
+    // From a link, there is no entry of the grid to go back to.
+    browser.open(&path, "#case=a::b");
+    browser.click(".close", "");
+    browser.until("location.href.endsWith('page.html')");
+}
+
+#[test]
+#[ignore = "needs `chromium` on the PATH"]
+fn the_filter_reads_titles_and_outcomes() {
+    let (_folder, _, mut browser) = browse("");
+    browser.click("#filter", "");
+    for (words, shown) in
+        [("slow PODS", "a::b"), ("lingers", "a::b"), ("failed", "c::d"), ("slow failed", "")]
+    {
+        browser.paste(words);
+        assert_eq!(
+            browser.value("visible('#all [data-id]').map((e) => e.dataset.id).join()"),
+            shown,
+            "{words}"
+        );
+        assert_eq!(browser.texts("#unmatched").is_empty(), !shown.is_empty());
+    }
+}
+
+#[test]
+#[ignore = "needs `chromium` on the PATH"]
+fn a_name_opens_its_failure_in_every_table() {
+    let (_folder, path, mut browser) = browse("");
+    for table in [".grid:not(#all)", "#all [data-id='c::d']"] {
+        browser.open(&path, "");
+        browser.click(&format!("{table} .name[scope=row]"), "d");
+        browser.until(IS_OPEN);
+        assert_eq!(browser.texts("#case-id, .tabs [aria-current]"), "c::d+1.30 ✗");
+    }
 }

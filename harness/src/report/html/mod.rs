@@ -4,17 +4,28 @@
 //! when the cell is opened, so that a thousand cells cost the browser no more than their signs.
 
 mod about;
+#[cfg(feature = "cli")]
+pub mod site;
 
+use itertools::Itertools;
 use minijinja::{Environment, Value, context};
 
 use super::compare::{Cell, CellState, Comparison, Grid, Group, Row};
 use super::failure::failure;
 use super::paint::Paint;
 use super::text::{line, plain, seconds, tally};
-use crate::model::{Outcome, Report, Run};
+use crate::model::{CaseReport, Outcome, Report, Run};
 
 const STYLE: &str = concat!(include_str!("page.css"), include_str!("case.css"));
-const SCRIPT: &str = concat!(include_str!("timeline.js"), include_str!("story.js"), include_str!("page.js"));
+/// The scripts that show an attempt in a dialog.
+const VIEWER: &str = concat!(
+    include_str!("dom.js"),
+    include_str!("moments.js"),
+    include_str!("steps.js"),
+    include_str!("timeline.js"),
+    include_str!("story.js"),
+    include_str!("viewer.js")
+);
 
 pub(super) fn render(report: &Report, baseline: Option<&Comparison>) -> anyhow::Result<String> {
     let grid = Grid::new(report);
@@ -59,7 +70,7 @@ pub(super) fn render(report: &Report, baseline: Option<&Comparison>) -> anyhow::
         scenarios => list(scenarios),
         columns => list(columns),
         style => Value::from_safe_string(STYLE.to_owned()),
-        script => Value::from_safe_string(SCRIPT.to_owned()),
+        script => Value::from_safe_string([VIEWER, include_str!("filter.js"), include_str!("page.js")].concat()),
     };
     // The name's ending turns escaping on.
     Ok(Environment::new().render_named_str("page.html", include_str!("page.html"), page)?)
@@ -72,15 +83,30 @@ fn row(grid: &Grid, number: usize, row: &Row) -> Value {
             class => class(cell.state, row.signs[index]),
             words => cell.state.words(),
             shifted => row.shifts.iter().any(|shift| shift.to == index),
-            data => (cell.state != CellState::Absent).then(|| Value::from_safe_string(data(cell, column.run))),
+            data => (cell.state != CellState::Absent).then(|| data(&cell.attempts, column.run)),
+            link => cell.attempts.first().map(|case| link(case, column.run)),
         }
     });
+    let attempts = || {
+        row.cells
+            .iter()
+            .zip(&grid.columns)
+            .flat_map(|(cell, column)| cell.attempts.iter().map(|case| (*case, column.run)))
+    };
+    // The name opens the last of the worst.
+    let telling: Option<(&CaseReport, &Run)> =
+        attempts().max_by_key(|(case, _)| (is_trouble(case), case.outcome != Outcome::Skipped));
+    let outcomes = attempts().map(|(case, _)| case.outcome.to_string());
+    let flaky: Option<String> =
+        row.cells.iter().any(|cell: &Cell| cell.state == CellState::Flaky).then(|| "flaky".to_owned());
     context! {
         number,
         id => line(&row.case.id),
         name => line(row.case.name()),
         title => line(row.case.title.as_deref().unwrap_or_default()),
         role => row.case.role.to_string(),
+        link => telling.map(|(case, run)| link(case, run)),
+        outcomes => outcomes.chain(flaky).unique().join(" "),
         cells => list(cells),
         notes => notes(grid.notes(row, 400)),
     }
@@ -96,17 +122,36 @@ fn class(state: CellState, sign: char) -> &'static str {
     }
 }
 
-/// A cell's attempts, as JSON that cannot end the `<script>` element around it.
-fn data(cell: &Cell, run: &Run) -> String {
-    let attempts = cell.attempts.iter().map(|case| {
-        let mut json = serde_json::json!(case);
-        if matches!(case.outcome, Outcome::Failed | Outcome::Error) {
+fn is_trouble(case: &CaseReport) -> bool {
+    matches!(case.outcome, Outcome::Failed | Outcome::Error)
+}
+
+/// The address of a case on a cluster, as `viewer.js` reads it.
+fn link(case: &CaseReport, run: &Run) -> String {
+    let names: [(&str, String); 2] = [("case", line(&case.id)), ("on", line(&run.cluster.to_string()))];
+    form_urlencoded::Serializer::for_suffix("#".to_owned(), 1)
+        .extend_pairs(names)
+        .finish()
+        .replace("%3A", ":")
+}
+
+/// Attempts for the scripts, without their whole objects.
+fn data(attempts: &[&CaseReport], run: &Run) -> Value {
+    let attempts = attempts.iter().map(|&case| {
+        let mut json: serde_json::Value =
+            serde_json::json!(CaseReport { id: line(&case.id), objects: Vec::new(), ..case.clone() });
+        if is_trouble(case) {
             json["failure"] = failure(case, &run.cluster, false).into();
         }
-        make_plain(&mut json);
         json
     });
-    serde_json::Value::from_iter(attempts).to_string().replace('<', "\\u003c")
+    embedded(attempts.collect())
+}
+
+/// JSON that cannot end the `<script>` element around it.
+fn embedded(mut json: serde_json::Value) -> Value {
+    make_plain(&mut json);
+    Value::from_safe_string(json.to_string().replace('<', "\\u003c"))
 }
 
 fn make_plain(json: &mut serde_json::Value) {

@@ -1,19 +1,11 @@
 // The picture of an attempt: a lane for each watched object, on one time axis.
+// What lies after the moment that is shown is hidden, so that no text search or screen reader finds it.
 
-/** Builds an element. Strings among the children become text nodes, so a report's text is never markup. */
-function el(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children.flat().filter(Boolean));
-  return element;
-}
-
-const clock = (seconds) => `+${seconds.toFixed(1)}s`;
-
-/** Returns the picture, and `show(at)`, which draws it as it stood at that time. A click on it calls `seek(at)`. */
+/** Returns the picture, `show(moment)`, and `reveal(moment)`, which scrolls to the latest change. A click calls `seek(at)`. */
 function timeline(attempt, end, seek) {
   const percent = (seconds) => `${(100 * seconds) / end}%`;
-  const bar = (from, to, className, text, title) => {
-    const span = el("span", { className, title }, text);
+  const bar = (from, to, properties, text) => {
+    const span = el("span", properties, text);
     Object.assign(span.style, { left: percent(from), width: percent(to - from) });
     return span;
   };
@@ -28,27 +20,42 @@ function timeline(attempt, end, seek) {
 
   const lane = (changes) => {
     const [node, state, detail] = ["node", "state", "detail"].map((className) => el("span", { className }));
-    const bars = changes.map((change, index) => {
-      const title = `${clock(change.at)} ${change.state} ${change.detail ?? ""}`;
-      return change.health !== "gone" && bar(change.at, changes[index + 1]?.at ?? end, change.health, change.state, title);
-    });
+    const bars = changes.map((change, index) => bar(change.at, changes[index + 1]?.at ?? end, {
+      className: change.breaks ? "bad breaks" : change.health,
+      title: `${clock(change.at)} ${change.state} ${change.detail ?? ""}`,
+    }, change.state));
+    const breach = changes.find((change) => change.breaks);
+    const note = breach && el("p", { className: "breach bad" },
+      `✗ This broke the claim at ${clock(breach.at)}: ${breach.state}`, breach.detail && `, ${breach.detail}`);
     const label = el("div", {}, el("b", {}, changes[0].object), node, state, detail);
-    const element = el("div", { className: "lane" }, label, track(bars));
+    const element = el("div", { className: "lane" }, label, track(bars), note);
     const show = (at) => {
       const now = changes.findLast((change) => change.at <= at);
       element.hidden = !now;
       if (!now) return;
+      changes.forEach((change, index) => (bars[index].hidden = change.at > at || (change.health === "gone" && !change.breaks)));
+      if (note) note.hidden = breach.at > at;
       node.textContent = now.node ? `on ${now.node}` : "";
       state.textContent = now.state;
       state.className = `state ${now.health}`;
       detail.textContent = now.detail ?? "";
     };
-    return { element, show, node: changes.findLast((change) => change.node)?.node ?? "" };
+    return { element, show, changes, node: changes.findLast((change) => change.node)?.node ?? "" };
   };
 
-  const steps = attempt.steps.map((step) =>
-    bar(step.started, step.ended ?? end, step.ok ? (step.assertion ? "good" : "neutral") : "bad", step.say ?? step.text, `${step.verb} ${step.text}`));
-  const element = el("div", { className: "picture" }, axis(end, percent), el("h3", {}, "steps"), track(steps));
+  const steps = attempt.steps.map((step) => bar(step.started, step.ended ?? end, {}));
+  const showSteps = (moment) => attempt.steps.forEach((step, index) => {
+    const isOver = index < moment.step || (index === moment.step && moment.done);
+    Object.assign(steps[index], {
+      hidden: index > moment.step,
+      className: isOver ? standing(step) : "neutral",
+      textContent: isOver ? (step.say ?? step.text) : step.verb,
+      title: isOver ? `${step.verb} ${step.text}` : "",
+    });
+  });
+
+  const element = el("div", { className: "picture", tabIndex: 0, role: "region", ariaLabel: "Timeline" },
+    axis(end, percent), el("h3", {}, "steps"), track(steps));
   const lanes = [];
   for (const [name, changes] of Map.groupBy(attempt.timeline, (change) => change.watch)) {
     const own = [...Map.groupBy(changes, (change) => change.object).values()].map(lane);
@@ -58,11 +65,17 @@ function timeline(attempt, end, seek) {
     element.append(el("h3", {}, query), ...own.map((each) => each.element));
     lanes.push(...own);
   }
-  const show = (at) => {
-    element.style.setProperty("--now", percent(at));
-    lanes.forEach((each) => each.show(at));
+  const show = (moment) => {
+    element.style.setProperty("--now", percent(moment.at));
+    showSteps(moment);
+    lanes.forEach((each) => each.show(moment.at));
   };
-  return { element, show };
+  const reveal = ({ at, change }) => {
+    const past = attempt.timeline.filter((each) => each.at <= at);
+    const latest = (!change && past.find((each) => each.breaks)) || past.at(-1);
+    lanes.find((each) => each.changes.includes(latest))?.element.scrollIntoView({ block: "nearest" });
+  };
+  return { element, show, reveal };
 }
 
 function axis(end, percent) {

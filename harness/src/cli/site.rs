@@ -1,0 +1,70 @@
+//! `kubelore site`: the built-in scenarios as a folder of web pages.
+
+use std::path::PathBuf;
+
+use crate::lore::{Change, Measured, Recorded, Span};
+use crate::model::{Problem, VersionRequest};
+use crate::report::{Article, ArticleCase, Passes, Site, count};
+use crate::spec::{self, Case, Outline, Scenario};
+
+/// Write the built-in scenarios as a static web site
+#[derive(clap::Args, Debug)]
+#[command(after_help = "\
+Examples:
+  kubelore site public    then open public/index.html")]
+pub struct Args {
+    /// The folder, which is made if need be; other files in it are left alone
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
+    let scenarios: Vec<Scenario> = spec::find(&[])?;
+    let outlines: Vec<Outline> = spec::outlines();
+    let recordings: Vec<Option<Recorded>> = scenarios.iter().map(|it| Recorded::of(&it.name)).collect();
+    let measured: Measured = Measured::built_in();
+    let articles = scenarios.iter().zip(&recordings).map(|(scenario, recorded)| Article {
+        name: &scenario.name,
+        info: &scenario.info,
+        area: scenario.area().unwrap_or_default(),
+        tags: &scenario.tags,
+        keywords: outlines.iter().find(|it| it.name == scenario.name).map_or("", |it| &it.keywords),
+        symptoms: &scenario.symptoms,
+        has_exercise: scenario.exercise.is_some(),
+        cases: scenario.cases.iter().map(|it| case(it, recorded.as_ref())).collect(),
+        versions: measured.minors().into_iter().map(|minor| passes(&measured, scenario, minor)).collect(),
+        changes: changes(&measured, scenario),
+    });
+    let site: Site = Site {
+        articles: articles.collect(),
+        common: include_str!("../lore/common.txt"),
+        synonyms: include_str!("../lore/synonyms.txt"),
+    };
+    site.write(&args.folder).map_err(|error| vec![Problem::new(format!("{error:#}"))])?;
+    let index: PathBuf = args.folder.join("index.html");
+    Ok(format!("wrote {}; open {}\n", count(scenarios.len() + 1, "page"), index.display()))
+}
+
+fn case<'a>(case: &'a Case, recorded: Option<&'a Recorded>) -> ArticleCase<'a> {
+    ArticleCase { name: &case.name, role: case.role, recording: recorded.and_then(|it| it.case(&case.name)) }
+}
+
+fn version(minor: u32) -> VersionRequest {
+    VersionRequest { major: 1, minor, patch: None }
+}
+
+fn passes(measured: &Measured, scenario: &Scenario, minor: u32) -> Passes {
+    let cases: Vec<&Case> =
+        scenario.cases.iter().filter(|case| case.versions.may_contain(version(minor))).collect();
+    Passes {
+        version: version(minor).to_string(),
+        passed: cases.iter().filter(|case| measured.passed(scenario, case, minor)).count(),
+        applicable: cases.len(),
+    }
+}
+
+fn changes(measured: &Measured, scenario: &Scenario) -> Vec<(String, String)> {
+    let ever: Span = Span { from: version(0), to: version(u32::MAX) };
+    let describe = |change: &Change| (change.when(), format!("{}  {}", change.case, change.what()));
+    measured.changes(std::slice::from_ref(scenario), ever).iter().map(describe).collect()
+}

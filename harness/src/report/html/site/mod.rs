@@ -1,0 +1,96 @@
+//! The static site: an index, and a page for each scenario. Every page holds all that it needs.
+
+mod index;
+mod scenario;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use minijinja::{Environment, Value, context};
+
+use super::STYLE;
+use crate::model::{CaseReport, Role, Run, ScenarioInfo};
+use crate::report::destination::Destination;
+
+/// In every page, so that a later run knows which files it may replace.
+const SIGNATURE: &str = r#"<meta name="generator" content="kubelore site">"#;
+
+pub struct Site<'a> {
+    pub articles: Vec<Article<'a>>,
+    /// Words that a search ignores.
+    pub common: &'a str,
+    /// The words of a line count as one in a search.
+    pub synonyms: &'a str,
+}
+
+/// A scenario.
+pub struct Article<'a> {
+    pub name: &'a str,
+    pub info: &'a ScenarioInfo,
+    pub area: &'a str,
+    pub tags: &'a [String],
+    pub keywords: &'a str,
+    pub symptoms: &'a [String],
+    pub has_exercise: bool,
+    pub cases: Vec<ArticleCase<'a>>,
+    pub versions: Vec<Passes>,
+    /// When a recorded value changes, and how.
+    pub changes: Vec<(String, String)>,
+}
+
+pub struct ArticleCase<'a> {
+    pub name: &'a str,
+    pub role: Role,
+    pub recording: Option<(&'a Run, &'a CaseReport)>,
+}
+
+/// A cell of the version matrix.
+pub struct Passes {
+    pub version: String,
+    pub passed: usize,
+    pub applicable: usize,
+}
+
+impl Site<'_> {
+    /// Makes `folder` if need be. Writes nothing if a page would replace a file that is not one of a site.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        let mut pages: Vec<(PathBuf, String)> = vec![(folder.join("index.html"), index::render(self)?)];
+        for article in &self.articles {
+            pages.push((folder.join(format!("{}.html", article.name)), scenario::render(article)?));
+        }
+        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        for (path, _) in &pages {
+            ensure!(is_free(path), "cannot write {}: it exists, and is no page of this site", path.display());
+        }
+        for (path, page) in &pages {
+            Destination::check(path)
+                .and_then(|file| file.write(|out| out.write_all(page.as_bytes())))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(())
+    }
+}
+
+impl Article<'_> {
+    fn level(&self) -> String {
+        self.info.level.map(|level| level.to_string()).unwrap_or_default()
+    }
+}
+
+fn is_free(path: &Path) -> bool {
+    !path.exists() || path.is_file() && fs::read_to_string(path).is_ok_and(|text| text.contains(SIGNATURE))
+}
+
+fn page(title: &str, template: &str, values: Value, script: String) -> Result<String> {
+    // The name's ending turns escaping on.
+    let render = |text: &str, values: Value| Environment::new().render_named_str("site.html", text, values);
+    let frame: Value = context! {
+        title,
+        signature => Value::from_safe_string(SIGNATURE.to_owned()),
+        style => Value::from_safe_string([STYLE, include_str!("site.css")].concat()),
+        body => Value::from_safe_string(render(template, values)?),
+        script => Value::from_safe_string(script),
+    };
+    Ok(render(include_str!("frame.html"), frame)?)
+}
