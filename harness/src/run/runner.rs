@@ -72,7 +72,7 @@ impl Runner {
         }
         let note = notes.join(&id);
         let alive = Lock::take_new(&note)?;
-        if cluster.outlives_run {
+        if cluster.outlives_run && !settings.is_practice {
             namespace::long_held(&api).await.into_iter().for_each(|text| control.events.notice(text));
         }
         let (catalog, schemas) = (Catalog::new(api.clone()), Schemas::new(api.clone()));

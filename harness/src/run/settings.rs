@@ -73,6 +73,9 @@ pub struct Settings {
     /// This process will come back for its cluster, so a shared one stays for as long as it lives.
     #[arg(skip)]
     pub comes_back: bool,
+    /// It is for a student, who is not told what other runs have left.
+    #[arg(skip)]
+    pub is_practice: bool,
 }
 
 impl Settings {

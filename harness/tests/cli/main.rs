@@ -1,4 +1,4 @@
-//! The commands for authors, and the examples in the manual. Only `on_a_cluster`, `prove` and `action` need one.
+//! The commands for authors, and the examples in the manual. Only `on_a_cluster`, `practice`, `prove` and `action` need one.
 
 mod action;
 mod browse;
@@ -7,6 +7,7 @@ mod lint;
 mod manual;
 mod new;
 mod on_a_cluster;
+mod practice;
 mod prove;
 mod search;
 

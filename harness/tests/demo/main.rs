@@ -4,6 +4,7 @@
 
 mod live;
 mod pipe;
+mod recorded;
 mod replay;
 mod tmux;
 

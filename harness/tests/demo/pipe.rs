@@ -40,7 +40,7 @@ fn one_version_of_a_matrix_is_played() {
     report["runs"].as_array_mut().unwrap().insert(0, older);
     for (arguments, version) in [(&[][..], "1.34.3"), (&["--k8s", "1.30"], "1.30.3")] {
         let (_, text) = replay(&report.to_string(), arguments);
-        assert!(text.contains(&format!("A recording of a run on kind {version}")), "{text}");
+        assert!(text.contains(&format!("A recording of a real run on kind {version}")), "{text}");
     }
 }
 

@@ -11,6 +11,7 @@ mod secrets;
 mod sharing;
 mod stopping;
 mod support;
+mod timeline;
 mod types;
 mod verbs;
 mod watch;

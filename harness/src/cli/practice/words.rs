@@ -61,19 +61,26 @@ pub fn task(Parts { exercise, target, .. }: &Parts, note: &Note) -> String {
     format!(
         "{heading}{}\n\nWork in its namespace, with your own kubectl:\n\n{exports}\n\
          Then run `{} --check`.\nThere are also --hint, --solve and --end.\n",
-        plain(exercise.task.trim()),
+        prose(&exercise.task),
         line(&shell_line(&words)),
     )
+}
+
+/// Markdown reads well as it is, but for its fences. Their code is indented instead.
+fn prose(markdown: &str) -> String {
+    let mut in_code: bool = false;
+    let shown = |line: &str| {
+        let is_fence: bool = line.starts_with("```");
+        in_code ^= is_fence;
+        (!is_fence).then(|| format!("{}{line}", if in_code { "    " } else { "" }))
+    };
+    plain(markdown.trim()).lines().filter_map(shown).join("\n")
 }
 
 /// The first `asked` of them.
 pub fn hints(hints: &[String], asked: usize) -> String {
     let hint = |(index, text): (usize, &String)| {
-        format!(
-            "{} {}\n",
-            style(format!("Hint {} of {}:", index + 1, hints.len())).bold(),
-            plain(text.trim())
-        )
+        format!("{} {}\n", style(format!("Hint {} of {}:", index + 1, hints.len())).bold(), prose(text))
     };
     let last =
         (asked > hints.len()).then(|| "There is no further hint. --solve shows a remedy.\n".to_owned());
@@ -114,7 +121,7 @@ pub fn done(step: &StepReport) -> String {
 }
 
 pub fn afterwards(Parts { target, .. }: &Parts, is_solved: bool) -> String {
-    let target: String = line(&shell_line(std::slice::from_ref(target)));
+    let target: String = line(&shell_line(&[crate::spec::shortened(target.as_ref())]));
     let opening: &str = if is_solved { "Solved." } else { "That is one remedy; --check judges it." };
     format!(
         "\n{} `kubelore show {target}` tells why it happens, and --end clears up.\n",

@@ -52,6 +52,22 @@ fn a_long_manifest_is_paged_before_the_story_goes_on() {
 }
 
 #[test]
+fn long_lines_break_between_words_and_a_repeated_one_is_counted() {
+    let waiting =
+        "Waiting for deployment \"worker\" rollout to finish: 1 old replicas are pending termination...\n";
+    let mut step = kubectl("apply -f -", Some(&format!("command: {}", "unbreakable ".repeat(9))));
+    step["command"]["stdout"] = waiting.repeat(3).into();
+    let mut screen = Screen::new(Playback::new(saved(&[case("a", "check", &[step])]), None, BY_HAND));
+    let mut next = || {
+        screen.act(Action::Next);
+        look(&mut screen, 80, 24)
+    };
+    let [_title, manifest, step] = [next(), next(), next()];
+    assert_eq!(manifest.matches("unbreakable").count(), 9, "{manifest}");
+    assert!(step.matches("Waiting").count() == 1 && step.contains("termination... (3 times)"), "{step}");
+}
+
+#[test]
 fn an_object_is_listed_once_while_any_watch_holds_it() {
     let change = |at, watch, health, state| json!({"at": at, "watch": watch, "kind": "Pod", "object": "p", "health": health, "state": state});
     let mut case = case("a", "check", &[json!({"verb": "sleep", "ended": 3, "ok": true})]);

@@ -8,6 +8,7 @@ use flate2::write::GzEncoder;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+use crate::cluster::DEFAULT_VERSION;
 use crate::host::home;
 use crate::lore::{Measured, Recorded};
 use crate::model::{Outcome, Report, Run};
@@ -38,10 +39,7 @@ fn each_scenario_has_a_recording_of_its_present_steps() {
     let (scenarios, measured) = (find(&[]).unwrap(), Measured::built_in());
     let is_current = |it: &Scenario| {
         Recorded::of(&it.name).is_some_and(|own| {
-            let mut ran = it
-                .cases
-                .iter()
-                .filter(|case| measured.minors().iter().any(|n| measured.passed(it, case, *n)));
+            let mut ran = it.cases.iter().filter(|case| measured.passed(it, case, DEFAULT_VERSION.minor));
             own.fingerprint == fingerprint(&it.name, it.text())
                 && ran.all(|case| own.case(&case.name).is_some_and(|(_, it)| it.outcome == Outcome::Passed))
         })

@@ -52,7 +52,8 @@ impl Practice {
     }
 
     async fn open(request: Request, control: Control) -> Result<Self> {
-        let settings: Settings = Settings { cluster: request.options.clone(), ..Settings::default() };
+        let settings: Settings =
+            Settings { cluster: request.options.clone(), is_practice: true, ..Settings::default() };
         let request: Request = Request { lifetime: Lifetime::Warm, ..request };
         Ok(Self { runner: clusters::enter(&request, None, settings, control).await? })
     }

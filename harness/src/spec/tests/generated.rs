@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{assert_generated, pages};
-use crate::spec::{find, schema};
+use crate::spec::{built_in_files, find, schema};
 
 #[test]
 fn the_schema_is_current() {
@@ -12,8 +12,12 @@ fn the_schema_is_current() {
 
 #[test]
 fn the_reference_names_every_key() {
-    let reference =
-        [include_str!("../../../../docs/format.md"), include_str!("../../../../docs/rules.md")].concat();
+    let reference = [
+        include_str!("../../../../docs/format.md"),
+        include_str!("../../../../docs/rules.md"),
+        include_str!("../../../../docs/practice.md"),
+    ]
+    .concat();
     let schema: serde_json::Value = serde_json::from_str(&schema()).unwrap();
     let maps = schema["definitions"].as_object().unwrap().values().chain([&schema]);
     for key in maps.filter_map(|map| map["properties"].as_object()).flat_map(|keys| keys.keys()) {
@@ -21,6 +25,31 @@ fn the_reference_names_every_key() {
             [format!("`{key}`"), format!("{key}: ")].iter().any(|form| reference.contains(form)),
             "{key}"
         );
+    }
+}
+
+#[test]
+fn each_scenario_has_a_level_and_highlights_what_its_manifests_have() {
+    for it in find(&[]).unwrap() {
+        let manifests =
+            built_in_files(&format!("../manifests/{}", it.name)).into_iter().map(|(_, text)| text);
+        let text: String =
+            manifests.chain(it.text().split_once("\nsources:").map(|it| it.1.to_owned())).collect();
+        assert!(it.info.level.is_some(), "{}", it.name);
+        it.info.highlight.iter().for_each(|word| assert!(text.contains(word), "{}: {word}", it.name));
+    }
+}
+
+#[test]
+fn each_exercise_has_hints_and_words_for_its_claims_and_keeps_its_name_back() {
+    let scenarios = find(&[]).unwrap();
+    let exercises: Vec<_> =
+        scenarios.iter().filter_map(|it| Some((&it.name, it.exercise.as_ref()?))).collect();
+    assert!(exercises.len() >= 20);
+    for (name, it) in exercises {
+        let claims = it.parts[1].all_steps().into_iter().filter(|step| step.action.is_assertion());
+        assert!(claims.into_iter().all(|step| step.say.is_some()) && !it.hints.is_empty(), "{name}");
+        assert!(![&it.title, &it.task].iter().any(|text| text.contains(name)), "{name}");
     }
 }
 

@@ -34,19 +34,21 @@ pub fn index(scenarios: &[Scenario]) -> String {
     )
 }
 
-pub fn page(Scenario { name, info, tags, symptoms, cases, rules, .. }: &Scenario) -> String {
+pub fn page(Scenario { name, info, tags, symptoms, cases, rules, exercise, .. }: &Scenario) -> String {
     let heading = (!symptoms.is_empty()).then(|| "## Symptoms\n\n".to_owned());
     let symptoms = heading.map(|it| it + &symptoms.iter().map(|it| format!("- `{it}`\n")).join("") + "\n");
     let rows: String = cases.iter().map(row).collect();
     let sources: String = info.sources.iter().map(|source| format!("- <{source}>\n")).collect();
     format!(
-        "{NOTICE}# {title}\n\n{about}\n\nTags: {tags}.\n\n{symptoms}\
+        "{NOTICE}# {title}\n\n{about}\n\nLevel: {level}. Tags: {tags}.\n\n{symptoms}\
          ## Cases\n\n| case | role | claim | needs |\n|---|---|---|---|\n{rows}\n{rules}\
-         ## Replay it\n\n```sh\nkubelore run {name}\nkubelore demo {name}\nkubelore show {name}::{first}\n```\n\n\
+         ## Replay it\n\n```sh\nkubelore run {name}\nkubelore demo {name} --recorded\nkubelore show {name}::{first}\n{practice}```\n\n\
          ## Sources\n\n- [The scenario](../../scenarios/{name}.yaml) and [its manifests](../../manifests/{name})\n{sources}",
         title = cell(&info.title),
         about = info.about.trim(),
         tags = tags.join(", "),
+        level = info.level.expect("a built-in scenario has a level"),
+        practice = exercise.iter().map(|_| format!("kubelore practice {name}\n")).join(""),
         symptoms = symptoms.unwrap_or_default(),
         first = cases[0].name,
         rules = rule_table(rules),
