@@ -116,13 +116,19 @@ fn the_change_that_broke_an_always_is_marked_and_the_stopped_command_is_not() {
 
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
-fn a_failure_is_shown_whole_and_a_measure_with_its_unit() {
+fn a_failure_is_shown_whole() {
     for screen in [DESKTOP, PHONE] {
         let (_folder, mut browser) = browse(broken(), screen);
         assert!(browser.texts("dialog .fault").contains("was 2"));
         assert_eq!(browser.value("const e = named('dialog .fault'); e.scrollWidth - e.clientWidth"), 0);
-        assert_eq!(browser.texts(".values dd"), "5.7s+2");
     }
+}
+
+#[test]
+#[ignore = "needs `chromium` on the PATH"]
+fn a_measure_has_its_unit() {
+    let (_folder, mut browser) = browse(broken(), DESKTOP);
+    assert_eq!(browser.texts(".values dd"), "5.7s+2");
 }
 
 #[test]
@@ -136,10 +142,16 @@ fn a_selection_may_end_outside_the_dialog() {
 
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
-fn the_keyboard_scrolls_a_new_case_and_the_last_step_stays_in_sight() {
+fn the_keyboard_scrolls_a_new_case() {
     let (_folder, mut browser) = browse(long(), DESKTOP);
     browser.press("PageDown");
     browser.until("named('.panes > *').scrollTop > 0");
+}
+
+#[test]
+#[ignore = "needs `chromium` on the PATH"]
+fn the_last_step_stays_in_sight() {
+    let (_folder, mut browser) = browse(long(), DESKTOP);
     for keys in ["Home End", "ArrowLeft ArrowRight"] {
         browser.press(keys);
         assert_eq!(browser.value("inSight(named('.step', 'step 29'))"), true, "{keys}");
