@@ -7,8 +7,10 @@ use super::hold_to_cases;
 use crate::model::{Problem, did_you_mean};
 use crate::spec::{self, Rule, Scenario};
 
-/// The built-in ones and the user's `own`, whose scenarios replace built-in ones of the same name.
-pub fn rules(own: &[PathBuf], skipped: &[String]) -> Result<(Vec<Arc<Rule>>, Vec<Arc<Rule>>), Vec<Problem>> {
+type Rules = Vec<Arc<Rule>>;
+
+/// Those to ask, and all: the built-in ones and the user's `own`, whose scenarios replace built-in ones of the same name.
+pub fn rules(own: &[PathBuf], skipped: &[String]) -> Result<(Rules, Rules), Vec<Problem>> {
     let scenarios: Vec<Scenario> = spec::find_paths(own)?;
     let mut problems: Vec<Problem> = scenarios.iter().flat_map(hold_to_cases).collect();
     if !own.is_empty() && scenarios.iter().all(|it| it.rules.is_empty()) {

@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
         self.size += own_size + size_of::<(Json, Spot)>() + event.scalar().map_or(0, |(text, _)| text.len());
         let json: Json = match event {
             Event::Scalar { value, style, tag, .. } => match style {
-                ScalarStyle::Plain { .. } if !tag.as_ref().is_some_and(|it| it.suffix() == "str") => {
+                ScalarStyle::Plain { .. } if tag.as_ref().is_none_or(|it| it.suffix() != "str") => {
                     typed(value)
                 }
                 _ => value.as_ref().into(),
