@@ -14,7 +14,7 @@ use super::recording::{Access, CaseState};
 use super::script::Scene;
 use super::story::Reveal;
 use super::{asides, objects, shell, slides, story};
-use crate::report::text::{crop, line, number, plain};
+use crate::report::text::{crop, line, number};
 
 /// From this many columns on, the objects stand beside the story instead of under it.
 const WIDE: u16 = 110;
@@ -77,9 +77,9 @@ impl Screen {
     /// Hands the command on show, if there is one, to `copy`, which returns the file that it has written.
     pub fn copy_with(&mut self, copy: impl FnOnce(&str) -> std::io::Result<std::path::PathBuf>) {
         let command = asides::last_command(&self.playback).filter(|_| self.aside == Some(Aside::Command));
-        self.copied = match command.map(|it| copy(&plain(&shell::pasteable(it)))) {
+        self.copied = match command.map(|it| copy(&shell::to_copy(it).map_err(std::io::Error::other)?)) {
             Some(Ok(path)) => format!("Sent to the clipboard, and saved as {}", path.display()),
-            Some(Err(error)) => format!("It could not be saved: {error}"),
+            Some(Err(error)) => format!("It could not be copied: {error}"),
             None => String::new(),
         };
     }

@@ -1,8 +1,12 @@
 //! Commands in the form that a student pastes into a shell.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use unicode_width::UnicodeWidthStr;
 
 use crate::model::{CommandReport, Input, shell};
+use crate::report::plain;
 
 /// The command with its standard input, if it has any, as a here-document.
 pub(super) fn whole(command: &CommandReport) -> String {
@@ -15,7 +19,7 @@ pub(super) fn whole(command: &CommandReport) -> String {
     format!("{} <<'{end}'\n{text}{end}", command.line)
 }
 
-/// As `whole`, but it needs no file: a lone manifest becomes standard input, and several follow as comments.
+/// As `whole`, but it needs no file: a lone manifest becomes standard input, and several follow as here-documents.
 pub(super) fn pasteable(command: &CommandReport) -> String {
     let flag = |input: &Input| Some(format!(" -f {}", shell::shell_line(&[input.path.clone()?])));
     if let [input @ Input { stdin: false, .. }] = &command.inputs[..]
@@ -25,15 +29,25 @@ pub(super) fn pasteable(command: &CommandReport) -> String {
             (command.line.replacen(&flag, " -f -", 1), vec![Input { stdin: true, ..input.clone() }]);
         return whole(&CommandReport { line, inputs, ..CommandReport::default() });
     }
-    let files = command.inputs.iter().filter(|input| !input.stdin).flat_map(|input| {
-        input
-            .path
-            .iter()
-            .flat_map(|path| path.lines())
-            .chain(input.text.lines())
-            .map(|line| format!("\n# {line}"))
+    // Not as comments, which an interactive zsh would run.
+    let files = command.inputs.iter().filter(|input| !input.stdin).map(|input| {
+        let line: String = format!(": {}", shell::shell_line(&[input.path.clone().unwrap_or_default()]));
+        let inputs: Vec<Input> = vec![Input { stdin: true, ..input.clone() }];
+        format!("\n{}", whole(&CommandReport { line, inputs, ..CommandReport::default() }))
     });
     whole(command) + &files.collect::<String>()
+}
+
+/// `pasteable`, unless a shell would not get what had run.
+pub(super) fn to_copy(command: &CommandReport) -> Result<String, &'static str> {
+    static CUT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\[[0-9]+ bytes left out\]").expect("the pattern is valid"));
+    let text: String = pasteable(command).replace("\r\n", "\n");
+    let without_tabs: String = text.replace('\t', " ");
+    if plain(&without_tabs) != without_tabs {
+        return Err("it has control characters");
+    }
+    if CUT.is_match(&text) { Err("the report has only a part of it") } else { Ok(text) }
 }
 
 /// Breaks a shell line into lines of at most `width` columns that a shell reads as the same words.
@@ -81,6 +95,21 @@ mod tests {
         let command =
             CommandReport { line: "kubectl apply -f -".into(), inputs: vec![input], ..Default::default() };
         assert_eq!(whole(&command), "kubectl apply -f - <<'EOF_'\na\nEOF\nb\nEOF_");
+    }
+
+    #[test]
+    fn a_copy_is_exact_or_refused() {
+        let copy = |texts: &[&str]| {
+            let input =
+                |text: &&str| Input { path: Some("a.yaml".into()), stdin: false, text: (*text).into() };
+            let inputs = texts.iter().map(input).collect();
+            to_copy(&CommandReport { line: "kubectl apply -f a.yaml".into(), inputs, ..Default::default() })
+        };
+        assert_eq!(copy(&["a:\tb\r\nc"]).unwrap(), "kubectl apply -f - <<'EOF'\na:\tb\nc\nEOF");
+        assert!(copy(&["a", "$(b)"]).unwrap().ends_with("\n: a.yaml <<'EOF'\n$(b)\nEOF"));
+        let mut long = "a\n".repeat(100);
+        crate::model::shorten::middle(&mut long, 80);
+        assert!(copy(&["E\x1b[0mOF"]).is_err() && copy(&[&long]).is_err());
     }
 
     proptest! {

@@ -8,6 +8,9 @@ use parking_lot::Mutex;
 use super::error::classify;
 use super::{Definitions, EvalError, Expression, Value};
 
+/// Of definitions that read each other. Each takes room on the stack.
+const MOST_NESTED: usize = 32;
+
 /// The names that an expression can read. Its clones share them.
 #[derive(Clone, Default)]
 pub struct LazyScope(Arc<Mutex<Names>>);
@@ -18,6 +21,8 @@ struct Names {
     definitions: Arc<Definitions>,
     /// The definitions that have been read since a name last changed, by their index.
     known: Vec<(usize, Result<Value, ExecutionError>)>,
+    /// How many definitions are being evaluated.
+    depth: usize,
 }
 
 impl LazyScope {
@@ -39,7 +44,7 @@ impl LazyScope {
     }
 
     pub(super) fn read(&self, name: &str) -> Result<Value, ExecutionError> {
-        let names = self.0.lock();
+        let mut names = self.0.lock();
         if let Some((_, value)) = names.values.iter().find(|(own, _)| *own == name) {
             return Ok(value.clone());
         }
@@ -49,9 +54,32 @@ impl LazyScope {
             return known.clone();
         }
         let definition: Arc<Expression> = Arc::clone(definition);
+        if names.depth == MOST_NESTED {
+            let message: String = format!("definitions nest deeper than the limit of {MOST_NESTED}");
+            return Err(ExecutionError::function_error("define", message));
+        }
+        names.depth += 1;
         drop(names);
         let value: Result<Value, ExecutionError> = definition.lazy_program().run_lazily(self);
-        self.0.lock().known.push((index, value.clone()));
+        let names: &mut Names = &mut self.0.lock();
+        names.depth -= 1;
+        names.known.push((index, value.clone()));
         value
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_chain_of_definitions_is_an_error_and_no_overflow() {
+        let compiled = |text: String| Expression::compile(&text).unwrap();
+        let chain = (1..200).map(|n| (format!("d{n}"), Arc::new(compiled(format!("d{}", n - 1)))));
+        let scope = LazyScope::default();
+        scope.define(&Arc::new(Definitions(chain.collect())));
+        scope.bind("d0", 1.into());
+        assert!(scope.evaluate(&compiled("d199".into())).unwrap_err().to_string().contains("limit of 32"));
+        assert_eq!(scope.evaluate(&compiled("d32".into())).unwrap().to_json(), 1);
     }
 }

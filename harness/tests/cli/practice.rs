@@ -60,7 +60,12 @@ fn a_student_mends_a_hidden_exercise_in_their_own_way_across_other_runs() {
     assert!(hint.contains("Hint 1 of 1") && folder.ok("practice --hint").contains("no further hint"));
     let seen =
         [task.clone(), wrong.stdout, wrong.stderr, hint, kubectl("get all,namespaces -o yaml")].concat();
-    assert!(!seen.contains("secret-name") && !seen.contains("whose selector"), "{seen}");
+    assert!(
+        !seen.contains("secret-name")
+            && !seen.contains("whose selector")
+            && !seen.contains("nobody can reach"),
+        "{seen}"
+    );
 
     kubectl(r#"patch deployment web -p '{"spec":{"template":{"metadata":{"labels":{"door":"front"}}}}}'"#);
     kubectl("set selector service web door=front");

@@ -16,7 +16,7 @@ use crate::spec::{self, Scenario};
 
 #[derive(clap::Args, Debug)]
 #[command(after_help = "\
-Without a name, --check, --hint, --solve and --end are for the exercise that was started last.
+Without a name, --check, --hint, --solve and --end are for the exercise of $KUBECONFIG, or else the latest.
 
 Examples:
   kubelore practice                      list the exercises, and which are done
@@ -148,14 +148,17 @@ async fn start(parts: &Parts, args: &Args, control: Control) -> Result<Exit, Sto
     let _lock = Practice::lock(&target, &control).await?;
     match find(&target).await? {
         Some(note) if note.is_built => {
-            aside("this exercise is under way; --end lets you start it afresh");
-            print(&words::task(parts, &note));
-            return Ok(Exit::Success);
+            if let Some(practice) = join(&note, control.clone()).await? {
+                practice.leave().await?;
+                aside("this exercise is under way; --end lets you start it afresh");
+                print(&words::task(parts, &note));
+                return Ok(Exit::Success);
+            }
         }
         Some(half_built) => end(&half_built, control.clone()).await?,
         None => {}
     }
-    let events: EventSink = control.events.clone();
+    let (events, cancel): (EventSink, CancellationToken) = (control.events.clone(), control.cancel.clone());
     let practice: Practice = Practice::for_new(parts, args.options.clone(), args.k8s, control).await?;
     events.progress("building the exercise");
     let note: Note = Note::new(&parts.name, target, args.random);
@@ -164,22 +167,41 @@ async fn start(parts: &Parts, args: &Args, control: Control) -> Result<Exit, Sto
     match started? {
         Ok(note) => print(&words::task(parts, &note)),
         Err(report) => {
-            aside(&report::failure(&report, &cluster, false));
+            if !args.random && !cancel.is_cancelled() {
+                aside(&report::failure(&report, &cluster, false));
+            }
             return Err(anyhow::anyhow!("the exercise could not be built").into());
         }
     }
     Ok(Exit::Success)
 }
 
+/// None if its cluster turns out to have stopped, as after a reboot, and has taken the exercise with it.
+async fn join(note: &Note, control: Control) -> Result<Option<Practice>> {
+    match Practice::of(note, control).await {
+        Err(_) if find(&note.target).await?.is_none() => Ok(None),
+        joined => joined.map(Some),
+    }
+}
+
 async fn end(note: &Note, control: Control) -> Result<()> {
-    let practice: Practice = Practice::of(note, control).await?;
+    let Some(practice) = join(note, control).await? else { return Ok(()) };
     let ended: Result<()> = practice.end(note).await;
     practice.leave().await.and(ended)
 }
 
 async fn go_on(args: &Args, control: Control) -> Result<Exit, Stop> {
     let target: String = match &args.targets[..] {
-        [] => practice::under_way().await?.pop().map(|note| note.target).unwrap_or_default(),
+        [] => {
+            let own = crate::host::variable("KUBECONFIG");
+            let is_own = |note: &Note| own.as_ref().is_some_and(|path| note.kubeconfig() == *path);
+            practice::under_way()
+                .await?
+                .into_iter()
+                .max_by_key(is_own)
+                .map(|note| note.target)
+                .unwrap_or_default()
+        }
         [only] => key(only),
         _ => return Err(refusal("that is for one exercise at a time", "name one, or none for the latest")),
     };

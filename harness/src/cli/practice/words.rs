@@ -54,10 +54,11 @@ pub fn task(Parts { exercise, target, .. }: &Parts, note: &Note) -> String {
         .into_iter()
         .take(if note.is_hidden { 2 } else { 3 })
         .collect();
-    let heading: String = match exercise.task.trim().replace('\n', " ").starts_with(&exercise.title) {
-        true => String::new(),
-        false => format!("{}\n\n", style(line(&exercise.title)).bold()),
-    };
+    let heading: String =
+        match note.is_hidden || exercise.task.trim().replace('\n', " ").starts_with(&exercise.title) {
+            true => String::new(),
+            false => format!("{}\n\n", style(line(&exercise.title)).bold()),
+        };
     format!(
         "{heading}{}\n\nWork in its namespace, with your own kubectl:\n\n{exports}\n\
          Then run `{} --check`.\nThere are also --hint, --solve and --end.\n",
