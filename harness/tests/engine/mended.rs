@@ -55,8 +55,10 @@ fn candidates(scenario: &Value) -> Vec<Value> {
 
 /// Writes the first candidate in which the fix binds every name that the claim reads.
 fn derive(name: &str, folder: &Path) {
-    let scenario: Value =
+    let mut scenario: Value =
         serde_saphyr::from_str(&text(&Path::new(ROOT).join(format!("scenarios/{name}.yaml")))).unwrap();
+    // The rules name cases that the derived file does not have.
+    scenario.as_object_mut().unwrap().retain(|key, _| key != "detect" && key != "exercise");
     let file = folder.join(format!("{name}.yaml"));
     let is_valid = |candidate: &Value| {
         fs::write(&file, format!("{candidate:#}")).unwrap();
