@@ -15,7 +15,7 @@ about: |
   **What you see.** Latency has spikes and requests are slow, while the graphs show CPU usage far below
   the limit and a node with cores to spare. The metric for throttled periods is high.
 
-  **Why.** A limit is a CFS quota for each 100 ms: `100m` is 10 ms. A request that needs more is stopped
+  **Why.** A limit is a CFS quota for each 100 ms: `20m` is 2 ms. A request that needs more is stopped
   until the next period, and again in the next. An average over a minute hides that throttling.
 
   **What to do.** Drop the CPU limit or raise it well above the bursts, and keep the request, which is
@@ -32,11 +32,13 @@ define:
   stalls: int(stat.stdout.find('nr_throttled [0-9]+').split(' ')[1])
   throttled: stalls > 0
 
+# The limit is so low that its quota is spent in one turn on the CPU. A busy machine may give a container less than a
+# higher limit allows, and then that limit is never reached.
 x-steps:
   - &burst
     steps:
       - eventually: running(pod)
-      - kubectl: exec app -- sh -c 'n=0; while [ $n -lt 30000 ]; do n=$((n + 1)); done'
+      - kubectl: exec app -- sh -c 'n=0; while [ $n -lt 10000 ]; do n=$((n + 1)); done'
         say: The idle container does one short piece of work.
       - kubectl: exec app -- sh -c 'cd /sys/fs/cgroup; cat cpu.stat 2> /dev/null || cat cpu/cpu.stat'
         as: stat

@@ -8,5 +8,5 @@ spec:
       image: busybox:1.37
       command: [sh, -c, "trap exit TERM; sleep 3600 & wait"]
       resources:
-        requests: {cpu: 50m}
-        limits: {cpu: 100m}
+        requests: {cpu: 10m}
+        limits: {cpu: 20m}

@@ -8,4 +8,4 @@ spec:
       image: busybox:1.37
       command: [sh, -c, "trap exit TERM; sleep 3600 & wait"]
       resources:
-        requests: {cpu: 50m}
+        requests: {cpu: 10m}
