@@ -29,7 +29,8 @@ within: 3m
 watch:
   pod: pod/app
 define:
-  stalls: int(stat.stdout.find('nr_throttled [0-9]+').split(' ')[1])
+  counts: work.stdout.findAll('[0-9]+').map(count, int(count))
+  stalls: counts[1] - counts[0]
   throttled: stalls > 0
 
 # The limit is so low that its quota is spent in one turn on the CPU. A busy machine may give a container less than a
@@ -38,10 +39,16 @@ x-steps:
   - &burst
     steps:
       - eventually: running(pod)
-      - kubectl: exec app -- sh -c 'n=0; while [ $n -lt 10000 ]; do n=$((n + 1)); done'
+      # Starting a container or a process is throttled too, so one shell counts before and after, and starts nothing.
+      - kubectl: exec -i app -- sh
+        stdin: |
+          cd /sys/fs/cgroup; [ -f cpu.stat ] || cd cpu
+          count() { while read -r name n; do [ $name != nr_throttled ] || echo $name $n; done < cpu.stat; }
+          count
+          i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done
+          count
+        as: work
         say: The idle container does one short piece of work.
-      - kubectl: exec app -- sh -c 'cd /sys/fs/cgroup; cat cpu.stat 2> /dev/null || cat cpu/cpu.stat'
-        as: stat
         ask: Did the kernel hold it back?
       - measure: {stalls: stalls}
 
