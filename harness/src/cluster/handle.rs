@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::addon::{Disks, Freezer, Registry, Upgrader};
+use super::addon::{Audit, Disks, Freezer, Registry, Upgrader};
 use super::api::Api;
 use super::client::Client;
 use super::lease::Lease;
@@ -27,6 +27,8 @@ pub struct Cluster {
     pub outlives_run: bool,
     /// Absent if the cluster is the user's.
     pub nodes: Option<Nodes>,
+    /// Absent if it cannot be known who wrote what.
+    pub audit: Option<Audit>,
     /// To have its cluster-wide state changed.
     pub alone: Ability<()>,
     pub freezer: Ability<Freezer>,

@@ -16,8 +16,9 @@ mod options;
 mod provider;
 mod ready;
 
-pub use self::addon::Disk;
-pub use self::api::{Api, PATIENCE, refusal};
+pub use self::addon::audit::{Audit, IDENTITIES};
+pub use self::addon::disk::pinned_claims;
+pub use self::api::{Api, PATIENCE, USER_AGENT, refusal};
 pub use self::client::{Client, ClientChoice};
 pub use self::doctor::Severity;
 pub use self::engine::EngineKind;

@@ -8,7 +8,7 @@ use tokio::task::JoinHandle;
 
 use super::runner::Runner;
 use super::schedule::{self, Results};
-use super::{Control, Settings};
+use super::{Control, Settings, restore};
 use crate::cluster::{self, Client, Cluster, DEFAULT_VERSION, Lifetime, Request, Unserved};
 use crate::model::{ClusterInfo, Event, EventSink, INTERRUPTED, Outcome, Run, VersionRequest};
 use crate::plan::{Group, Planned, Selection};
@@ -252,8 +252,8 @@ impl<F: FnOnce()> Clusters<'_, F> {
             schedule::play(&runner, group, &mut open.results).await;
             open.run.error = runner.preparations.end(&runner).await.or(open.run.error.take());
             runner.features.clear(&runner).await;
+            restore::end_run(&runner).await?;
             open.run.seconds += std::mem::replace(&mut self.counted, Instant::now()).elapsed().as_secs_f64();
-            runner.close()?;
             if !is_followed || !runner.is_open() {
                 break;
             }

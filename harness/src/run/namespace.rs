@@ -10,14 +10,14 @@ use tokio::time::timeout;
 
 use crate::host::home;
 use crate::model::{EventSink, PodSecurity, Version};
-use crate::object::{items, name, running, terminating};
+use crate::object::{holds, items, name, running, terminating, word};
 use crate::observe::{Api, Feed, Resource, State, Target};
 
 /// Its value is the id of the run.
 pub const LABEL: &str = "kubelore/run";
 const PATIENCE: Duration = Duration::from_secs(60);
 
-fn namespaces() -> Target {
+pub fn all() -> Target {
     Target::all(Resource::core("namespaces", "Namespace", false), None)
 }
 
@@ -74,7 +74,7 @@ pub async fn delete(api: &Api, namespace: &str) -> Result<()> {
     Ok(())
 }
 
-async fn hurry_pods(api: &Api, namespace: &str) -> Result<()> {
+pub async fn hurry_pods(api: &Api, namespace: &str) -> Result<()> {
     // Not 0, with which a pod's object would go while its processes still run.
     api.delete(&format!("/api/v1/namespaces/{namespace}/pods?gracePeriodSeconds=1")).await
 }
@@ -112,7 +112,7 @@ pub async fn await_gone(api: &Api, namespace: &str) -> Result<()> {
     let gone = |state: &State| state.objects().next().is_none();
     let held =
         |state: &State| state.objects().flat_map(obstacles).any(|text| text.contains("finalizers remaining"));
-    let mut feed = Feed::open(api, &namespaces().named(namespace)).await?;
+    let mut feed = Feed::open(api, &all().named(namespace)).await?;
     if let Ok(seen) = timeout(PATIENCE * 2, feed.until(|state| gone(state) || held(state))).await {
         seen?;
         timeout(HELD, feed.until(gone)).await.unwrap_or(Ok(()))?;
@@ -131,14 +131,29 @@ pub async fn await_gone_if_deleted(api: &Api, namespace: &str) -> Result<()> {
 
 /// What holds the namespaces that earlier runs deleted long ago, for a user who may list them.
 pub async fn long_held(api: &Api) -> Vec<String> {
-    let listing = Target { labels: Some(LABEL.to_owned()), ..namespaces() }.list(api).await;
-    let is_old = |object: &&Json| {
-        let deleted = object["metadata"]["deletionTimestamp"]
-            .as_str()
-            .and_then(|time| humantime::parse_rfc3339(time).ok());
-        deleted.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > PATIENCE * 5)
-    };
-    listing.iter().flat_map(|listing| &listing.objects).filter(is_old).map(why_held).collect()
+    let listing = Target { labels: Some(LABEL.to_owned()), ..all() }.list(api).await;
+    let mut held: Vec<String> = Vec::new();
+    for namespace in listing.iter().flat_map(|listing| &listing.objects).filter(|it| is_overdue(it, &[])) {
+        let pods: Vec<Json> = pods(&name(namespace)).list(api).await.unwrap_or_default().objects;
+        held.extend(is_held(namespace, &pods).then(|| why_held(namespace)));
+    }
+    held
+}
+
+/// Whether it was deleted long ago, beyond the grace that its pods ask for.
+fn is_overdue(namespace: &Json, pods: &[Json]) -> bool {
+    let graces = pods.iter().filter_map(|pod| pod["spec"]["terminationGracePeriodSeconds"].as_u64());
+    let limit: Duration = (PATIENCE * 5).saturating_add(Duration::from_secs(graces.max().unwrap_or(0)));
+    let deleted = humantime::parse_rfc3339(word(&namespace["metadata"]["deletionTimestamp"]));
+    deleted.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > limit))
+}
+
+/// Once it has seen a pod, the controller looks again only after half of that pod's grace, however soon the pod goes.
+fn is_held(namespace: &Json, pods: &[Json]) -> bool {
+    let only_looks_late: bool = pods.is_empty()
+        && holds(namespace, "NamespaceContentRemaining")
+        && obstacles(namespace).iter().all(|text| text.contains("pods. has"));
+    is_overdue(namespace, pods) && !only_looks_late
 }
 
 fn why_held(namespace: &Json) -> String {
@@ -154,7 +169,7 @@ fn obstacles(namespace: &Json) -> Vec<&str> {
 ///
 /// A label can be copied, so each must also be among those that the run `noted`, a line each.
 pub async fn sweep(api: &Api, run: &str, noted: &str, events: &EventSink) -> Result<()> {
-    let listing = Target { labels: Some(format!("{LABEL}={run}")), ..namespaces() }.list(api).await?;
+    let listing = Target { labels: Some(format!("{LABEL}={run}")), ..all() }.list(api).await?;
     let (own, others): (Vec<String>, Vec<String>) =
         listing.objects.iter().map(name).partition(|name| is_noted(name, noted));
     if !own.is_empty() {
@@ -196,6 +211,26 @@ mod tests {
         }
         assert!(name_for("Right_Key").starts_with("kubelore-right-key-"));
         assert_ne!(name_for("a"), name_for("a"));
+    }
+
+    #[test]
+    fn a_namespace_is_not_held_while_it_only_waits_out_a_long_grace() {
+        let deleted =
+            humantime::format_rfc3339(std::time::SystemTime::now() - Duration::from_secs(400)).to_string();
+        let condition = |kind, message| json!({"type": kind, "status": "True", "message": message});
+        let remaining = condition(
+            "NamespaceContentRemaining",
+            "Some resources are remaining: pods. has 1 resource instances",
+        );
+        let finalizers = condition(
+            "NamespaceFinalizersRemaining",
+            "Some content in the namespace has finalizers remaining",
+        );
+        let namespace = |conditions| json!({"metadata": {"deletionTimestamp": deleted}, "status": {"conditions": conditions}});
+        let pod = |grace| [json!({"spec": {"terminationGracePeriodSeconds": grace}})];
+        let (waiting, stuck) = (namespace(json!([remaining])), namespace(json!([remaining, finalizers])));
+        assert_eq!([is_held(&waiting, &pod(600)), is_held(&waiting, &[])], [false; 2]);
+        assert_eq!([is_held(&waiting, &pod(30)), is_held(&stuck, &[])], [true; 2]);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::features::Features;
 use super::preparation::{self, Preparations};
-use super::{Control, Settings, namespace, verb};
+use super::{Control, Settings, namespace, restore, verb};
 use crate::cluster::{Client, Cluster};
 use crate::expr::Shape;
 use crate::host::home;
@@ -28,6 +28,7 @@ pub struct Runner {
     pub schemas: Schemas,
     pub features: Features,
     pub preparations: Preparations,
+    pub changes: restore::Shared,
     pub settings: Settings,
     pub control: Control,
     /// Labels the run's namespaces.
@@ -59,9 +60,7 @@ impl Runner {
         }
         let notes: PathBuf = cluster.lasting_dir("runs")?;
         let (api, id) = (cluster.api.apart(), home::random_hex(12));
-        // Runs open one at a time: none is seen between its note and its lock, and none starts among remains.
-        let wait = Wait { who: "kubelore", what: "the clearing of earlier runs", events: &control.events };
-        let _opening = Lock::take(&cluster.state_dir().join("runs.lock"), &wait).await?;
+        let _opening: Lock = lock_runs(&cluster, &control).await?;
         for other in home::children(&notes) {
             if let Some(_dead) = Lock::try_take(&other, Mode::Exclusive)? {
                 let (run, names) = (home::file_name(&other), std::fs::read_to_string(&other)?);
@@ -76,7 +75,7 @@ impl Runner {
             namespace::long_held(&api).await.into_iter().for_each(|text| control.events.notice(text));
         }
         let (catalog, schemas) = (Catalog::new(api.clone()), Schemas::new(api.clone()));
-        let (features, preparations, flags) = Default::default();
+        let (features, preparations, changes, flags) = Default::default();
         let cluster_lasts = cluster.outlives_run || is_followed;
         let runner = Self {
             cluster,
@@ -87,6 +86,7 @@ impl Runner {
             schemas,
             features,
             preparations,
+            changes,
             settings,
             control,
             id,
@@ -94,7 +94,20 @@ impl Runner {
             alive,
             flags,
         };
+        restore::sweep(&runner).await?;
         preparation::sweep(&runner).await.map(|()| runner)
+    }
+
+    pub async fn lock_runs(&self) -> Result<Lock> {
+        lock_runs(&self.cluster, &self.control).await
+    }
+
+    /// The ids of the other live runs on this cluster. Ask within `lock_runs`.
+    pub fn other_runs(&self) -> Result<Vec<String>> {
+        let notes = home::children(&self.cluster.lasting_dir("runs")?).into_iter();
+        let live =
+            notes.filter(|it| *it != self.note && matches!(Lock::try_take(it, Mode::Shared), Ok(None)));
+        Ok(live.map(|it| home::file_name(&it)).collect())
     }
 
     pub fn kubectl(&self) -> &Client {
@@ -137,7 +150,7 @@ impl Runner {
         !self.control.cancel.is_cancelled() && !self.flags.spoiled.load(Ordering::Relaxed)
     }
 
-    /// Whether a `before-all` may change what is cluster-wide.
+    /// Whether a `before-all` may run, and kubelore's own verbs may write outside a case's namespace.
     pub fn may_prepare(&self) -> bool {
         !self.cluster.is_users() || self.settings.allow_cluster_wide
     }
@@ -193,6 +206,12 @@ impl Runner {
     pub fn notice(&self, text: String) {
         self.control.events.notice(text);
     }
+}
+
+/// Runs open and end one at a time: none is seen between its note and its lock, and none starts among remains.
+async fn lock_runs(cluster: &Cluster, control: &Control) -> Result<Lock> {
+    let wait = Wait { who: "kubelore", what: "the clearing of earlier runs", events: &control.events };
+    Lock::take(&cluster.state_dir().join("runs.lock"), &wait).await
 }
 
 pub fn too_few(case: &Case, workers: usize) -> Option<String> {

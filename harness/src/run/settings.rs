@@ -58,7 +58,7 @@ pub struct Settings {
     /// Have each case's namespace enforce this Pod Security level [default: the cluster's]
     #[arg(long, env = "KUBELORE_POD_SECURITY", value_name = "LEVEL", help_heading = "Cluster")]
     pub pod_security: Option<PodSecurity>,
-    /// On an existing cluster, run `before-all`, which may create and delete what is cluster-wide
+    /// On an existing cluster, run `before-all`, and let `merge` write outside a case's namespace
     #[arg(long, env = "KUBELORE_ALLOW_CLUSTER_WIDE", help_heading = "Cluster")]
     #[arg(value_parser = clap::builder::BoolishValueParser::new())]
     pub allow_cluster_wide: bool,

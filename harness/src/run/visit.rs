@@ -8,7 +8,6 @@ use super::attempt::{self, Teardown};
 use super::fixture::{Fixture, Surroundings};
 use super::permit::Permit;
 use super::programs::Programs;
-use super::restore::Note;
 use super::runner::Runner;
 use super::schedule::Followers;
 use super::secrets::Secrets;
@@ -40,8 +39,8 @@ impl Visit {
             let namespace: String = teardown.create_namespace(&runner, name).await?;
             namespace::await_usable(&runner.api, &namespace, runner.cluster.version).await?;
             anyhow::Ok((
-                Programs::new(&runner, &namespace)?,
-                Surroundings { namespace, workers, prepared: Vec::new() },
+                Programs::new(&runner, &namespace, None)?,
+                Surroundings { namespace, identity: None, workers, prepared: Vec::new() },
             ))
         };
         match entered.await {
@@ -74,7 +73,7 @@ impl Visit {
                 Ok((fixture, scope)) => {
                     fixture.watches.assume_held();
                     journal.start(&fixture.namespace, &fixture.workers, fixture.watches.infos());
-                    let mut steps: Steps = Steps::new(&fixture, scope, Note::default());
+                    let mut steps: Steps = Steps::new(&fixture, scope);
                     (attempt::judge(&mut steps).await, steps.variables.scope)
                 }
                 Err(fault) => (Err(fault), Scope::default()),

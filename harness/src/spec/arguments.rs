@@ -35,13 +35,6 @@ impl Arguments {
         matches!(self.verb(), Some("replace" | "patch"))
     }
 
-    /// False only if it is sure to leave every object as it is.
-    pub fn may_write(&self) -> bool {
-        const READING: &str = "get describe logs exec attach cp wait top events diff explain api-resources api-versions \
-            version config cluster-info kustomize port-forward proxy";
-        !self.verb().is_some_and(|verb| READING.split(' ').any(|reading| reading == verb))
-    }
-
     /// The names of the programs that kubectl would look for on the PATH, if this were no command of its own.
     pub fn plugins(&self) -> Vec<String> {
         let words = self.0.iter().take_while(|word| !word.starts_with('-') && !word.contains('/'));

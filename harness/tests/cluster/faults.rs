@@ -148,9 +148,7 @@ fn a_stopped_case_is_undone_by_its_run_or_by_the_next() {
             run.signal(signal);
             assert!(is_marked());
             theirs += &warm.work_by_hand(&format!("after{round}"));
-            let next = machine.start_scenario("one-step").wait();
-            next.assert(0, "1 passed");
-            next.assert(0, &format!("after{round} is new"));
+            machine.start_scenario("one-step").wait().assert(0, "1 passed");
         } else {
             run.interrupt(signal);
             assert_eq!(machine.report()["interrupted"], true);

@@ -10,6 +10,7 @@ mod released;
 mod secrets;
 mod sharing;
 mod stopping;
+mod storage;
 mod support;
 mod timeline;
 mod types;

@@ -39,10 +39,8 @@ fn a_namespace_that_does_not_go_is_reported_with_what_holds_it() {
 }
 
 #[test]
-fn what_a_case_leaves_outside_its_namespace_is_named_with_the_remedy() {
+fn what_a_case_makes_outside_its_namespace_serves_the_later_cases_and_goes_with_the_run() {
     let mark = mark();
-    let ran = run(&["sharing.yaml::leaks", "--set", &mark]).exited(0);
-    run(&["sharing.yaml::tidies", "--set", &mark]).exited(0);
-    let has = |part: &str| ran.printed.contains(part);
-    assert!(has(&mark["mark=".len()..]) && has("alone: true") && !has("-tidy"), "{}", ran.printed);
+    run(&["sharing.yaml::makes", "sharing.yaml::finds", "--jobs=1", "--set", &mark]).exited(0);
+    run(&["sharing.yaml::finds", "--set", &mark]).exited(1).assert_printed(&["NotFound"]);
 }

@@ -1,23 +1,26 @@
 //! Attachable block volumes without a driver.
 //!
 //! Kubernetes' own `fc` plugin goes through the real attach/detach controller, and finds its device by a name under
-//! `/dev/disk/by-id`. Each node gets such a name for one loop device, whose file lies on the control plane.
+//! `/dev/disk/by-id`. Each node has such names for the host's loop devices. A script on the control plane gives each
+//! claim one of those, with a file behind it, for as long as the cluster runs: also while no kubelore does.
 
 use anyhow::{Context, Result};
-use futures::future::{join_all, try_join_all};
+use futures::future::try_join_all;
 use http::Method;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
-use super::freeze;
 use crate::cluster::api::Api;
+use crate::cluster::engine::ImageOrigin;
 use crate::cluster::nodes::{CONTROL_PLANE, Nodes};
 use crate::host::home;
-use crate::host::lock::{Lock, Mode};
+use crate::object::{items, word};
 
+const CLASSES: &str = "/apis/storage.k8s.io/v1/storageclasses";
 const VOLUMES: &str = "/api/v1/persistentvolumes";
+/// As kind names it.
+const DEFAULT_CLASS: &str = "standard";
+const PROVISIONER: &str = "kubelore/disk";
 const SCRIPT: &str = include_str!("disk.sh");
-/// The folder of an entry that has a note for each disk.
-const NOTES: &str = "disks";
 
 /// Where a cluster's disks come from.
 pub enum Disks {
@@ -26,103 +29,81 @@ pub enum Disks {
     Provisioned(String),
 }
 
-#[derive(Debug)]
-pub struct Disk {
-    /// A claim of this class gets the disk.
-    pub storage_class: String,
-    /// The lock on its note in the ledger, if kubelore made it.
-    note: Option<Lock>,
-}
-
-impl Disk {
-    /// Lets it outlast this process, until `remove_kept` names the same `owner`.
-    pub fn keep(self, owner: &str) -> Result<()> {
-        self.note.map_or(Ok(()), |note| note.append(owner)).context("cannot note a disk")
-    }
-}
-
-fn wwid(name: &str) -> String {
-    format!("3{}", &home::sha256(name)[..32])
-}
-
 async fn on_node(nodes: &Nodes, node: &str, args: &[&str]) -> Result<String> {
     nodes.engine.shell(&nodes.entry.container(node), SCRIPT).args(args).run().await
 }
 
-/// Why these nodes cannot have disks, if they cannot.
-pub async fn obstacle(nodes: &Nodes) -> Result<Option<String>> {
-    let missing = on_node(nodes, CONTROL_PLANE, &["missing"]).await?;
-    Ok(missing.lines().next().map(|thing| format!("it needs a disk, and these nodes have no {thing}")))
+fn class(name: &str) -> Json {
+    json!({"metadata": {"name": name}, "provisioner": PROVISIONER})
+}
+
+/// Gives a new cluster its default class. Returns why its nodes cannot have disks, if they cannot.
+pub async fn set_up(nodes: &Nodes, api: &Api, origin: ImageOrigin) -> Result<Option<String>> {
+    let missing: String = on_node(nodes, CONTROL_PLANE, &["missing"]).await?;
+    let lack =
+        missing.lines().next().map(|thing| format!("it needs a disk, and these nodes have no {thing}"));
+    let mut default: Json = class(DEFAULT_CLASS);
+    default["metadata"]["annotations"] = json!({"storageclass.kubernetes.io/is-default-class": "true"});
+    if lack.is_none() {
+        try_join_all(nodes.names().map(|node| async move { on_node(nodes, &node, &["name"]).await })).await?;
+    } else if origin == ImageOrigin::Packages {
+        // The scheduler then chooses the node for the folder.
+        default["volumeBindingMode"] = "WaitForFirstConsumer".into();
+    } else {
+        // Their own class keeps a pod with its folder.
+        return Ok(lack);
+    }
+    on_node(nodes, CONTROL_PLANE, &["serve"]).await?;
+    api.delete(&format!("{CLASSES}/{DEFAULT_CLASS}")).await?;
+    api.write(Method::POST, CLASSES, &default).await.context("cannot create the default storage class")?;
+    Ok(lack)
 }
 
 impl Disks {
-    /// A block volume for one claim.
-    pub async fn create(&self, namespace: &str, bytes: u64) -> Result<Disk> {
+    /// Makes a storage class with one volume at hand, and more for further claims. It goes with the namespace.
+    pub async fn class(&self, namespace: &str, bytes: u64) -> Result<String> {
         let (nodes, api) = match self {
             Self::Loop(nodes, api) => (nodes, api),
-            Self::Provisioned(class) => return Ok(Disk { storage_class: class.clone(), note: None }),
+            Self::Provisioned(class) => return Ok(class.clone()),
         };
-        // A class name is also a label value, of at most 63 characters.
-        let name = format!("{namespace:.50}-disk-{}", home::random_hex(6));
-        let (wwid, notes) = (wwid(&name), nodes.entry.dir.join(NOTES));
-        home::private_dir(&notes)?;
-        let note = Lock::take_new(&notes.join(&name))?;
+        // A class name is also a label value, of at most 63 characters. The script reads the size from its end.
+        let name: String = format!("{namespace:.36}-disk-{}-{bytes}", home::random_hex(6));
         let make = async {
-            let device = on_node(nodes, CONTROL_PLANE, &["make", &wwid, &bytes.to_string()]).await?;
-            let link = ["link", &wwid, &device];
-            try_join_all(nodes.names().map(|node| async move { on_node(nodes, &node, &link).await })).await?;
-            let volume = json!({
-                "apiVersion": "v1",
-                "kind": "PersistentVolume",
-                "metadata": {"name": name, "labels": {"app.kubernetes.io/managed-by": "kubelore"}},
-                "spec": {
-                    "capacity": {"storage": bytes.to_string()},
-                    "accessModes": ["ReadWriteOnce"],
-                    "storageClassName": name,
-                    "fc": {"wwids": [wwid], "fsType": "ext4"},
-                },
-            });
-            api.write(Method::POST, VOLUMES, &volume).await
+            let uid: Json =
+                api.get(&format!("/api/v1/namespaces/{namespace}")).await?["metadata"]["uid"].take();
+            let (owner, mut class) = (
+                json!({"apiVersion": "v1", "kind": "Namespace", "name": namespace, "uid": uid}),
+                class(&name),
+            );
+            let volume: String =
+                on_node(nodes, CONTROL_PLANE, &["volume", &name, &owner.to_string()]).await?;
+            api.write(Method::POST, VOLUMES, &serde_saphyr::from_str(&volume)?).await?;
+            class["metadata"]["ownerReferences"] = json!([owner]);
+            api.write(Method::POST, CLASSES, &class).await
         };
-        make.await.context("cannot make a disk")?;
-        Ok(Disk { storage_class: name, note: Some(note) })
+        make.await.context("cannot make a disk").map(|_| name)
     }
+}
 
-    /// Frees a disk whose namespace is gone.
-    pub async fn remove(&self, Disk { storage_class: name, note: _note }: Disk) -> Result<()> {
-        let Self::Loop(nodes, api) = self else { return Ok(()) };
-        api.delete(&format!("{VOLUMES}/{name}"))
-            .await
-            .with_context(|| format!("cannot delete the volume {name}"))?;
-        let args = ["remove", &wwid(&name)];
-        let removals = nodes.names().map(|node| async move {
-            match on_node(nodes, &node, &args).await {
-                // Another case has frozen it. The name that stays there is never asked for again.
-                Err(_) if freeze::is_frozen(nodes, &node).await? => Ok(()),
-                removed => removed.map(drop),
-            }
-        });
-        join_all(removals).await.into_iter().collect::<Result<()>>()?;
-        Ok(std::fs::remove_file(nodes.entry.dir.join(NOTES).join(name))?)
-    }
+/// A warning for each claim of a namespace whose volume is no disk, but a folder on one node.
+pub async fn pinned_claims(api: &Api, namespace: &str) -> Result<Vec<String>> {
+    Ok(pinned(items(&api.get(VOLUMES).await?["items"]), namespace))
+}
 
-    /// Frees the disks of runs that have ended. One that a pod still uses lasts as long as that pod.
-    pub async fn remove_abandoned(&self) -> Result<()> {
-        self.remove_kept("").await
-    }
-
-    pub async fn remove_kept(&self, owner: &str) -> Result<()> {
-        let Self::Loop(nodes, _) = self else { return Ok(()) };
-        for path in home::children(&nodes.entry.dir.join(NOTES)) {
-            let is_owned = || std::fs::read_to_string(&path).is_ok_and(|text| text.trim() == owner);
-            // Once more under the lock, since its maker may have kept it in between.
-            if is_owned()
-                && let note @ Some(_) = Lock::try_take(&path, Mode::Exclusive)?
-                && is_owned()
-            {
-                self.remove(Disk { storage_class: home::file_name(&path), note }).await?;
-            }
-        }
-        Ok(())
-    }
+fn pinned(volumes: &[Json], namespace: &str) -> Vec<String> {
+    let warnings = volumes.iter().filter_map(|volume| {
+        let spec: &Json = &volume["spec"];
+        let maker: &str = word(&volume["metadata"]["annotations"]["pv.kubernetes.io/provisioned-by"]);
+        let node = spec.pointer("/nodeAffinity/required/nodeSelectorTerms/0/matchExpressions/0/values/0")?;
+        (spec["claimRef"]["namespace"] == namespace
+            && [PROVISIONER, "rancher.io/local-path"].contains(&maker))
+        .then(|| {
+            format!(
+                "the claim {} has a folder on {}, not a disk, so its pods cannot move to another node",
+                word(&spec["claimRef"]["name"]),
+                word(node)
+            )
+        })
+    });
+    warnings.collect()
 }

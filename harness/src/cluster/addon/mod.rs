@@ -1,12 +1,14 @@
 //! What some clusters can do beside serving the API.
 
-mod disk;
+pub mod audit;
+pub mod disk;
 mod freeze;
 mod push;
 pub mod registry;
 pub mod upgrade;
 
-pub use disk::{Disk, Disks, obstacle};
+pub use audit::Audit;
+pub use disk::Disks;
 pub use freeze::Freezer;
 pub use push::ARCHITECTURE;
 pub use registry::Registry;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use http::Uri;
+use http::{HeaderValue, Uri, header};
 use hyper_util::client::proxy::matcher::Matcher;
 use kube::config::{Config, Kubeconfig};
 use rustls::pki_types::CertificateDer;
@@ -34,6 +34,7 @@ pub fn config(file: Kubeconfig, proxy: &Proxy) -> Result<Config> {
     config.tls_server_name = cluster.tls_server_name;
     // kube would repeat any 503 for minutes, such as that of an aggregated API whose server is gone.
     config.default_retry = false;
+    config.headers.push((header::USER_AGENT, HeaderValue::from_static(super::USER_AGENT)));
     config.connect_timeout = Some(Duration::from_secs(10));
     let url =
         cluster.proxy_url.filter(|url| !url.is_empty()).or_else(|| proxy_for(&config.cluster_url, proxy));

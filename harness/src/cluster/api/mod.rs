@@ -2,12 +2,14 @@
 
 mod config;
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+use bytes::Bytes;
 use http::{Method, Request, Response, StatusCode, header};
 use kube::client::Body;
 use kube::config::Kubeconfig;
@@ -19,6 +21,9 @@ use crate::model::Version;
 
 /// For one request. A server that takes longer is in trouble.
 pub const PATIENCE: Duration = Duration::from_secs(60);
+
+/// By this the audit log tells kubelore's own writes from those of a person with the same kubeconfig.
+pub const USER_AGENT: &str = "kubelore";
 
 /// Of a request that a busy server asks to have again; as many as kubectl's.
 const REPEATS: usize = 10;
@@ -89,6 +94,17 @@ impl Api {
         Ok(serde_json::from_str(&self.text(path).await?)?)
     }
 
+    /// Of a file that is served, and is not empty. Returns too the length of all of it.
+    pub async fn part(&self, path: &str, range: Range<u64>) -> Result<(Bytes, u64)> {
+        let request =
+            Request::get(path).header(header::RANGE, format!("bytes={}-{}", range.start, range.end - 1));
+        let answer: Response<Bytes> = self.exchange(request.body(Vec::new())?).await?;
+        let told: &str =
+            answer.headers().get(header::CONTENT_RANGE).context("it is not served in parts")?.to_str()?;
+        let length: u64 = told.rsplit('/').next().unwrap_or_default().parse()?;
+        Ok((answer.into_body(), length))
+    }
+
     pub async fn version(&self) -> Result<Version> {
         let info = self.get("/version").await?;
         Version::of_build(info["gitVersion"].as_str().context("the server names no version")?)
@@ -111,10 +127,14 @@ impl Api {
         self.delete_exactly(path, None).await
     }
 
-    /// With a `uid`, another object that has taken its name stays.
+    /// With a `uid`, another object that has taken its name stays. Its dependents go too, which a Job's would not.
     pub async fn delete_exactly(&self, path: &str, uid: Option<&str>) -> Result<()> {
-        let options =
-            uid.map(|uid| serde_json::json!({"preconditions": {"uid": uid}}).to_string()).unwrap_or_default();
+        let options = uid
+            .map(|uid| {
+                serde_json::json!({"preconditions": {"uid": uid}, "propagationPolicy": "Background"})
+                    .to_string()
+            })
+            .unwrap_or_default();
         let request = Request::delete(path).header("content-type", "application/json");
         match self.send(request.body(options.into())?).await {
             Err(error) if !matches!(refusal(&error), Some(404 | 409)) => Err(error),
@@ -122,8 +142,12 @@ impl Api {
         }
     }
 
-    /// kube's `request_text` loses the status of a refusal that is JSON but no `Status`, as before 1.23 for OpenAPI v3.
     async fn send(&self, request: Request<Vec<u8>>) -> Result<String> {
+        Ok(String::from_utf8(self.exchange(request).await?.into_body().into())?)
+    }
+
+    /// kube's `request_text` loses the status of a refusal that is JSON but no `Status`, as before 1.23 for OpenAPI v3.
+    async fn exchange(&self, request: Request<Vec<u8>>) -> Result<Response<Bytes>> {
         let exchange = async {
             let mut answer: Response<Body> = self.client.send(request.clone().map(Into::into)).await?;
             for _ in 0..REPEATS {
@@ -131,17 +155,19 @@ impl Api {
                 tokio::time::sleep(pause).await;
                 answer = self.client.send(request.clone().map(Into::into)).await?;
             }
-            Ok((answer.status(), answer.into_body().collect_bytes().await?))
+            let (head, body) = answer.into_parts();
+            Ok(Response::from_parts(head, body.collect_bytes().await?))
         };
         let answer = tokio::time::timeout(PATIENCE, exchange).await;
-        let (status, body) = answer
+        let answer: Response<Bytes> = answer
             .ok()
             .context("the API server gave no answer in 60s")?
             .map_err(|error| self.explain(error))?;
-        let text = String::from_utf8(body.into())?;
+        let status: StatusCode = answer.status();
         if status.as_u16() < 400 {
-            return Ok(text);
+            return Ok(answer);
         }
+        let text = String::from_utf8_lossy(answer.body());
         let message = match serde_json::from_str::<Json>(&text) {
             Ok(body) => body["message"].as_str().map_or_else(|| status.to_string(), str::to_owned),
             Err(_) => text.trim().to_owned(),

@@ -59,6 +59,8 @@ pub struct Ready {
     pub registry_port: u16,
     /// Why its nodes cannot have block volumes.
     pub no_disk: Option<String>,
+    /// Whether its audit log can be read. A cluster of an earlier release does not say, and has no disks for its claims.
+    pub has_audit: Option<bool>,
 }
 
 impl Record {
@@ -220,7 +222,7 @@ pub mod tests {
             lifetime,
             version: "1.34.3".into(),
             workers: 3,
-            ready: Some(Ready { image, registry_port: 1, no_disk: None }),
+            ready: Some(Ready { image, registry_port: 1, no_disk: None, has_audit: Some(true) }),
             last_used: Some(SystemTime::now()),
             ..Record::default()
         }

@@ -16,11 +16,12 @@ pub use self::teardown::Teardown;
 use super::fixture::{Fault, Fixture, Journal, Surroundings};
 use super::permit::Permit;
 use super::preparation::{self, Prepared};
-use super::restore::Note;
+use super::restore::{self, Identity, Note};
 use super::runner::{Runner, too_few};
 use super::secrets::secret_vars;
 use super::verb::Steps;
 use super::{health, pod_security};
+use crate::cluster::pinned_claims;
 use crate::expr::Scope;
 use crate::model::{CaseReport, Event, EventSink};
 use crate::observe::refusal;
@@ -33,7 +34,7 @@ pub async fn play(runner: Arc<Runner>, planned: Arc<Planned>, number: u32) -> (C
     let fault = match runner.control.cancel.run_until_cancelled(preparing).await {
         None => Some(Fault::interrupted()),
         Some(Err(fault)) => Some(fault),
-        Some(Ok((fixture, scope, note))) => perform(&fixture, scope, note, &mut teardown).await.err(),
+        Some(Ok((fixture, scope))) => perform(&fixture, scope, &mut teardown).await.err(),
     };
     let fault = fault.map(|fault| verdict::with_again(fault, &runner, &planned, &hidden, &journal.secrets));
     (journal.conclude(fault), teardown)
@@ -54,7 +55,7 @@ async fn prepare<'a>(
     planned: &'a Planned,
     journal: &Arc<Journal>,
     teardown: &mut Teardown,
-) -> Result<(Fixture<'a>, Scope, Note), Fault> {
+) -> Result<(Fixture<'a>, Scope), Fault> {
     let case = &planned.case;
     let prepared: Vec<Prepared> = preparation::join_all(runner, planned).await?;
     teardown.permit = Some(Permit::take(runner, &planned.id, &case.needs).await?);
@@ -69,17 +70,22 @@ async fn prepare<'a>(
         return Err(Fault::skipped(reason));
     }
     teardown.needs = case.needs.clone();
-    let note = if case.needs.alone { Note::before_alone(runner).await? } else { Note::default() };
+    let note: Arc<Note> = match case.needs.alone {
+        true => restore::own_note(runner, restore::alone_file(runner)).await?,
+        false => restore::shared_note(runner).await?,
+    };
     let namespace: String = teardown.create_namespace(runner, &case.name).await?;
+    let identity = Some(Arc::new(Identity::new(runner, note, &namespace).await?));
     let (fixture, scope) =
-        Fixture::open(runner, planned, journal, Surroundings { namespace, workers, prepared }).await?;
+        Fixture::open(runner, planned, journal, Surroundings { namespace, identity, workers, prepared })
+            .await?;
     if let Some(level) = case.needs.pod_security
         && let Some(lack) = pod_security::lack(&fixture.api, &fixture.namespace, level).await
     {
         return Err(Fault::skipped(lack));
     }
     journal.start(&fixture.namespace, &fixture.workers, fixture.watches.infos());
-    Ok((fixture, scope, note))
+    Ok((fixture, scope))
 }
 
 pub async fn workers(runner: &Runner, are_needed: bool) -> Result<Vec<String>> {
@@ -97,17 +103,16 @@ pub async fn workers(runner: &Runner, are_needed: bool) -> Result<Vec<String>> {
 }
 
 /// `setup`, the steps and `cleanup`. The first fault is the one that counts.
-async fn perform(
-    fixture: &Fixture<'_>,
-    scope: Scope,
-    note: Note,
-    teardown: &mut Teardown,
-) -> Result<(), Fault> {
+async fn perform(fixture: &Fixture<'_>, scope: Scope, teardown: &mut Teardown) -> Result<(), Fault> {
     let Fixture { runner, planned, journal, programs, .. } = fixture;
-    let (case, control) = (&planned.case, &runner.control);
-    let mut steps = Steps::new(fixture, scope, note);
+    let control = &runner.control;
+    let mut steps = Steps::new(fixture, scope);
     let outcome: Result<(), Fault> = judge(&mut steps).await;
     journal.stop_clock();
+    if !runner.cluster.is_users() {
+        let pinned = control.cancel.run_until_cancelled(pinned_claims(&runner.api, &fixture.namespace)).await;
+        pinned.and_then(Result::ok).iter().flatten().for_each(|warning| journal.warn(warning));
+    }
 
     if let Some(hold) = &control.hold {
         control.events.send(Event::CaseHeld(Box::new(journal.conclude(outcome.clone().err()))));
@@ -120,18 +125,6 @@ async fn perform(
     programs.backgrounds.stop().await;
     control.cancel.run_until_cancelled(fixture.learn_secrets(None)).await;
     programs.backgrounds.logs().into_iter().for_each(|(step, log)| journal.keep_output(step, log));
-    if !case.needs.alone
-        && !case.upgrades()
-        && let Some(Ok(leaks)) = control.cancel.run_until_cancelled(steps.effects.note.leaks(runner)).await
-        && !leaks.is_empty()
-    {
-        runner.notice(journal.secrets.hide(&format!(
-            "{} {}, outside its namespace, and that stays so\nundo it in `cleanup`; or write `needs: {{alone: true}}`, and kubelore will",
-            planned.id,
-            leaks.join(", ")
-        )));
-    }
-    teardown.disks = std::mem::take(&mut steps.disks);
     teardown.may_be_held = journal.mentions("finalizers");
     if let (Err(_), Err(also)) = (&outcome, &cleaned) {
         runner.notice(journal.secrets.hide(&format!("{}: {}", planned.id, also.reason)));

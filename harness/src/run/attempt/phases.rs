@@ -7,7 +7,7 @@ use futures::FutureExt;
 use super::{always, verdict};
 use crate::model::Phase;
 use crate::run::fixture::{Fault, Fixture};
-use crate::run::verb::{Steps, delete_created};
+use crate::run::verb::Steps;
 
 /// How long `cleanup` may go on after Ctrl-C.
 const CLEANUP_GRACE: Duration = Duration::from_secs(5);
@@ -32,7 +32,7 @@ pub async fn judge(steps: &mut Steps<'_>) -> Result<(), Fault> {
         if played.is_ok() {
             played = match journal.overflow().now_or_never() {
                 Some(overflow) => Err(overflow),
-                None => verdict::last_doubts(fixture, steps.effects.policy.take()).await,
+                None => verdict::last_doubts(fixture, steps.policy.take()).await,
             };
         }
         verdict::review(played.and_then(|()| fixture.broken().now_or_never().map_or(Ok(()), Err)), steps)
@@ -44,10 +44,13 @@ pub async fn judge(steps: &mut Steps<'_>) -> Result<(), Fault> {
 }
 
 pub async fn clean_up(steps: &mut Steps<'_>) -> Result<(), Fault> {
-    let Fixture { runner, planned, journal, .. } = steps.fixture;
+    let Fixture { runner, planned, journal, identity, .. } = steps.fixture;
     let cleanup = tokio::time::timeout(planned.case.timeout, async {
         let cleaned: Result<(), Fault> = steps.phase(Phase::Cleanup, &planned.case.cleanup).await;
-        cleaned.and(delete_created(steps).await)
+        match identity.as_ref().filter(|_| !planned.case.is_preparation) {
+            Some(identity) => cleaned.and(identity.undo_merged(runner).await.map_err(Fault::from)),
+            None => cleaned,
+        }
     });
     let cleaned = match runner.control.finish_within(CLEANUP_GRACE, cleanup).await {
         Some(Ok(cleaned)) => cleaned,

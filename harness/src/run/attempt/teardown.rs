@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::cluster::Disk;
 use crate::observe::refusal;
 use crate::run::permit::Permit;
 use crate::run::runner::Runner;
@@ -20,7 +19,6 @@ pub struct Teardown {
     pub permit: Option<Permit>,
     pub(super) needs: Needs,
     pub(super) namespace: Option<String>,
-    pub(super) disks: Vec<Disk>,
     /// The case set a finalizer, which may keep its namespace from going.
     pub(super) may_be_held: bool,
 }
@@ -59,11 +57,8 @@ impl Teardown {
             }
             let Some(namespace) = &self.namespace else { return Ok(()) };
             namespace::delete(api, namespace).await?;
-            if !self.needs.locks.is_empty() || !self.disks.is_empty() {
-                namespace::await_no_pods(api, namespace, !self.needs.locks.is_empty()).await?;
-            }
-            for disk in self.disks.drain(..) {
-                runner.cluster.disks.get()?.remove(disk).await?;
+            if !self.needs.locks.is_empty() {
+                namespace::await_no_pods(api, namespace, true).await?;
             }
             anyhow::Ok(())
         };

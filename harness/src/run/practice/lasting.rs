@@ -80,7 +80,7 @@ impl Practice {
         };
         note.save()?;
         namespace::create(&runner.api, &namespace, OWNER, None).await?;
-        let config: Vec<u8> = std::fs::read(Programs::new(runner, &namespace)?.kubeconfig())?;
+        let config: Vec<u8> = std::fs::read(Programs::new(runner, &namespace, None)?.kubeconfig())?;
         home::write_private(&note.kubeconfig(), config)?;
         home::private_dir(&note.bin())?;
         std::os::unix::fs::symlink(
@@ -108,11 +108,8 @@ impl Practice {
     pub async fn end(&self, note: &Note) -> Result<()> {
         let (api, namespace) = (&self.runner.api, &note.state.namespace);
         namespace::delete(api, namespace).await?;
-        // Its pods may hold disks and host ports.
+        // Its pods may hold host ports.
         namespace::await_no_pods(api, namespace, false).await?;
-        if let Ok(disks) = self.runner.cluster.disks.get() {
-            disks.remove_kept(namespace).await?;
-        }
         std::fs::remove_dir_all(&note.dir).with_context(|| format!("cannot remove {}", note.dir.display()))
     }
 
@@ -123,8 +120,7 @@ impl Practice {
     }
 
     async fn play(&self, planned: &Planned, note: &mut Note) -> Result<CaseReport> {
-        let (report, disks) = note.state.play(&self.runner, planned).await;
-        disks.into_iter().try_for_each(|disk| disk.keep(&note.state.namespace))?;
+        let report: CaseReport = note.state.play(&self.runner, planned).await;
         note.save().map(|()| report)
     }
 }

@@ -20,7 +20,6 @@ use super::permit::Permit;
 use super::runner::{Runner, too_few};
 use super::verb::Steps;
 use super::{attempt, preparation};
-use crate::cluster::Disk;
 use crate::expr::Value;
 use crate::model::{CaseReport, Outcome, Problem};
 use crate::plan::{Planned, Selection};
@@ -94,25 +93,22 @@ impl Parts {
 }
 
 impl State {
-    /// Plays one part. Returns too the disks that it has made.
-    async fn play(&mut self, runner: &Runner, planned: &Planned) -> (CaseReport, Vec<Disk>) {
+    /// Plays one part.
+    async fn play(&mut self, runner: &Runner, planned: &Planned) -> CaseReport {
         let (journal, _) = attempt::journal(planned, 1, runner.control.events.clone());
         journal.secrets.adopt(&self.secrets);
-        let mut disks: Vec<Disk> = Vec::new();
         let played = async {
             let permit = Permit::take(runner, "an exercise", &planned.case.needs);
             let permit = runner.control.cancel.run_until_cancelled(permit).await;
             let _permit: Permit = permit.context(crate::model::INTERRUPTED)??;
             journal.start_clock();
             let (namespace, workers) = (self.namespace.clone(), self.workers.clone());
-            let surroundings: Surroundings = Surroundings { namespace, workers, prepared: Vec::new() };
+            let surroundings = Surroundings { namespace, identity: None, workers, prepared: Vec::new() };
             let (fixture, mut scope) = Fixture::open(runner, planned, &journal, surroundings).await?;
             self.names.iter().for_each(|(name, saved)| scope.bind(name, Value::restored(saved)));
             journal.start(&fixture.namespace, &fixture.workers, fixture.watches.infos());
-            let mut steps: Steps = Steps::new(&fixture, scope, Default::default());
-            let judged: Result<(), Fault> = attempt::judge(&mut steps).await;
-            disks.append(&mut steps.disks);
-            judged?;
+            let mut steps: Steps = Steps::new(&fixture, scope);
+            attempt::judge(&mut steps).await?;
             if planned.case.preparations.is_empty() {
                 self.names = preparation::names(&steps)?;
             }
@@ -120,6 +116,6 @@ impl State {
         };
         let fault: Option<Fault> = played.await.err();
         self.secrets = journal.secrets.known();
-        (journal.conclude(fault), disks)
+        journal.conclude(fault)
     }
 }

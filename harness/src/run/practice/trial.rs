@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use futures::StreamExt;
 
 use super::{Parts, State, Verdict};
-use crate::cluster::{Disk, Request};
+use crate::cluster::Request;
 use crate::host::process::Exec;
 use crate::model::{CaseReport, ClusterInfo, Outcome};
 use crate::plan::Planned;
@@ -64,20 +64,16 @@ async fn one(runner: &Runner, parts: &Parts) -> Result<Tried> {
     let namespace: String = namespace::name_for("practice");
     runner.create_namespace(&namespace).await?;
     let state: State = State { namespace: namespace.clone(), workers, ..State::default() };
-    let mut trial: Trial = Trial { runner, state, disks: Vec::new() };
+    let mut trial: Trial = Trial { runner, state };
     let tried: Result<Tried> = trial.stages(parts).await;
     namespace::delete(&runner.api, &namespace).await?;
     namespace::await_no_pods(&runner.api, &namespace, false).await?;
-    for disk in trial.disks {
-        runner.cluster.disks.get()?.remove(disk).await?;
-    }
     tried
 }
 
 struct Trial<'a> {
     runner: &'a Runner,
     state: State,
-    disks: Vec<Disk>,
 }
 
 impl Trial<'_> {
@@ -109,8 +105,7 @@ impl Trial<'_> {
             if !cheat.is_empty() && !self.cheat(cheat).await? {
                 continue;
             }
-            let (report, disks) = self.state.play(self.runner, part).await;
-            self.disks.extend(disks);
+            let report: CaseReport = self.state.play(self.runner, part).await;
             ensure!(!self.runner.control.cancel.is_cancelled(), crate::model::INTERRUPTED);
             let is_check: bool = std::ptr::eq(part, solved.as_ref());
             let is_right =
@@ -124,7 +119,7 @@ impl Trial<'_> {
 
     /// Says whether there was anything to do it to.
     async fn cheat(&self, words: &[&str]) -> Result<bool> {
-        let programs: Programs = Programs::new(self.runner, &self.state.namespace)?;
+        let programs: Programs = Programs::new(self.runner, &self.state.namespace, None)?;
         let kubectl = || Exec::new(&self.runner.kubectl().program).env("KUBECONFIG", programs.kubeconfig());
         let kinds: &str = if words[0] == "scale" { "deployments,statefulsets" } else { WORKLOADS };
         let names: String = kubectl().args(["get", kinds, "--output=name"]).run().await?;

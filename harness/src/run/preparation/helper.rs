@@ -17,7 +17,7 @@ use crate::model::{BEFORE_ALL_FAILED, EventSink};
 use crate::plan::{self, Planned, Selection};
 use crate::run::fixture::Fault;
 use crate::run::runner::Runner;
-use crate::run::{Control, Settings, clusters};
+use crate::run::{Control, Settings, clusters, restore};
 
 /// All else comes from the variables that the helper inherits.
 #[derive(Serialize, Deserialize)]
@@ -67,7 +67,8 @@ pub async fn prepare_for_others(order: &Path, settings: Settings) -> Result<()> 
     };
     keeper::keep(Arc::clone(&runner), planned, notes, alive, LINGER).await;
     runner.preparations.end(&runner).await;
-    runner.cluster.release().await.and(runner.close())
+    let ended: Result<()> = restore::end_run(&runner).await;
+    runner.cluster.release().await.and(ended)
 }
 
 async fn open(order: Order, mut settings: Settings, control: Control) -> Result<(Arc<Runner>, Arc<Planned>)> {

@@ -21,46 +21,42 @@ use crate::run::fixture::{Fault, Fixture, Journal, Surroundings};
 use crate::run::namespace;
 use crate::run::permit::Permit;
 use crate::run::programs::Log;
-use crate::run::restore::{self, Note};
+use crate::run::restore::{self, GRACE, Identity, Note};
 use crate::run::runner::Runner;
 use crate::run::schedule::Followers;
 use crate::run::verb::Steps;
-
-/// How long the removal may go on after Ctrl-C. The next run finishes it.
-const GRACE: Duration = Duration::from_secs(3);
 
 /// `alive` is the keeper's lock. After its last user it waits for the next for `linger`.
 pub async fn keep(runner: Arc<Runner>, planned: Arc<Planned>, notes: Notes, alive: Lock, linger: Duration) {
     let (journal, _) = attempt::journal(&planned, 1, EventSink::new(drop));
     let (mut teardown, cancel) = (Teardown::default(), &runner.control.cancel);
     let opened = cancel.run_until_cancelled(open(&runner, &planned, &journal, &notes, &mut teardown)).await;
-    let (sole, troubles): (Option<Lock>, Vec<String>) = match opened
-        .unwrap_or_else(|| Err(Fault::interrupted()))
-    {
-        Ok((fixture, scope, note, turn)) => {
-            let mut steps: Steps = Steps::new(&fixture, scope, note);
-            let played: Result<(), Fault> = attempt::judge(&mut steps).await;
-            if runner.cluster_lasts {
-                cancel.run_until_cancelled(name_strays(&steps)).await;
+    let (sole, troubles): (Option<Lock>, Vec<String>) =
+        match opened.unwrap_or_else(|| Err(Fault::interrupted())) {
+            Ok((fixture, scope, note, turn)) => {
+                let mut steps: Steps = Steps::new(&fixture, scope);
+                let played: Result<(), Fault> = attempt::judge(&mut steps).await;
+                drop(turn);
+                let told: Result<()> = tell(&notes, &steps, played).await;
+                let sole = tokio::select! {
+                    sole = await_idle(&runner, &notes, linger), if told.is_ok() => sole,
+                    never = pass_on(&fixture, &notes), if told.is_ok() => never,
+                    else => None,
+                };
+                let troubles = told
+                    .err()
+                    .map(|error| format!("{error:#}"))
+                    .into_iter()
+                    .chain(end(&mut steps, &notes, &note).await);
+                (sole, troubles.collect())
             }
-            drop(turn);
-            let told: Result<()> = tell(&notes, &steps, played).await;
-            let sole = tokio::select! {
-                sole = await_idle(&runner, &notes, linger), if told.is_ok() => sole,
-                never = pass_on(&fixture, &notes), if told.is_ok() => never,
-                else => None,
-            };
-            let troubles =
-                told.err().map(|error| format!("{error:#}")).into_iter().chain(end(&mut steps, &notes).await);
-            (sole, troubles.collect())
-        }
-        Err(fault) => {
-            notes
-                .write(File::Given, &Given { fault: Some(failed(fault, &journal)), ..Given::default() })
-                .ok();
-            (await_idle(&runner, &notes, linger).await, Vec::new())
-        }
-    };
+            Err(fault) => {
+                notes
+                    .write(File::Given, &Given { fault: Some(failed(fault, &journal)), ..Given::default() })
+                    .ok();
+                (await_idle(&runner, &notes, linger).await, Vec::new())
+            }
+        };
     teardown.clear(&runner, Followers::None).await;
     if !troubles.is_empty() && !cancel.is_cancelled() {
         notes.write(File::Trouble, &troubles.join("\n")).ok();
@@ -86,28 +82,18 @@ async fn open<'a>(
     journal: &Arc<Journal>,
     notes: &Notes,
     teardown: &mut Teardown,
-) -> Result<(Fixture<'a>, Scope, Note, Turn), Fault> {
+) -> Result<(Fixture<'a>, Scope, Arc<Note>, Turn), Fault> {
     let prepared = super::join_all(runner, planned).await?;
     let turn: Turn = take_turn(runner, planned).await?;
     restore::undo_noted(runner, &notes.path(File::Changes)).await?;
-    let note: Note = Note::kept_in(notes.path(File::Changes), runner).await?;
+    let note: Arc<Note> = restore::own_note(runner, notes.path(File::Changes)).await?;
     let workers: Vec<String> = attempt::workers(runner, planned.case.asks_for_workers()).await?;
     let namespace: String = teardown.create_namespace(runner, &planned.case.name).await?;
+    let identity = Some(Arc::new(Identity::new(runner, Arc::clone(&note), &namespace).await?));
     let (fixture, scope) =
-        Fixture::open(runner, planned, journal, Surroundings { namespace, workers, prepared }).await?;
+        Fixture::open(runner, planned, journal, Surroundings { namespace, identity, workers, prepared })
+            .await?;
     Ok((fixture, scope, note, turn))
-}
-
-async fn name_strays(steps: &Steps<'_>) {
-    let Fixture { runner, planned, .. } = steps.fixture;
-    let strays: Vec<String> = steps.effects.note.strays(runner).await.unwrap_or_default();
-    if !strays.is_empty() {
-        runner.notice(format!(
-            "new since the {} began: {}\nkubelore will leave that, since it cannot show that those steps made it; if they did, delete it in `after-all`",
-            planned.id,
-            strays.join(", ")
-        ));
-    }
 }
 
 /// As its cases report it.
@@ -193,7 +179,7 @@ async fn await_idle(runner: &Runner, notes: &Notes, linger: Duration) -> Option<
 }
 
 /// Returns what went wrong.
-async fn end(steps: &mut Steps<'_>, notes: &Notes) -> Vec<String> {
+async fn end(steps: &mut Steps<'_>, notes: &Notes, note: &Note) -> Vec<String> {
     let Fixture { runner, planned, journal, programs, .. } = steps.fixture;
     let is_removed: bool = runner.cluster_lasts && !runner.settings.keep;
     let ready = async {
@@ -205,6 +191,10 @@ async fn end(steps: &mut Steps<'_>, notes: &Notes) -> Vec<String> {
             .filter(|_| is_removed)
             .map(|it| namespace::await_gone_if_deleted(&runner.api, it));
         join_all(waits.collect::<Vec<_>>()).await;
+        if is_removed {
+            // What fails here is tried again, and named, at the end of the run.
+            restore::undo_cases(runner).await.ok();
+        }
         take_turn(runner, planned).await
     };
     let _turn = runner.control.cancel.run_until_cancelled(ready).await;
@@ -214,14 +204,17 @@ async fn end(steps: &mut Steps<'_>, notes: &Notes) -> Vec<String> {
         [place + &reason].into_iter().chain(failure.details.into_iter().skip(1)).join("\n")
     }));
     if is_removed {
-        let undone = runner
-            .control
-            .finish_within(GRACE, restore::undo_noted(runner, &notes.path(File::Changes)))
-            .await;
+        let undo = async {
+            // Its programs may have finalizers to take off. Until they have stopped, they may also write again.
+            note.undo(runner).await?;
+            programs.backgrounds.stop().await;
+            restore::undo_noted(runner, &notes.path(File::Changes)).await
+        };
+        let undone = runner.control.finish_within(GRACE, undo).await;
         troubles.extend(undone.and_then(Result::err).map(|error| format!("{error:#}")));
     } else if runner.cluster.is_users() {
         // What is kept in the user's cluster is theirs to delete.
-        std::fs::remove_file(notes.path(File::Changes)).ok();
+        note.remove().ok();
     }
     programs.backgrounds.stop().await;
     troubles

@@ -181,9 +181,6 @@ impl Preparations {
 
 /// Undoes what those of killed or kept runs made.
 pub async fn sweep(runner: &Runner) -> Result<()> {
-    if !runner.may_prepare() {
-        return Ok(());
-    }
     for notes in home::children(&Notes::root(&runner.cluster)?).into_iter().map(Notes) {
         let is_left = || notes.path(File::Changes).exists() && !notes.has_keeper();
         if is_left() {

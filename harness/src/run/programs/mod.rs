@@ -78,7 +78,7 @@ impl Invocation<'_> {
 
 impl Programs {
     /// The namespace goes in the kubeconfig: as a flag it would clash with a manifest that names another.
-    pub fn new(runner: &Runner, namespace: &str) -> Result<Self> {
+    pub fn new(runner: &Runner, namespace: &str, token: Option<&str>) -> Result<Self> {
         let (shared, state) = (&runner.cluster.kubeconfig, runner.cluster.state_dir());
         let text =
             std::fs::read_to_string(shared).with_context(|| format!("cannot read {}", shared.display()))?;
@@ -86,6 +86,9 @@ impl Programs {
             serde_saphyr::from_str(&text).ok().context("the cluster's kubeconfig is damaged")?;
         for entry in config["contexts"].as_array_mut().into_iter().flatten() {
             entry["context"]["namespace"] = namespace.into();
+        }
+        if let Some(token) = token {
+            config["users"][0]["user"] = serde_json::json!({"token": token});
         }
         let url = config["clusters"][0]["cluster"]["server"].as_str().unwrap_or_default();
         let dir: TempDir = TempDir::with_prefix_in(format!("{namespace}-"), state)

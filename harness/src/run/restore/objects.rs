@@ -1,14 +1,16 @@
-//! Cluster-scoped objects, as far as people set them.
+//! Where an object is, and how much of it people set.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use anyhow::Result;
-use futures::future::try_join_all;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use crate::object::{items, name, terminating};
-use crate::observe::{Api, Resource, Target};
-use crate::run::namespace;
+use crate::model::shell::shell_line;
+use crate::object::{items, name, word};
+use crate::observe::Resource;
+use crate::run::runner::Runner;
 
 /// Types that Kubernetes keeps for itself, in step with pods, volumes, Services and nodes.
 const DERIVED: [&str; 6] = [
@@ -19,9 +21,82 @@ const DERIVED: [&str; 6] = [
     "csinodes",
     "resourceslices",
 ];
+const NOT_IN_A_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b':');
 
-/// By their paths. One that is being deleted counts as gone.
-pub type Objects = BTreeMap<String, Json>;
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Address {
+    pub api_version: String,
+    pub plural: String,
+    pub namespace: Option<String>,
+    pub name: String,
+}
+
+/// An address without its version.
+pub type Key = (String, Option<String>, String);
+
+impl Address {
+    pub fn of(resource: &Resource, object: &Json) -> Self {
+        Self {
+            api_version: resource.api_version.clone(),
+            plural: resource.plural.clone(),
+            namespace: object["metadata"]["namespace"].as_str().map(str::to_owned),
+            name: name(object),
+        }
+    }
+
+    /// As in `deployments.apps`.
+    pub fn type_name(&self) -> String {
+        match self.api_version.split_once('/') {
+            Some((group, _)) => format!("{}.{group}", self.plural),
+            None => self.plural.clone(),
+        }
+    }
+
+    pub fn key(&self) -> Key {
+        (self.type_name(), self.namespace.clone(), self.name.clone())
+    }
+
+    pub fn is_namespace(&self) -> bool {
+        self.type_name() == "namespaces"
+    }
+
+    pub fn is_definition(&self) -> bool {
+        self.type_name() == "customresourcedefinitions.apiextensions.k8s.io"
+    }
+
+    /// The namespace that it is, or is in.
+    pub fn home(&self) -> Option<&str> {
+        self.namespace.as_deref().or_else(|| self.is_namespace().then_some(&self.name))
+    }
+
+    pub fn resource(&self) -> Resource {
+        Resource::built_in(&self.api_version, &self.plural, "", self.namespace.is_some())
+    }
+
+    pub fn collection(&self) -> String {
+        let namespace =
+            self.namespace.as_ref().map(|name| utf8_percent_encode(name, NOT_IN_A_NAME).to_string());
+        self.resource().path(namespace.as_deref())
+    }
+
+    pub fn path(&self) -> String {
+        format!("{}/{}", self.collection(), utf8_percent_encode(&self.name, NOT_IN_A_NAME))
+    }
+}
+
+/// As it is given to kubectl: `deployments.apps/web -n shop`.
+impl std::fmt::Display for Address {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let namespace = self.namespace.iter().flat_map(|name| ["-n".to_owned(), name.clone()]);
+        let words = [format!("{}/{}", self.type_name(), self.name)].into_iter().chain(namespace);
+        formatter.write_str(&shell_line(&words.collect::<Vec<String>>()))
+    }
+}
+
+/// Every type that is served, in every version.
+pub async fn types(runner: &Runner) -> Result<Vec<Resource>> {
+    Ok(runner.catalog.all(&runner.catalog.fingerprint().await?).await?.to_vec())
+}
 
 /// Each type that can be edited, in its preferred version.
 pub fn editable(all: &[Resource], namespaced: bool) -> Vec<Resource> {
@@ -29,69 +104,41 @@ pub fn editable(all: &[Resource], namespaced: bool) -> Vec<Resource> {
     let fits = |resource: &&Resource| {
         resource.namespaced == namespaced
             && ["list", "delete"].iter().all(|verb| resource.verbs.iter().any(|own| own == verb))
-            && !DERIVED.contains(&&*resource.plural)
+            && (resource.is_custom() || !DERIVED.contains(&&*resource.plural))
             && seen.insert((resource.group().to_owned(), resource.plural.clone()))
     };
     all.iter().filter(fits).cloned().collect()
 }
 
-pub async fn list(api: &Api, types: &[Resource]) -> Result<Objects> {
-    let lists = types.iter().map(|resource| async move {
-        let objects = Target::all(resource.clone(), None).list(api).await?.objects.into_iter();
-        let by_path = |it: Json| (format!("{}/{}", resource.path(None), name(&it)), it);
-        anyhow::Ok(objects.filter(|it| !terminating(it)).map(by_path))
-    });
-    Ok(try_join_all(lists).await?.into_iter().flatten().collect())
-}
-
-pub fn collection(path: &str) -> &str {
-    path.rsplit_once('/').unwrap_or_default().0
-}
-
-/// As kubectl names it: `clusterrole/view`.
-pub fn title(object: &Json) -> String {
-    format!("{}/{}", object["kind"].as_str().unwrap_or_default().to_lowercase(), name(object))
-}
-
 pub fn uid(object: &Json) -> &str {
-    object["metadata"]["uid"].as_str().unwrap_or_default()
-}
-
-pub fn is_of_a_run(object: &Json) -> bool {
-    let labels = &object["metadata"]["labels"];
-    labels[namespace::LABEL].is_string()
-        || (object["kind"] == "PersistentVolume" && labels["app.kubernetes.io/managed-by"] == "kubelore")
-}
-
-/// What goes by itself: the namespaces and volumes of cases, and the APIService of a CRD.
-pub fn is_passing(object: &Json) -> bool {
-    let claimant = object["spec"]["claimRef"]["namespace"].as_str().unwrap_or_default();
-    let reclaimed =
-        claimant.starts_with("kubelore-") && object["spec"]["persistentVolumeReclaimPolicy"] == "Delete";
-    is_of_a_run(object)
-        || reclaimed
-        || object["metadata"]["labels"]["kube-aggregator.kubernetes.io/automanaged"].is_string()
+    word(&object["metadata"]["uid"])
 }
 
 /// Without what the API server and the controllers write.
 pub fn essence(object: &Json) -> Json {
+    const SET: [&str; 6] = ["name", "namespace", "labels", "annotations", "ownerReferences", "finalizers"];
     let Json::Object(mut fields) = object.clone() else { return Json::Null };
-    let (metadata, spec) = (&object["metadata"], &object["spec"]);
     fields.remove("status");
     // A controller gathers these from other roles.
     if fields.contains_key("aggregationRule") {
         fields.remove("rules");
     }
-    let mut essence = Json::Object(fields);
-    essence["metadata"] = json!({"name": metadata["name"], "labels": metadata["labels"], "annotations": metadata["annotations"]});
-    if object["kind"] == "Node" {
-        // Under this prefix, all taints but one follow from the node's state.
-        let own = |taint: &&Json| {
-            let key = taint["key"].as_str().unwrap_or_default();
-            key.strip_prefix("node.kubernetes.io/").is_none_or(|rest| rest == "out-of-service")
-        };
-        let taints: Vec<&Json> = items(&spec["taints"]).iter().filter(own).collect();
-        essence["spec"] = json!({"taints": taints, "unschedulable": spec["unschedulable"] == true});
+    let (mut essence, spec) = (Json::Object(fields), &object["spec"]);
+    let metadata = SET.iter().filter_map(|key| Some((*key, object["metadata"].get(key)?.clone())));
+    essence["metadata"] = metadata.collect();
+    match word(&object["kind"]) {
+        "Node" => {
+            // Under this prefix, all taints but one follow from the node's state.
+            let own = |taint: &&Json| {
+                word(&taint["key"])
+                    .strip_prefix("node.kubernetes.io/")
+                    .is_none_or(|rest| rest == "out-of-service")
+            };
+            let taints: Vec<&Json> = items(&spec["taints"]).iter().filter(own).collect();
+            essence["spec"] = json!({"taints": taints, "unschedulable": spec["unschedulable"] == true});
+        }
+        "Pod" => drop(essence["spec"].as_object_mut().and_then(|spec| spec.shift_remove("nodeName"))),
+        _ => {}
     }
     essence
 }
@@ -110,5 +157,13 @@ mod tests {
         for key in ["dedicated", "node.kubernetes.io/out-of-service"] {
             assert_ne!(essence(&node(key, 1)), essence(&node("node.kubernetes.io/not-ready", 1)));
         }
+    }
+
+    #[test]
+    fn any_name_stays_one_word_of_a_path_and_of_a_command() {
+        let roles = Resource::built_in("rbac.authorization.k8s.io/v1", "roles", "Role", true);
+        let address = Address::of(&roles, &json!({"metadata": {"name": "a:b ?$c", "namespace": "shop"}}));
+        assert_eq!(address.path(), "/apis/rbac.authorization.k8s.io/v1/namespaces/shop/roles/a:b%20%3F%24c");
+        assert_eq!(address.to_string(), "'roles.rbac.authorization.k8s.io/a:b ?$c' -n shop");
     }
 }

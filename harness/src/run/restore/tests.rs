@@ -2,97 +2,129 @@
 
 use serde_json::{Value as Json, json};
 
-use super::Note;
-use super::command::{Change, Command, named_types};
-use super::objects::Objects;
-use super::undo::{Plan, plan};
-use crate::observe::Resource;
-use crate::spec::Arguments;
+use super::history::{Change, History};
+use super::objects::Address;
+use super::plan::{Plan, plan};
+use super::write;
 
-fn namespace(name: &str, uid: &str) -> Json {
-    json!({"kind": "Namespace", "metadata": {"name": name, "uid": uid, "creationTimestamp": "1970-01-01T00:01:40Z"}})
+const OWN: &str = "system:serviceaccount:kubelore-identities:kubelore-a";
+const OTHER_CASE: &str = "system:serviceaccount:kubelore-identities:kubelore-b";
+const PERSON: &str = "kubernetes-admin";
+
+fn object(kind: &str, name: &str, uid: &str) -> Json {
+    let (namespace, name) =
+        name.split_once('/').map_or((None, name), |(namespace, name)| (Some(namespace), name));
+    json!({"kind": kind, "metadata": {"name": name, "namespace": namespace, "uid": uid}})
 }
 
-fn node(labels: Json, spec: Json) -> Json {
-    json!({"kind": "Node", "metadata": {"name": "worker", "uid": "1", "labels": labels}, "spec": spec})
+fn with(mut object: Json, key: &str, value: Json) -> Json {
+    object[key] = value;
+    object
 }
 
-fn listed(objects: &[Json]) -> Objects {
-    objects
-        .iter()
-        .map(|it| (format!("/things/{}", it["metadata"]["name"].as_str().unwrap()), it.clone()))
-        .collect()
+/// As the API server writes it.
+fn event(user: &str, verb: &str, object: &Json) -> Json {
+    let (metadata, plural) =
+        (&object["metadata"], format!("{}s", object["kind"].as_str().unwrap().to_lowercase()));
+    json!({
+        "verb": verb,
+        "requestURI": "/",
+        "user": {"username": user},
+        "objectRef": {"apiVersion": "v1", "resource": plural, "namespace": metadata["namespace"], "name": metadata["name"]},
+        "responseStatus": {"code": if verb == "create" { 201 } else { 200 }},
+        "responseObject": object,
+    })
 }
 
-fn arguments(line: &str) -> Arguments {
-    Arguments(shell_words::split(line).unwrap())
+fn history(events: &[Json]) -> History {
+    let mut history = History::new(&["kubelore-a".to_owned()].into());
+    events.iter().flat_map(|it| write::of_line(it.to_string().as_bytes())).for_each(|it| history.follow(it));
+    history
 }
 
-fn command(line: &str, before: &[Json]) -> Command {
-    let arguments = arguments(line);
-    Command::new(arguments.verb().unwrap(), &arguments, &[], &[], &listed(before))
+fn made(events: &[Json]) -> Vec<String> {
+    history(events).made().map(|it| it.uid.clone()).collect()
 }
 
 fn change(before: Option<&Json>, after: Option<&Json>) -> Change {
-    Change { path: String::new(), before: before.map(Into::into), after: after.map(Into::into) }
+    Change { address: Address::default(), before: before.map(Into::into), after: after.map(Into::into) }
 }
 
 #[test]
-fn a_change_is_a_commands_only_by_name_by_verb_and_in_time() {
-    let now = listed(&[namespace("mine", "1"), namespace("theirs", "2")]);
-    let paths =
-        |line, until| Vec::from_iter(command(line, &[]).changes(&now, until).into_iter().map(|it| it.path));
-    assert_eq!(paths("create namespace mine", 100), ["/things/mine"]);
-    assert_eq!(paths("create namespace mine", 99), [""; 0]);
-    assert_eq!(paths("label namespace mine theirs a=b", 100), [""; 0]);
+fn only_what_the_identity_has_really_created_is_its_own() {
+    let role = |uid| object("Role", uid, uid);
+    let events = [
+        event(OWN, "create", &role("created")),
+        with(event(OWN, "patch", &role("applied")), "responseStatus", json!({"code": 201})),
+        event(OWN, "patch", &role("patched")),
+        with(event(OWN, "create", &role("refused")), "responseStatus", json!({"code": 409})),
+        with(event(OWN, "create", &role("dry")), "requestURI", json!("/?a=b&dryRun=All")),
+        event(OWN, "create", &object("Role", "kubelore-a/inside", "inside")),
+        event(OTHER_CASE, "create", &role("other")),
+        with(event(PERSON, "create", &role("impersonated")), "impersonatedUser", json!({"username": OWN})),
+    ];
+    assert_eq!(made(&events), ["created", "applied"]);
+    assert!(write::of_line(&events[0].to_string().as_bytes()[9..]).is_empty());
 }
 
 #[test]
-fn what_happens_to_an_object_while_the_command_waits_is_not_its_doing() {
-    let mut drain = command("drain worker", &[node(json!({}), json!({}))]);
-    let cordoned = |labels| listed(&[node(labels, json!({"unschedulable": true}))]);
-    assert_eq!(drain.changes(&cordoned(json!({})), 0).len(), 1);
-    assert_eq!(drain.changes(&cordoned(json!({"theirs": "yes"})), 0), []);
-}
-
-#[test]
-fn a_command_names_types_by_its_words_and_its_kinds() {
-    let named = |line, manifest: &str| {
-        let types =
-            vec![Resource::core("nodes", "Node", false), Resource::core("namespaces", "Namespace", false)];
-        Vec::from_iter(
-            named_types(&arguments(line), &[manifest.to_owned()], types).into_iter().map(|it| it.kind),
-        )
+fn an_account_writes_for_the_case_only_if_the_case_brought_it() {
+    let by = |account: &str| {
+        event(&format!("system:serviceaccount:{account}"), "create", &object("Role", account, account))
     };
-    assert_eq!(named("label node/a b=c", ""), ["Node"]);
-    assert_eq!(named("cordon a", r#"{"kind": "Namespace"}"#), ["Node", "Namespace"]);
-    assert_eq!(named("apply -f -", "kind: Pod\nmetadata: {namespace: a}"), [""; 0]);
+    let events = [
+        event(OWN, "create", &object("Namespace", "ops", "namespace")),
+        event(OWN, "create", &object("ServiceAccount", "ops/ours", "account")),
+        event(PERSON, "create", &object("ServiceAccount", "ops/theirs", "theirs")),
+    ];
+    let accounts =
+        ["kubelore-a:any", "ops:default", "ops:ours", "ops:theirs", "default:default", "kubelore-b:any"];
+    assert_eq!(made(&[&events[..], &accounts.map(by)].concat())[2..], accounts[..3]);
+}
+
+#[test]
+fn a_change_is_taken_against_the_latest_write_of_anyone() {
+    let web = |spec| with(object("Deployment", "shop/web", "1"), "spec", spec);
+    let mut scaled = event(OWN, "patch", &web(json!({})));
+    (scaled["responseObject"]["kind"], scaled["objectRef"]["subresource"]) = ("Scale".into(), "scale".into());
+    let dry_deletion =
+        with(event(OWN, "delete", &web(json!({}))), "requestObject", json!({"dryRun": ["All"]}));
+    let history = history(&[
+        event(PERSON, "create", &web(json!({"replicas": 1}))),
+        event(PERSON, "update", &web(json!({"replicas": 2, "paused": true}))),
+        scaled,
+        dry_deletion,
+    ]);
+    let undone = plan(&history.changes[0], Some(&web(json!({"replicas": 0, "paused": true})))).replace;
+    assert_eq!(undone, Some(web(json!({"replicas": 2, "paused": true}))));
+    assert_eq!(plan(&history.changes[0], None), Plan::default());
+}
+
+#[test]
+fn what_kubelore_puts_back_stays_its_makers_and_no_other_object_of_that_name_does() {
+    let role = |uid| object("Role", "a", uid);
+    let taken = [event(OWN, "create", &role("1")), event(OTHER_CASE, "delete", &role("1"))];
+    let again = event(PERSON, "create", &role("2"));
+    let put_back = with(again.clone(), "userAgent", "kubelore".into());
+    assert_eq!(made(&[&taken[..], std::slice::from_ref(&put_back)].concat()), ["1", "2"]);
+    assert_eq!(made(&[&taken[..], &[again]].concat()), [""; 0]);
+    assert_eq!(made(&[taken[0].clone(), put_back]), [""; 0]);
 }
 
 #[test]
 fn only_the_very_object_that_the_case_made_is_deleted() {
-    let (made, other) = (namespace("a", "1"), namespace("a", "2"));
+    let (made, other) = (object("Role", "a", "1"), object("Role", "a", "2"));
     let (created, deleted) = (change(None, Some(&made)), change(Some(&made), None));
-    assert!(plan(&[&created], Some(&made)).delete);
-    assert_eq!(plan(&[&created], Some(&other)), Plan::default());
-    assert_eq!(plan(&[&created, &deleted], None), Plan::default());
-    assert_eq!(plan(&[&deleted], None).create.unwrap()["metadata"]["name"], "a");
-    assert_eq!(plan(&[&deleted], Some(&other)), Plan::default());
-}
-
-#[test]
-fn a_crd_whose_deletion_was_cut_short_is_seen_to_its_end() {
-    let made = namespace("a", "1");
-    let mut going = made.clone();
-    going["metadata"]["deletionTimestamp"] = "2026-01-01T00:00:00Z".into();
-    let deletes =
-        |path: &str| plan(&[&Change { path: path.into(), ..change(None, Some(&made)) }], Some(&going)).delete;
-    assert!(deletes("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/a"));
-    assert!(!deletes("/api/v1/namespaces/a"));
+    assert!(plan(std::slice::from_ref(&created), Some(&made)).delete);
+    assert_eq!(plan(std::slice::from_ref(&created), Some(&other)), Plan::default());
+    assert_eq!(plan(&[created, deleted.clone()], None), Plan::default());
+    assert_eq!(plan(std::slice::from_ref(&deleted), None).create.unwrap().uid, "1");
+    assert_eq!(plan(&[deleted], Some(&other)), Plan::default());
 }
 
 #[test]
 fn what_others_changed_in_the_same_object_stays() {
+    let node = |labels: Json, spec: Json| json!({"kind": "Node", "metadata": {"name": "worker", "uid": "1", "labels": labels}, "spec": spec});
     let taint = |key| json!({"key": key});
     let before = node(json!({"old": "1", "gone": "1", "both": "1"}), json!({"taints": [taint("old")]}));
     let after = node(
@@ -107,21 +139,20 @@ fn what_others_changed_in_the_same_object_stays() {
         json!({"old": "1", "gone": "1", "both": "3", "theirs": "3"}),
         json!({"taints": [taint("theirs"), taint("old")], "unschedulable": false, "podCIDR": "a"}),
     );
-    let changed = change(Some(&before), Some(&after));
-    assert_eq!(plan(&[&changed], Some(&now)).replace, Some(undone));
-    assert_eq!(plan(&[&changed], Some(&before)), Plan::default());
+    let changed = [change(Some(&before), Some(&after))];
+    assert_eq!(plan(&changed, Some(&now)).replace, Some(undone));
+    assert_eq!(plan(&changed, Some(&before)), Plan::default());
 }
 
 #[test]
-fn a_note_without_changes_undoes_nothing_and_names_what_differs() {
-    let note = |names: &[&str]| -> Note {
-        let objects = listed(&Vec::from_iter(names.iter().map(|name| namespace(name, ""))));
-        serde_json::from_value(json!({"collections": ["/things"], "objects": objects})).unwrap()
+fn what_others_changed_in_the_same_item_stays() {
+    let web = |image: &str, args: &str| {
+        with(
+            object("Deployment", "a", "1"),
+            "containers",
+            json!([{"name": "web", "image": image, "args": [args]}]),
+        )
     };
-    let before = note(&["kept", "old"]);
-    assert!(before.changes.is_empty() && before.running.is_none());
-    assert_eq!(
-        before.differences(&note(&["kept", "new"])),
-        ["namespace/new is new", "namespace/old is gone"]
-    );
+    let changed = [change(Some(&web("old", "old")), Some(&web("ours", "ours")))];
+    assert_eq!(plan(&changed, Some(&web("ours", "theirs"))).replace, Some(web("old", "theirs")));
 }

@@ -7,9 +7,7 @@ use crate::spec::verb::disk::Disk;
 pub async fn play(verb: &Disk, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
     steps.begin(step);
     let Fixture { runner, namespace, .. } = steps.fixture;
-    let disk = in_time(step, runner.cluster.disks.get()?.create(namespace, verb.bytes)).await?;
-    steps.tell(format!("storage_class: {}", disk.storage_class));
-    let fields: Fields = Fields::of([("storage_class", disk.storage_class.as_str().into())]);
-    steps.disks.push(disk);
-    Ok(fields)
+    let class: String = in_time(step, runner.cluster.disks.get()?.class(namespace, verb.bytes)).await?;
+    steps.tell(format!("storage_class: {class}"));
+    Ok(Fields::of([("storage_class", class.as_str().into())]))
 }

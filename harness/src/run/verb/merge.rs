@@ -1,28 +1,18 @@
 //! `merge`: kubectl creates each object, or patches it if it is there.
 
-use std::time::Duration;
-
-use anyhow::{Context, ensure};
 use serde_json::Value as Json;
 use tokio::time::Instant;
 
 use super::{Fields, Step, Steps, command, resource};
 use crate::expr::Template;
-use crate::host::retry;
-use crate::object::{name, word};
-use crate::observe::{Api, Resource};
+use crate::observe::Resource;
 use crate::run::fixture::{Fault, Fixture};
+use crate::run::restore::Address;
 use crate::spec::verb::merge::Merge;
 use crate::spec::{Command, Located, Program, Stdin};
 
-/// For a deleted object to go.
-const PATIENCE: Duration = Duration::from_mins(1);
-
-/// An object that will not go with the case's namespace.
-pub struct Created {
-    path: String,
-    uid: String,
-}
+/// A controller writes an object a few times after a change, not without end.
+const WRITE_RACES: u32 = 10;
 
 pub async fn play(verb: &Merge, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
     let mut objects: Vec<Json> = Vec::new();
@@ -32,70 +22,72 @@ pub async fn play(verb: &Merge, step: &Step, steps: &mut Steps<'_>) -> Result<Fi
         steps.fixture.journal.secrets.learn_object(&objects[objects.len() - 1]);
     }
     for (written, object) in verb.objects.iter().zip(objects) {
-        merge(&object, step, steps).await.map_err(|fault| fault.at(&written.place))?;
+        merge(&object, verb, step, steps).await.map_err(|fault| fault.at(&written.place))?;
         steps.fixture.journal.end_step(true);
     }
     Ok(Fields::default())
 }
 
-async fn merge(object: &Json, step: &Step, steps: &mut Steps<'_>) -> Result<(), Fault> {
-    let fixture @ Fixture { api, journal, planned, .. } = steps.fixture;
+async fn merge(object: &Json, _verb: &Merge, step: &Step, steps: &mut Steps<'_>) -> Result<(), Fault> {
+    let fixture @ Fixture { api, journal, runner, namespace, identity, .. } = steps.fixture;
     let resource: Resource = resource(object, fixture, Instant::now() + steps.within(step)).await?;
-    let named: Option<&str> = object["metadata"]["namespace"].as_str().filter(|_| resource.namespaced);
-    let [namespace, own_name]: [String; 2] = [named.unwrap_or(&fixture.namespace), &name(object)]
-        .map(|part| form_urlencoded::byte_serialize(part.as_bytes()).collect());
-    let path: String = format!("{}/{own_name}", resource.path(Some(&namespace)));
-    let kubectl = |words: &[&str]| {
-        let input = Located { value: Template::plain(&format!("{object:#}\n")), place: step.place.clone() };
+    let mut address: Address = Address::of(&resource, object);
+    let named: Option<String> = address.namespace.take().filter(|it| resource.namespaced && !it.is_empty());
+    address.namespace = resource.namespaced.then(|| named.clone().unwrap_or_else(|| namespace.clone()));
+    let is_outside: bool = address.home() != Some(namespace);
+    if is_outside && !runner.may_prepare() {
+        return Err(Fault::error(format!(
+            "{address} is outside the case's namespace, and this is an existing cluster: give --allow-cluster-wide"
+        )));
+    }
+    let mut races: u32 = 0;
+    loop {
+        // One with a `generateName` is always new.
+        let before: Option<Json> =
+            if address.name.is_empty() { None } else { api.get_if_there(&address.path()).await? };
+        let (mut words, mut input): (Vec<String>, Json) =
+            (arguments(&address, before.is_some()), object.clone());
+        words.extend(
+            named.iter().filter(|_| before.is_some()).flat_map(|it| ["--namespace".into(), it.clone()]),
+        );
+        words.extend(is_outside.then(|| "--output=json".to_owned()));
+        // Then all that differs in the answer is this patch's doing.
+        if let Some(before) = before.as_ref().filter(|_| is_outside && runner.cluster.audit.is_none()) {
+            input["metadata"]["resourceVersion"] = before["metadata"]["resourceVersion"].clone();
+        }
+        let stdin = Located { value: Template::plain(&format!("{input:#}\n")), place: step.place.clone() };
         let args: Vec<Template> = words.iter().map(|word| Template::plain(word)).collect();
-        Command { stdin: Some(Stdin::Text(input)), ..Command::new(Program::Kubectl, args) }
-    };
-    if api.get_if_there(&path).await?.is_none() {
-        match command::play(&kubectl(&["create", "-f", "-"]), step, steps).await {
+        let kubectl = Command { stdin: Some(Stdin::Text(stdin)), ..Command::new(Program::Kubectl, args) };
+        races += 1;
+        match command::play(&kubectl, step, steps).await {
             // A controller was quicker.
-            Err(fault) if fault.reason.contains("(AlreadyExists)") => journal.end_step(true),
+            Err(fault) if races < WRITE_RACES && is_lost_race(&fault) => journal.end_step(true),
             Err(fault) => return Err(fault),
-            Ok(_)
-                if planned.case.is_preparation || (resource.namespaced && namespace == fixture.namespace) =>
-            {
-                return Ok(());
-            }
-            Ok(_) => {
-                let uid = api.get_if_there(&path).await?.map(|it| word(&it["metadata"]["uid"]).to_owned());
-                steps.effects.created.extend(uid.map(|uid| Created { path, uid }));
-                return Ok(());
+            Ok(fields) => {
+                let Some(identity) = identity.as_ref().filter(|_| is_outside) else { return Ok(()) };
+                let stdout =
+                    fields.values.iter().find(|(name, _)| name == "stdout").map(|(_, it)| it.to_text());
+                let after: Json =
+                    serde_json::from_str(&stdout.unwrap_or_default()).map_err(anyhow::Error::from)?;
+                return Ok(identity.note_merged(&Address::of(&resource, &after), before.as_ref(), &after)?);
             }
         }
     }
-    let target: String = match resource.api_version.split_once('/') {
-        Some((group, version)) => format!("{}.{version}.{group}/{}", resource.plural, name(object)),
-        None => format!("{}/{}", resource.plural, name(object)),
+}
+
+fn arguments(address: &Address, is_there: bool) -> Vec<String> {
+    let target: String = match address.api_version.split_once('/') {
+        Some((group, version)) => format!("{}.{version}.{group}/{}", address.plural, address.name),
+        None => format!("{}/{}", address.plural, address.name),
     };
-    let mut words: Vec<&str> = vec!["patch", &target, "--type=merge", "--patch-file=/dev/stdin"];
-    words.extend(named.into_iter().flat_map(|namespace| ["--namespace", namespace]));
-    command::play(&kubectl(&words), step, steps).await.map(drop)
+    let words: &[&str] = if is_there {
+        &["patch", &target, "--type=merge", "--patch-file=/dev/stdin"]
+    } else {
+        &["create", "-f", "-"]
+    };
+    words.iter().map(|word| (*word).to_owned()).collect()
 }
 
-/// The latest first, and each whatever has become of the others.
-pub async fn delete_created(steps: &mut Steps<'_>) -> Result<(), Fault> {
-    let mut outcome: anyhow::Result<()> = Ok(());
-    while let Some(created) = steps.effects.created.pop() {
-        outcome = outcome.and(created.delete(&steps.fixture.api).await);
-    }
-    Ok(outcome?)
-}
-
-impl Created {
-    async fn delete(&self, api: &Api) -> anyhow::Result<()> {
-        let is_gone = || async {
-            let now: Option<Json> = api.get_if_there(&self.path).await?;
-            ensure!(now.is_none_or(|it| it["metadata"]["uid"] != *self.uid), "it is still there");
-            Ok(())
-        };
-        let delete = async {
-            api.delete_exactly(&self.path, Some(&self.uid)).await?;
-            retry::until_ok(PATIENCE, is_gone).await
-        };
-        delete.await.with_context(|| format!("cannot delete {}, which `merge` created", self.path))
-    }
+fn is_lost_race(fault: &Fault) -> bool {
+    ["(AlreadyExists)", "(Conflict)"].iter().any(|reason| fault.reason.contains(reason))
 }

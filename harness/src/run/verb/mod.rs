@@ -21,7 +21,6 @@ use std::time::Duration;
 use serde_json::Value as Json;
 use tokio::time::Instant;
 
-pub use self::merge::delete_created;
 pub use self::steps::Steps;
 use super::fixture::{Fault, Fixture};
 use crate::cluster::Cluster;

@@ -9,13 +9,10 @@ use futures::future::BoxFuture;
 use humantime::format_duration;
 
 use super::call::Caller;
-use super::command::Effects;
 use super::eventually::Lookbacks;
-use crate::cluster::Disk;
 use crate::expr::{Scope, Value};
 use crate::model::{Minors, Phase, StepReport};
 use crate::run::fixture::{Fault, Fixture, Variables};
-use crate::run::restore::Note;
 use crate::spec::{Place, Step};
 
 /// In one phase. Each has its place in the report.
@@ -27,8 +24,8 @@ pub struct Steps<'a> {
     pub(super) lookbacks: Lookbacks,
     /// Of the calls under way, the outermost first.
     pub(super) callers: Vec<Caller>,
-    pub effects: Effects,
-    pub disks: Vec<Disk>,
+    /// The first step that made a NetworkPolicy.
+    pub policy: Option<Place>,
     /// The nodes that were frozen at some time.
     pub frozen: BTreeSet<String>,
     pub(super) minors: Minors,
@@ -41,14 +38,13 @@ pub struct Steps<'a> {
 }
 
 impl<'a> Steps<'a> {
-    pub fn new(fixture: &'a Fixture<'a>, scope: Scope, note: Note) -> Self {
+    pub fn new(fixture: &'a Fixture<'a>, scope: Scope) -> Self {
         Self {
             fixture,
             variables: Variables::new(fixture, scope),
             lookbacks: Lookbacks::default(),
             callers: Vec::new(),
-            effects: Effects { note, policy: None, created: Vec::new() },
-            disks: Vec::new(),
+            policy: None,
             frozen: BTreeSet::new(),
             minors: Minors::both(fixture.runner.cluster.version.minor),
             is_upgrading: false,

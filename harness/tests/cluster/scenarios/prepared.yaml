@@ -1,7 +1,7 @@
 format: 2
 title: A before-all that makes something cluster-wide
 before-all:
-  - script: kubectl create clusterrole prepared --verb=get --resource=pods
+  - merge: {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: prepared}}
 cases:
   - name: finds-it
     steps:

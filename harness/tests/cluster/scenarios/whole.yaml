@@ -38,4 +38,4 @@ cases:
       - eventually: pods[0].status.phase == 'Succeeded'
       - kubectl: logs mounter
         as: log
-      - expect: log.stdout.matches('^/dev/loop[0-9]+ /data ext4')
+      - expect: log.stdout.matches('^/dev/[^ ]*loop[0-9]+ /data ext4')

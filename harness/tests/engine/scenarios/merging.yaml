@@ -15,9 +15,8 @@ cases:
       - match: {kind: Secret, metadata: {name: a}, stringData: {one: first-5678, two: "${{ word }}"}}
   - name: outside-its-namespace
     steps:
-      - kubectl: create configmap merging-theirs -n default
       - merge:
-          - {apiVersion: v1, kind: ConfigMap, metadata: {name: merging-theirs, namespace: default}, data: {a: b}}
+          - {apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: kube-public, labels: {merging: ours}}}
           - {apiVersion: v1, kind: ConfigMap, metadata: {name: merging-ours, namespace: default}}
           - {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: "merging:ours"}}
-      - match: {kind: ClusterRole, metadata: {name: "merging:ours"}}
+      - match: {kind: ServiceAccount, metadata: {name: default, namespace: kube-public, labels: {merging: ours}}}

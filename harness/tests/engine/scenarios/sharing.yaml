@@ -41,11 +41,7 @@ cases:
   - {name: also-locked, needs: {locks: [sharing]}, steps: [*hold]}
   - name: differs
     steps: [record: {namespace: ns}, expect: ns != '']
-  - name: leaks
-    steps:
-      - kubectl: create clusterrole ${{ mark }} --verb=get --resource=pods
-      - kubectl: create clusterrole ${{ mark }}-tidy --verb=get --resource=pods
-      - expect: ns != ''
-    cleanup: [kubectl: "delete clusterrole ${{ mark }}-tidy"]
-  - name: tidies
-    steps: [kubectl: "delete clusterrole ${{ mark }}", expect: ns != '']
+  - name: makes
+    steps: [kubectl: "create clusterrole ${{ mark }} --verb=get --resource=pods", expect: ns != '']
+  - name: finds
+    steps: [kubectl: "get clusterrole ${{ mark }}", expect: ns != '']

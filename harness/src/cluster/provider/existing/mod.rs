@@ -85,6 +85,7 @@ impl Provider for Existing {
             kubectl,
             outlives_run: true,
             nodes: None,
+            audit: None,
             alone: Ability(Err("it changes cluster-wide state, and this is an existing cluster".into())),
             freezer: Ability(Err("it freezes a node, and this is an existing cluster".into())),
             disks: Ability(disks.ok_or("it needs a disk: give --storage-class".into())),

@@ -3,7 +3,7 @@
 use serde_json::{Map, json};
 
 use super::containers::Container;
-use crate::cluster::addon::registry;
+use crate::cluster::addon::{audit, registry};
 use crate::cluster::lease::Entry;
 use crate::cluster::nodes::{CONTROL_PLANE, REGISTRY};
 use crate::cluster::provider::local::Blueprint;
@@ -46,6 +46,7 @@ impl Plan<'_> {
             files: vec![
                 ("/etc/rancher/k3s/registries.yaml".into(), json!({"mirrors": mirrors}).to_string()),
                 (KUBELET_CONFIG.into(), blueprint.kubelet_configuration().to_string()),
+                (audit::POLICY_FILE.into(), audit::POLICY.into()),
             ],
             port: (name == CONTROL_PLANE).then_some(API_PORT),
         };

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use crate::cluster::addon::upgrade;
+use crate::cluster::addon::{audit, upgrade};
 use crate::cluster::engine::ImageOrigin;
 use crate::cluster::lease::Entry;
 use crate::cluster::nodes::CONTROL_PLANE;
@@ -13,6 +13,9 @@ use crate::model::Flags;
 
 /// The folder of an entry that nodes mount as containerd's list of registries.
 pub const REGISTRIES: &str = "certs.d";
+
+/// The file of an entry that the control plane mounts.
+pub const AUDIT_POLICY: &str = "audit.yaml";
 
 /// kind names a container after its cluster, and kindnet takes the host's name for the node's: it would enforce the
 /// NetworkPolicies of no pod. So systemd finds the node's name in this file.
@@ -31,6 +34,7 @@ pub fn config(blueprint: &Blueprint, entry: &Entry, names: impl Iterator<Item = 
             mount(&entry.dir.join(REGISTRIES), "/etc/containerd/certs.d"),
             mount(&hostname_file(entry, &name), "/etc/hostname"),
         ];
+        mounts.extend((name == CONTROL_PLANE).then(|| mount(&entry.dir.join(AUDIT_POLICY), audit::POLICY_FILE)));
         mounts.extend(blueprint.upgrades.then(|| mount(&upgrade::folder(entry), upgrade::MOUNT)));
         let labels = Map::from_iter(blueprint.zone(index).map(|(label, zone)| (label.into(), zone.into())));
         json!({"role": role, "labels": labels, "kubeadmConfigPatches": [naming.to_string()], "extraMounts": mounts})
@@ -62,6 +66,10 @@ fn kubeadm_patches(blueprint: &Blueprint) -> [Value; 3] {
         "controllerManager": extra_args(tuning::laid(unelected, &blueprint.controller_flags())),
         "scheduler": extra_args(tuning::laid(unelected, &blueprint.settings.scheduler)),
     });
+    cluster["apiServer"]["extraVolumes"] = json!([
+        {"name": "audit-policy", "hostPath": audit::POLICY_FILE, "mountPath": audit::POLICY_FILE, "pathType": "File", "readOnly": true},
+        {"name": "audit-log", "hostPath": audit::LOG_FOLDER, "mountPath": audit::LOG_FOLDER, "pathType": "DirectoryOrCreate"},
+    ]);
     let mut kubelet = blueprint.kubelet_configuration();
     if blueprint.image.origin == ImageOrigin::Packages {
         cluster["etcd"] =
@@ -98,9 +106,9 @@ mod tests {
     fn the_users_settings_lie_over_kubelores_and_stay_values() {
         let (config, [cluster, kubelet]) = generated(&blueprint());
         assert_eq!(config["featureGates"], json!({"Gate": true}));
-        let expected =
-            json!({"enable-admission-plugins": "NodeRestriction,Plugin", "odd": AWKWARD.replace('$', "$$")});
-        assert_eq!(cluster["apiServer"]["extraArgs"], expected);
+        let server = &cluster["apiServer"]["extraArgs"];
+        assert_eq!(server["enable-admission-plugins"], "NodeRestriction,Plugin");
+        assert_eq!(server["odd"], AWKWARD.replace('$', "$$"));
         let controller = &cluster["controllerManager"]["extraArgs"];
         assert_eq!([&controller["kube-api-qps"], &controller["kube-api-burst"]], ["7", "200"]);
         assert_eq!(cluster["scheduler"]["extraArgs"], json!({"leader-elect": "true"}));
@@ -109,6 +117,14 @@ mod tests {
         let zones =
             [0, 1, 2].map(|node| config["nodes"][node]["labels"]["topology.kubernetes.io/zone"].clone());
         assert_eq!(zones, [Value::Null, "a".into(), "1".into()]);
+    }
+
+    #[test]
+    fn a_user_who_audits_gets_none_of_kubelores_flags_for_that() {
+        let mut blueprint = blueprint();
+        assert!(blueprint.api_server_flags().contains_key("audit-policy-file"));
+        blueprint.settings.api_server.insert("audit-log-path".into(), "-".into());
+        assert!(!blueprint.api_server_flags().contains_key("audit-policy-file"));
     }
 
     #[test]

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use futures::future::try_join_all;
 
 use super::local::{Blueprint, Distribution, complaint};
-use crate::cluster::addon::registry;
+use crate::cluster::addon::{audit, registry};
 use crate::cluster::client;
 use crate::cluster::doctor::{Check, Severity};
 use crate::cluster::engine::{Engine, EngineKind, Image};
@@ -68,6 +68,7 @@ impl Distribution for Kind {
         for node in nodes.names() {
             fs::write(config::hostname_file(entry, &node), format!("{node}\n"))?;
         }
+        fs::write(entry.dir.join(config::AUDIT_POLICY), audit::POLICY)?;
         let path = entry.dir.join("kind.json");
         home::write_private(
             &path,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use super::{Access, Blueprint, Distribution, kubectl};
-use crate::cluster::addon::{self, registry, upgrade};
+use crate::cluster::addon::{Audit, disk, registry, upgrade};
 use crate::cluster::api::Api;
 use crate::cluster::engine::Engine;
 use crate::cluster::image::Images;
@@ -58,21 +58,21 @@ pub async fn cluster<D: Distribution>(
         D::start(nodes, blueprint).await?;
         events.progress("waiting for the nodes and DNS");
         let api = Api::connect(&entry.kubeconfig()).await?;
-        let (no_disk, ()) = tokio::try_join!(addon::obstacle(nodes), async {
+        let (no_disk, ()) = tokio::try_join!(disk::set_up(nodes, &api, image.origin), async {
             ready::await_cluster(&api, workers).await?;
             D::settle(nodes).await
         })?;
-        Ok((api.version().await?, no_disk, api))
+        Ok((api.version().await?, no_disk, Audit(api.clone()).set_up().await?, api))
     };
     let boot = unless_refused::<D, _>(nodes, &blueprint.settings, boot);
     let beside =
         async { anyhow::Ok((registry::start(&images, image).await?, kubectl::<D>(nodes, image).await?)) };
-    let ((server, no_disk, api), (registry_port, kubectl)) = tokio::try_join!(boot, beside)?;
+    let ((server, no_disk, has_audit, api), (registry_port, kubectl)) = tokio::try_join!(boot, beside)?;
     if let Some(wanted) = version {
         ensure!(wanted.accepts(server), "{} has Kubernetes {server}, not {wanted}", image.name);
     }
 
-    let ready = Ready { image: image.clone(), registry_port, no_disk };
+    let ready = Ready { image: image.clone(), registry_port, no_disk, has_audit: Some(has_audit) };
     entry.update(|record| (record.version, record.ready) = (server.to_string(), Some(ready))).await?;
     Ok((api, kubectl))
 }

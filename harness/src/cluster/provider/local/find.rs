@@ -85,6 +85,7 @@ fn fits(request @ Request { options, version, .. }: &Request, record: &Record) -
     let is_open = record.lifetime != Lifetime::Run
         && !record.discarded
         && !record.retired
+        && record.ready.as_ref().is_none_or(|ready| ready.has_audit.is_some())
         && request.upgrades.is_none();
     let has_shape = record.provider == options.provider()
         && record.workers == request.workers()
@@ -135,6 +136,13 @@ mod tests {
         };
         assert_eq!(fitting(gated), [true, true, false, false]);
         assert_eq!(fitting(ClusterSettings::default()), [false, false, true, false]);
+    }
+
+    #[test]
+    fn the_record_of_an_earlier_release_opens_and_fits_nobody() {
+        let mut stored = serde_json::to_value(ready(Lifetime::Warm)).unwrap();
+        stored["ready"].as_object_mut().unwrap().remove("has_audit").unwrap();
+        assert!(!fits(&request(None, Options::default()), &serde_json::from_value(stored).unwrap()));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::{Access, Distribution, kubectl, recorded};
-use crate::cluster::addon::{Disks, Freezer};
+use crate::cluster::addon::Freezer;
 use crate::cluster::api::Api;
 use crate::cluster::lease::{Entry, Lifetime};
 use crate::cluster::nodes::CONTROL_PLANE;
@@ -36,7 +36,7 @@ pub async fn cluster<D: Distribution>(
         if Freezer::new(nodes.clone()).thaw_abandoned(events).await? {
             ready::await_cluster(&api, nodes.workers).await?;
         }
-        Disks::Loop(nodes.clone().into(), api.clone()).remove_abandoned().await
+        anyhow::Ok(())
     };
     if let Err(error) = undo.await {
         let is_whole = nodes.stopped().await?.is_empty();

@@ -13,7 +13,7 @@ use async_trait::async_trait;
 
 pub use self::find::warm_version;
 use super::{Cancel, Provider};
-use crate::cluster::addon::{Disks, Freezer, Registry, Upgrader};
+use crate::cluster::addon::{Audit, Disks, Freezer, Registry, Upgrader};
 use crate::cluster::api::Api;
 use crate::cluster::client::Client;
 use crate::cluster::doctor::{Check, Severity};
@@ -132,6 +132,7 @@ impl<D: Distribution> Provider for D {
                 kubeconfig: entry.kubeconfig(),
                 kubectl,
                 outlives_run: record.lifetime != Lifetime::Run,
+                audit: (ready.has_audit == Some(true)).then(|| Audit(api.clone())),
                 alone: Ability(Ok(())),
                 freezer: Ability(Ok(Freezer::new(nodes.clone()))),
                 disks: Ability(ready.no_disk.map_or(Ok(Disks::Loop(nodes.clone().into(), api.clone())), Err)),

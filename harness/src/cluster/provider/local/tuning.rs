@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::Blueprint;
+use crate::cluster::addon::audit;
 use crate::cluster::engine::ImageOrigin;
 use crate::model::Flags;
 
@@ -27,7 +28,11 @@ impl Blueprint {
         // The flag replaces the one with which kubeadm and k3s turn this plugin on.
         let all =
             ["NodeRestriction"].into_iter().chain(plugins.iter().map(String::as_str)).unique().join(",");
-        laid((!plugins.is_empty()).then_some(("enable-admission-plugins", &*all)), &self.settings.api_server)
+        let users: &Flags = &self.settings.api_server;
+        let mut flags: Flags =
+            laid((!plugins.is_empty()).then_some(("enable-admission-plugins", &*all)), users);
+        flags.extend(audit::flags(users));
+        flags
     }
 
     pub fn controller_flags(&self) -> Flags {

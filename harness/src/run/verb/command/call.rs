@@ -9,7 +9,6 @@ use crate::host::process::Output;
 use crate::model::{CommandReport, HIDDEN, Input, StepReport, shorten};
 use crate::run::fixture::{Fault, Fixture, Variables};
 use crate::run::programs::{Background, Invocation, Printed, input};
-use crate::run::restore::Note;
 use crate::run::verb::Steps;
 use crate::spec::{Arguments, Command, Located, Program, Stdin, Step, replace_all};
 
@@ -19,8 +18,6 @@ pub struct Call<'a> {
     pub spec: &'a Command,
     pub invocation: Invocation<'a>,
     pub within: Duration,
-    /// The texts of all that it reads, unless one is a folder or an address.
-    manifests: Option<Vec<String>>,
     prints_secrets: bool,
 }
 
@@ -41,9 +38,6 @@ impl<'a> Call<'a> {
         let stdin = spec.stdin.as_ref().map(|stdin| input(stdin, variables, &folder)).transpose()?;
         let mut inputs = input::files(&arguments, &folder);
         inputs.extend(stdin.clone());
-        let is_whole = inputs.iter().filter(|input| !input.stdin).count()
-            == arguments.inputs().iter().filter(|path| **path != "-").count();
-        let manifests = is_whole.then(|| inputs.iter().map(|input| input.text.clone()).collect());
         let mut secret = journal.secrets.learn_command(&arguments, stdin.as_ref().map(|input| &*input.text));
         journal.secrets.learn_expanded(&arguments, &env);
         let is_secret =
@@ -56,8 +50,7 @@ impl<'a> Call<'a> {
         inputs.retain(|input| input.stdin || spec.program == Program::Kubectl);
         let (prints_secrets, stdin) = (arguments.prints_secrets(secret), stdin.map(|input| input.text));
         let invocation = Invocation { program: &spec.program, arguments, env, stdin, folder };
-        let call =
-            Self { fixture, step, spec, invocation, within: steps.within(step), manifests, prints_secrets };
+        let call = Self { fixture, step, spec, invocation, within: steps.within(step), prints_secrets };
         let command = Some(CommandReport { line: call.line(), inputs, ..CommandReport::default() });
         journal.begin_step(StepReport {
             command,
@@ -66,14 +59,12 @@ impl<'a> Call<'a> {
         Ok(call)
     }
 
-    pub async fn run(&self, note: &mut Note) -> Result<Output, Fault> {
+    pub async fn run(&self) -> Result<Output, Fault> {
         let expected = |output: &Output| {
             self.spec.fails.as_ref().is_some_and(|fails| fails.value.is_match(&output.stderr))
         };
-        self.track(note, async {
-            Ok(self.fixture.programs.run(&self.invocation, self.within, expected).await?)
-        })
-        .await
+        self.track(async { Ok(self.fixture.programs.run(&self.invocation, self.within, expected).await?) })
+            .await
     }
 
     pub fn start(&self) -> Result<Receiver<Printed>, Fault> {
@@ -89,20 +80,16 @@ impl<'a> Call<'a> {
         Ok(programs.backgrounds.add(background, programs.start(&self.invocation)?))
     }
 
-    /// Does `running`, which says how often it ran; notes what that changes, and reports what it prints.
+    /// Does `running`, which says how often it ran, and reports what it prints.
     pub async fn track(
         &self,
-        note: &mut Note,
         running: impl Future<Output = Result<(Output, u32), Fault>>,
     ) -> Result<Output, Fault> {
-        let (Fixture { runner, journal, programs, namespace, .. }, invocation) =
-            (self.fixture, &self.invocation);
+        let (Fixture { runner, journal, programs, .. }, invocation) = (self.fixture, &self.invocation);
         // If the server cannot be asked, kubectl will say so.
         let types = runner.catalog.fingerprint().await.unwrap_or_default();
         programs.forget_old_types(&types)?;
-        note.begin(runner, invocation, self.manifests.as_deref(), (namespace, &types)).await?;
-        let (output, runs) = note.beside(runner, running).await?;
-        note.finish(runner, &output.stdout).await?;
+        let (output, runs) = running.await?;
         journal.secrets.learn_manifest(&output.stdout);
         if self.prints_secrets {
             journal.secrets.learn_encoded(&output.stdout);

@@ -9,25 +9,13 @@ use humantime::format_duration;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use self::call::Call;
-use super::merge::Created;
 use super::{Fields, PAUSE, Steps};
 use crate::expr::{Scope, Value};
 use crate::host::process::Output;
 use crate::run::fixture::{Fault, Fixture, Judged, Moment, OVERTIME};
-use crate::run::restore::Note;
-use crate::spec::{Command, Place, Repeat, Step};
+use crate::spec::{Command, Repeat, Step};
 
 const RESULT: &str = "result";
-
-/// What the commands of an attempt have done.
-pub struct Effects {
-    /// Outside namespaces.
-    pub note: Note,
-    /// The first that made a NetworkPolicy.
-    pub policy: Option<Place>,
-    /// By `merge`.
-    pub created: Vec<Created>,
-}
 
 pub async fn play(spec: &Command, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
     let call: Call = Call::begin(spec, step, steps)?;
@@ -36,7 +24,7 @@ pub async fn play(spec: &Command, step: &Step, steps: &mut Steps<'_>) -> Result<
     }
     let within: Duration = call.within;
     let started = Instant::now();
-    let mut output = call.run(&mut steps.effects.note).await?;
+    let mut output = call.run().await?;
     // When the last run began. One that only ended after `for` may have looked long before.
     let mut began = Duration::ZERO;
     loop {
@@ -63,14 +51,14 @@ pub async fn play(spec: &Command, step: &Step, steps: &mut Steps<'_>) -> Result<
                 }
                 sleep(PAUSE).await;
                 began = started.elapsed();
-                output = call.run(&mut steps.effects.note).await?;
+                output = call.run().await?;
                 continue;
             }
             (Repeat::While(..), _) => format!(", after {:.1}s", started.elapsed().as_secs_f64()),
             (Repeat::Until(_), _) => {
                 let again = async {
                     sleep(PAUSE).await;
-                    call.run(&mut steps.effects.note).await
+                    call.run().await
                 };
                 if let Ok(ran) = timeout_at(started + within, again).await {
                     output = ran?;
@@ -85,7 +73,7 @@ pub async fn play(spec: &Command, step: &Step, steps: &mut Steps<'_>) -> Result<
 
 /// Starts it, and waits for the output that `until` asks for.
 async fn in_background(call: &Call<'_>, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
-    let (Fixture { judge, .. }, Steps { variables, effects, .. }) = (call.fixture, steps);
+    let (Fixture { judge, .. }, Steps { variables, .. }) = (call.fixture, steps);
     let ready = async {
         let (mut printed, deadline) = (call.start()?, Instant::now() + call.within);
         loop {
@@ -105,7 +93,7 @@ async fn in_background(call: &Call<'_>, steps: &mut Steps<'_>) -> Result<Fields,
             timeout(PAUSE, printed.changed()).await.ok();
         }
     };
-    let output: Output = call.track(&mut effects.note, ready).await?;
+    let output: Output = call.track(ready).await?;
     Ok(Fields::of(fields(&output)))
 }
 

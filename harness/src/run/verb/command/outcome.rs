@@ -20,7 +20,7 @@ impl Call<'_> {
             self.is_void(output) && step.name.iter().all(|name| case.asking_how(&name.value).is_empty());
         let fields = Fields { is_void, ..Fields::of(fields(output)) };
         if !output.failed() {
-            let policy = &mut steps.effects.policy;
+            let policy = &mut steps.policy;
             *policy = policy.take().or_else(|| self.makes_policy(output).then(|| step.place.clone()));
             return Ok(fields);
         }

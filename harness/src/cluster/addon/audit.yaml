@@ -1,0 +1,46 @@
+# What the API server notes: each write with the object as it came out, but for what no case's end has to undo.
+apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [RequestReceived]
+omitManagedFields: true
+rules:
+  - level: None
+    verbs: [get, list, watch]
+  - level: None
+    nonResourceURLs: ["*"]
+  - level: None
+    resources:
+      - group: ""
+        resources:
+          - events
+          - serviceaccounts/token
+          - pods/binding
+          - pods/status
+          - persistentvolumeclaims/status
+          - persistentvolumes/status
+          - namespaces/status
+          - namespaces/finalize
+          - resourcequotas/status
+          - "*/exec"
+          - "*/attach"
+          - "*/portforward"
+          - "*/proxy"
+      - {group: apps, resources: ["*/status"]}
+      - {group: batch, resources: ["*/status"]}
+      - {group: autoscaling, resources: ["*/status"]}
+      - {group: policy, resources: ["*/status"]}
+      - {group: events.k8s.io}
+      - {group: authentication.k8s.io}
+      - {group: authorization.k8s.io}
+  - level: None
+    verbs: [update, patch]
+    resources: [{group: coordination.k8s.io}]
+  - level: None
+    users: ["system:serviceaccount:kube-system:namespace-controller"]
+  - level: None
+    userGroups: ["system:nodes", "system:serviceaccounts:kube-system"]
+    resources:
+      - {group: "", resources: [pods, endpoints]}
+      - {group: apps, resources: [replicasets, controllerrevisions]}
+      - {group: discovery.k8s.io}
+  - level: RequestResponse

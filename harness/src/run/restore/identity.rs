@@ -1,0 +1,56 @@
+//! As whom an attempt or a `before-all` acts.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use parking_lot::Mutex;
+use serde_json::Value as Json;
+
+use super::history::Change;
+use super::note::Note;
+use super::objects::{Address, Key};
+use super::undo::Left;
+use crate::run::runner::Runner;
+
+pub struct Identity {
+    /// Without an audit log it would tell nothing, and the case acts as the user.
+    pub token: Option<String>,
+    name: String,
+    note: Arc<Note>,
+    /// What `merge` has written outside the namespace.
+    merged: Mutex<Vec<Key>>,
+}
+
+impl Identity {
+    /// It is noted before it exists.
+    pub async fn new(runner: &Runner, note: Arc<Note>, namespace: &str) -> Result<Self> {
+        note.add_identity(namespace)?;
+        let token: Option<String> = match &runner.cluster.audit {
+            Some(audit) => Some(audit.add_identity(namespace).await?),
+            None => None,
+        };
+        Ok(Self { token, name: namespace.to_owned(), note, merged: Mutex::default() })
+    }
+
+    /// `after` is the server's answer to a request of kubelore's own.
+    pub fn note_merged(&self, address: &Address, before: Option<&Json>, after: &Json) -> Result<()> {
+        self.merged.lock().push(address.key());
+        if self.token.is_some() {
+            return Ok(());
+        }
+        self.note.add_request(
+            &self.name,
+            Change { address: address.clone(), before: before.map(Into::into), after: Some(after.into()) },
+        )
+    }
+
+    /// What stays for now is tried again, and named, when its note is closed.
+    pub async fn undo_merged(&self, runner: &Runner) -> Result<()> {
+        let merged: Vec<Key> = std::mem::take(&mut self.merged.lock());
+        if merged.is_empty() {
+            return Ok(());
+        }
+        let left = self.note.undo_part(runner, [self.name.clone()].into(), |it| merged.contains(&it.key()));
+        Left::check(&left.await?)
+    }
+}

@@ -1,0 +1,150 @@
+//! What is needed to undo the work of some identities. It is on disk, so that another process can.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use futures::future::try_join_all;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use super::census::Census;
+use super::history::{Change, History};
+use super::objects::Address;
+use super::undo::{Left, undo};
+use crate::host::home;
+use crate::run::runner::Runner;
+
+/// An operator that still runs may write again while its work is undone.
+const PASSES: usize = 3;
+/// Of the requests that remove identities.
+const AT_ONCE: usize = 32;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Content {
+    /// Each has the name of its namespace.
+    identities: BTreeSet<String>,
+    /// A place in the audit log before all their writes.
+    since: u64,
+    /// Without such a log: what kubelore has seen its own requests do, for which identity, oldest first.
+    requests: Vec<(String, Change)>,
+    #[serde(flatten)]
+    census: Census,
+}
+
+pub struct Note {
+    file: PathBuf,
+    content: Mutex<Content>,
+}
+
+impl Note {
+    /// For identities that are yet to be made.
+    pub async fn begin(runner: &Runner, file: PathBuf, census: Census) -> Result<Self> {
+        let since: u64 = match &runner.cluster.audit {
+            Some(audit) => audit.end().await?,
+            None => 0,
+        };
+        let note = Self { file, content: Mutex::default() };
+        note.update(|content| (content.since, content.census) = (since, census)).map(|()| note)
+    }
+
+    pub fn read(file: &Path) -> Result<Self> {
+        let read = || anyhow::Ok(serde_json::from_slice(&std::fs::read(file)?)?);
+        let content: Content = read().with_context(|| format!("cannot read {}", file.display()))?;
+        Ok(Self { file: file.to_owned(), content: content.into() })
+    }
+
+    fn update(&self, change: impl FnOnce(&mut Content)) -> Result<()> {
+        let mut content = self.content.lock();
+        change(&mut content);
+        home::write_private(&self.file, serde_json::to_vec(&*content)?)
+    }
+
+    pub fn add_identity(&self, name: &str) -> Result<()> {
+        self.update(|content| content.identities.extend([name.to_owned()]))
+    }
+
+    pub fn add_request(&self, identity: &str, change: Change) -> Result<()> {
+        self.update(|content| content.requests.push((identity.to_owned(), change)))
+    }
+
+    /// Undoes what its identities did. That can be done again, to no effect.
+    pub async fn undo(&self, runner: &Runner) -> Result<Vec<Left>> {
+        let identities: BTreeSet<String> = self.content.lock().identities.clone();
+        self.undo_part(runner, identities, |_| true).await
+    }
+
+    /// What some of them did to the addresses that are `wanted`.
+    pub async fn undo_part(
+        &self,
+        runner: &Runner,
+        identities: BTreeSet<String>,
+        wanted: impl Fn(&Address) -> bool,
+    ) -> Result<Vec<Left>> {
+        let Content { since, requests, .. } = self.content.lock().clone();
+        let Some(audit) = &runner.cluster.audit else {
+            let mut history: History = History::new(&identities);
+            requests
+                .into_iter()
+                .filter(|(by, _)| identities.contains(by))
+                .for_each(|(_, it)| history.add(it));
+            return undo(runner, &history, wanted).await;
+        };
+        let (mut left, mut undone): (Vec<Left>, Vec<Change>) = Default::default();
+        for _ in 0..PASSES {
+            let history: History = History::read(audit, &identities, since).await?;
+            let changes = || history.changes.values().flatten().filter(|change| wanted(&change.address));
+            // What was put back under another UID has left the history.
+            if changes().all(|change| undone.contains(change)) {
+                break;
+            }
+            left = undo(runner, &history, &wanted).await?;
+            undone = changes().cloned().collect();
+        }
+        Ok(left)
+    }
+
+    /// Names what is `left` and what is new, and removes the identities and the note.
+    pub async fn close(&self, runner: &Runner, left: Vec<Left>) -> Result<()> {
+        let Content { identities, census, .. } = self.content.lock().clone();
+        let news: Option<String> = census.news(runner).await?;
+        left.into_iter().map(|it| it.notice).chain(news).for_each(|notice| runner.notice(notice));
+        if let Some(audit) = &runner.cluster.audit {
+            for some in Vec::from_iter(identities).chunks(AT_ONCE) {
+                try_join_all(some.iter().map(|name| audit.remove_identity(name)).collect::<Vec<_>>()).await?;
+            }
+        }
+        self.remove()
+    }
+
+    pub fn remove(&self) -> Result<()> {
+        std::fs::remove_file(&self.file).with_context(|| format!("cannot remove {}", self.file.display()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::observe::Resource;
+
+    #[test]
+    fn a_note_of_an_earlier_release_undoes_nothing_and_names_what_is_new() {
+        let namespace = |name: &str| json!({"kind": "Namespace", "metadata": {"name": name}});
+        let stored = json!({
+            "collections": ["/api/v1/namespaces"],
+            "objects": {"/api/v1/namespaces/old": namespace("old")},
+            "changes": [{"path": "/api/v1/namespaces/new", "before": null, "after": {"uid": "1", "essence": namespace("new")}}],
+            "names": ["0123456789ab"],
+            "running": null,
+        });
+        let content: Content = serde_json::from_value(stored).unwrap();
+        assert!(content.identities.is_empty() && content.requests.is_empty());
+        let now = ["old", "new"]
+            .map(|name| Address::of(&Resource::core("namespaces", "", false), &namespace(name)));
+        let notice = content.census.news_among(now.into_iter()).unwrap();
+        assert!(notice.ends_with("made:\n  kubectl delete namespaces/new"), "{notice}");
+    }
+}
