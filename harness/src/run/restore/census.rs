@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::objects::{self, Address};
+use super::objects::{self, Address, Key};
 use crate::object::{items, terminating};
 use crate::observe::Resource;
 use crate::run::namespace;
@@ -69,7 +69,9 @@ impl Census {
         if self.collections.is_empty() {
             return Ok(None);
         }
-        Ok(self.news_among(list(runner).await?.into_iter().flat_map(|(_, objects)| objects)))
+        let now = list(runner).await?.into_iter().flat_map(|(_, objects)| objects);
+        let named: Vec<Key> = runner.changes.named.lock().iter().map(Address::key).collect();
+        Ok(self.news_among(now.filter(|it| !named.contains(&it.key()))))
     }
 
     pub fn news_among(&self, now: impl Iterator<Item = Address>) -> Option<String> {

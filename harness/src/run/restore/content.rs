@@ -27,6 +27,8 @@ impl Contents<'_> {
     pub async fn reason_to_keep(&self, address: &Address, object: &Json) -> Result<Option<String>> {
         if self.history.touched.contains(uid(object)) {
             return Ok(Some("someone else has changed it".to_owned()));
+        } else if self.history.owners.contains(uid(object)) {
+            return Ok(Some("someone else has made it the owner of an object".to_owned()));
         }
         // An operator makes things for whoever asks it, and the volume of a claim holds the claim's data.
         let is_for_an_owner: bool = self.is_made_for_its_owner(object);

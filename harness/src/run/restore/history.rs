@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use super::objects::{Address, Key, essence, uid};
 use super::write::{self, Effect, Write};
 use crate::cluster::{Audit, IDENTITIES};
-use crate::object::{terminating, word};
+use crate::object::{items, terminating, word};
 
 /// An object at one time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,6 +58,8 @@ pub struct History {
     pub changes: IndexMap<Key, Vec<Change>>,
     /// The UIDs of the objects that a person has created or changed.
     pub touched: HashSet<String>,
+    /// The UIDs of those objects' owners, which would take them along.
+    pub owners: HashSet<String>,
     /// The namespace of the other case that created an object, by the object's UID.
     pub makers: HashMap<String, String>,
     /// The UIDs of the objects that controllers have created since the identities began, most of them for those.
@@ -126,6 +128,8 @@ impl History {
         match (writer, &before, &after) {
             (Writer::Person, _, Some(after)) if before.as_ref() != Some(after) => {
                 self.touched.insert(after.uid.clone());
+                let owners: &[Json] = items(&after.essence["metadata"]["ownerReferences"]);
+                self.owners.extend(owners.iter().map(|owner| word(&owner["uid"]).to_owned()));
             }
             (Writer::Controller, _, Some(after)) if effect == Effect::Created && self.has_begun => {
                 self.derived.insert(after.uid.clone());

@@ -23,6 +23,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 use self::census::Census;
@@ -39,9 +40,13 @@ const PATIENCE: Duration = Duration::from_mins(4);
 /// How long this may go on after Ctrl-C. The next run finishes it.
 pub const GRACE: Duration = Duration::from_secs(3);
 
-/// The note of a run's cases, from when the first needs it.
 #[derive(Default)]
-pub struct Shared(OnceCell<Arc<Note>>);
+pub struct Shared {
+    /// That of a run's cases, from when the first needs it.
+    note: OnceCell<Arc<Note>>,
+    /// What a notice has named as a case's, and so is no news.
+    named: Mutex<Vec<Address>>,
+}
 
 /// Each file in it has the name of its run.
 fn shared_notes(runner: &Runner) -> Result<PathBuf> {
@@ -54,7 +59,7 @@ pub async fn shared_note(runner: &Runner) -> Result<Arc<Note>> {
         let census: Census = if is_blind { Census::take(runner).await? } else { Census::default() };
         Note::begin(runner, shared_notes(runner)?.join(&runner.id), census).await.map(Arc::new)
     };
-    runner.changes.0.get_or_try_init(begin).await.cloned()
+    runner.changes.note.get_or_try_init(begin).await.cloned()
 }
 
 /// For an `alone` case or a `before-all`.
@@ -152,7 +157,12 @@ pub async fn end_run(runner: &Runner) -> Result<()> {
     let end = async {
         if runner.settings.keep {
             // What is kept in the user's cluster is theirs to delete.
-            runner.changes.0.get().filter(|_| runner.cluster.is_users()).map_or(Ok(()), |note| note.remove())
+            runner
+                .changes
+                .note
+                .get()
+                .filter(|_| runner.cluster.is_users())
+                .map_or(Ok(()), |note| note.remove())
         } else if runner.cluster_lasts && !runner.cluster.lease.is_discarded() {
             turn = Some(runner.lock_runs().await?);
             sweep(runner).await

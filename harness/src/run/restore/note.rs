@@ -108,6 +108,7 @@ impl Note {
     /// Names what is `left` and what is new, and removes the identities and the note.
     pub async fn close(&self, runner: &Runner, left: Vec<Left>) -> Result<()> {
         let Content { identities, census, .. } = self.content.lock().clone();
+        runner.changes.named.lock().extend(left.iter().map(|it| it.address.clone()));
         let news: Option<String> = census.news(runner).await?;
         left.into_iter().map(|it| it.notice).chain(news).for_each(|notice| runner.notice(notice));
         if let Some(audit) = &runner.cluster.audit {

@@ -28,6 +28,7 @@ const GOING: Duration = Duration::from_mins(1);
 
 /// What is not as it was.
 pub struct Left {
+    pub address: Address,
     pub notice: String,
     /// It was not spared on purpose.
     pub is_failure: bool,
@@ -102,7 +103,11 @@ pub async fn undo(
 }
 
 fn failure(address: &Address, why: &str) -> Left {
-    Left { notice: format!("cannot undo what a case did to {address}: {why}"), is_failure: true }
+    Left {
+        address: address.clone(),
+        notice: format!("cannot undo what a case did to {address}: {why}"),
+        is_failure: true,
+    }
 }
 
 struct Undo<'a>(Contents<'a>);
@@ -160,7 +165,9 @@ impl Undo<'_> {
                     stage == Stage::Recreate && (address.is_namespace() || address.is_definition());
                 let notice: String =
                     format!("a case deleted {address}; it is there again, but not what it held");
-                return written.map(|_| is_emptied.then_some(Left { notice, is_failure: false }));
+                return written.map(|_| {
+                    is_emptied.then_some(Left { address: address.clone(), notice, is_failure: false })
+                });
             }
         }
     }
@@ -178,7 +185,7 @@ impl Undo<'_> {
             let notice = format!(
                 "a case made {address}, but it stays: {reason}\nto remove it: kubectl delete {address}"
             );
-            return Ok(Some(Left { notice, is_failure: false }));
+            return Ok(Some(Left { address: address.clone(), notice, is_failure: false }));
         }
         api.delete_exactly(&address.path(), Some(uid(object))).await?;
         if address.is_namespace() {
