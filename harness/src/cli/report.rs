@@ -21,7 +21,6 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit, Problem> {
     let outputs = args.outputs.prepare()?;
-    outputs.spare(&args.reports)?;
     let merged = report::merge(&args.reports)?;
     let colour = console::colors_enabled();
     report::print(&match merged.runs.as_slice() {

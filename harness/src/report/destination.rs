@@ -1,10 +1,12 @@
-//! A file that is written whole or not at all.
+//! A file that is written whole or not at all, and never in the place of one of the user's.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+
+use super::sort::Sort;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Destination {
@@ -15,20 +17,24 @@ pub(super) enum Destination {
 }
 
 impl Destination {
-    /// Checks that `path` can be written, and leaves it as it is.
-    pub fn check(path: &Path) -> io::Result<Self> {
+    /// Checks that `path` can be written, and leaves it as it is. A file there must be empty, or of this `sort`.
+    pub fn check(path: &Path, sort: Sort) -> io::Result<Self> {
         let descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
         let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
         let file = match (fs::metadata(path), path.file_name()) {
             _ if names_folder || path.is_dir() => return Err(io::Error::other("it names a folder")),
             (Ok(found), _) if descriptor || !found.is_file() => return Ok(Self::Stream(path.to_owned())),
             (Ok(_), _) => path.canonicalize()?,
+            (Err(error), _) if error.kind() == io::ErrorKind::NotFound && path.is_symlink() => {
+                return Self::check(&folder(path).join(path.read_link()?), sort);
+            }
             (Err(error), Some(name)) if error.kind() == io::ErrorKind::NotFound => {
                 let missing = |_| io::Error::other("its folder does not exist");
                 folder(path).canonicalize().map_err(missing)?.join(name)
             }
             (Err(error), _) => return Err(error),
         };
+        check_replaceable(&file, sort)?;
         draft(&file)?;
         Ok(Self::File(file))
     }
@@ -38,7 +44,11 @@ impl Destination {
         path.canonicalize().is_ok_and(|path| *self == Self::File(path))
     }
 
-    pub fn write(&self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    pub fn write(
+        &self,
+        sort: Sort,
+        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
         let fill = |file: &File| {
             let mut buffered = BufWriter::new(file);
             content(&mut buffered)?;
@@ -57,10 +67,22 @@ impl Destination {
                 }
                 // Some file systems report a full disk only now.
                 draft.as_file().sync_all()?;
+                // A run takes time, in which something else may have been put there.
+                check_replaceable(path, sort)?;
                 draft.persist(path)?;
                 Ok(())
             }
         }
+    }
+}
+
+fn check_replaceable(path: &Path, sort: Sort) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(found) if found.len() > 0 && !sort.is_of(path)? => {
+            Err(io::Error::new(io::ErrorKind::AlreadyExists, format!("it exists, and is no {sort}")))
+        }
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        _ => Ok(()),
     }
 }
 
@@ -77,17 +99,31 @@ fn draft(path: &Path) -> io::Result<NamedTempFile> {
 mod tests {
     use super::*;
 
+    const OLD: &str = "# kubelore check\n\n1 object: no findings\n";
+    const SORT: Sort = Sort::FindingsMarkdown;
+
+    #[test]
+    fn a_file_that_came_after_the_check_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("notes.md");
+        let destination = Destination::check(&path, SORT).unwrap();
+        fs::write(&path, "mine").unwrap();
+        let written = destination.write(SORT, |out| out.write_all(b"new"));
+        assert_eq!(written.unwrap_err().kind(), io::ErrorKind::AlreadyExists);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "mine");
+    }
+
     #[test]
     fn a_failed_write_leaves_the_old_file_and_nothing_else() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("report.json");
-        fs::write(&path, "old").unwrap();
-        let written = Destination::check(&path).unwrap().write(|out| {
+        fs::write(&path, OLD).unwrap();
+        let written = Destination::check(&path, SORT).unwrap().write(SORT, |out| {
             out.write_all(&[b'x'; 100_000])?;
             Err(io::ErrorKind::StorageFull.into())
         });
         assert_eq!(written.unwrap_err().kind(), io::ErrorKind::StorageFull);
-        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_to_string(&path).unwrap(), OLD);
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 
@@ -98,12 +134,17 @@ mod tests {
 
         let folder = tempfile::tempdir().unwrap();
         let (file, link) = (folder.path().join("file"), folder.path().join("link"));
-        fs::write(&file, "old").unwrap();
+        fs::write(&file, OLD).unwrap();
         fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
         symlink(&file, &link).unwrap();
-        Destination::check(&link).unwrap().write(|out| out.write_all(b"new")).unwrap();
+        Destination::check(&link, SORT).unwrap().write(SORT, |out| out.write_all(b"new")).unwrap();
         assert!(link.is_symlink());
         assert_eq!(fs::read_to_string(&file).unwrap(), "new");
         assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
+
+        fs::remove_file(&file).unwrap();
+        Destination::check(&link, SORT).unwrap().write(SORT, |out| out.write_all(b"first")).unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&file).unwrap(), "first");
     }
 }

@@ -16,6 +16,7 @@ mod merge;
 mod outputs;
 mod paint;
 mod snippet;
+mod sort;
 mod terminal;
 pub mod text;
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::compare::{Comparison, against};
 use super::destination::Destination;
 use super::paint::Paint;
+use super::sort::Sort;
 use super::terminal::complain;
 use super::{differences, html, junit, markdown, merge};
 use crate::host::output::{self, print};
@@ -68,14 +69,14 @@ impl Outputs {
         let mut files: Vec<Output> = Vec::new();
         for (format, path) in wanted {
             let Some(path) = path.clone() else { continue };
-            let destination = Destination::check(&path).map_err(|error| unwritable(&path, &error))?;
+            let destination =
+                Destination::check(&path, format.sort()).map_err(|error| unwritable(&path, &error))?;
             let name = path.display();
             if let Some(other) = files.iter().find(|other| other.destination == destination) {
                 return Err(Problem::new(format!("{} and {format} both name {name}", other.format)));
             }
             if self.baseline.as_ref().is_some_and(|baseline| destination.replaces(baseline)) {
-                return Err(Problem::new(format!("{format} would overwrite the baseline, {name}"))
-                    .help("write another file, and move it over the baseline to accept it".to_owned()));
+                return Err(baseline_at_risk(&format.to_string(), &path));
             }
             files.push(Output { format, path, destination });
         }
@@ -86,17 +87,6 @@ impl Outputs {
 }
 
 impl Prepared {
-    /// Refuses to replace one of these JSON reports with a format that cannot be read back.
-    pub fn spare(&self, reports: &[PathBuf]) -> Result<(), Problem> {
-        let mut lossy = self.files.iter().filter(|file| file.format != Format::Json);
-        match lossy.find(|file| reports.iter().any(|report| file.destination.replaces(report))) {
-            Some(Output { format, path, .. }) => {
-                Err(Problem::new(format!("{format} would overwrite the report {}", path.display())))
-            }
-            None => Ok(()),
-        }
-    }
-
     /// Writes every file that can be written, prints what differs from the baseline, and returns the exit code.
     pub fn finish(&self, report: &Report) -> Exit {
         let mut exit = report.exit();
@@ -112,7 +102,9 @@ impl Prepared {
                 // It may be standard output.
                 output::written().recv().ok();
             }
-            if let Err(error) = destination.write(|out| format.write(report, comparison.as_ref(), out)) {
+            if let Err(error) =
+                destination.write(format.sort(), |out| format.write(report, comparison.as_ref(), out))
+            {
                 complain(&[unwritable(path, &error)]);
                 exit = exit.max(Exit::Environment);
             }
@@ -122,6 +114,15 @@ impl Prepared {
 }
 
 impl Format {
+    fn sort(self) -> Sort {
+        match self {
+            Self::Json => Sort::RunJson,
+            Self::Junit => Sort::RunJunit,
+            Self::Markdown => Sort::RunMarkdown,
+            Self::Html => Sort::RunHtml,
+        }
+    }
+
     fn write(self, report: &Report, baseline: Option<&Comparison>, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Json => {
@@ -144,5 +145,12 @@ fn baseline(path: &Path) -> Result<Report, Problem> {
 }
 
 pub(super) fn unwritable(path: &Path, error: &io::Error) -> Problem {
+    let help: &str = "the word after the flag is the file to write: name another, or delete this one";
     Problem::new(format!("cannot write {}: {error}", path.display()))
+        .help((error.kind() == io::ErrorKind::AlreadyExists).then(|| help.to_owned()))
+}
+
+pub(super) fn baseline_at_risk(flag: &str, path: &Path) -> Problem {
+    Problem::new(format!("{flag} would overwrite the baseline, {}", path.display()))
+        .help("write another file, and move it over the baseline to accept it".to_owned())
 }

@@ -11,8 +11,9 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::destination::Destination;
-use super::outputs::unwritable;
+use super::outputs::{baseline_at_risk, unwritable};
 use super::paint::Paint;
+use super::sort::Sort;
 use super::terminal::complain;
 use super::text::count;
 use crate::host::output::{self, print};
@@ -42,6 +43,7 @@ struct File {
     flag: &'static str,
     path: PathBuf,
     destination: Destination,
+    sort: Sort,
     write: Writer,
 }
 
@@ -51,52 +53,43 @@ pub struct Usable(Vec<File>);
 const STANDARD_OUTPUT: &str = "/dev/stdout";
 
 impl FindingFiles {
-    pub fn prepare(&self) -> Result<Usable, Problem> {
+    /// Finds what would go wrong at the end, before anything is read.
+    pub fn prepare(&self, baseline: Option<&Path>) -> Result<Usable, Problem> {
         let json: Writer = |findings, _, out| writeln!(out, "{}", serde_json::to_string_pretty(findings)?);
-        let wanted: [(&str, &Option<PathBuf>, Writer); 4] = [
-            ("--json", &self.json, json),
-            ("--sarif", &self.sarif, sarif::write),
-            ("--junit", &self.junit, junit::write),
-            ("--markdown", &self.markdown, markdown::write),
+        let wanted: [(&str, &Option<PathBuf>, Sort, Writer); 4] = [
+            ("--json", &self.json, Sort::FindingsJson, json),
+            ("--sarif", &self.sarif, Sort::FindingsSarif, sarif::write),
+            ("--junit", &self.junit, Sort::FindingsJunit, junit::write),
+            ("--markdown", &self.markdown, Sort::FindingsMarkdown, markdown::write),
         ];
         let mut files: Vec<File> = Vec::new();
-        for (flag, path, write) in wanted {
+        for (flag, path, sort, write) in wanted {
             let Some(path) = path else { continue };
             let path: PathBuf = if path == "-" { STANDARD_OUTPUT.into() } else { path.clone() };
             let destination: Destination =
-                Destination::check(&path).map_err(|error| unwritable(&path, &error))?;
+                Destination::check(&path, sort).map_err(|error| unwritable(&path, &error))?;
             if let Some(other) = files.iter().find(|other| other.destination == destination) {
                 return Err(Problem::new(format!("{} and {flag} both name {}", other.flag, path.display())));
             }
-            files.push(File { flag, path, destination, write });
+            if baseline.is_some_and(|baseline| destination.replaces(baseline)) {
+                return Err(baseline_at_risk(flag, &path));
+            }
+            files.push(File { flag, path, destination, sort, write });
         }
         Ok(Usable(files))
     }
 }
 
 impl Usable {
-    /// Refuses to replace a file that was read.
-    pub fn spare<'a>(&self, read: impl Iterator<Item = &'a Path>) -> Result<(), Problem> {
-        let mut pairs = read.cartesian_product(&self.0);
-        match pairs.find(|(path, file)| file.destination.replaces(path)) {
-            Some((path, file)) => Err(Problem::new(format!(
-                "{} would overwrite {}, which is an input",
-                file.flag,
-                path.display()
-            ))),
-            None => Ok(()),
-        }
-    }
-
     /// Prints the findings, unless a file takes standard output, and writes every file that can be written.
     pub fn finish(&self, findings: &Findings, fail_on: Severity) -> Exit {
         if self.0.iter().all(|file| file.path != Path::new(STANDARD_OUTPUT)) {
             print(&terminal::render(findings, Paint::stdout()));
         }
         output::written().recv().ok();
-        let unwritten = self.0.iter().filter_map(|File { path, destination, write, .. }| {
+        let unwritten = self.0.iter().filter_map(|File { path, destination, sort, write, .. }| {
             destination
-                .write(|out| write(findings, fail_on, out))
+                .write(*sort, |out| write(findings, fail_on, out))
                 .err()
                 .map(|error| complain(&[unwritable(path, &error)]))
         });

@@ -6,15 +6,13 @@ mod scenario;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use minijinja::{Environment, Value, context};
 
 use super::STYLE;
 use crate::model::{CaseReport, Role, Run, ScenarioInfo};
 use crate::report::destination::Destination;
-
-/// In every page, so that a later run knows which files it may replace.
-const SIGNATURE: &str = r#"<meta name="generator" content="kubelore site">"#;
+use crate::report::sort::{SITE_SIGNATURE, Sort};
 
 pub struct Site<'a> {
     pub articles: Vec<Article<'a>>,
@@ -60,13 +58,14 @@ impl Site<'_> {
             pages.push((folder.join(format!("{}.html", article.name)), scenario::render(article)?));
         }
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        let unwritable = |path: &Path| format!("cannot write {}", path.display());
+        let mut files: Vec<Destination> = Vec::new();
         for (path, _) in &pages {
-            ensure!(is_free(path), "cannot write {}: it exists, and is no page of this site", path.display());
+            files.push(Destination::check(path, Sort::SitePage).with_context(|| unwritable(path))?);
         }
-        for (path, page) in &pages {
-            Destination::check(path)
-                .and_then(|file| file.write(|out| out.write_all(page.as_bytes())))
-                .with_context(|| format!("cannot write {}", path.display()))?;
+        for (file, (path, page)) in files.iter().zip(&pages) {
+            file.write(Sort::SitePage, |out| out.write_all(page.as_bytes()))
+                .with_context(|| unwritable(path))?;
         }
         Ok(())
     }
@@ -78,16 +77,12 @@ impl Article<'_> {
     }
 }
 
-fn is_free(path: &Path) -> bool {
-    !path.exists() || path.is_file() && fs::read_to_string(path).is_ok_and(|text| text.contains(SIGNATURE))
-}
-
 fn page(title: &str, template: &str, values: Value, script: String) -> Result<String> {
     // The name's ending turns escaping on.
     let render = |text: &str, values: Value| Environment::new().render_named_str("site.html", text, values);
     let frame: Value = context! {
         title,
-        signature => Value::from_safe_string(SIGNATURE.to_owned()),
+        signature => Value::from_safe_string(SITE_SIGNATURE.to_owned()),
         style => Value::from_safe_string([STYLE, include_str!("site.css")].concat()),
         body => Value::from_safe_string(render(template, values)?),
         script => Value::from_safe_string(script),
