@@ -9,9 +9,10 @@
   pass_filenames: false
 - id: kubelore-check-from-source
   name: kubelore check
-  description: The same, with a kubelore that pre-commit builds
-  language: rust
-  entry: kubelore check
+  description: The same, with a kubelore that the cargo on the PATH builds at the first use
+  # pre-commit's own `rust` would ignore Cargo.lock.
+  language: script
+  entry: ci/hook check
   args: [.]
   files: \.(ya?ml|json|tpl)$
   pass_filenames: false

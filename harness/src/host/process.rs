@@ -15,6 +15,28 @@ use tokio::process::Command;
 use super::helper;
 use crate::model::shorten;
 
+/// Git tells a hook by these where its repository is. A program that runs Git for another, as kustomize does for a
+/// remote base, would write into that one. `GIT_CONFIG_COUNT` stays: it is the user's own, and may hold a login.
+const OF_A_REPOSITORY: [&str; 17] = [
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_CONFIG_PARAMETERS",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_INTERNAL_SUPER_PREFIX",
+    "GIT_NAMESPACE",
+    "GIT_NO_REPLACE_OBJECTS",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_QUARANTINE_PATH",
+    "GIT_REPLACE_REF_BASE",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
+
 /// What becomes of a program when nobody waits for it any more: its future was dropped, or kubelore died.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Orphan {
@@ -184,6 +206,7 @@ impl Exec {
         if let Some(dir) = &self.dir {
             command.current_dir(dir);
         }
+        OF_A_REPOSITORY.iter().for_each(|name| _ = command.env_remove(name));
         self.unset.iter().for_each(|name| _ = command.env_remove(name));
         command.env_remove(helper::VARIABLE).envs(self.env.iter().cloned()).process_group(0);
         command
@@ -223,6 +246,19 @@ mod tests {
           out
           no room
         ");
+    }
+
+    #[tokio::test]
+    async fn no_program_inherits_a_variable_that_git_calls_local() {
+        let local: String = Exec::new("git").args(["rev-parse", "--local-env-vars"]).run().await.unwrap();
+        let command: Command = Exec::new("true").env("GIT_DIR", "chosen").command();
+        let value = |name: &str| command.as_std().get_envs().find(|(own, _)| *own == name).map(|it| it.1);
+        let left: Vec<&str> = local.lines().filter(|name| value(name).is_none()).collect();
+        assert!(
+            local.contains("GIT_INDEX_FILE") && left.iter().all(|it| *it == "GIT_CONFIG_COUNT"),
+            "{left:?}"
+        );
+        assert_eq!(value("GIT_DIR"), Some(Some("chosen".as_ref())));
     }
 
     /// What a script prints from the moment that it is abandoned, until the last of its processes ends.

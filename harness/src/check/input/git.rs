@@ -27,9 +27,7 @@ impl Reading {
         ensure!(paths.iter().all(|path| path != "-"), "standard input has no history");
         let first: PathBuf = real(paths.first().context("there is no path")?);
         let near: &Path = first.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new("."));
-        // A hook's variables name the repository from its root, and its index must stay as it is.
-        let in_folder =
-            |folder: &Path| Exec::new(git).dir(folder).without_env(["GIT_DIR".into()].into_iter());
+        let in_folder = |folder: &Path| Exec::new(git).dir(folder);
         let root = in_folder(near).args(["rev-parse", "--show-toplevel"]).run().await.ok().map(PathBuf::from);
         let root: PathBuf =
             real(&root.with_context(|| format!("{} is in no Git repository", paths[0].display()))?);
