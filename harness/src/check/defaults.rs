@@ -66,7 +66,7 @@ fn container(container: &mut Json) {
     }
 }
 
-pub fn items_mut(list: Option<&mut Json>) -> impl Iterator<Item = &mut Json> {
+fn items_mut(list: Option<&mut Json>) -> impl Iterator<Item = &mut Json> {
     list.and_then(Json::as_array_mut).into_iter().flatten()
 }
 

@@ -200,7 +200,7 @@ fn play(step: &Step, scope: &Scope, state: &mut State) -> Vec<String> {
         inputs.push(arguments.0.join(" "));
         texts.push(format!("spec: {{replicas: {count}}}"));
     }
-    let manifests = texts.iter().flat_map(|text| documents(text.clone(), &blank(), None, &mut Vec::new()));
+    let manifests = texts.iter().flat_map(|text| documents(text, &blank(), None, &mut Vec::new()));
     match verb {
         "patch" | "scale" => {
             let is_strategic: bool = arguments.values(&["--type"]).all(|it| it == "strategic");

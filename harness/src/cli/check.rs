@@ -84,19 +84,11 @@ pub struct Args {
 
 pub fn run(args: &Args, runtime: &Runtime, cancel: &CancellationToken) -> Result<Exit, Vec<Problem>> {
     let one = |problem: Problem| vec![problem];
+    let files = args.files.prepare(args.baseline.as_deref()).map_err(one)?;
     args.check().map_err(|error| one(Problem::new(format!("{error:#}"))))?;
     let baseline = args.baseline.as_deref().map(check::baseline).transpose().map_err(one)?;
-    let files = args.files.prepare().map_err(one)?;
     let (rules, all_rules) = check::rules(&args.rules, &args.skip)?;
     let (mut input, old, version): (Input, Groups, VersionRequest) = runtime.block_on(args.read(&rules));
-    let read = input
-        .files
-        .iter()
-        .chain(&args.baseline)
-        .chain(&args.values.files)
-        .chain(&args.rules)
-        .chain(&args.live.kubeconfig);
-    files.spare(read.map(PathBuf::as_path)).map_err(one)?;
     input.check_silences(&all_rules);
 
     let groups: Groups = Groups::new(std::mem::take(&mut input.manifests));
@@ -201,7 +193,6 @@ impl Args {
         input.problems.extend(old.problems);
         input.failures.extend(old.failures);
         input.notices.extend(old.notices);
-        input.files.extend(old.files);
         (input, Groups::new(old.manifests), version)
     }
 
@@ -222,6 +213,13 @@ impl Args {
         let version: VersionRequest = self.k8s.unwrap_or(VersionRequest { patch: None, ..version });
         let settings: Settings =
             Settings { version: Some(version), cluster: self.cluster(), ..Settings::default() };
-        check::prove(found, self.save.as_deref(), settings, &Control::new(events, cancel)).await
+        check::prove(
+            found,
+            self.save.as_deref(),
+            &self.values.given(),
+            settings,
+            &Control::new(events, cancel),
+        )
+        .await
     }
 }

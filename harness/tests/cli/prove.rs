@@ -13,18 +13,27 @@ fn proofs(folder: &Folder, line: &str) -> Vec<Value> {
 }
 
 #[test]
-fn a_proof_shows_the_fix_whose_diff_applies_and_can_be_kept() {
-    let folder =
-        Folder::with(&[("k8s/db.yaml", DB), ("k8s/web.yaml", WEB), ("kept/env-order-web.yaml", "mine")]);
-    let proofs = proofs(&folder, "k8s --save kept");
+fn a_proof_shows_the_fix_and_can_be_kept_without_the_users_values() {
+    let web = WEB
+        .replace("postgres://", "postgres://app:{{ .Values.password }}@")
+        .replace("value: db", "value: hunter3");
+    let folder = Folder::with(&[
+        ("k8s/db.yaml", DB),
+        ("k8s/web/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}"),
+        ("k8s/web/templates/web.yaml", &web),
+        ("kept/env-order-web.yaml", "mine"),
+        ("kept/env-order-web-2", "mine"),
+    ]);
+    let proofs = proofs(&folder, "k8s --set password=hunter2 --save kept");
     assert_eq!(proofs.len(), 2);
-    for proof in &proofs {
+    for (proof, added) in proofs.iter().zip(["type: Recreate", "name: DATABASE_"]) {
         assert!(proof["reproduced"] == true && proof["mended"] == true, "{proof:#}");
-        folder.write("fix.diff", proof["diff"].as_str().unwrap());
-        assert_eq!(folder.shell("git apply fix.diff").stderr, "");
+        let mut lines = proof["diff"].as_str().unwrap().lines();
+        assert!(lines.any(|line| line.starts_with('+') && line.contains(added)), "{proof:#}");
     }
-    assert_eq!(folder.check("k8s"), (0, vec![]));
-    assert_eq!(folder.read("kept/env-order-web.yaml"), "mine");
+    let leaks = folder.shell("grep -r hunter kept out.json");
+    assert_eq!((leaks.code, leaks.stdout.as_str()), (1, ""));
+    assert_eq!([folder.read("kept/env-order-web.yaml"), folder.read("kept/env-order-web-2")], ["mine"; 2]);
     assert!(folder.ok(&format!("run {}", proofs[1]["saved"])).contains("2 passed"));
 }
 
@@ -43,6 +52,15 @@ fn a_proof_says_when_it_is_not_reproduced_and_when_it_could_not_be_tried() {
             "false/old-pool.yaml",
             &rule.replace("      pitfall:\n", "      pitfall:\n        - expect: size(pods) == 2\n"),
         ),
+        (
+            "unpulled/old-pool.yaml",
+            &rule.replace(
+                "      pitfall:\n",
+                "      pitfall:\n        - kubectl: run other --image=registry.kubelore.test/absent\n        \
+                 - eventually: pods.exists(p, p.status.containerStatuses[0].state.waiting.reason.contains('Pull'))\n        \
+                 - expect: pods.exists(p, running(p))\n",
+            ),
+        ),
         ("pods.yaml", &(pod("app") + &pod("Not_a_name"))),
     ]);
     let verdicts = |rules: &str| {
@@ -55,6 +73,7 @@ fn a_proof_says_when_it_is_not_reproduced_and_when_it_could_not_be_tried() {
     };
     assert_eq!(verdicts("true"), [[true; 3], [false; 3]]);
     assert_eq!(verdicts("false"), [[true, false, false], [false; 3]]);
+    assert_eq!(verdicts("unpulled"), [[false; 3]; 2]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use regex::Regex;
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
-use super::manifest::{File, Manifest, Origin, Text, WrittenSilence, mask};
+use super::manifest::{Manifest, Origin, Text, WrittenSilence, mask};
 use super::tree::{self, Broken, Document, Duplicate, Piece, Spot};
 use crate::check::kinds;
 use crate::expr::like::Part;
@@ -17,21 +17,15 @@ use crate::object::{items, word};
 
 const ANNOTATION: &str = "kubelore/ignore";
 
-/// An object before it is known which lines of its file are secret.
-struct Draft {
-    manifest: Manifest,
-    spot: Spot,
-}
-
 /// Each object is like `blank`. `template` names the file behind a `# Source:` line of helm's, if those count.
 pub fn read(
-    text: String,
+    text: &str,
     blank: &Manifest,
     template: Option<&dyn Fn(&str) -> String>,
     problems: &mut Vec<Problem>,
 ) -> Vec<Manifest> {
-    let (mut drafts, mut secret, mut copied): (Vec<Draft>, Vec<Range<usize>>, usize) = Default::default();
-    for piece in pieces(&text) {
+    let (mut manifests, mut copied): (Vec<Manifest>, usize) = Default::default();
+    for piece in pieces(text) {
         let source =
             template.zip(piece.text.lines().take(2).find_map(|line| line.strip_prefix("# Source: ")));
         let blank: Manifest = match source {
@@ -51,7 +45,6 @@ pub fn read(
                 let help =
                     piece.text.contains("{{").then(|| "for a template, name its chart's folder".to_owned());
                 problems.push(Problem::new(format!("{}: {message}", place(line))).help(help));
-                secret.push(whole.start..if is_past_a_limit { text.len() } else { whole.end });
                 if is_past_a_limit { break } else { continue }
             }
         };
@@ -65,9 +58,6 @@ pub fn read(
             let own: Range<usize> =
                 after..if index == last || comments.is_empty() { whole.end } else { line_end() };
             after = own.end;
-            if word(&json["kind"]).contains("Secret") || !is_object(&json) {
-                secret.push(spot.value.clone());
-            }
             if !is_object(&json) {
                 problems
                     .extend(lack(&json).map(|key| {
@@ -86,19 +76,13 @@ pub fn read(
             let silences = silences
                 .map(|(line, text)| WrittenSilence { text: text.to_owned(), place: place(line) })
                 .collect();
-            drafts.push(Draft {
-                manifest: Manifest { json: Arc::new(json), duplicates, silences, ..blank.clone() },
-                spot,
-            });
+            let json: Arc<Json> = Arc::new(json);
+            let text =
+                (blank.from == Origin::File).then(|| Text { json: Arc::clone(&json), spot: Arc::new(spot) });
+            manifests.push(Manifest { json, text, duplicates, silences, ..blank.clone() });
         }
     }
-    let file: Arc<File> = Arc::new(File { text, secret });
-    let finish = |Draft { manifest, spot }: Draft| {
-        let text =
-            || Text { file: Arc::clone(&file), json: Arc::clone(&manifest.json), spot: Arc::new(spot) };
-        Manifest { text: (manifest.from == Origin::File).then(text), ..manifest }
-    };
-    drafts.into_iter().map(finish).collect()
+    manifests
 }
 
 /// Splits as kubectl does: JSON after each value, and YAML before each `---`.

@@ -1,9 +1,14 @@
 //! Charts, through the real helm.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::{Input, Manifest, Origin, Reading, documents, open, shown};
-use crate::host::process::{Exec, excerpt};
+use flate2::read::GzDecoder;
+use walkdir::WalkDir;
+
+use super::complaint::Given;
+use super::{Input, Literals, Manifest, Origin, Reading, documents, limits, open, shown};
+use crate::host::process::Exec;
 use crate::model::Problem;
 
 pub const CHART: &str = "Chart.yaml";
@@ -30,6 +35,20 @@ pub struct Values {
 impl Values {
     pub fn are_given(&self) -> bool {
         !self.files.is_empty() || !self.set.is_empty()
+    }
+
+    /// The values of `--set`, whose word may hold several, and lists.
+    pub fn given(&self) -> Literals {
+        let mut given: Literals = Literals::default();
+        for word in &self.set {
+            // No argument can hold a NUL, so that keeps the place of a comma which separates nothing.
+            for part in word.replace("\\,", "\0").split(',') {
+                let value: String = part.split_once('=').map_or(part, |(_, it)| it).replace('\0', ",");
+                given.learn(&value);
+                given.learn(value.replace('\\', "").trim_matches(['{', '}']));
+            }
+        }
+        given
     }
 }
 
@@ -62,17 +81,50 @@ pub async fn read(chart: &Path, reading: &Reading, blank: Manifest, input: &mut 
             let template =
                 |source: &str| shown(&chart.join(source.split_once('/').map_or(source, |it| it.1)));
             let blank: Manifest = Manifest { from: Origin::Helm, namespace: Some(namespace.into()), ..blank };
-            input.manifests.extend(documents(output.stdout, &blank, Some(&template), &mut input.problems));
+            input.manifests.extend(documents(&output.stdout, &blank, Some(&template), &mut input.problems));
         }
         Ok(output) => {
-            input.problems.push(Problem::new(format!(
-                "helm cannot render {}:{}",
-                blank.file,
-                excerpt(&output.stderr)
-            )));
+            // `check` has no such flag, and its output would be the chart's Secrets.
+            let said: String = output.stderr.replace("Use --debug flag to render out invalid YAML", "");
+            let said: String = given(chart, &values.files).clear(&said, &values.given());
+            input.problems.push(Problem::new(format!("helm cannot render {}:{said}", blank.file)));
         }
         Err(error) => {
             input.failures.push(Problem::new(format!("helm cannot render {}: {error}", blank.file)))
         }
+    }
+}
+
+fn given(chart: &Path, files: &[PathBuf]) -> Given {
+    let mut given: Given = Given::default();
+    let entries = WalkDir::new(chart).follow_links(true).into_iter().flatten();
+    for entry in entries.filter(|it| it.file_type().is_file()) {
+        if let Ok(mut file) = std::fs::File::open(entry.path()) {
+            let inside: &Path = entry.path().strip_prefix(chart).unwrap_or(chart);
+            learn(if entry.depth() == 0 { chart } else { inside }, &mut file, 0, &mut given);
+        }
+    }
+    // helm has emptied a pipe, and to open one again may block.
+    for text in files.iter().filter(|it| it.is_file()).flat_map(|it| open(it)) {
+        given.learn_file(&text, |json, values| values.learn_all(json));
+    }
+    given
+}
+
+/// One of a chart's files, inside so many `archives`.
+fn learn(path: &Path, file: &mut dyn Read, archives: usize, given: &mut Given) {
+    const MOST_ARCHIVES: usize = 8;
+    let mut file = file.take(limits::FILE_BYTES as u64);
+    if path.extension().is_some_and(|it| it == "tgz") && archives < MOST_ARCHIVES {
+        let mut archive = tar::Archive::new(GzDecoder::new(file));
+        for mut entry in archive.entries().into_iter().flatten().map_while(Result::ok) {
+            let path: PathBuf = entry.path().map(PathBuf::from).unwrap_or_default();
+            learn(&path, &mut entry, archives + 1, given);
+        }
+    } else if path.iter().any(|it| it == "templates") {
+        given.learn_template(&std::io::read_to_string(&mut file).unwrap_or_default());
+    } else if path.ends_with("values.yaml") {
+        let text: String = std::io::read_to_string(&mut file).unwrap_or_default();
+        given.learn_file(&text, |json, values| values.learn_all(json));
     }
 }

@@ -1,15 +1,16 @@
 //! Kustomizations, through the real kustomize or kubectl.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
+use super::complaint::Given;
 use super::walk::real;
-use super::{Input, Manifest, Origin, documents, open, shown};
-use crate::host::process::{Exec, Output, excerpt};
+use super::{Input, Literals, Manifest, Origin, documents, open, shown};
+use crate::host::process::{Exec, Output};
 use crate::model::Problem;
 use crate::object::{self, items, word};
 
@@ -54,14 +55,15 @@ pub async fn read(folder: &Path, blank: Manifest, input: &mut Input) {
         }
     };
     if output.code() != Some(0) {
-        let said: String = excerpt(&output.stderr.replace(&*way.to_string_lossy(), &blank.file));
+        let said: String = output.stderr.replace(&*way.to_string_lossy(), &blank.file);
+        let said: String = given(folder).clear(&said, &Literals::default());
         return input.problems.push(Problem::new(format!("kustomize cannot build {}:{said}", blank.file)));
     }
     let own: String = file(folder).map(|it| shown(&it)).unwrap_or_default();
     let blank: Manifest = Manifest { from: Origin::Kustomize, file: own, ..blank };
     let mut files: HashMap<String, Vec<Manifest>> = HashMap::new();
     let (here, folder_itself): (PathBuf, PathBuf) = (real(Path::new(".")), real(folder));
-    for mut manifest in documents(output.stdout, &blank, None, &mut input.problems) {
+    for mut manifest in documents(&output.stdout, &blank, None, &mut input.problems) {
         let origin: Json = take_origin(&mut manifest);
         let path: Option<&str> = origin["path"].as_str().or(origin["configuredIn"].as_str());
         if let Some(path) = path.filter(|_| origin["repo"].is_null()) {
@@ -72,12 +74,48 @@ pub async fn read(folder: &Path, blank: Manifest, input: &mut Input) {
                 shown(&inside.unwrap_or_else(|| path.strip_prefix(&here).unwrap_or(&path).into()));
             let written = files.entry(manifest.file.clone()).or_insert_with(|| {
                 let blank: Manifest = Manifest { file: manifest.file.clone(), ..Manifest::default() };
-                documents(open(&path).unwrap_or_default(), &blank, None, &mut Vec::new())
+                documents(&open(&path).unwrap_or_default(), &blank, None, &mut Vec::new())
             });
             adopt(&mut manifest, written);
-            input.files.push(path);
         }
         input.manifests.push(manifest);
+    }
+}
+
+/// The values in each file that the kustomization leads to.
+fn given(folder: &Path) -> Given {
+    let (mut given, mut seen): (Given, HashSet<PathBuf>) = Default::default();
+    let mut left: Vec<PathBuf> = vec![real(folder)];
+    while let Some(path) = left.pop() {
+        if !seen.insert(path.clone()) {
+            continue;
+        }
+        left.extend(Kustomization::of(&path).into_iter().flat_map(|it| it.uses));
+        if let Some(text) = path.is_file().then(|| open(&path).ok()).flatten() {
+            given.learn_file(&text, learn_values);
+        }
+    }
+    given
+}
+
+/// Not names, kinds and paths, by which kustomize says where the cause is.
+fn learn_values(json: &Json, values: &mut Literals) {
+    const HOLDERS: &str =
+        "annotations args binaryData command commonAnnotations data literals stringData value valuesInline";
+    items(json).iter().for_each(|it| learn_values(it, values));
+    for (key, inside) in json.as_object().into_iter().flatten() {
+        if HOLDERS.split(' ').any(|it| it == key) {
+            values.learn_all(inside);
+        } else {
+            learn_values(inside, values);
+        }
+    }
+    // A patch may be written in the kustomization, as text.
+    if let Some(patch) =
+        json.as_str().filter(|it| it.contains(':')).and_then(|it| serde_saphyr::from_str::<Json>(it).ok())
+        && !patch.is_string()
+    {
+        learn_values(&patch, values);
     }
 }
 

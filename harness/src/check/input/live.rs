@@ -62,7 +62,7 @@ impl Live {
         for (kind, output) in lists {
             match output? {
                 output if output.code() == Some(0) => {
-                    input.manifests.extend(documents(output.stdout, &blank, None, &mut input.problems));
+                    input.manifests.extend(documents(&output.stdout, &blank, None, &mut input.problems));
                 }
                 output if output.stderr.contains("doesn't have a resource type") => {}
                 output if output.stderr.contains("(Forbidden)") => {

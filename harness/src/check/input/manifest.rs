@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, RandomState};
-use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -46,16 +45,8 @@ pub struct Manifest {
 /// An object in a file. kustomize may have changed it since.
 #[derive(Clone, Debug)]
 pub struct Text {
-    pub file: Arc<File>,
     pub json: Arc<Json>,
     pub spot: Arc<Spot>,
-}
-
-#[derive(Debug)]
-pub struct File {
-    pub text: String,
-    /// The bytes that may be a Secret's.
-    pub secret: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Debug)]

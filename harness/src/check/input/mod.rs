@@ -1,10 +1,12 @@
 //! Manifests as people have them: in files, folders, charts, kustomizations, Git and clusters.
 
+mod complaint;
 mod documents;
 mod git;
 mod helm;
 mod kustomize;
 mod limits;
+mod literals;
 mod live;
 mod manifest;
 mod tree;
@@ -16,9 +18,9 @@ use std::sync::Arc;
 
 pub use self::documents::read as documents;
 pub use self::helm::Values;
+pub use self::literals::Literals;
 pub use self::live::Live;
-pub use self::manifest::{Manifest, Origin, Text};
-pub use self::tree::{MERGED, Spot};
+pub use self::manifest::{Manifest, Origin};
 use self::walk::{Sort, Source};
 use crate::host::parallel;
 use crate::model::{Problem, VersionRequest};
@@ -31,8 +33,6 @@ pub struct Input {
     /// What the machine or the cluster lacks.
     pub failures: Vec<Problem>,
     pub notices: Vec<String>,
-    /// The files that the manifests were read from.
-    pub files: Vec<PathBuf>,
     pub has_a_chart: bool,
 }
 
@@ -56,10 +56,9 @@ impl Reading {
         );
         for (source, file) in sources.iter().zip(files) {
             match (file, source.sort) {
-                (Some(Input { manifests, problems, files, .. }), _) => {
+                (Some(Input { manifests, problems, .. }), _) => {
                     input.manifests.extend(manifests);
                     input.problems.extend(problems);
-                    input.files.extend(files);
                 }
                 (None, Sort::Chart) => helm::read(&source.path, self, self.blank(source), &mut input).await,
                 (None, _) => kustomize::read(&source.path, self.blank(source), &mut input).await,
@@ -85,10 +84,7 @@ fn file(Source { path, sort, .. }: &Source, blank: &Manifest) -> Input {
         }
         Ok(text) => {
             let template: &dyn Fn(&str) -> String = &str::to_owned;
-            let manifests: Vec<Manifest> =
-                documents(text, blank, is_piped.then_some(template), &mut input.problems);
-            input.files.extend((!manifests.is_empty()).then(|| path.clone()));
-            input.manifests.extend(manifests);
+            input.manifests = documents(&text, blank, is_piped.then_some(template), &mut input.problems);
         }
         Err(error) => input.problems.push(Problem::new(format!("cannot read {}: {error}", blank.file))),
     }

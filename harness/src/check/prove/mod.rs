@@ -1,7 +1,7 @@
 //! Shows findings on a cluster of kubelore's: each as a scenario with two cases, on stand-ins of the user's objects.
 
-mod diff;
-mod scenario;
+pub(super) mod fields;
+pub(super) mod scenario;
 pub(super) mod stand_in;
 
 use std::collections::HashSet;
@@ -14,7 +14,7 @@ use serde_json::Value as Json;
 
 use self::scenario::Files;
 use super::Found;
-use super::input::Manifest;
+use super::input::{Literals, Manifest};
 use crate::expr::like::Part;
 use crate::model::{CaseReport, Outcome, Phase, PodSecurity, Proof, Run};
 use crate::plan::Selection;
@@ -42,10 +42,6 @@ impl Material {
         let (mended, old) = (Json::clone(&found.json), old.map(|it| Json::clone(&it.json)));
         Self { found: found.clone(), mended, old, others, old_others, changes, vars }
     }
-
-    pub fn diff(&self) -> Option<String> {
-        diff::diff(&self.found, &self.mended)
-    }
 }
 
 pub(super) fn yaml(json: &Json) -> String {
@@ -65,14 +61,16 @@ pub(super) fn check(found: &Found) -> Result<(), String> {
         return Ok(());
     }
     let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
-    let loaded = Files::of(found, scenario::stem(found)).and_then(|files| load(&files, folder.path()));
+    let loaded = Files::of(found, scenario::stem(found), &Literals::default())
+        .and_then(|files| load(&files, folder.path()));
     loaded.map(drop).map_err(|error| format!("its proof makes no scenario: {error}"))
 }
 
-/// Gives each finding its `proof`. An error is one of the environment.
+/// Gives each finding its `proof`. `set` are the values of `--set`. An error is one of the environment.
 pub async fn prove(
     all: &mut [Found],
     save: Option<&Path>,
+    set: &Literals,
     settings: Settings,
     control: &Control,
 ) -> Result<()> {
@@ -88,7 +86,7 @@ pub async fn prove(
             if taken.contains(&name) {
                 continue;
             }
-            let files: Files = Files::of(found, name.clone())?;
+            let files: Files = Files::of(found, name.clone(), set)?;
             if save.is_none_or(|folder| files.fit(folder)) {
                 taken.insert(name);
                 scenarios.push(load(&files, scratch.path())?);
@@ -113,7 +111,12 @@ pub async fn prove(
             Ok(files) => verdict(&run, &files.name),
             Err(reason) => Proof { reason: Some(reason.clone()), ..Proof::default() },
         };
-        proof.diff = found.material.iter().flatten().filter(|_| proof.mended).find_map(Material::diff);
+        proof.diff = files.as_ref().ok().filter(|_| proof.mended).and_then(|it| it.diff.clone());
+        for text in
+            proof.pitfall.iter_mut().chain(&mut proof.fix).chain(&mut proof.reason).chain(&mut proof.diff)
+        {
+            *text = set.hide(text);
+        }
         if let Some((files, folder)) = files.ok().zip(save).filter(|_| proof.tried) {
             let written = files.write(folder).map(|path| proof.saved = Some(path.display().to_string()));
             unsaved = unsaved.and(written.with_context(|| format!("cannot write in {}", folder.display())));

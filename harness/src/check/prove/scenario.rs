@@ -1,14 +1,17 @@
 //! A finding as a scenario: the files of its proof.
 
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
+use similar::TextDiff;
 
+use super::fields::Fields;
 use super::stand_in::StandIns;
 use super::{Material, yaml};
+use crate::check::input::Literals;
 use crate::check::{Found, kinds, path};
 use crate::object::{self, word};
 use crate::spec::Recipe;
@@ -18,6 +21,8 @@ const MOST_REPLICAS: u64 = 10;
 pub struct Files {
     /// The scenario's, and that of the folder of its manifests.
     pub name: String,
+    /// What the rule's patch does to the stand-in.
+    pub diff: Option<String>,
     scenario: String,
     manifests: Vec<(&'static str, String)>,
 }
@@ -33,14 +38,19 @@ pub fn stem(Found { finding, .. }: &Found) -> String {
 }
 
 impl Files {
-    pub fn of(found: &Found, name: String) -> Result<Self, String> {
+    pub fn of(found: &Found, name: String, set: &Literals) -> Result<Self, String> {
         let Found { finding, rule, material } = found;
         let no_recipe =
             || format!("this rule has no proof for your own object; `{}` shows it on ours", finding.show);
         let recipe: &Recipe = rule.proof.as_ref().ok_or_else(no_recipe)?;
         let material: &Material =
             material.as_ref().ok_or("nothing was gathered")?.as_ref().map_err(Clone::clone)?;
-        let stand_ins: StandIns = StandIns { keep: &recipe.keep, others: &material.others };
+        let others = material.old.iter().chain(&material.others).chain(&material.old_others);
+        let fields: Fields =
+            Fields::new([&*material.found.json, &material.mended].into_iter().chain(others), set);
+        let stand_ins: StandIns = StandIns { keep: &recipe.keep, others: &material.others, fields };
+        let diff: Option<String> =
+            diff(&finding.file, &stand_ins.of(&material.found.json)?, &stand_ins.of(&material.mended)?);
         let changed = |object: &Json| {
             let mut own: Json = stand_ins.of(object)?;
             material.changes.iter().for_each(|(at, value)| path::set(&mut own, at, value.clone()));
@@ -75,7 +85,7 @@ impl Files {
         let mut scenario: Json = json!({
             "format": 2,
             "title": format!("{}: {}", finding.object, finding.title),
-            "about": format!("{}\n\n{}\n", finding.message, finding.fix),
+            "about": set.hide(&format!("{}\n\n{}\n", finding.message, finding.fix)),
             "within": "2m",
             "vars": vars,
         });
@@ -91,7 +101,7 @@ impl Files {
             case("pitfall", "found", &subject, &recipe.pitfall),
             case("fix", "mended", &mended, &recipe.fix)
         ]);
-        Ok(Self { name, scenario: yaml(&scenario), manifests })
+        Ok(Self { name, diff, scenario: yaml(&scenario), manifests })
     }
 
     fn each(&self, folder: &Path) -> impl Iterator<Item = (PathBuf, &str)> {
@@ -103,15 +113,32 @@ impl Files {
 
     /// Whether writing them there would lose nothing.
     pub fn fit(&self, folder: &Path) -> bool {
-        self.each(folder).all(|(path, text)| {
-            path.symlink_metadata().is_err() || fs::read(path).is_ok_and(|it| it == text.as_bytes())
-        })
+        let own: PathBuf = folder.join(&self.name);
+        (is_free(&own) || own.is_dir())
+            && self.each(folder).all(|(path, text)| is_free(&path) || holds(&path, text))
     }
 
-    /// Returns the scenario's path.
+    /// Returns the scenario's path. It replaces nothing, not even what came after `fit` had looked.
     pub fn write(&self, folder: &Path) -> io::Result<PathBuf> {
         fs::create_dir_all(folder.join(&self.name))?;
-        self.each(folder).try_for_each(|(path, text)| fs::write(path, text))?;
+        for (path, text) in self.each(folder).filter(|(path, text)| !holds(path, text)) {
+            fs::File::create_new(path)?.write_all(text.as_bytes())?;
+        }
         Ok(folder.join(format!("{}.yaml", self.name)))
     }
+}
+
+fn is_free(path: &Path) -> bool {
+    path.symlink_metadata().is_err()
+}
+
+fn holds(path: &Path, text: &str) -> bool {
+    path.is_file() && fs::read(path).is_ok_and(|it| it == text.as_bytes())
+}
+
+fn diff(file: &str, found: &Json, mended: &Json) -> Option<String> {
+    let (old, new, name): (String, String, String) =
+        (yaml(found), yaml(mended), format!("{file} (its stand-in)"));
+    (found != mended)
+        .then(|| TextDiff::from_lines(&old, &new).unified_diff().header(&name, &name).to_string())
 }

@@ -1,4 +1,4 @@
-//! The user's objects, made safe to run: only listed fields carry over, and busybox takes each program's place.
+//! The user's objects, made safe to run: busybox takes each program's place, and only listed fields carry over.
 
 use std::sync::LazyLock;
 
@@ -6,12 +6,13 @@ use itertools::Itertools;
 use regex::Regex;
 use serde_json::{Map, Value as Json, json};
 
-use crate::check::defaults::{items_mut, without_nulls};
+use super::fields::Fields;
+use crate::check::defaults::without_nulls;
 use crate::check::kinds;
+use crate::cluster::BUSYBOX;
 use crate::object::{self, items, word};
 use crate::spec::Kept;
 
-pub const IMAGE: &str = "busybox:1.37";
 /// A mount there would hide what the stand-in runs on.
 const SYSTEM_FOLDERS: [&str; 9] = ["", "/bin", "/sbin", "/usr", "/usr/bin", "/lib", "/etc", "/proc", "/dev"];
 const USER: &str = "runAsUser runAsGroup runAsNonRoot";
@@ -20,6 +21,7 @@ pub struct StandIns<'a> {
     pub keep: &'a [Kept],
     /// The objects that come along, and so can be mounted.
     pub others: &'a [Json],
+    pub fields: Fields<'a>,
 }
 
 fn pick(json: &Json, keys: &str) -> Json {
@@ -59,17 +61,10 @@ impl StandIns<'_> {
                 let amount: Json = json!({"requests": {"storage": "1Gi"}});
                 json!({"spec": {"storageClassName": "standard", "accessModes": spec["accessModes"], "resources": amount}})
             }
-            // Its values were masked when it was read.
-            "Secret" => pick(&object, "data stringData"),
-            "ConfigMap" => pick(&object, "data binaryData"),
-            "PodDisruptionBudget" | "HorizontalPodAutoscaler" | "ResourceQuota" | "LimitRange" => {
-                pick(&object, "spec")
-            }
-            "ServiceAccount" => Json::Null,
-            _ => return Err(format!("there is no stand-in for a {kind}")),
+            _ => pick(&object, "spec data stringData binaryData"),
         };
         add(&mut own, content);
-        Ok(own)
+        self.fields.of(&kind, &own).ok_or_else(|| format!("there is no stand-in for a {kind}"))
     }
 
     fn keeps(&self, part: Kept) -> bool {
@@ -79,18 +74,8 @@ impl StandIns<'_> {
     fn workload(&self, kind: &str, mut object: Json) -> Result<Json, String> {
         let template: &mut Json = kinds::template_mut(kind, &mut object).ok_or("it has no pod template")?;
         *template = self.pod(template, String::new());
-        for claim in items_mut(object["spec"].get_mut("volumeClaimTemplates")) {
-            *claim = json!({"metadata": pick(&claim["metadata"], "name labels"), "spec": pick(&claim["spec"], "accessModes resources")});
-        }
-        let dropped: [(&str, bool); 4] = [
-            ("minReadySeconds", !self.keeps(Kept::Probes)),
-            // The server gives a Job its selector, and a live one's is of no use to another.
-            ("selector", kind == "Job"),
-            ("manualSelector", true),
-            ("ttlSecondsAfterFinished", true),
-        ];
-        if let Json::Object(spec) = &mut object["spec"] {
-            spec.retain(|key, _| !dropped.contains(&(key, true)));
+        if let Some(spec) = object["spec"].as_object_mut().filter(|_| !self.keeps(Kept::Probes)) {
+            spec.shift_remove("minReadySeconds");
         }
         Ok(object)
     }
@@ -109,17 +94,12 @@ impl StandIns<'_> {
     fn pod(&self, template: &Json, name: String) -> Json {
         let (written, mut metadata): (&Json, Json) = (&template["spec"], json!({}));
         add(&mut metadata, json!({"name": (!name.is_empty()).then_some(name)}));
-        for field in ["labels", "annotations"] {
-            // These set a profile for security, or belong to a live object.
-            let is_plain = |key: &str| {
-                !["security.", "controller-uid", "last-applied"].iter().any(|it| key.contains(it))
-            };
-            let all = template["metadata"][field].as_object().into_iter().flatten();
-            add(
-                &mut metadata,
-                json!({field: all.filter(|(key, _)| is_plain(key)).map(|(key, it)| (key, it.clone())).collect::<Json>()}),
-            );
-        }
+        // A live Job's pods have these from the server.
+        let is_written = |key: &str| !["controller-uid", "job-name"].iter().any(|it| key.ends_with(it));
+        let labels = template["metadata"]["labels"].as_object().into_iter().flatten();
+        let labels: Json =
+            labels.filter(|(key, _)| is_written(key)).map(|(key, it)| (key, it.clone())).collect();
+        add(&mut metadata, json!({"labels": labels}));
         let kept = "restartPolicy terminationGracePeriodSeconds activeDeadlineSeconds topologySpreadConstraints \
             enableServiceLinks hostname subdomain shareProcessNamespace";
         let mut spec: Json = pick(written, kept);
@@ -166,7 +146,7 @@ impl StandIns<'_> {
 
     fn container(&self, written: &Json, is_init: bool, volumes: &[Json]) -> Json {
         let mut own: Json = pick(written, "name restartPolicy");
-        own["image"] = IMAGE.into();
+        own["image"] = BUSYBOX.into();
         let ends: bool = is_init && written["restartPolicy"] != "Always";
         own["command"] = if ends { json!(["/bin/true"]) } else { json!(["/bin/sh", "-c", program(written)]) };
         let fields: &str = if self.keeps(Kept::HostPorts) { "hostPort " } else { "" };

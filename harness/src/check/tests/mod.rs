@@ -1,5 +1,5 @@
-mod diff;
 mod input;
+mod literals;
 mod proofs;
 mod related;
 mod rules;
@@ -16,7 +16,7 @@ use crate::spec::Rule;
 fn read_all(text: &str) -> (Vec<Manifest>, Vec<String>) {
     let mut problems: Vec<Problem> = Vec::new();
     let blank = Manifest { file: "a.yaml".into(), ..Manifest::default() };
-    let manifests = documents(text.into(), &blank, None, &mut problems);
+    let manifests = documents(text, &blank, None, &mut problems);
     (manifests, problems.into_iter().map(|it| it.message).collect())
 }
 

@@ -28,7 +28,7 @@ async fn each_proof_reproduces_and_mends_its_own_pitfall() {
     }
     let control = Control::new(EventSink::new(drop), &CancellationToken::new());
     let settings = Settings { version: Some(DEFAULT_VERSION), ..Settings::default() };
-    prove(&mut found, None, settings, &control).await.unwrap();
+    prove(&mut found, None, &Default::default(), settings, &control).await.unwrap();
     let proofs = found.iter().map(|it| (it.finding.id(), it.finding.proof.as_ref().unwrap()));
     let unproved =
         proofs.filter(|(_, it)| !it.mended || it.pitfall.is_empty() || it.fix.is_empty()).collect_vec();

@@ -3,6 +3,8 @@
 use serde_json::Value as Json;
 
 use super::read;
+use crate::check::input::Literals;
+use crate::check::prove::fields::Fields;
 use crate::check::prove::stand_in::StandIns;
 use crate::spec::Kept;
 
@@ -65,7 +67,8 @@ stringData: {a: USERS}
 fn no_image_program_host_path_privilege_or_secret_carries_over() {
     let keep =
         [Kept::Placement, Kept::Probes, Kept::Resources, Kept::User, Kept::HostPorts, Kept::ServiceType];
-    let stand_ins = StandIns { keep: &keep, others: &[] };
+    let set = Literals::default();
+    let stand_ins = StandIns { keep: &keep, others: &[], fields: Fields::new([], &set) };
     let mut all: Json = read(HOSTILE).iter().map(|it| stand_ins.of(&it.json).unwrap()).collect();
     let pod = &mut all[0]["spec"]["template"]["spec"];
     assert_eq!(pod["securityContext"]["runAsUser"], 7);
@@ -79,4 +82,17 @@ fn no_image_program_host_path_privilege_or_secret_carries_over() {
 
     let volume = read("{apiVersion: v1, kind: PersistentVolume, spec: {hostPath: {path: /}}}");
     assert_eq!(stand_ins.of(&volume[0].json).unwrap_err(), "there is no stand-in for a PersistentVolume");
+}
+
+#[test]
+fn text_that_looks_like_another_type_is_written_as_text() {
+    let texts = [
+        "yes", "y", "N", "on", "Off", "0644", "0o17", "0x1F", "0b11", "1_000", "1e3", ".5", "+1", "~", "",
+        "a: b", "a\n",
+    ];
+    for text in texts {
+        let json = serde_json::json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {text: text}});
+        let written = crate::check::prove::yaml(&json);
+        assert_eq!(*read(&written)[0].json, json, "{written}");
+    }
 }
