@@ -23,6 +23,8 @@ const UPSTREAM: &str = "library/registry:2.8.3";
 const CONFIG: &str = "{version: 0.1, http: {addr: ':5000'}, log: {level: warn, accesslog: {disabled: true}}, \
                       storage: {filesystem: {rootdirectory: /var/lib/registry}}}";
 
+/// The image of the built-in scenarios and of proofs. It is served to every node, which so needs no Docker Hub.
+pub const BUSYBOX: &str = "busybox:1.37";
 /// The tags under which it stands in for Docker Hub's busybox, on nodes that were built from packages.
 const BUSYBOX_TAGS: &str = "latest stable musl glibc uclibc 1 1.28 1.29 1.30 1.31 1.31.1 1.32 1.33 1.34 1.35 1.35.0 \
                             1.36 1.36.0 1.36.1 1.37 1.37.0";
@@ -116,12 +118,12 @@ pub async fn start(images: &Images<'_>, node: &Image) -> Result<u16> {
     home::write_private(&entry.dir.join("busybox.tar"), images.busybox(Some(node)).await?)?;
 
     let (base, nothing) = (busybox(entry)?, IndexMap::new());
-    let latest = on_loopback(port, &format!("{HOST}/library/busybox"))?;
-    retry::until_ok(Duration::from_mins(1), || latest.push(&base, &nothing))
+    let served = on_loopback(port, &format!("{HOST}/library/{BUSYBOX}"))?;
+    retry::until_ok(Duration::from_mins(1), || served.push(&base, &nothing))
         .await
         .context("the registry does not answer")?;
     if node.origin == ImageOrigin::Packages {
-        latest.tag(BUSYBOX_TAGS.split(' ')).await?;
+        served.tag(BUSYBOX_TAGS.split(' ')).await?;
     }
     Ok(port)
 }
@@ -139,35 +141,32 @@ fn on_loopback(port: u16, reference: &str) -> Result<RemoteImage> {
 /// Where nodes pull the images of one registry from.
 pub struct Mirror {
     pub host: &'static str,
-    pub url: String,
-    /// The real registry is not asked when this one fails.
+    /// In the order in which they are asked.
+    pub urls: Vec<String>,
+    /// The real registry is not asked when these fail.
     is_only: bool,
 }
 
-/// kubelore's own registry, and the user's `mirror` of Docker Hub.
+/// kubelore's own registry. For Docker Hub's images, upstream's nodes go on to the user's `mirror`, and then to Docker Hub.
 pub fn mirrors(entry: &Entry, origin: ImageOrigin, mirror: Option<&str>) -> Vec<Mirror> {
-    let own = |host: &'static str| Mirror {
-        host,
-        url: format!("http://{}:{PORT}/v2", entry.container(REGISTRY)),
-        is_only: true,
-    };
-    let hub = match origin {
-        ImageOrigin::Packages => Some(own("docker.io")),
-        ImageOrigin::Upstream => mirror.map(|mirror| {
-            let (host, path) = mirror.split_once('/').unwrap_or((mirror, ""));
-            let url = format!("https://{host}/v2/{path}").trim_end_matches('/').to_owned();
-            Mirror { host: "docker.io", url, is_only: false }
-        }),
-    };
-    [own(HOST)].into_iter().chain(hub).collect()
+    let own: String = format!("http://{}:{PORT}/v2", entry.container(REGISTRY));
+    let is_only: bool = origin == ImageOrigin::Packages;
+    let users = mirror.filter(|_| !is_only).map(|mirror| {
+        let (host, path) = mirror.split_once('/').unwrap_or((mirror, ""));
+        format!("https://{host}/v2/{path}").trim_end_matches('/').to_owned()
+    });
+    vec![
+        Mirror { host: HOST, urls: vec![own.clone()], is_only: true },
+        Mirror { host: "docker.io", urls: [own].into_iter().chain(users).collect(), is_only },
+    ]
 }
 
 impl Mirror {
     /// Without `server`, containerd falls back on the real host. Without a `host`, 1.6 ignores the file.
     fn hosts_toml(&self) -> String {
-        let url = toml::Value::from(self.url.as_str());
-        let server = if self.is_only { format!("server = {url}\n") } else { String::new() };
-        format!("{server}[host.{url}]\noverride_path = true\n")
+        let urls = || self.urls.iter().map(|url| toml::Value::from(url.as_str()));
+        let server = urls().take(usize::from(self.is_only)).map(|url| format!("server = {url}\n"));
+        server.chain(urls().map(|url| format!("[host.{url}]\noverride_path = true\n"))).collect()
     }
 }
 
@@ -185,18 +184,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn upstream_nodes_ask_the_users_mirror_before_docker_hub() {
-        let hub =
-            |origin, mirror| mirrors(&Entry::at("/c".into()), origin, mirror).get(1).map(Mirror::hosts_toml);
-        assert_eq!(hub(ImageOrigin::Upstream, None), None);
-        let [prefixed, bare] =
-            ["m.test:5000/hub/", "m.test"].map(|it| hub(ImageOrigin::Upstream, Some(it)).unwrap());
-        assert_eq!(prefixed, "[host.\"https://m.test:5000/v2/hub\"]\noverride_path = true\n");
-        assert_eq!(bare, "[host.\"https://m.test/v2\"]\noverride_path = true\n");
-        assert!(
-            hub(ImageOrigin::Packages, Some("m.test"))
-                .unwrap()
-                .starts_with("server = \"http://c-registry:5000/v2\"")
+    fn upstream_nodes_ask_our_registry_and_the_users_mirror_before_docker_hub() {
+        let hub = |origin, mirror| mirrors(&Entry::at("/c".into()), origin, mirror)[1].hosts_toml();
+        let host = |url: &str| format!("[host.\"{url}\"]\noverride_path = true\n");
+        let own = host("http://c-registry:5000/v2");
+        assert_eq!(hub(ImageOrigin::Upstream, None), own);
+        for (mirror, url) in
+            [("m.test:5000/hub/", "https://m.test:5000/v2/hub"), ("m.test", "https://m.test/v2")]
+        {
+            assert_eq!(hub(ImageOrigin::Upstream, Some(mirror)), format!("{own}{}", host(url)));
+        }
+        assert_eq!(
+            hub(ImageOrigin::Packages, Some("m.test")),
+            format!("server = \"http://c-registry:5000/v2\"\n{own}")
         );
     }
 }

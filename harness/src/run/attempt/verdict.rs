@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
-use super::evidence;
+use super::{evidence, pulls};
 use crate::model::{DoubtKind, HIDDEN, Outcome, VersionRequest};
 use crate::observe::{Resource, Target};
 use crate::plan::Planned;
@@ -18,7 +18,7 @@ use crate::spec::{Feature, Place};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Turns an outcome on a sick cluster into an error, and saves the evidence.
+/// Turns an outcome on a sick cluster, or after a failed pull, into an error, and saves the evidence.
 pub async fn review(played: Result<(), Fault>, steps: &Steps<'_>) -> Result<(), Fault> {
     let Steps { fixture, frozen, is_upgrading, .. } = steps;
     let Fixture { runner, api, namespace, workers, .. } = fixture;
@@ -33,10 +33,16 @@ pub async fn review(played: Result<(), Fault>, steps: &Steps<'_>) -> Result<(), 
         None if *is_upgrading => None,
         None => health::check(&runner.api, &expected).await.err().map(|error| format!("{error:#}")),
     };
-    let mut fault = match (played, sickness.map(|why| format!("the cluster is no longer healthy ({why})"))) {
+    let is_verdict: bool = played.as_ref().err().is_none_or(|fault| fault.outcome == Outcome::Failed);
+    let obstacle: Option<String> = match sickness {
+        Some(why) => Some(format!("the cluster is no longer healthy ({why})")),
+        None if is_verdict && !is_upgrading => pulls::obstacle(fixture, played.is_ok()).await,
+        None => None,
+    };
+    let mut fault = match (played, obstacle) {
         (Ok(()), None) => return Ok(()),
-        (Ok(()), Some(sickness)) => Fault::error(sickness),
-        (Err(fault), Some(sickness)) => fault.unjudged(&sickness),
+        (Ok(()), Some(obstacle)) => Fault::error(obstacle),
+        (Err(fault), Some(obstacle)) => fault.unjudged(&obstacle),
         (Err(fault), None)
             if fault.outcome == Outcome::Failed && api.breaks() > 0 && !api.expects_restarts =>
         {
