@@ -142,3 +142,43 @@ impl Upgrader {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::SCRIPT;
+    use crate::host::process::{Exec, Output};
+
+    /// As the real one, it fails at once without the socket. It notes that it did.
+    const CTR: &str = r#"[ -e socket ] || { touch refused; echo 'cannot access socket' >&2; exit 1; }
+        case $2 in list) echo registry.k8s.io/etcd:3 registry.k8s.io/coredns:1 ;; export) touch "$3" ;; esac"#;
+
+    /// Also whether both archives were made.
+    async fn pack(containerd: &str) -> (Output, bool) {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, script) in [("ctr", CTR), ("containerd", containerd), ("cp", "")] {
+            let path = folder.path().join(name);
+            std::fs::write(&path, format!("#!/bin/sh\n{script}\n")).unwrap();
+            std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
+        }
+        let path = format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap());
+        let exec = Exec::new("bash").args(["-c", SCRIPT, "bash", "pack"]).arg(folder.path());
+        let output = exec.env("PATH", path).env("TMPDIR", folder.path()).ended().await.unwrap();
+        (output, ["control-plane.tar", "any-node.tar"].iter().all(|it| folder.path().join(it).exists()))
+    }
+
+    #[tokio::test]
+    async fn packing_waits_for_a_containerd_that_listens_late() {
+        let after = |file: &str| format!("until [ -e {file} ] || [ ! -e ctr ]; do sleep 0.01; done");
+        let (output, is_packed) =
+            pack(&format!("{}; touch socket; {}", after("refused"), after("any-node.tar"))).await;
+        assert!(output.code() == Some(0) && is_packed, "{output:?}");
+    }
+
+    #[tokio::test]
+    async fn packing_says_why_containerd_ended() {
+        let (output, is_packed) = pack("echo 'no room' >&2; exit 1").await;
+        assert!(output.failed() && output.stderr.contains("no room") && !is_packed, "{output:?}");
+    }
+}

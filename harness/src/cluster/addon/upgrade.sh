@@ -19,6 +19,21 @@ from_store() {
   ctr images list --quiet | grep -E "/($2)[^/@]*:" | xargs ctr images export "$1"
 }
 
+# From containerd 2.1.1, ctr does not wait for the socket.
+start_containerd() {
+  local own
+  own=$(mktemp -d)
+  printf 'version = 2\ndisabled_plugins = ["io.containerd.grpc.v1.cri"]\n' > "$own/config.toml"
+  containerd --config "$own/config.toml" --log-level error > "$own/log" 2>&1 &
+  until ctr version > /dev/null 2> "$own/refusal"; do
+    if ! kill -0 $! 2> /dev/null || [ "$SECONDS" -ge 90 ]; then
+      echo 'containerd does not answer:' | cat - "$own/refusal" "$own/log" >&2
+      return 1
+    fi
+    sleep 0.1
+  done
+}
+
 case $1 in
   pack)
     cp /usr/bin/{kubeadm,kubelet,kubectl} /kind/version .
@@ -26,9 +41,7 @@ case $1 in
       from_layers control-plane.tar kube-{apiserver,controller-manager,scheduler}
       from_layers any-node.tar kube-proxy
     else
-      printf 'version = 2\ndisabled_plugins = ["io.containerd.grpc.v1.cri"]\n' > /tmp/containerd.toml
-      containerd --config /tmp/containerd.toml --log-level error > /dev/null 2>&1 &
-      ctr version > /dev/null
+      start_containerd
       from_store control-plane.tar 'kube-apiserver|kube-controller-manager|kube-scheduler|etcd'
       from_store any-node.tar 'kube-proxy|coredns'
     fi
