@@ -8,6 +8,7 @@ symptoms:
   - Multi-Attach error for volume
   - FailedAttachVolume
 keywords: >-
+  waiting for detach for volume;
   volume is already used by pod, exclusively attached to one node; new pod stuck in ContainerCreating on
   upgrade until the old one is deleted; RWO PVC, EBS; unable to attach or mount volumes; multiattach
   attachdetach volumeattachment detach failedmount unmounted unattached volumeinuse azure longhorn cinder ceph
@@ -298,7 +299,7 @@ exercise:
       && revisions.map(s, s.spec.replicas).sum() > deployment.spec.replicas
       && !pods.exists(p, terminating(p)) && pods.exists(p, ready(p))
       && pods.exists(p, !running(p) && warnings.exists(e, e.reason == 'FailedAttachVolume'
-      && e.message.contains('Multi-Attach') && e.involvedObject.uid == p.metadata.uid))
+      && e.message.matches('Multi-Attach|Waiting for detach') && e.involvedObject.uid == p.metadata.uid))
   steps:
     - disk: {size: 1Gi}
       as: disk

@@ -40,7 +40,7 @@ const RELEASES: &[Release] = &[
     Release { minor: 34, packages: Some(3), k3s: (3, 1), upstream: (3, 31, "08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48") },
     Release { minor: 35, packages: None, k3s: (0, 1), upstream: (0, 31, "452d707d4862f52530247495d180205e029056831160e22870e37e3f6c1ac31f") },
     Release { minor: 36, packages: None, k3s: (1, 1), upstream: (1, 32, "3489c7674813ba5d8b1a9977baea8a6e553784dab7b84759d1014dbd78f7ebd5") },
-    Release { minor: 37, packages: None, k3s: (1, 1), upstream: (0, 33, "a1ed56cfb0e7b93589bdf97c8cd566405a265939e3620fc4f5de89adff580ae5") },
+    Release { minor: 37, packages: None, k3s: (0, 1), upstream: (0, 33, "a1ed56cfb0e7b93589bdf97c8cd566405a265939e3620fc4f5de89adff580ae5") },
 ];
 
 /// A `kindest/node` image.
@@ -110,6 +110,13 @@ mod tests {
             ["v1.25.16-k3s4", "v1.25.16-k3s4", "v1.25.9-k3s1", "v1.34.3-k3s1"]
         );
         assert!(tag("1.19").contains("cannot be had for k3s"));
+    }
+
+    #[test]
+    fn a_bare_minor_is_the_same_patch_on_k3s_and_on_kind() {
+        for release in RELEASES {
+            assert_eq!(release.k3s.0, release.upstream.0, "1.{}", release.minor);
+        }
     }
 
     #[test]
