@@ -28,7 +28,8 @@ outputs:
 runs:
   using: composite
   steps:
-    - shell: bash
+    - id: install
+      shell: bash
       run: '"$GITHUB_ACTION_PATH/ci/action" install'
       env:
         INPUT_VERSION: ${{ inputs.version }}
@@ -44,7 +45,8 @@ runs:
         INPUT_CHECK_FLAGS: ${{ inputs.check-flags }}
         INPUT_K8S: ${{ inputs.k8s }}
     - id: run
-      if: inputs.scenarios != ''
+      # A finding fails the step before this one, and the scenarios still run.
+      if: ${{ !cancelled() && steps.install.outcome == 'success' && inputs.scenarios != '' }}
       shell: bash
       run: '"$GITHUB_ACTION_PATH/ci/action" run'
       env:

@@ -91,3 +91,11 @@ fn the_action_checks_manifests_and_leaves_sarif() {
     let findings = output.lines().next().unwrap().strip_prefix("findings=").unwrap();
     assert!(folder.read(&format!("{findings}/findings.sarif")).contains("rwo-rolling-update/surge"));
 }
+
+#[test]
+fn a_finding_does_not_keep_the_action_from_its_scenarios() {
+    let action: serde_json::Value = serde_saphyr::from_str(include_str!("../../../action.yml")).unwrap();
+    let run = action["runs"]["steps"].as_array().unwrap().iter().find(|it| it["id"] == "run").unwrap();
+    // Without a function of the job's status, GitHub adds `success()`.
+    assert!(run["if"].as_str().unwrap().contains("!cancelled()"), "{run}");
+}

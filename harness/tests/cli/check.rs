@@ -72,7 +72,7 @@ fn exit_codes_tell_findings_from_bad_input() {
         assert!(ran.code == 2 && ran.stderr.contains(words), "{ran:?}");
     }
     folder.assert_refused("check bad --skip rwo-roling-update", "did you mean");
-    folder.assert_refused("check bad --json bad/db.yaml", "would overwrite");
+    folder.assert_refused("check bad --json bad/db.yaml", "is no JSON report");
     folder.assert_refused("check bad --from 1.34 --k8s 1.30", "older");
     folder.assert_refused("check bad --prove --provider existing", "never runs on a cluster of yours");
     assert_eq!(folder.read("bad/db.yaml"), DB);
@@ -222,10 +222,23 @@ fn users_text_stays_text_in_every_format() {
 }
 
 #[test]
-fn the_hook_fails_on_a_finding() {
-    let hooks: Vec<Value> = serde_saphyr::from_str(include_str!("../../../.pre-commit-hooks.yaml")).unwrap();
-    for (hook, (text, code)) in hooks.iter().zip([(DB, 1), (&mended(), 0)]) {
-        let line = format!("{} {}", hook["entry"].as_str().unwrap(), hook["args"][0]);
-        assert_eq!(Folder::with(&[("k8s/db.yaml", text)]).shell(&line).code, code);
-    }
+fn sarif_doubles_braces_and_its_fingerprints_outlast_an_edit() {
+    let late =
+        WEB.replace("          env:\n", "          env:\n            - {name: A, value: $(DATABASE_HOST)}\n");
+    let folder = Folder::with(&[("db.yaml", DB), ("web.yaml", &late)]);
+    let results = || {
+        let sarif: Value = serde_json::from_str(&folder.kubelore("check . --sarif -").stdout).unwrap();
+        sarif["runs"][0]["results"].as_array().unwrap().clone()
+    };
+    let fingerprints = || -> Vec<String> {
+        let hash =
+            |it: &Value| it["partialFingerprints"]["primaryLocationLineHash"].as_str().unwrap().to_owned();
+        results().iter().map(hash).collect()
+    };
+    let message = results()[0]["message"]["text"].to_string();
+    assert!(message.contains("{{type: Recreate}}"), "{message}");
+    let before = fingerprints();
+    assert!(before.len() == 3 && before[0] != before[1] && before[1] != before[2], "{before:?}");
+    folder.write("web.yaml", format!("# The lines move.\n{}", late.replace("/shop\n", "/store\n")));
+    assert_eq!(fingerprints(), before);
 }

@@ -1,5 +1,6 @@
 //! SARIF 2.1.0, for code scanning.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use itertools::Itertools;
@@ -14,13 +15,19 @@ const IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(
 pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<()> {
     // GitHub would raise an alert for a suppressed result too, so the silenced and the known are left out.
     let rules = report.findings.iter().unique_by(|it| it.id()).map(|it| {
-        json!({"id": it.id(), "shortDescription": {"text": it.title}, "help": {"text": format!("See it happen: {}", it.show)}})
+        json!({"id": it.id(), "shortDescription": message(&it.title), "help": message(&format!("See it happen: {}", it.show))})
     });
     let problems = report.problems.iter().map(|text| json!({"level": "error", "message": message(text)}));
+    let mut seen: HashMap<String, usize> = HashMap::new();
+    let results = report.findings.iter().map(|it| {
+        let hash: String = short_hash(json!(it.identity()).to_string());
+        let number: usize = *seen.entry(hash.clone()).and_modify(|it| *it += 1).or_insert(1);
+        result(it, &hash, number)
+    });
     let run: Json = json!({
         "tool": {"driver": {"name": "kubelore", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Json>()}},
         "invocations": [{"executionSuccessful": report.problems.is_empty(), "toolExecutionNotifications": problems.collect::<Json>()}],
-        "results": report.findings.iter().map(result).collect::<Json>(),
+        "results": results.collect::<Json>(),
     });
     writeln!(
         out,
@@ -29,12 +36,13 @@ pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<
     )
 }
 
-/// Brackets would start a link.
+/// Brackets would start a link, and a single brace a placeholder.
 fn message(text: &str) -> Json {
-    json!({"text": text.replace("](", "\\](")})
+    json!({"text": text.replace("](", "\\](").replace('{', "{{").replace('}', "}}")})
 }
 
-fn result(it: &Finding) -> Json {
+/// `number` counts the findings whose identity has this `hash`.
+fn result(it: &Finding, hash: &str, number: usize) -> Json {
     let scheme: &str = if it.file.starts_with('/') { "file://" } else { "" };
     let uri: String = format!("{scheme}{}", utf8_percent_encode(&it.file, IN_A_PATH));
     let proof: String =
@@ -48,6 +56,7 @@ fn result(it: &Finding) -> Json {
             "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": it.line.unwrap_or(1)}},
             "logicalLocations": [{"fullyQualifiedName": it.object.to_string()}],
         }],
-        "partialFingerprints": {"kubelore/v1": short_hash(json!(it.identity()).to_string())},
+        // GitHub reads only the first. Without it, an edit near the line would open a new alert.
+        "partialFingerprints": {"primaryLocationLineHash": format!("{hash}:{number}"), "kubelore/v1": hash},
     })
 }
