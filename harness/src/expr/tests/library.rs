@@ -38,6 +38,15 @@ fn lists() {
 }
 
 #[test]
+fn patterns_differ_from_those_of_kubernetes_as_the_manual_says() {
+    for pattern in [r"\Qa.b\E", "a{", "[[a]"] {
+        let refusal = evaluate(&format!("'a'.find(r'{pattern}')")).unwrap_err().to_string();
+        assert!(refusal.contains("no regular expression"), "{pattern}: {refusal}");
+    }
+    assert_values(r#"['a&b'.findAll('[ab&&bc]'), 'a{['.findAll(r'a\{[\[]')] => [["b"], ["a{["]]"#);
+}
+
+#[test]
 fn sets() {
     assert_values(
         "[sets.contains([1, 2, 3], [3, 1]), sets.contains([1], [1, 2]), sets.contains([], [])] => [true, false, true]
