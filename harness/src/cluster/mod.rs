@@ -17,6 +17,7 @@ mod provider;
 mod ready;
 
 pub use self::addon::Disk;
+pub use self::addon::registry::BUSYBOX;
 pub use self::api::{Api, PATIENCE, refusal};
 pub use self::client::{Client, ClientChoice};
 pub use self::doctor::Severity;

@@ -3,10 +3,13 @@
 mod action;
 mod browse;
 mod check;
+mod complaints;
+mod hook;
 mod lint;
 mod manual;
 mod new;
 mod on_a_cluster;
+mod outputs;
 mod practice;
 mod prove;
 mod search;

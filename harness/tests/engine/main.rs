@@ -5,6 +5,7 @@ mod mended;
 mod namespace;
 mod own_work;
 mod prepared;
+mod pulls;
 mod red;
 mod released;
 mod secrets;

@@ -138,7 +138,7 @@ fn bad_input_exits_2_and_touches_no_file() {
         ("a.json --json out --html ./out", "--json and --html both name ./out"),
         ("a.json --json nowhere/out", "its folder does not exist"),
         ("a.json --json .", "it names a folder"),
-        ("a.json --html a.json", "--html would overwrite the report a.json"),
+        ("a.json --html a.json", "cannot write a.json: it exists, and is no HTML report"),
         ("a.json --baseline b.json --json b.json", "--json would overwrite the baseline"),
         ("a.json --baseline none.json", "holds no case"),
         ("none.json --json out", "hold no run"),

@@ -3,6 +3,7 @@
 mod always;
 mod evidence;
 mod phases;
+mod pulls;
 mod teardown;
 mod verdict;
 

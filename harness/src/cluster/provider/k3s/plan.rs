@@ -35,8 +35,7 @@ impl Plan<'_> {
     pub fn containers(&self) -> Vec<Container> {
         let Self { blueprint, entry, .. } = self;
         let mirrors = registry::mirrors(entry, blueprint.image.origin, blueprint.mirror.as_deref());
-        let mirrors =
-            Map::from_iter(mirrors.iter().map(|it| (it.host.into(), json!({"endpoint": [it.url]}))));
+        let mirrors = Map::from_iter(mirrors.iter().map(|it| (it.host.into(), json!({"endpoint": it.urls}))));
         let node = |(index, name): (usize, &String)| Container {
             name: entry.container(name),
             image: blueprint.image.name.clone(),
@@ -157,7 +156,7 @@ mod tests {
                 variable("NO_PROXY"),
                 "c-control-plane,c-worker,c-registry,10.89.0.0/24,localhost,127.0.0.1,p.test"
             );
-            assert!(node.files[0].1.contains(r#""docker.io":{"endpoint":["https://m.test/v2/hub"]}"#));
+            assert!(node.files[0].1.contains(r#"["http://c-registry:5000/v2","https://m.test/v2/hub"]"#));
             assert!(
                 node.args
                     .contains(&"--kubelet-arg=feature-gates=Gate=true,KubeletInUserNamespace=true".into())
