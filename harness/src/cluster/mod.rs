@@ -18,6 +18,7 @@ mod ready;
 
 pub use self::addon::audit::{Audit, IDENTITIES};
 pub use self::addon::disk::pinned_claims;
+pub use self::addon::registry::BUSYBOX;
 pub use self::api::{Api, PATIENCE, USER_AGENT, refusal};
 pub use self::client::{Client, ClientChoice};
 pub use self::doctor::Severity;
