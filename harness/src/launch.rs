@@ -14,6 +14,7 @@ use tracing_subscriber::prelude::*;
 use crate::host::parallel::STACK;
 use crate::host::{self, lock, output};
 use crate::model::Exit;
+use crate::run::Secrets;
 
 /// After a signal, how long what is left to write may take.
 const LAST_WORDS: Duration = Duration::from_secs(2);
@@ -26,7 +27,7 @@ const ECHO: Duration = Duration::from_millis(50);
 pub fn launch(front_end: impl FnOnce(&Runtime, &CancellationToken) -> Exit + Send) -> ExitCode {
     // A test program may have a subscriber of its own.
     if let Some(targets) = host::text_variable("KUBELORE_LOG").and_then(|text| text.parse::<Targets>().ok()) {
-        let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr);
+        let lines = tracing_subscriber::fmt::layer().with_writer(|| Log);
         tracing_subscriber::registry().with(lines).with(targets).try_init().ok();
     }
     let cancel = CancellationToken::new();
@@ -48,6 +49,20 @@ pub fn launch(front_end: impl FnOnce(&Runtime, &CancellationToken) -> Exit + Sen
         Exit::Environment
     });
     if cancel.is_cancelled() { Exit::Interrupted } else { exit }.into()
+}
+
+/// Standard error, without secrets. It is given whole lines.
+struct Log;
+
+impl io::Write for Log {
+    fn write(&mut self, lines: &[u8]) -> io::Result<usize> {
+        let hidden: String = Secrets::of_process().hide(&String::from_utf8_lossy(lines));
+        io::stderr().write_all(hidden.as_bytes()).map(|()| lines.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stderr().flush()
+    }
 }
 
 fn await_output(cancel: &CancellationToken) {

@@ -142,7 +142,7 @@ async fn live(
     });
     let playback =
         Playback::new(Recording::live(selection.infos()), Some(LiveRun { events, hold: hold.clone() }), pace);
-    let control = Control { events: sink, cancel: stop.clone(), hold: Some(hold) };
+    let control = Control { hold: Some(hold), ..Control::new(sink, &stop) };
 
     let running = async {
         let run = run::once(selection, settings, &control).await;

@@ -30,6 +30,12 @@ pub fn middle(text: &mut String, most: usize) {
     }
 }
 
+/// Whether it starts with what stands here for text that was left out.
+pub fn is_cut(rest: &str) -> bool {
+    let after_number = rest.strip_prefix("\n[").map(|it| it.trim_start_matches(|c: char| c.is_ascii_digit()));
+    rest.starts_with("...") || after_number.is_some_and(|it| it.starts_with(" bytes left out]"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

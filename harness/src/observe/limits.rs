@@ -34,6 +34,11 @@ pub fn was_lost(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(Broken::Lost(_)))
 }
 
+/// Whether it is over one of the limits.
+pub fn was_too_large(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(Broken::OverLimit(_)))
+}
+
 impl Limits {
     pub fn check_objects(&self, objects: usize, bytes: usize) -> Result<(), Broken> {
         if objects <= self.objects && bytes <= self.bytes {

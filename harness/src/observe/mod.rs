@@ -14,7 +14,7 @@ mod timeline;
 
 pub use catalog::{Catalog, NotServed, Resource};
 pub use feed::{Feed, Witness};
-pub use limits::was_lost;
+pub use limits::{was_lost, was_too_large};
 pub use schemas::Schemas;
 pub use state::{State, Update, version_of};
 pub use summary::summarise;

@@ -17,33 +17,36 @@ const LOG_LINES: usize = 5000;
 /// A log that cannot be had says why, in its own place.
 pub async fn save(fixture: &Fixture<'_>, dir: &Path) -> Result<()> {
     let (runner, secrets) = (fixture.runner, &fixture.journal.secrets);
-    let write = |path: &Path, text: &str| {
-        let written = std::fs::create_dir_all(path.parent().unwrap_or(dir))
-            .and_then(|()| std::fs::write(path, secrets.hide(text)));
-        written.with_context(|| format!("cannot write {}", path.display()))
-    };
     for folder in ["pods", "nodes"] {
         std::fs::create_dir_all(dir.join(folder))
             .with_context(|| format!("cannot create {}", dir.display()))?;
     }
     // First, since they explain an API server that no longer answers.
     let node_logs = match &runner.cluster.nodes {
-        Some(nodes) => nodes.save_logs(&dir.join("nodes")).await,
+        Some(nodes) => {
+            // Not among the artifacts, where an interruption would leave them as they are.
+            let raw = tempfile::tempdir_in(runner.cluster.state_dir())?;
+            let saved = nodes.save_logs(raw.path()).await;
+            for log in home::children(raw.path()) {
+                let path: PathBuf = dir.join("nodes").join(home::file_name(&log));
+                secrets.write(&path, &String::from_utf8_lossy(&std::fs::read(&log)?))?;
+            }
+            saved
+        }
         None => Ok(()),
     };
-    for log in home::children(&dir.join("nodes")) {
-        write(&log, &String::from_utf8_lossy(&std::fs::read(&log)?))?;
-    }
     for (number, log) in (1..).zip(fixture.logs()) {
-        write(
+        secrets.write(
             &dir.join(format!("background/{number}.log")),
             &format!("$ {}\n{}{}", log.line, log.stdout, log.stderr),
         )?;
     }
     for namespace in fixture.namespaces() {
         let dir: PathBuf = if namespace == fixture.namespace { dir.to_owned() } else { dir.join(namespace) };
-        for (path, text) in contents(fixture, namespace).await? {
-            write(&dir.join(path), &text)?;
+        let files: Vec<(String, String)> = contents(fixture, namespace).await?;
+        fixture.learn_secrets().await;
+        for (path, text) in files {
+            secrets.write(&dir.join(path), &text)?;
         }
     }
     node_logs
@@ -82,6 +85,7 @@ async fn contents(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<(String,
             object["metadata"].as_object_mut().into_iter().for_each(|metadata| {
                 metadata.retain(|key, _| key != "managedFields" && !(is_secret && key == "annotations"));
             });
+            fixture.journal.secrets.learn_object(&object);
             fixture.journal.secrets.scrub_json(&mut object);
             files.push((format!("{path}/{}.json", name(&object)), serde_json::to_string_pretty(&object)?));
         }

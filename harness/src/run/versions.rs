@@ -4,6 +4,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::clusters::{self, Early};
+use super::secrets::Secrets;
 use super::settings::cores;
 use super::{Control, Settings};
 use crate::cluster::Client;
@@ -37,6 +38,9 @@ pub async fn each(
                 .collect();
         }
     };
+    // One case may print the variables of another that has yet to start.
+    let secrets: Secrets = Secrets::of_process();
+    selection.cases.iter().for_each(|planned| _ = secrets.learn_vars(&planned.case));
     let (mut runs, mut next) = (Vec::new(), None);
     for (index, version) in versions.iter().enumerate() {
         if control.cancel.is_cancelled() && next.is_none() && index > 0 {
@@ -46,6 +50,9 @@ pub async fn each(
         let ready = || next = following.and_then(|settings| Early::start(selection, &settings, control));
         runs.extend(clusters::run(selection, &on(version), &clients, control, early, ready).await);
     }
+    // What was told before a value was known.
+    runs.iter_mut().for_each(|run| secrets.scrub_run(run));
+    secrets.revise_files().iter().for_each(|error| control.events.notice(format!("{error:#}")));
     runs
 }
 

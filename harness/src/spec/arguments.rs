@@ -87,9 +87,67 @@ impl Arguments {
         let literals = self.values(&["--from-literal"]).filter_map(|pair| Some(pair.split_once('=')?.1));
         let data = literals
             .chain(self.values(&["-p", "--patch"]).filter(|patch| patch.to_lowercase().contains("data")));
+        let settings = self.chart_settings().into_iter().filter(|(key, _)| Self::is_credential(key));
         data.filter(|_| self.names_secrets())
-            .chain(self.values(&["--docker-password", "--token", "--password"]))
+            .chain(self.values(&["--docker-password", "--token", "--password", "--kube-token"]))
+            .chain(settings.map(|(_, value)| value))
             .collect()
+    }
+
+    /// The files and folders whose content it puts in a Secret.
+    pub fn secret_files(&self) -> Vec<&str> {
+        let files = self.values(&["--from-file"]).flat_map(|list| list.split(','));
+        let files = files.map(|file| file.split_once('=').map_or(file, |(_, path)| path));
+        let others = self.values(&["--from-env-file", "--key", "--patch-file"]);
+        files.chain(others).filter(|_| self.names_secrets()).collect()
+    }
+
+    /// As in `secret NAME` and `secret/NAME`.
+    pub fn secret_names(&self) -> Vec<&str> {
+        let own = self.own();
+        let names = own.iter().enumerate().filter_map(|(index, word)| {
+            let (kind, name) =
+                word.split_once('/').map_or((word.as_str(), None), |(it, name)| (it, Some(name)));
+            let is_operand = |at: &usize| {
+                !own[*at].starts_with('-') && !["-n", "--namespace", "-o"].contains(&own[at - 1].as_str())
+            };
+            let next = || (index + 1..own.len()).find(is_operand).map(|at| own[at].as_str());
+            ["secret", "secrets"].contains(&kind.to_lowercase().as_str()).then(|| name.or_else(next))?
+        });
+        names.collect()
+    }
+
+    /// Whether it may read in namespaces that no `-n` names.
+    pub fn reaches_unnamed_namespaces(&self) -> bool {
+        let is_wide =
+            |word: &String| word == "-A" || word.starts_with("--all-namespaces") || word.starts_with("--raw");
+        self.own().iter().any(is_wide) || (self.verb() == Some("get") && !self.inputs().is_empty())
+    }
+
+    /// What helm's `--set` and its like give, each value with the last part of its key.
+    pub fn chart_settings(&self) -> Vec<(&str, &str)> {
+        let lists = self.values(&["--set", "--set-string"]).flat_map(|list| {
+            // A backslash keeps a comma in the value.
+            let mut before: char = ' ';
+            list.split(move |c| std::mem::replace(&mut before, c) != '\\' && c == ',')
+        });
+        let pairs = lists.chain(self.values(&["--set-literal"])).filter_map(|pair| pair.split_once('='));
+        pairs.map(|(key, value)| (key.rsplit('.').next().unwrap_or(key), value)).collect()
+    }
+
+    /// The files of values that helm reads. `-` is its standard input.
+    pub fn chart_files(&self) -> Vec<&str> {
+        let is_helm: bool = self.0.iter().any(|word| word.ends_with("helm"));
+        self.values(&["-f", "--values"]).flat_map(|list| list.split(',')).filter(|_| is_helm).collect()
+    }
+
+    /// Whether a setting of this name is secret, wherever it goes.
+    pub fn is_credential(key: &str) -> bool {
+        const ENDINGS: &str =
+            "password passwd passphrase token apikey secretkey accesskey privatekey clientsecret";
+        let key: String = key.to_lowercase().replace(['-', '_'], "");
+        // One such as `existingSecretKey` says where the value is.
+        !key.contains("existing") && ENDINGS.split(' ').any(|ending| key.ends_with(ending))
     }
 }
 
@@ -119,6 +177,20 @@ mod tests {
         let line = "apply -f a -f=b -fc --filename=d,e -f - --force -k logs";
         assert_eq!(of(line).inputs(), ["a", "b", "c", "d", "e", "-", "logs"]);
         assert!(of("exec x -- tail -f log").inputs().is_empty() && of("logs -f pod").inputs().is_empty());
+    }
+
+    #[test]
+    fn a_charts_credentials_are_known_by_their_keys() {
+        let line = r"helm install x . --set 'a=1,db.rootPassword=b\,c' --set-string=api_key=d --set existingSecretKey=e";
+        assert_eq!(of(line).secrets(), [r"b\,c", "d"]);
+    }
+
+    #[test]
+    fn the_names_and_files_of_secrets_are_found() {
+        assert_eq!(of("get secret -n vault a ; get secrets/b ; get secrets").secret_names(), ["a", "b"]);
+        let line = "create secret generic s --from-file=key=a,b --from-env-file c";
+        assert_eq!(of(line).secret_files(), ["a", "b", "c"]);
+        assert!(of("create configmap c --from-file=a").secret_files().is_empty());
     }
 
     #[test]

@@ -233,7 +233,7 @@ async fn go_on(args: &Args, control: Control) -> Result<Exit, Stop> {
         Event::StepEnded(_, step) => print(&words::done(&step)),
         other => asides.send(other),
     });
-    let practice: Practice = Practice::of(&note, Control { events, ..control }).await?;
+    let practice: Practice = Practice::of(&note, Control::new(events, &control.cancel)).await?;
     let played: Result<Option<CaseReport>> = practice.go_on(&parts, &mut note, is_check).await;
     let cluster = practice.cluster().clone();
     practice.leave().await?;

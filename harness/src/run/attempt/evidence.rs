@@ -11,6 +11,7 @@ use crate::object::{items, name, ready, terminating, word};
 use crate::observe::{Api, summarise};
 use crate::run::fixture::Fixture;
 use crate::run::namespace;
+use crate::run::programs::Log;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const PODS: usize = 3;
@@ -20,16 +21,24 @@ pub async fn gather(fixture: &Fixture<'_>) -> Vec<String> {
     let mut evidence: Vec<String> = Vec::new();
     let of_pods = async {
         for namespace in fixture.namespaces() {
-            fixture.learn_secrets(Some(namespace)).await;
             // A user may lack the permission, and the failure stands without it.
             evidence.extend(unstarted(fixture, namespace).await.unwrap_or_default());
         }
     };
-    tokio::time::timeout(PATIENCE, of_pods).await.ok();
-    for log in fixture.logs() {
+    // Taken first, so that no line is newer than what is known.
+    let logs: Vec<Log> = fixture.logs();
+    let learned = async {
+        fixture.learn_secrets().await;
+        of_pods.await;
+    };
+    tokio::time::timeout(PATIENCE, learned).await.ok();
+    for log in logs {
         let printed: String = [&log.stdout, &log.stderr].map(|text| last_lines(fixture, text)).concat();
         evidence.extend((!printed.is_empty()).then(|| {
-            format!("in the background: {}{printed}", shorten::start(log.line.replace('\n', " "), 100))
+            format!(
+                "in the background: {}{printed}",
+                shorten::start(fixture.journal.secrets.hide(&log.line).replace('\n', " "), 100)
+            )
         }));
     }
     evidence
@@ -37,6 +46,7 @@ pub async fn gather(fixture: &Fixture<'_>) -> Vec<String> {
 
 /// Each on a new, indented line.
 fn last_lines(fixture: &Fixture, text: &str) -> String {
+    fixture.journal.secrets.learn_manifest(text);
     shorten::output(fixture.journal.secrets.hide(text.trim_end()), 0)
         .lines()
         .map(|line| format!("\n  {line}"))

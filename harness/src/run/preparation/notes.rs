@@ -9,11 +9,16 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::Prepared;
 use crate::cluster::Cluster;
 use crate::host::home;
 use crate::host::lock::{Lock, Mode, Wait};
 use crate::model::{Doubt, EventSink};
 use crate::run::fixture::Fault;
+
+const FOLDER: &str = "before-all";
+/// Those that may hold secrets, or what programs have printed.
+const PRIVATE: [File; 5] = [File::Order, File::Given, File::Logs, File::Broken, File::Learned];
 
 /// What a `before-all` has come to.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -38,6 +43,8 @@ pub enum File {
     Logs,
     /// A `Fault`, once one of them has ended.
     Broken,
+    /// A folder, through which its users tell each other what is secret.
+    Learned,
     /// Somebody waits to run other steps in its place.
     Wanted,
     /// What went wrong at the end, until somebody has reported it.
@@ -60,7 +67,7 @@ pub struct Notes(pub PathBuf);
 impl Notes {
     /// The folder of all those of a cluster.
     pub fn root(cluster: &Cluster) -> Result<PathBuf> {
-        cluster.lasting_dir("before-all")
+        cluster.lasting_dir(FOLDER)
     }
 
     pub fn path(&self, file: File) -> PathBuf {
@@ -81,9 +88,34 @@ impl Notes {
 
     /// For a new start.
     pub fn clear(&self) {
-        for file in [File::Given, File::Logs, File::Broken, File::Wanted, File::Namespaces] {
-            std::fs::remove_file(self.path(file)).ok();
+        self.remove(PRIVATE.into_iter().chain([File::Wanted, File::Namespaces]));
+    }
+
+    fn remove(&self, files: impl IntoIterator<Item = File>) {
+        for path in files.into_iter().map(|file| self.path(file)) {
+            std::fs::remove_file(&path).or_else(|_| std::fs::remove_dir_all(&path)).ok();
         }
+    }
+
+    /// By the namespace of the `before-all`, so that a new start has a new one.
+    pub fn learned(&self, namespace: &str) -> PathBuf {
+        self.path(File::Learned).join(namespace)
+    }
+
+    /// Removes what is private, unless a run still has a use for it.
+    fn forget(&self) -> Option<()> {
+        // The keeper writes them under other names first, and may have been killed at it.
+        let is_draft = |path: &PathBuf| home::file_name(path).starts_with(".tmp");
+        let drafts: Vec<PathBuf> = home::children(&self.0).into_iter().filter(is_draft).collect();
+        if drafts.is_empty() && !PRIVATE.iter().any(|file| self.path(*file).exists()) {
+            return None;
+        }
+        let take = |file: File| Lock::try_take(&self.path(file), Mode::Exclusive).ok().flatten();
+        let _gate: Lock = take(File::Gate).filter(|_| !self.has_keeper())?;
+        let _sole: Lock = take(File::Users)?;
+        drafts.iter().for_each(|path| _ = std::fs::remove_file(path));
+        self.remove(PRIVATE);
+        Some(())
     }
 
     pub async fn lock(&self, file: File, events: &EventSink) -> Result<Lock> {
@@ -92,5 +124,20 @@ impl Notes {
 
     pub fn has_keeper(&self) -> bool {
         matches!(Lock::try_take(&self.path(File::Keeper), Mode::Shared), Ok(None))
+    }
+}
+
+impl Prepared {
+    pub fn learned(&self) -> PathBuf {
+        self.notes.learned(&self.given.namespace)
+    }
+}
+
+/// Removes the logs and the secrets of each `before-all` that is over, on any cluster, also those of killed runs.
+pub fn forget_ended() {
+    let Ok(state) = home::state() else { return };
+    let of_own = home::children(&state.join("clusters")).into_iter().map(|cluster| cluster.join(FOLDER));
+    for root in of_own.chain(home::children(&state.join(FOLDER))) {
+        home::children(&root).into_iter().for_each(|dir| _ = Notes(dir).forget());
     }
 }

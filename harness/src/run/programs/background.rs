@@ -1,6 +1,7 @@
 //! Programs that run beside the steps, until their case is over.
 
 use std::process::ExitStatus;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use futures::future::join_all;
@@ -13,6 +14,7 @@ use tokio_util::task::AbortOnDropHandle;
 use crate::host::process::{Output, Status};
 use crate::host::program::{OUTPUT_LIMIT, Program};
 use crate::model::HIDDEN;
+use crate::run::secrets::Secrets;
 use crate::spec::Place;
 
 /// Between SIGTERM and SIGKILL.
@@ -25,6 +27,8 @@ pub struct Backgrounds {
     /// One has ended that should not have.
     ended: CancellationToken,
     stop: CancellationToken,
+    /// How many secret values were known when `has_news` was last asked.
+    known: AtomicUsize,
 }
 
 /// What its step knows of one.
@@ -36,7 +40,8 @@ pub struct Background {
     /// Its step's index in the report.
     pub step: usize,
     pub may_end: bool,
-    pub prints_secrets: bool,
+    /// Whether its stdout, and its stderr, are hidden whole.
+    pub is_withheld: [bool; 2],
 }
 
 #[derive(Default)]
@@ -47,7 +52,7 @@ pub struct Printed {
     status: Option<ExitStatus>,
 }
 
-/// What one has printed so far. Secrets in it are still to be hidden.
+/// What one has printed so far, without the secrets that were known by then.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Log {
     pub line: String,
@@ -63,9 +68,15 @@ impl Printed {
 
 impl Background {
     fn log(&self, printed: &Printed) -> Log {
-        let Output { stdout, stderr, .. } = printed.output();
-        let is_hidden: bool = self.prints_secrets && !stdout.is_empty();
-        Log { line: self.line.clone(), stdout: if is_hidden { HIDDEN.into() } else { stdout }, stderr }
+        let (Output { stdout, stderr, .. }, secrets) = (printed.output(), Secrets::of_process());
+        let shown = |text: &str, is_withheld: bool| {
+            if is_withheld && !text.is_empty() { HIDDEN.to_owned() } else { secrets.hide(text) }
+        };
+        Log {
+            line: secrets.hide(&self.line),
+            stdout: shown(&stdout, self.is_withheld[0]),
+            stderr: shown(&stderr, self.is_withheld[1]),
+        }
     }
 }
 
@@ -94,17 +105,26 @@ impl Backgrounds {
 
     /// Each with its step's index.
     pub fn logs(&self) -> Vec<(usize, Log)> {
+        self.learn();
         self.all.lock().iter().map(|(it, printed)| (it.step, it.log(&printed.borrow()))).collect()
     }
 
-    /// Whether there is new output since this was last asked.
+    /// From the Secrets that they have printed.
+    pub fn learn(&self) {
+        for (_, printed) in self.all.lock().iter() {
+            let output: Output = printed.borrow().output();
+            Secrets::of_process().learn_output(&output);
+        }
+    }
+
+    /// Whether there is new output, or more to hide in it, since this was last asked.
     pub fn has_news(&self) -> bool {
-        self.all
-            .lock()
-            .iter_mut()
-            .filter_map(|(_, it)| it.borrow_and_update().has_changed().then_some(()))
-            .count()
-            > 0
+        let known: usize = Secrets::of_process().count();
+        let mut has_news: bool = self.known.swap(known, Ordering::Relaxed) != known;
+        for (_, printed) in self.all.lock().iter_mut() {
+            has_news |= printed.borrow_and_update().has_changed();
+        }
+        has_news
     }
 
     pub async fn stop(&self) {
@@ -140,6 +160,7 @@ async fn collect(program: &mut Program, sender: &Sender<Printed>) -> ExitStatus 
                 // In large cuts, and at a line's end: half a secret would not be recognised.
                 if kept.len() > OUTPUT_LIMIT {
                     let cut: usize = kept.len() - OUTPUT_LIMIT * 3 / 4;
+                    Secrets::of_process().learn_manifest(&String::from_utf8_lossy(kept));
                     kept.drain(
                         ..cut + kept[cut..].iter().position(|byte| *byte == b'\n').map_or(0, |at| at + 1),
                     );

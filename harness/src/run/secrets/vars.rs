@@ -7,8 +7,22 @@ use super::Secrets;
 use crate::expr::{Expression, ExpressionId, Scope, Template};
 use crate::spec::{Action, Case, Command, Data, Folder, Located, Stdin};
 
+impl Secrets {
+    /// Returns the names of those that are secret.
+    pub fn learn_vars(&self, case: &Case) -> BTreeSet<String> {
+        let secret: BTreeSet<String> = secret_vars(case);
+        for (name, value) in &case.vars {
+            self.learn_object(value);
+            if secret.contains(name) {
+                self.learn_value(value);
+            }
+        }
+        secret
+    }
+}
+
 /// Known before the first step, since the case may fail before its Secret exists.
-pub fn secret_vars(case: &Case) -> BTreeSet<String> {
+fn secret_vars(case: &Case) -> BTreeSet<String> {
     let mut secret = case.secret_vars.clone();
     if case.vars.is_empty() {
         return secret;
@@ -63,7 +77,7 @@ fn rehearse_manifests(manifests: &[Located<Data>]) -> Option<BTreeSet<String>> {
         let filled = manifest.value.fill(&mut |expression| Ok(mark(expression.id()).as_str().into()));
         secrets.learn_object(&filled.unwrap_or_default());
     }
-    (!manifests.is_empty()).then(|| secrets.0.into_inner())
+    (!manifests.is_empty()).then(|| secrets.known())
 }
 
 /// The secret values of a command in which a mark stands for each expression.
@@ -87,5 +101,5 @@ fn rehearse(command: &Command, case: &Case, folder: &Folder) -> BTreeSet<String>
     secrets.learn_command(&arguments, Some(&input));
     let env = command.env.iter().map(|(name, value)| (name.as_str(), fill(&value.value)));
     secrets.learn_expanded(&arguments, &env.collect::<Vec<_>>());
-    secrets.0.into_inner()
+    secrets.known()
 }

@@ -10,6 +10,7 @@ use crate::model::{CommandReport, HIDDEN, Input, StepReport, shorten};
 use crate::run::fixture::{Fault, Fixture, Variables};
 use crate::run::programs::{Background, Invocation, Printed, input};
 use crate::run::restore::Note;
+use crate::run::secrets::ChartValues;
 use crate::run::verb::Steps;
 use crate::spec::{Arguments, Command, Located, Program, Stdin, Step, replace_all};
 
@@ -22,6 +23,7 @@ pub struct Call<'a> {
     /// The texts of all that it reads, unless one is a folder or an address.
     manifests: Option<Vec<String>>,
     prints_secrets: bool,
+    chart_values: ChartValues,
 }
 
 impl<'a> Call<'a> {
@@ -46,6 +48,12 @@ impl<'a> Call<'a> {
         let manifests = is_whole.then(|| inputs.iter().map(|input| input.text.clone()).collect());
         let mut secret = journal.secrets.learn_command(&arguments, stdin.as_ref().map(|input| &*input.text));
         journal.secrets.learn_expanded(&arguments, &env);
+        if let Program::Script(text) = &spec.program {
+            journal.secrets.learn_manifest(text);
+        }
+        journal.secrets.learn_files(&arguments, &folder);
+        let chart_values = ChartValues::of(&arguments, stdin.as_ref().map(|input| &*input.text), &folder);
+        journal.secrets.learn_chart_values(&chart_values);
         let is_secret =
             |input: &Input| if input.stdin { secret } else { journal.secrets.learn_manifest(&input.text) };
         let secret_inputs: Vec<&mut Input> = inputs.iter_mut().filter(|input| is_secret(input)).collect();
@@ -56,8 +64,16 @@ impl<'a> Call<'a> {
         inputs.retain(|input| input.stdin || spec.program == Program::Kubectl);
         let (prints_secrets, stdin) = (arguments.prints_secrets(secret), stdin.map(|input| input.text));
         let invocation = Invocation { program: &spec.program, arguments, env, stdin, folder };
-        let call =
-            Self { fixture, step, spec, invocation, within: steps.within(step), manifests, prints_secrets };
+        let call = Self {
+            fixture,
+            step,
+            spec,
+            invocation,
+            within: steps.within(step),
+            manifests,
+            prints_secrets,
+            chart_values,
+        };
         let command = Some(CommandReport { line: call.line(), inputs, ..CommandReport::default() });
         journal.begin_step(StepReport {
             command,
@@ -84,7 +100,7 @@ impl<'a> Call<'a> {
             place: self.step.place.clone(),
             step: journal.step_index(),
             may_end: self.spec.may_fail,
-            prints_secrets: self.prints_secrets,
+            is_withheld: self.withheld(),
         };
         Ok(programs.backgrounds.add(background, programs.start(&self.invocation)?))
     }
@@ -100,37 +116,30 @@ impl<'a> Call<'a> {
         // If the server cannot be asked, kubectl will say so.
         let types = runner.catalog.fingerprint().await.unwrap_or_default();
         programs.forget_old_types(&types)?;
+        self.fixture.follow_secrets_of(invocation).await;
         note.begin(runner, invocation, self.manifests.as_deref(), (namespace, &types)).await?;
         let (output, runs) = note.beside(runner, running).await?;
         note.finish(runner, &output.stdout).await?;
-        journal.secrets.learn_manifest(&output.stdout);
-        if self.prints_secrets {
-            journal.secrets.learn_encoded(&output.stdout);
-        }
-        // A pod may print what a Secret gave it.
-        let arguments: &Arguments = &invocation.arguments;
-        if !invocation.is_kubectl() {
-            self.fixture.learn_secrets(None).await;
-        }
-        // To another program `-n` may mean anything.
-        let namespace =
-            arguments.namespace().filter(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'));
-        if (!invocation.is_kubectl() && namespace.is_some())
-            || arguments.reaches_into_pods()
-            || arguments.names_secrets()
-        {
-            self.fixture.learn_secrets(namespace).await;
-        }
-        let warnings = output.stderr.lines().filter_map(|line| line.strip_prefix("Warning: "));
-        warnings.for_each(|text| journal.warn(text));
+        self.learn_from(&output).await;
+        let [stdout, stderr] = self.streams(&output);
+        stderr.lines().filter_map(|line| line.strip_prefix("Warning: ")).for_each(|text| journal.warn(text));
         journal.amend_step(|step| {
             if let Some(command) = &mut step.command {
                 (command.code, command.runs) = (output.code(), command.runs + runs);
-                (command.stdout, command.stderr) =
-                    (self.shown_stdout(&output).to_owned(), output.stderr.clone());
+                (command.stdout, command.stderr) = (stdout.to_owned(), stderr.to_owned());
             }
         });
         Ok(output)
+    }
+
+    async fn learn_from(&self, output: &Output) {
+        let secrets = &self.fixture.journal.secrets;
+        secrets.learn_output(output);
+        if self.prints_secrets {
+            secrets.learn_encoded(&output.stdout);
+        }
+        self.fixture.learn_secrets_of(&self.invocation).await;
+        secrets.learn_chart_values(&self.chart_values);
     }
 
     /// For a shell.
@@ -147,16 +156,31 @@ impl<'a> Call<'a> {
     }
 
     pub fn transcript(&self, output: &Output) -> Vec<String> {
-        let parts = [&format!("$ {}", self.line()), self.shown_stdout(output), &output.stderr];
-        parts.into_iter().map(|text| self.shown(text)).filter(|text| !text.is_empty()).collect()
+        let [stdout, stderr] = self.streams(output);
+        let parts = [&format!("$ {}", self.line()), stdout, stderr];
+        parts.into_iter().map(|text| self.shortened(text)).filter(|text| !text.is_empty()).collect()
     }
 
+    /// A part of what it has printed.
     pub fn shown(&self, text: &str) -> String {
+        if self.spec.hides_output { HIDDEN.to_owned() } else { self.shortened(text) }
+    }
+
+    fn shortened(&self, text: &str) -> String {
         shorten::output(self.fixture.journal.secrets.hide(text.trim_end()), 10)
     }
 
-    fn shown_stdout<'o>(&self, output: &'o Output) -> &'o str {
-        if self.prints_secrets && !output.stdout.is_empty() { HIDDEN } else { &output.stdout }
+    /// Whether its stdout, and its stderr, are hidden whole.
+    fn withheld(&self) -> [bool; 2] {
+        [self.prints_secrets || self.spec.hides_output, self.spec.hides_output]
+    }
+
+    /// Its stdout and its stderr, for a report.
+    fn streams<'o>(&self, output: &'o Output) -> [&'o str; 2] {
+        let shown =
+            |text: &'o str, is_withheld: bool| if is_withheld && !text.is_empty() { HIDDEN } else { text };
+        let [stdout, stderr] = self.withheld();
+        [shown(&output.stdout, stdout), shown(&output.stderr, stderr)]
     }
 }
 

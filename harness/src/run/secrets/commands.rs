@@ -1,0 +1,106 @@
+//! The secret values that go into a command: by its words, its variables, its files and its standard input.
+
+use std::path::Path;
+
+use serde_json::{Value as Json, json};
+
+use super::{Origin, Secrets};
+use crate::host::home;
+use crate::object::items;
+use crate::run::programs::input;
+use crate::spec::Arguments;
+
+/// A shorter value may be part of a secret one by chance.
+const SHORTEST_PART: usize = 6;
+
+/// What helm is given by `--set` and in files, each value with the last part of its key.
+pub struct ChartValues(Vec<(String, String)>);
+
+impl ChartValues {
+    pub fn of(arguments: &Arguments, stdin: Option<&str>, folder: &Path) -> Self {
+        let settings = arguments.chart_settings().into_iter();
+        let mut values = Self(settings.map(|(key, value)| (key.to_owned(), value.to_owned())).collect());
+        for path in arguments.chart_files() {
+            let text = if path == "-" { stdin.map(str::to_owned) } else { input::text(path, folder) };
+            let text: &str = text.as_deref().unwrap_or_default().trim_start_matches('\u{feff}');
+            values.add("", &serde_saphyr::from_str(text).unwrap_or_default());
+        }
+        values
+    }
+
+    fn add(&mut self, key: &str, value: &Json) {
+        match value {
+            Json::String(text) => self.0.push((key.to_owned(), text.clone())),
+            Json::Number(number) => self.0.push((key.to_owned(), number.to_string())),
+            Json::Array(items) => items.iter().for_each(|item| self.add(key, item)),
+            Json::Object(map) => map.iter().for_each(|(key, item)| self.add(key, item)),
+            Json::Null | Json::Bool(_) => {}
+        }
+    }
+}
+
+impl Secrets {
+    /// Learns from a command's line and its standard input, and says whether that may hold Secret data.
+    pub fn learn_command(&self, arguments: &Arguments, stdin: Option<&str>) -> bool {
+        arguments.secrets().into_iter().for_each(|value| self.learn_patch(value));
+        let Some(stdin) = stdin.filter(|text| !text.is_empty()) else { return false };
+        // As in `create secret generic s --from-file=key=/dev/stdin`.
+        let is_data =
+            arguments.names_secrets() && arguments.own().iter().any(|word| word.ends_with("/dev/stdin"));
+        if is_data {
+            self.learn_patch(stdin);
+        }
+        self.learn_manifest(stdin) || is_data
+    }
+
+    /// Learns those of a script's variables that it puts in a Secret, as in `--from-literal=key="$VALUE"`.
+    pub fn learn_expanded(&self, arguments: &Arguments, env: &[(&str, String)]) {
+        let secrets: Vec<&str> = arguments.secrets();
+        for (name, value) in env {
+            let forms: [String; 2] = [format!("${name}"), format!("${{{name}")];
+            if secrets.iter().any(|secret| forms.iter().any(|form| secret.contains(form))) {
+                self.learn(value);
+            }
+        }
+    }
+
+    /// Those of which a command makes a Secret. It may fail, and quote them, before there is one.
+    pub fn learn_files(&self, arguments: &Arguments, folder: &Path) {
+        for path in arguments.secret_files() {
+            let inside = home::children(&folder.join(path)).into_iter();
+            let names = inside.map(|file| format!("{path}/{}", home::file_name(&file)));
+            for text in names.chain([path.to_owned()]).filter_map(|name| input::text(&name, folder)) {
+                self.learn_patch(&text);
+                if arguments.values(&["--from-env-file"]).any(|file| file == path) {
+                    text.lines().filter_map(|line| line.split_once('=')).for_each(|(_, it)| self.learn(it));
+                }
+            }
+        }
+    }
+
+    /// Those whose keys say that they are secret, and those that a chart has made part of a secret value.
+    pub fn learn_chart_values(&self, ChartValues(values): &ChartValues) {
+        for (key, value) in values {
+            // A Secret often has the address of a database, whose name is in every line of a report.
+            let is_name: bool = value.chars().all(|c| c.is_ascii_lowercase() || "-./".contains(c))
+                || value.chars().all(|c| c.is_ascii_digit() || c == '.');
+            let is_part = || {
+                self.known.values.read().up_to(Origin::Elsewhere).iter().any(|it| it.contains(value.as_str()))
+            };
+            if Arguments::is_credential(key) || (value.len() >= SHORTEST_PART && !is_name && is_part()) {
+                self.learn(value);
+            }
+        }
+    }
+
+    /// A value or, if it is a patch for a Secret, the values in it.
+    fn learn_patch(&self, text: &str) {
+        self.learn(text);
+        let patch: Json = serde_saphyr::from_str(text).unwrap_or_default();
+        self.learn_secret(&json!({"data": patch["data"], "stringData": patch["stringData"]}));
+        for value in items(&patch).iter().filter_map(|operation| operation["value"].as_str()) {
+            self.learn(value);
+            self.learn_encoded(value);
+        }
+    }
+}

@@ -1,0 +1,207 @@
+use std::path::Path;
+
+use parking_lot::Mutex;
+use serde_json::json;
+
+use super::*;
+use crate::model::shell::shell_line;
+use crate::model::{Event, EventSink, HIDDEN, shorten};
+use crate::spec::Arguments;
+
+#[test]
+fn a_secrets_values_are_hidden_plain_and_encoded() {
+    let secrets = Secrets::default();
+    assert!(
+        secrets.learn_manifest(
+            "kind: Pod\n---\nkind: Secret\ndata: {a: aHVudGVyMg==}\nstringData: {b: 'sw\"ord'}"
+        )
+    );
+    assert_eq!(
+        secrets.hide(r#"hunter2 aHVudGVyMg== sw"ord c3cib3Jk "sw\"ord" other"#),
+        r#"[hidden] [hidden] [hidden] [hidden] "[hidden]" other"#
+    );
+}
+
+#[test]
+fn a_value_is_hidden_however_it_is_quoted_and_line_by_line() {
+    let secrets = Secrets::default();
+    secrets.learn(r#"c4n'a"r&y <Pw"#);
+    secrets.learn("user=a\r\npassword = 'c4nary'\nurl: postgres://me:c4n0@db\n  c4n line\n");
+    secrets.learn("hidden");
+    let json = json!({"a": r#"c4n'a"r&y <Pw"#}).to_string();
+    for text in [
+        &shell_line(std::slice::from_ref(&json)),
+        &json!(json).to_string(),
+        r#"'c4n''a"r&y <Pw'"#,
+        r#"c4n'a\"r\u0026y \u003cPw"#,
+        "c4n%27a%22r%26y+%3CPw",
+        "password = 'c4nary'",
+        "login with c4nary failed",
+        "c4n0",
+        "c4n line",
+    ] {
+        let hidden = secrets.hide(text);
+        assert!(hidden.contains(HIDDEN) && !hidden.contains("c4n"), "{text}: {hidden}");
+        assert_eq!(secrets.hide(&hidden), hidden);
+    }
+}
+
+#[test]
+fn a_manifest_without_secret_data_may_be_shown() {
+    let secrets = Secrets::default();
+    assert!(!secrets.learn_manifest("kind: Secret\nmetadata: {name: empty}"));
+    assert!(!secrets.learn_manifest("kind: ConfigMap\ndata: {a: visible}"));
+    assert!(secrets.learn_manifest("kind: Secret\ndata: {unclosed"));
+    assert_eq!(secrets.hide("visible"), "visible");
+}
+
+#[test]
+fn credentials_are_known_by_their_shape() {
+    let text = "eyJhbGciOiJSUzI1.eyJpc3MiOiJrdWJl.c2ln client-key-data: LS0tLS1CRUdJTiBSU0EgUFJJ token: none";
+    assert_eq!(Secrets::default().hide(text), "[hidden] client-key-data: [hidden] token: none");
+}
+
+#[test]
+fn an_expression_named_token_is_no_credential() {
+    assert_eq!(Secrets::default().hide("token: issued.stdout.trim()"), "token: issued.stdout.trim()");
+}
+
+#[test]
+fn a_recorded_secret_keeps_only_its_keys() {
+    let mut recorded = json!([{"kind": "Secret", "data": {"pin": "MQ=="}}]);
+    Secrets::default().scrub_json(&mut recorded);
+    assert_eq!(recorded, json!([{"kind": "Secret", "data": {"pin": HIDDEN}}]));
+}
+
+#[test]
+fn a_secret_is_found_in_any_text() {
+    for text in [
+        "NAME: x\nVALUES:\nMANIFEST:\n---\nkind: Secret\nstringData:\n  a: \"c4nary\"\n\nNOTES:\nLog in: so: [",
+        "Error: line 3: [\ndata:\n  a: YzRuYXJ5\nkind: Secret\n",
+        "kind: Secret\nstringData:\n  a: |\n    [login]\n    password=c4nary\n b: {{",
+        "kind: Secret\r\nstringData:\r\n  a: 'c4nary' # why\r\n",
+        "kind: Secret\nstringData: {a: \"c4nary",
+        "12:00:01 kind: Secret\n12:00:01 stringData:\n12:00:02   a: c4nary\n",
+        "+ kind: Secret\n  stringData:\n+   a: c4nary\n",
+        "[\nitems:\n- data:\n    b: b3RoZXI=\n  kind: ConfigMap\n- data:\n    a: YzRuYXJ5\n  kind: Secret\n",
+        "sending\n{\n  \"data\": {\n    \"a\": \"YzRuYXJ5\",\n    \"b\": \"\"\n  },\n  \"kind\": \"Secret\",\n",
+        r#"I0102 got {"type":"ADDED","object":{"kind":"Secret","data":{"a":"YzRuYXJ5"}}} in 2ms"#,
+        r#"body: {"kind":"SecretList","items":[{"data":{"a":"YzRuYXJ5"}}]}"#,
+        r#"body: {"kind":"Secret","metadata":{},"data":{"a":"YzRuYXJ5","b":"Y [truncated"#,
+        r#"{"level":"info","msg":"{\"kind\":\"Secret\",\"stringData\":{\"a\":\"c4nary\"}}"}"#,
+        r#"level=debug msg="apiVersion: v1\nkind: Secret\nstringData:\n  a: c4nary\n""#,
+        r#"Object: &{map["kind":"Secret" "stringData":map["a":"c4nary"]]}"#,
+        "{'kind': 'Secret', 'data': {'a': 'YzRuYXJ5'}} was sent",
+        "got map[data:map[a:YzRuYXJ5] kind:Secret]",
+    ] {
+        let secrets = Secrets::default();
+        assert!(secrets.learn_manifest(text), "{text}");
+        assert_eq!(secrets.hide("c4nary YzRuYXJ5 other"), "[hidden] [hidden] other", "{text}");
+    }
+}
+
+#[test]
+fn what_stands_beside_a_secret_is_shown() {
+    let secrets = Secrets::default();
+    secrets.learn_manifest(
+        "oops: [\nkind: ConfigMap\ndata:\n  a: before\nref:\n  kind: Secret\n  name: named\n---\n\
+         kind: Secret\nmetadata:\n  name: login\nstringData:\n  a: c4nary\n---\ndata:\n  a: after\nkind: ConfigMap\n",
+    );
+    assert_eq!(secrets.hide("before named login c4nary after"), "before named login [hidden] after");
+}
+
+#[test]
+fn words_that_every_report_has_are_shown() {
+    let secrets = Secrets::default().with(Origin::Elsewhere);
+    let secret = |kind: &str, data: Json| json!({"kind": "Secret", "type": kind, "stringData": data});
+    for secret in [
+        secret("bootstrap.kubernetes.io/token", json!({"description": "joining", "token-secret": "c4n1"})),
+        secret("kubernetes.io/service-account-token", json!({"namespace": "shop-1", "token": "c4n2"})),
+        secret("Opaque", json!({"tls": "true", "username": "admin", "DB_PORT": "5432", "password": "cane"})),
+        secret("Opaque", json!({"file": "apiVersion: v1\nmetadata:\n  enabled: false\n  pin: c4n3\n"})),
+    ] {
+        secrets.learn_object(&secret);
+    }
+    let plain = "joining shop-1 true admin 5432 apiVersion: v1 metadata: enabled: false";
+    assert_eq!(secrets.hide(plain), plain);
+    assert_eq!(secrets.hide("c4n1 c4n2 cane pin: c4n3"), [HIDDEN; 4].join(" "));
+}
+
+#[test]
+fn a_value_is_hidden_in_the_encodings_of_common_tools() {
+    let secrets = Secrets::default();
+    secrets.learn("c4nary-c4nary");
+    for user in ["a", "ab", "abc"] {
+        let hidden: String = secrets.hide(&BASE64_STANDARD.encode(format!("{user}:c4nary-c4nary\n")));
+        assert!(hidden.contains(HIDDEN) && hidden.len() <= HIDDEN.len() + 12, "{hidden}");
+    }
+    assert_eq!(secrets.hide("map[a:[99 52 110 97 114 121 45 99 52 110 97 114 121]]"), "map[a:[hidden]]");
+    let dump = "<\n\t00000000  6b 38 73 00 0a 0c 0a 02  76 31 12 06 53 65 63 72  |k8s.....v1..Secr|\n\t00000010  61 |a|\n >";
+    assert_eq!(secrets.hide(dump), "<\n\t[hidden]\n >");
+}
+
+#[test]
+fn each_of_many_values_is_hidden_from_when_it_is_known() {
+    let secrets = Secrets::default();
+    // They differ only after the start that an automaton holds.
+    let value = |number: usize| format!("{}{number:04}", "x".repeat(if number < 20 { 60 } else { 2 }));
+    for number in 0..300 {
+        assert_eq!(secrets.hide(&value(number)), value(number));
+        secrets.learn(&value(number));
+        assert_eq!(secrets.hide(&format!("{} {}", value(number), value(number / 2))), "[hidden] [hidden]");
+    }
+}
+
+#[test]
+fn the_start_of_a_value_that_was_shortened_before_it_was_known_is_hidden() {
+    let (secrets, value) = (Secrets::default(), "c4nary".repeat(100));
+    let (start, mut ends) =
+        (shorten::start(format!("was {value}"), 160), format!("{value} {}", "-".repeat(99)));
+    shorten::middle(&mut ends, 200);
+    secrets.learn(&value);
+    assert_eq!(secrets.hide(&start), "was [hidden]...");
+    assert!(secrets.hide(&ends).starts_with("[hidden]\n[564 bytes left out]"), "{}", secrets.hide(&ends));
+}
+
+#[test]
+fn a_charts_value_is_secret_by_its_key_or_by_where_it_went() {
+    let secrets = Secrets::default();
+    let line = "helm install x . -f - --set host=shop-db,login=c4nary2,tag=v1.2.3-rc1";
+    let arguments = Arguments(shell_words::split(line).unwrap());
+    let values = ChartValues::of(&arguments, Some("db: {rootPassword: c4nary1}"), Path::new(""));
+    secrets.learn("c4nary2@shop-db");
+    secrets.learn_chart_values(&values);
+    assert_eq!(secrets.hide("c4nary1 c4nary2 shop-db v1.2.3-rc1"), "[hidden] [hidden] shop-db v1.2.3-rc1");
+}
+
+#[test]
+fn a_notice_leaves_without_secrets() {
+    let (secrets, told) = (Secrets::default(), Arc::new(Mutex::new(Vec::new())));
+    let inbox = Arc::clone(&told);
+    let events: EventSink = secrets.screen(EventSink::new(move |event| inbox.lock().push(event)));
+    secrets.learn("c4nary");
+    events.notice("cannot delete c4nary");
+    assert!(matches!(&told.lock()[..], [Event::Notice(text)] if text == "cannot delete [hidden]"));
+}
+
+#[test]
+fn a_file_loses_what_is_learned_after_it_was_written() {
+    let (secrets, dir) = (Secrets::default(), tempfile::tempdir().unwrap());
+    let path = dir.path().join("pods/a.log");
+    secrets.write(&path, "told c4nary").unwrap();
+    secrets.learn("c4nary");
+    assert!(secrets.revise_files().is_empty());
+    assert_eq!(std::fs::read_to_string(path).unwrap(), "told [hidden]");
+}
+
+#[test]
+fn processes_tell_each_other_only_what_their_cases_have_handled() {
+    let (first, second, dir) = (Secrets::default(), Secrets::default(), tempfile::tempdir().unwrap());
+    first.with(Origin::Elsewhere).learn("theirs");
+    for value in ["c4nary1", "c4nary2"] {
+        first.learn(value);
+        first.exchange(dir.path()).unwrap();
+        second.exchange(dir.path()).unwrap();
+    }
+    assert_eq!(second.hide("c4nary1 c4nary2 theirs"), "[hidden] [hidden] theirs");
+}
