@@ -1,6 +1,93 @@
 //! What is secret stays out of every output.
 
-use crate::support::{finish, kubelore, text};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::support::{PATIENCE, Ran, finish, kubelore, run, text, until};
+
+/// The start of each value in `leaks/`, and its base64.
+const LEAKED: [&str; 2] = ["quince", "cXVpbmNl"];
+
+fn files_with(parts: &[&str], dir: &Path) -> Vec<PathBuf> {
+    let files = walkdir::WalkDir::new(dir).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let has_one = |path: &PathBuf| {
+        let bytes: Vec<u8> = std::fs::read(path).unwrap_or_default();
+        parts.iter().any(|part| String::from_utf8_lossy(&bytes).contains(part))
+    };
+    files.map(walkdir::DirEntry::into_path).filter(has_one).collect()
+}
+
+/// Runs it with every kind of output, and finds no value in any.
+#[track_caller]
+fn tight(command: &mut Command) -> Ran {
+    let dir = tempfile::tempdir().unwrap();
+    for output in ["html", "junit", "markdown", "artifacts"] {
+        command.arg(format!("--{output}")).arg(dir.path().join(output));
+    }
+    let ran: Ran = finish(command);
+    std::fs::write(dir.path().join("terminal"), &ran.printed).unwrap();
+    std::fs::write(dir.path().join("json"), ran.report.to_string()).unwrap();
+    assert_eq!(files_with(&LEAKED, dir.path()), [""; 0].map(PathBuf::from), "{}", ran.printed);
+    ran
+}
+
+#[test]
+fn a_value_is_learned_wherever_it_shows() {
+    let ran = tight(kubelore().args(["run", "leaks/streams.yaml"])).exited(1);
+    for case in ["on-stderr", "in-the-background", "for-a-moment", "from-a-file", "in-another-case"] {
+        let steps: String = ran.case(case)["steps"].to_string();
+        assert!(steps.contains("told [hidden], which is true"), "{case}: {steps}");
+    }
+}
+
+#[test]
+fn a_secret_in_another_namespace_is_hidden_on_an_existing_cluster_too() {
+    let dir = tempfile::tempdir().unwrap();
+    let mut command = kubelore();
+    command.env("PROGRAM", env!("CARGO_BIN_EXE_kubelore")).env("OUT", dir.path());
+    tight(command.args(["run", "leaks/vault.yaml"])).exited(0);
+    assert_eq!(files_with(&LEAKED, dir.path()), [""; 0].map(PathBuf::from));
+    assert_eq!(files_with(&["told [hidden]"], dir.path()).len(), 2);
+}
+
+#[test]
+fn a_command_with_skip_log_output_shows_nothing_that_it_prints() {
+    let ran = tight(kubelore().args(["run", "leaks/kuttl.yaml"])).exited(1);
+    assert_eq!(ran.case("quiet")["reason"], "the script exited with 3: [hidden]");
+}
+
+#[test]
+fn runs_that_share_a_before_all_share_their_secrets_and_leave_none_behind() {
+    let dir = tempfile::tempdir().unwrap();
+    let state: PathBuf = match std::env::var_os("KUBELORE_HOME") {
+        Some(home) => Path::new(&home).join("state"),
+        None => dirs::state_dir().or_else(dirs::data_local_dir).unwrap().join("kubelore"),
+    };
+    // It is in no Secret, so only the first run can know it.
+    let value: String = format!("quince-{}", std::process::id());
+    let sharing = |case: &str| {
+        let mut command = kubelore();
+        command.args(["run", &format!("leaks/shared.yaml::{case}")]).env("DIR", dir.path());
+        command
+    };
+    let mut first =
+        sharing("logs-in").env("VALUE", &value).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let is_logged = || {
+        files_with(&["told [hidden]", &format!("told {value}")], &state).iter().any(|it| it.ends_with("logs"))
+    };
+    until(PATIENCE, || is_logged() || first.try_wait().unwrap().is_some());
+    let second = std::panic::catch_unwind(|| tight(sharing("fails").env("VALUE", "other-value")));
+    let noted: Vec<PathBuf> = files_with(&[&value], &state);
+    first.kill().unwrap();
+    first.wait().unwrap();
+    second.unwrap().exited(1).assert_printed(&["told [hidden]"]);
+    assert!(!noted.is_empty());
+
+    run(&["leaks/streams.yaml::on-stderr"]).exited(0);
+    assert_eq!(files_with(&[&value], &state), [""; 0].map(PathBuf::from));
+    tight(sharing("fails").env("VALUE", &value)).exited(1);
+    assert_eq!(files_with(&[&value], &state), [""; 0].map(PathBuf::from));
+}
 
 #[test]
 fn no_secret_reaches_a_report_or_an_artifact() {

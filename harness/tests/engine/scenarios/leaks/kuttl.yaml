@@ -1,0 +1,3 @@
+format: 2
+title: Commands whose output is not to be shown
+kuttl: kuttl
