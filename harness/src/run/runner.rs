@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 
 use super::features::Features;
 use super::preparation::{self, Preparations};
+use super::secrets::Lookout;
 use super::{Control, Settings, namespace, verb};
 use crate::cluster::{Client, Cluster};
 use crate::expr::Shape;
@@ -28,6 +29,8 @@ pub struct Runner {
     pub schemas: Schemas,
     pub features: Features,
     pub preparations: Preparations,
+    /// For the Secrets outside the attempts' own namespaces.
+    pub lookout: Lookout,
     pub settings: Settings,
     pub control: Control,
     /// Labels the run's namespaces.
@@ -57,6 +60,7 @@ impl Runner {
         if settings.comes_back {
             cluster.lease.hold_until_exit().await?;
         }
+        preparation::forget_ended();
         let notes: PathBuf = cluster.lasting_dir("runs")?;
         let (api, id) = (cluster.api.apart(), home::random_hex(12));
         // Runs open one at a time: none is seen between its note and its lock, and none starts among remains.
@@ -87,6 +91,7 @@ impl Runner {
             schemas,
             features,
             preparations,
+            lookout: Lookout::default(),
             settings,
             control,
             id,
@@ -116,6 +121,7 @@ impl Runner {
     }
 
     pub fn close(&self) -> Result<()> {
+        preparation::forget_ended();
         if self.settings.keep {
             let [kubectl, kubeconfig] =
                 [&self.kubectl().program, &self.cluster.kubeconfig].map(|path| path.display().to_string());

@@ -166,7 +166,7 @@ pub struct Control {
 
 impl Control {
     pub fn new(events: EventSink, cancel: &CancellationToken) -> Self {
-        Self { events, cancel: cancel.clone(), hold: None }
+        Self { events: super::Secrets::of_process().screen(events), cancel: cancel.clone(), hold: None }
     }
 
     /// Does `work`, but for no longer than `grace` once the run is cancelled.

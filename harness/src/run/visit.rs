@@ -11,7 +11,6 @@ use super::programs::Programs;
 use super::restore::Note;
 use super::runner::Runner;
 use super::schedule::Followers;
-use super::secrets::Secrets;
 use super::verb::Steps;
 use super::{Control, Settings, clusters, namespace};
 use crate::expr::Scope;
@@ -24,8 +23,6 @@ pub struct Visit {
     surroundings: Surroundings,
     /// For its kubeconfig.
     pub programs: Programs,
-    /// What earlier steps have come across.
-    secrets: Secrets,
     teardown: parking_lot::Mutex<Teardown>,
 }
 
@@ -45,13 +42,9 @@ impl Visit {
             ))
         };
         match entered.await {
-            Ok((programs, surroundings)) => Ok(Self {
-                runner,
-                surroundings,
-                programs,
-                secrets: Secrets::default(),
-                teardown: teardown.into(),
-            }),
+            Ok((programs, surroundings)) => {
+                Ok(Self { runner, surroundings, programs, teardown: teardown.into() })
+            }
             Err(error) => leave(&runner, teardown).await.and(Err(error)),
         }
     }
@@ -67,7 +60,6 @@ impl Visit {
     /// Plays a case here. Returns too the names that it has bound.
     pub async fn play(&self, planned: &Planned) -> (CaseReport, Scope) {
         let (journal, _) = attempt::journal(planned, 1, EventSink::new(drop));
-        journal.secrets.adopt(&self.secrets.known());
         journal.start_clock();
         let (played, scope) =
             match Fixture::open(&self.runner, planned, &journal, self.surroundings.clone()).await {
@@ -79,7 +71,6 @@ impl Visit {
                 }
                 Err(fault) => (Err(fault), Scope::default()),
             };
-        self.secrets.adopt(&journal.secrets.known());
         (journal.conclude(played.err()), scope)
     }
 

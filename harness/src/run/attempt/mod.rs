@@ -18,7 +18,6 @@ use super::permit::Permit;
 use super::preparation::{self, Prepared};
 use super::restore::Note;
 use super::runner::{Runner, too_few};
-use super::secrets::secret_vars;
 use super::verb::Steps;
 use super::{health, pod_security};
 use crate::expr::Scope;
@@ -41,11 +40,8 @@ pub async fn play(runner: Arc<Runner>, planned: Arc<Planned>, number: u32) -> (C
 
 /// A new one, and the names of the vars whose values it hides.
 pub fn journal(planned: &Planned, number: u32, events: EventSink) -> (Arc<Journal>, BTreeSet<String>) {
-    let (journal, hidden) = (Journal::new(planned.report(number), events), secret_vars(&planned.case));
-    for (name, value) in &planned.case.vars {
-        journal.secrets.learn_object(value);
-        hidden.contains(name).then(|| journal.secrets.learn_value(value));
-    }
+    let journal = Journal::new(planned.report(number), events);
+    let hidden: BTreeSet<String> = journal.secrets.learn_vars(&planned.case);
     (Arc::new(journal), hidden)
 }
 
@@ -118,23 +114,23 @@ async fn perform(
     journal.start_clock();
     let cleaned: Result<(), Fault> = clean_up(&mut steps).await;
     programs.backgrounds.stop().await;
-    control.cancel.run_until_cancelled(fixture.learn_secrets(None)).await;
+    control.cancel.run_until_cancelled(fixture.learn_secrets()).await;
     programs.backgrounds.logs().into_iter().for_each(|(step, log)| journal.keep_output(step, log));
     if !case.needs.alone
         && !case.upgrades()
         && let Some(Ok(leaks)) = control.cancel.run_until_cancelled(steps.effects.note.leaks(runner)).await
         && !leaks.is_empty()
     {
-        runner.notice(journal.secrets.hide(&format!(
+        runner.notice(format!(
             "{} {}, outside its namespace, and that stays so\nundo it in `cleanup`; or write `needs: {{alone: true}}`, and kubelore will",
             planned.id,
             leaks.join(", ")
-        )));
+        ));
     }
     teardown.disks = std::mem::take(&mut steps.disks);
     teardown.may_be_held = journal.mentions("finalizers");
     if let (Err(_), Err(also)) = (&outcome, &cleaned) {
-        runner.notice(journal.secrets.hide(&format!("{}: {}", planned.id, also.reason)));
+        runner.notice(format!("{}: {}", planned.id, also.reason));
     }
     outcome.and(cleaned)
 }

@@ -128,7 +128,7 @@ fn hidden(fault: Fault, journal: &Journal) -> Fault {
 
 async fn tell(notes: &Notes, steps: &Steps<'_>, played: Result<(), Fault>) -> Result<()> {
     let fixture @ Fixture { journal, namespace, .. } = steps.fixture;
-    fixture.runner.control.cancel.run_until_cancelled(fixture.learn_secrets(None)).await;
+    fixture.runner.control.cancel.run_until_cancelled(fixture.learn_secrets()).await;
     let names: Result<IndexMap<String, Json>, Fault> = played.and_then(|()| names(steps));
     notes.write(
         File::Given,
@@ -161,6 +161,7 @@ async fn pass_on(fixture: &Fixture<'_>, notes: &Notes) -> Option<Lock> {
     let (backgrounds, mut ended) = (&fixture.programs.backgrounds, fixture.broken().boxed().fuse());
     loop {
         let fault: Option<Fault> = tokio::time::timeout(PAUSE * 4, &mut ended).await.ok();
+        fixture.pass_secrets_on(&notes.learned(&fixture.namespace));
         if backgrounds.has_news() {
             notes
                 .write(File::Logs, &backgrounds.logs().into_iter().map(|(_, log)| log).collect::<Vec<Log>>())

@@ -23,6 +23,7 @@ use tokio::task::JoinHandle;
 pub use self::helper::prepare_for_others;
 #[cfg(feature = "cli")]
 pub use self::keeper::names;
+pub use self::notes::forget_ended;
 use self::notes::{File, Given, Notes};
 use super::fixture::{Fault, Journal};
 use super::programs::Log;

@@ -68,7 +68,9 @@ fn step(
             return None;
         }
     };
-    let action = Action::Script(Box::new(finish(Command::new(Program::Script(script), Vec::new()))));
+    let hides_output: bool = written.skip_log_output == Some(true);
+    let command = Command { hides_output, ..Command::new(Program::Script(script), Vec::new()) };
+    let action = Action::Script(Box::new(finish(command)));
     let text: String = source.value.trim().lines().map(str::trim).join(" ");
     Some(Step { within: written.timeout.and_then(|it| it.0), ..Step::bare(action, source.place, text) })
 }

@@ -92,6 +92,6 @@ written! {
         "ignoreFailure" ignore_failure: bool,
         "background" background: bool,
         "timeout" timeout: Seconds,
-        "skipLogOutput" _skip_log_output: Ignored,
+        "skipLogOutput" skip_log_output: bool,
     }
 }

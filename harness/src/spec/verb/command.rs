@@ -23,6 +23,8 @@ pub struct Command {
     pub fails: Option<Located<Regex>>,
     pub may_fail: bool,
     pub repeat: Option<Repeat>,
+    /// No report shows what it prints.
+    pub hides_output: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -56,7 +58,7 @@ impl Command {
     /// One that runs once, and must succeed.
     pub fn new(program: Program, args: Vec<Template>) -> Self {
         let (env, background, stdin, fails, may_fail, repeat) = Default::default();
-        Self { program, args, env, background, stdin, fails, may_fail, repeat }
+        Self { program, args, env, background, stdin, fails, may_fail, repeat, hides_output: false }
     }
 
     /// As in `bash -c 'echo ${{ name }}'`, or with that text as the input of a shell that has no file to run.
@@ -158,6 +160,7 @@ impl Verb for Command {
             fails: step.fails.map(|pattern| pattern.place.holding(pattern.value.0)),
             may_fail: step.may_fail.unwrap_or(awaits_code),
             repeat: step.until.map(Repeat::Until).or(step.during.map(|it| Repeat::While(it, duration))),
+            hides_output: false,
         };
         if command.pastes_into_a_shell() {
             problems.help(place, "this would paste a value into a shell's program", Some(BY_ENV));
