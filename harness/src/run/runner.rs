@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 
 use super::features::Features;
 use super::preparation::{self, Preparations};
+use super::secrets::Lookout;
 use super::{Control, Settings, namespace, restore, verb};
 use crate::cluster::{Client, Cluster};
 use crate::expr::Shape;
@@ -29,6 +30,8 @@ pub struct Runner {
     pub features: Features,
     pub preparations: Preparations,
     pub changes: restore::Shared,
+    /// For the Secrets outside the attempts' own namespaces.
+    pub lookout: Lookout,
     pub settings: Settings,
     pub control: Control,
     /// Labels the run's namespaces.
@@ -58,6 +61,7 @@ impl Runner {
         if settings.comes_back {
             cluster.lease.hold_until_exit().await?;
         }
+        preparation::forget_ended();
         let notes: PathBuf = cluster.lasting_dir("runs")?;
         let (api, id) = (cluster.api.apart(), home::random_hex(12));
         let _opening: Lock = lock_runs(&cluster, &control).await?;
@@ -87,6 +91,7 @@ impl Runner {
             features,
             preparations,
             changes,
+            lookout: Lookout::default(),
             settings,
             control,
             id,
@@ -129,6 +134,7 @@ impl Runner {
     }
 
     pub fn close(&self) -> Result<()> {
+        preparation::forget_ended();
         if self.settings.keep {
             let [kubectl, kubeconfig] =
                 [&self.kubectl().program, &self.cluster.kubeconfig].map(|path| path.display().to_string());
