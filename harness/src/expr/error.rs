@@ -50,6 +50,9 @@ pub(super) fn classify(error: &ExecutionError) -> EvalError {
         E::FunctionError { function, message } if function == library::YAML_DECODE => {
             EvalError::Absent(format!("`{function}` of text that is not one YAML document: {message}"))
         }
+        E::FunctionError { function, message } if message.starts_with(functions::UNDECIDED) => {
+            EvalError::Absent(format!("`{function}` {message}"))
+        }
         E::FunctionError { function, message } if message == EMPTY_LIST => {
             EvalError::Absent(format!("`{function}` of {message}"))
         }

@@ -9,7 +9,7 @@ use cel::common::value::{CowVal, Val};
 use cel::{DeclarationError, Env, ExecutionError, extensions};
 use serde_json::{Value as Json, json};
 
-use super::like::{Lists, differences};
+use super::like::{Likeness, Lists, differences, undecided};
 use super::shared::{self, Shared};
 use super::value::to_json;
 use super::{library, quantity};
@@ -18,6 +18,8 @@ use crate::object;
 /// What `condition(o, type)` becomes when a field is selected from it.
 pub const CONDITION_ENTRY: &str = "@condition";
 pub const DECODE: &str = "json.decode";
+/// Starts the message of a `like` that is neither true nor false.
+pub const UNDECIDED: &str = "cannot tell";
 
 /// kubelore's own functions, with their parameters.
 pub const OWN: [(&str, &[&str]); 8] = [
@@ -135,7 +137,15 @@ fn like<'b, 'v>(args: Vec<CowVal<'b, 'v>>) -> Outcome<'b, 'v> {
         let wanted = "takes one object, and a map with at least one field; for a list, write LIST.exists(o, like(o, ...))";
         return Err(ExecutionError::function_error("like", wanted));
     }
-    result(&(found.is_object() && differences(&found, &example, Lists::Subset).is_empty()).into())
+    if found.is_null() {
+        return result(&false.into());
+    }
+    let differences = differences(&found, &example, Likeness::Meaning(Lists::Subset));
+    // As for a missing key: `!` must not turn it into a pass, and a later state may settle it.
+    if let Some((path, why)) = undecided(&differences).and_then(|it| Some((&it.path, it.doubt?))) {
+        return Err(ExecutionError::function_error("like", format!("{UNDECIDED} of {path}: {why}")));
+    }
+    result(&differences.is_empty().into())
 }
 
 fn decode<'b, 'v>(args: Vec<CowVal<'b, 'v>>) -> Outcome<'b, 'v> {

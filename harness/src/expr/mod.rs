@@ -21,6 +21,7 @@ pub use doubt::{Doubt, Shape, Shapes, openapi};
 pub use error::EvalError;
 pub use explain::{Explanation, explain};
 pub use lazy::LazyScope;
+pub use quantity::Quantity;
 pub use scope::{Definitions, Examined, Past, Scope};
 pub use shared::{Key, Object};
 pub use template::{Evaluate, Template};

@@ -1,62 +1,207 @@
+use itertools::Itertools;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value as Json, json};
 
 use super::evaluate;
-use crate::expr::like::{Lists, differences};
+use crate::expr::EvalError;
+use crate::expr::like::{Likeness, Lists, differences};
 
-fn paths(object: &Json, example: &Json, lists: Lists) -> Vec<String> {
-    differences(object, example, lists).iter().map(|it| it.path.to_string()).collect()
+const SUBSET: Likeness = Likeness::Meaning(Lists::Subset);
+
+/// Of the differences. One that is not sure has a `?`.
+fn paths(object: &Json, example: &Json, likeness: Likeness) -> String {
+    let differences = differences(object, example, likeness).into_iter();
+    differences.map(|it| format!("{}{}", it.path, if it.doubt.is_some() { "?" } else { "" })).join(" ")
+}
+
+/// Each row has the fields of an object, an example, and the paths at which they differ.
+#[track_caller]
+fn assert_rows(head: &str, likeness: Likeness, rows: &[(&str, &str, &str)]) {
+    let read = |text: String| -> Json { serde_saphyr::from_str(&format!("{{{text}}}")).unwrap() };
+    for (fields, example, wrong) in rows {
+        let found = paths(&read(format!("{head}, {fields}")), &read(example.to_string()), likeness);
+        assert_eq!(found, *wrong, "{example} in {fields}");
+    }
+}
+
+const POD: &str = "apiVersion: v1, kind: Pod";
+const CUSTOM: &str = "apiVersion: example.com/v1, kind: Widget";
+
+#[test]
+fn zero_is_like_absence_only_where_that_is_its_meaning() {
+    assert_rows(
+        POD,
+        SUBSET,
+        &[
+            ("spec: {}", "spec: {hostNetwork: false, minReadySeconds: 0, hostname: '', volumes: []}", ""),
+            (
+                "spec: {}",
+                "spec: {hostNetwork: true, minReadySeconds: 1}",
+                "spec.hostNetwork spec.minReadySeconds",
+            ),
+            ("spec: {}", "spec: {backoffLimit: 0, replicas: 0}", "spec.backoffLimit spec.replicas"),
+            ("spec: {}", "spec: {runAsUser: 0, runAsNonRoot: false}", "spec.runAsUser spec.runAsNonRoot?"),
+            ("spec: {}", "spec: {enableServiceLinks: false}", "spec.enableServiceLinks"),
+            ("spec: {}", "spec: {allowPrivilegeEscalation: true}", "spec.allowPrivilegeEscalation?"),
+            ("spec: {}", "spec: {storageClassName: ''}", "spec.storageClassName"),
+            ("spec: {}", "spec: {rollingUpdate: {maxSurge: 0}}", "spec.rollingUpdate.maxSurge"),
+            ("spec: {}", "spec: {probe: {initialDelaySeconds: 0}}", "spec.probe.initialDelaySeconds?"),
+            ("spec: {}", "spec: {capabilities: {add: []}}", "spec.capabilities.add?"),
+            ("spec: {}", "spec: {capabilities: {add: null}}", ""),
+            ("labels: {a: b}", "labels: {name: ''}", "labels.name"),
+            ("env: [{name: A}]", "env: [{name: A, value: ''}]", ""),
+            ("env: [{name: A, valueFrom: {}}]", "env: [{name: A, value: ''}]", "env[0].value"),
+            ("status: {active: 1}", "status: {failed: 0}", ""),
+            ("status: {active: 1}", "status: {ready: 0}", "status.ready"),
+            ("status: {}", "status: {failed: 0}", "status.failed?"),
+            ("status: {replicas: 0}", "status: {readyReplicas: 0}", "status.readyReplicas?"),
+            ("spec: {}", "status: {failed: 0}", "status?"),
+            ("spec: {}", "status: {failed: 1}", "status"),
+        ],
+    );
+    assert_rows(
+        CUSTOM,
+        SUBSET,
+        &[
+            ("status: {failures: 3}", "status: {failed: 0}", "status.failed?"),
+            ("spec: {}", "spec: {paused: false, note: ''}", "spec.paused? spec.note?"),
+            ("spec: {}", "spec: {runAsUser: 0}", "spec.runAsUser"),
+            ("spec: {}", "spec: {paused: null, tags: []}", ""),
+        ],
+    );
+    assert_rows("failures: [a]", SUBSET, &[("up: 1", "errors: []", "errors?")]);
 }
 
 #[test]
-fn each_rule_of_the_reference_holds_and_has_its_limit() {
-    let object = json!({
-        "metadata": {"labels": {"a.b/size": "1k"}},
-        "spec": {
-            "requests": {"cpu": "1", "memory": "1Gi"}, "size": "500m", "port": 80, "weight": 1.0, "tags": ["a", "b"],
-            "items": [{"name": "x", "on": true}, {"name": "y", "on": true}], "env": [{"value": "1k"}], "options": {},
-        },
-    });
-    for (spec, wrong) in [
-        (json!({"requests": {"cpu": 1, "memory": "1024Mi"}, "size": 0.5, "weight": 1}), ""),
-        (json!({"requests": {"cpu": "1001m"}}), "spec.requests.cpu"),
-        (json!({"port": "80"}), "spec.port"),
-        (json!({"env": [{"value": "1000"}]}), "spec.env[0].value"),
-        (
-            json!({"paused": false, "count": 0, "deep": {"er": false}, "none": null, "empty": [], "options": {}}),
-            "",
-        ),
-        (
-            json!({"paused": true, "count": 1, "text": "", "emptyDir": {}}),
-            "spec.paused spec.count spec.text spec.emptyDir",
-        ),
-        (
-            json!({"runAsUser": 0, "allowPrivilegeEscalation": false}),
-            "spec.runAsUser spec.allowPrivilegeEscalation",
-        ),
-        (json!({"port": null, "tags": []}), "spec.port spec.tags"),
-        (json!({"tags": ["b"], "items": [{"on": true}, {"name": "x"}]}), ""),
-        (json!({"tags": ["a", "a"]}), "spec.tags"),
-        (json!({"items": [{"name": "y", "on": false}]}), "spec.items[0].on"),
-    ] {
-        assert_eq!(paths(&object, &json!({"spec": spec}), Lists::Subset).join(" "), wrong, "{spec}");
-    }
-    assert_eq!(paths(&object, &json!({"status": {"errors": 0}}), Lists::Subset), ["status"]);
-    let label = json!({"metadata": {"labels": {"a.b/size": "1000"}}});
-    assert_eq!(paths(&object, &label, Lists::Subset), ["metadata.labels['a.b/size']"]);
-    let exactly = |tags: Json| paths(&object, &json!({"spec": {"tags": tags}}), Lists::Exact).len();
-    assert_eq!([json!(["a", "b"]), json!(["b", "a"]), json!(["a"])].map(exactly), [0, 2, 1]);
+fn an_empty_map_is_like_what_the_server_makes_of_it() {
+    assert_rows(
+        POD,
+        SUBSET,
+        &[
+            ("spec: {}", "spec: {nodeSelector: {}, annotations: {}, limits: {}}", ""),
+            ("spec: {}", "spec: {emptyDir: {}, selector: {}}", "spec.emptyDir spec.selector"),
+            ("resources: {}, emptyDir: {}", "resources: null, emptyDir: null", "emptyDir"),
+            ("emptyDir: {medium: Memory}", "emptyDir: {}", ""),
+            ("podSelector: {matchLabels: {a: b}}", "podSelector: {}", "podSelector"),
+            ("spec: {ingress: [{ports: [{port: 80}]}]}", "spec: {ingress: [{}]}", "spec.ingress[0]"),
+        ],
+    );
+}
+
+#[test]
+fn a_list_has_an_order_where_that_has_a_meaning() {
+    let (args, inits) =
+        ("args: [--min, '9', --max, '1', -v]", "initContainers: [{name: a}, {name: b}, {name: c}]");
+    assert_rows(
+        POD,
+        SUBSET,
+        &[
+            (args, "args: [--max, '1']", ""),
+            (args, "args: [--min, '1', --max, '9']", "args"),
+            (args, "args: [--min, '1']", "args"),
+            (args, "args: [-v, --min]", "args?"),
+            (args, "args: [--min, 9]", "args[1]?"),
+            ("command: [cp, a, b]", "command: [cp, b, a]", "command"),
+            (inits, "initContainers: [{name: a}, {name: c}]", ""),
+            (inits, "initContainers: [{name: c}, {name: a}]", "initContainers"),
+            ("tags: [a, b]", "tags: [b, a]", ""),
+            ("tags: [a, b]", "tags: [a, a]", "tags"),
+            ("tags: [a, b]", "tags: []", "tags"),
+            ("items: [{name: a, up: true}, {name: b, up: true}]", "items: [{up: true}, {name: a}]", ""),
+            (
+                "items: [{name: a, up: false}, {name: b, up: true}]",
+                "items: [{name: b, up: false}]",
+                "items[0].up",
+            ),
+        ],
+    );
+    let tags = "tags: [a, b]";
+    assert_rows(
+        POD,
+        Likeness::Meaning(Lists::Exact),
+        &[(tags, tags, ""), (tags, "tags: [b, a]", "tags[0] tags[1]"), (tags, "tags: [a]", "tags")],
+    );
+}
+
+#[test]
+fn only_quantities_and_secrets_have_other_spellings() {
+    assert_rows(
+        POD,
+        SUBSET,
+        &[
+            ("requests: {cpu: '1', memory: 1Gi}", "requests: {cpu: 1, memory: 1024Mi}", ""),
+            ("requests: {cpu: '1'}", "requests: {cpu: 1001m}", "requests.cpu"),
+            ("env: [{value: 1k}]", "env: [{value: '1000'}]", "env[0].value"),
+            ("labels: {a.b/size: 1k}", "labels: {a.b/size: '1000'}", "labels['a.b/size']"),
+            ("nodeSelector: {max: 1k}", "nodeSelector: {max: '1000'}", "nodeSelector.max"),
+            ("targetPort: 80", "targetPort: '80'", "targetPort?"),
+        ],
+    );
+    assert_rows(
+        CUSTOM,
+        SUBSET,
+        &[
+            ("size: 500m, weight: 1.0", "size: 0.5, weight: 1", ""),
+            ("default: '1.10'", "default: '1.1'", "default"),
+            ("up: 'True'", "up: true", "up?"),
+        ],
+    );
+    let data = "data: {a: cGFzc3dvcmQ=}";
+    assert_rows(
+        "apiVersion: v1, kind: Secret",
+        SUBSET,
+        &[
+            (data, "stringData: {a: password}", ""),
+            (data, "stringData: {a: other}", "data.a"),
+            (data, "data: {a: password}", "data.a?"),
+            (data, "stringData: {a: cGFzc3dvcmQ=}", "data.a?"),
+        ],
+    );
+}
+
+#[test]
+fn kuttl_wants_the_key_the_type_and_the_text() {
+    assert_rows(
+        "apiVersion: v1, kind: Secret",
+        Likeness::Letter,
+        &[
+            ("spec: {a: 0, b: [{c: d, e: f}], g: null}", "spec: {a: 0, b: [{c: d}], g: null}", ""),
+            (
+                "requests: {cpu: '1', memory: '2'}",
+                "requests: {cpu: 1000m, memory: 2}",
+                "requests.cpu requests.memory",
+            ),
+            (
+                "spec: {}",
+                "spec: {paused: false, a: [], labels: {}, b: null}",
+                "spec.paused spec.a spec.labels spec.b",
+            ),
+            ("status: {active: 1}", "status: {failed: 0}", "status.failed"),
+            ("data: {a: Yg==}", "stringData: {a: b}", "stringData"),
+        ],
+    );
 }
 
 #[test]
 fn cel_has_the_same_comparison() {
     let like = |arguments: &str| evaluate(&format!("like({arguments})")).map_err(|error| error.to_string());
-    assert_eq!(like("web, {'spec': {'replicas': 2, 'paused': false}}"), Ok(true.into()));
+    assert_eq!(
+        like("{'apiVersion': 'apps/v1', 'kind': 'Deployment', 'spec': {}}, {'spec': {'paused': false}}"),
+        Ok(true.into())
+    );
+    assert_eq!(like("web, {'spec': {'replicas': 2}}"), Ok(true.into()));
     assert_eq!(like("web, {'spec': {'replicas': 3}}"), Ok(false.into()));
     assert_eq!(like("gone, {'paused': false}"), Ok(false.into()));
     assert!(like("pods, {'kind': 'Pod'}").unwrap_err().contains("takes one object"));
     assert!(like("web, {}").unwrap_err().contains("at least one field"));
+    for not in ["", "!"] {
+        let unsure = evaluate(&format!("{not}like({{'failures': 3}}, {{'failed': 0}})"));
+        assert!(
+            matches!(&unsure, Err(EvalError::Absent(why)) if why.contains("cannot tell of failed")),
+            "{unsure:?}"
+        );
+    }
 }
 
 proptest! {
@@ -67,10 +212,9 @@ proptest! {
         found in prop::collection::vec(0..8_u8, 0..5),
         wanted in prop::collection::vec(0..8_u8, 1..4),
     ) {
-        use itertools::Itertools;
         let item = |bits: &u8| Json::from_iter((0..3).filter(|bit| bits >> bit & 1 == 1).map(|bit| (bit.to_string(), 1)));
         let fits = |order: Vec<&u8>| order.iter().zip(&wanted).all(|(found, wanted)| *found & wanted == *wanted);
         let [one, other] = [&found, &wanted].map(|list| json!({"list": list.iter().map(item).collect::<Json>()}));
-        prop_assert_eq!(paths(&one, &other, Lists::Subset).is_empty(), found.iter().permutations(wanted.len()).any(fits));
+        prop_assert_eq!(paths(&one, &other, SUBSET).is_empty(), found.iter().permutations(wanted.len()).any(fits));
     }
 }
