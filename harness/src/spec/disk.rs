@@ -11,7 +11,7 @@ use regex::Regex;
 use walkdir::WalkDir;
 
 use super::load::{FileInfo, Loaded, load};
-use super::{Folder, library, limits};
+use super::{Folder, kuttl, library, limits};
 use crate::model::{Problem, did_you_mean};
 
 /// CEL's parser recurses deeply.
@@ -56,7 +56,9 @@ pub fn folder(root: &Path, problems: &mut Vec<Problem>) -> Vec<(PathBuf, Loaded)
 
 fn scenarios(paths: &[PathBuf]) -> Vec<(PathBuf, Loaded)> {
     let scenario = |path: &PathBuf| match read(path) {
-        Ok(bytes) if !is_meant_as_scenario(&bytes, is_for_helm(path)) => None,
+        Ok(bytes) if !path.ends_with(kuttl::SUITE) && !is_meant_as_scenario(&bytes, is_for_helm(path)) => {
+            None
+        }
         read => Some((path.clone(), read.and_then(|bytes| load(origin(path), &bytes)))),
     };
     paths.iter().filter_map(scenario).collect()

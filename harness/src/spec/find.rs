@@ -9,16 +9,20 @@ use itertools::Itertools;
 use super::folder::SCENARIOS;
 use super::load::{FileInfo, Loaded, load};
 use super::{Folder, Scenario, disk};
+use crate::host::output::aside;
 use crate::model::{Problem, did_you_mean};
 
 /// The scenarios that the targets name, with only the cases that they name; no target means every built-in one.
+/// Their notices are printed.
 pub fn find(targets: &[String]) -> Result<Vec<Scenario>, Vec<Problem>> {
     let mut search = Search::default();
     let all: Vec<_> = built_ins().map(|(name, _)| name.to_owned()).collect();
     for target in if targets.is_empty() { &all } else { targets } {
         search.target(target);
     }
-    search.finish()
+    let scenarios: Vec<Scenario> = search.finish()?;
+    scenarios.iter().flat_map(|it| &it.notices).for_each(|text| aside(&format!("notice: {text}")));
+    Ok(scenarios)
 }
 
 /// The scenarios in these files and folders, whatever the built-in ones are called.

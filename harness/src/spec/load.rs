@@ -67,6 +67,7 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
         cases,
         exercise,
         rules,
+        notices: reader.notices,
     })
 }
 
@@ -77,9 +78,12 @@ pub fn in_order<T>(doubts: impl Iterator<Item = T>, source: impl Fn(&T) -> Optio
 }
 
 fn read(root: &yaml::Node, reader: &mut Reader) -> Option<written::Scenario> {
+    if kuttl::is_suite(root) {
+        return kuttl::suite(root, reader);
+    }
     if let Some((key, _)) = root.entry("apiVersion").filter(|_| root.entry("cases").is_none()) {
         let help: &str = match root.field("apiVersion").split('/').next() {
-            Some("kuttl.dev") => "a scenario with `kuttl: FOLDER` runs KUTTL's tests as they are",
+            Some("kuttl.dev") => "name KUTTL's TestSuite, or a scenario with `kuttl: FOLDER`",
             Some("chainsaw.kyverno.io") => "docs/from-chainsaw-and-kuttl.md says how to translate it",
             _ => "a scenario has `format`, `title` and `cases`; `kubelore new NAME` writes one",
         };

@@ -15,6 +15,8 @@ pub struct Reader {
     pub steps: HashMap<*const Node, Arc<Step>>,
     /// How many have been compiled.
     pub expressions: usize,
+    /// What is written, is no mistake, and has no effect.
+    pub notices: Vec<String>,
 }
 
 pub trait Read: Sized {

@@ -25,6 +25,8 @@ pub struct Scenario {
     pub cases: Vec<Case>,
     pub exercise: Option<super::Exercise>,
     pub rules: Vec<Arc<Rule>>,
+    /// What its files say that has no effect.
+    pub notices: Vec<String>,
 }
 
 impl Scenario {

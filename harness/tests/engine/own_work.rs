@@ -1,4 +1,4 @@
-//! Programs and partial manifests.
+//! Programs, `merge`, and what a failure shows.
 
 use std::time::Duration;
 
@@ -19,32 +19,11 @@ fn programs_see_the_cases_cluster_and_nothing_outlives_them() {
 }
 
 #[test]
-fn true_partial_manifests_match() {
-    run(&["matching.yaml"]).exited(0);
-}
-
-#[test]
 fn merge_patches_what_is_there_and_deletes_only_what_it_created() {
     let ran = run(&["merging.yaml"]).exited(0);
     assert!(!ran.printed.contains("outside its namespace"), "{}", ran.printed);
     assert!(["sesame-1234", "first-5678"].iter().all(|secret| !ran.report.to_string().contains(secret)));
     run(&["merged.yaml"]).exited(0);
-}
-
-#[test]
-fn a_kuttl_suite_runs_as_it_is() {
-    let ran = run(&["kuttl"]).exited(1);
-    assert_eq!(ran.case("passes")["outcome"], "passed", "{}", ran.printed);
-    assert_eq!(ran.case("passes")["assertions"], 7);
-    for (name, file, reason) in [
-        ("lists-are-exact", "00-assert.yaml:9", "still after 1s"),
-        ("is-still-there", "00-errors.yaml:1", "configmap/a is like this"),
-        ("never-succeeds", "00-assert.yaml:5", "still after 3s"),
-    ] {
-        assert_eq!(ran.case(name)["outcome"], "failed", "{}", ran.printed);
-        ran.assert_printed(&[&format!("kuttl/tests/{name}/{file}"), reason]);
-    }
-    assert_eq!(ran.case("breaks-an-always")["outcome"], "failed");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod call;
 mod command;
 mod consistently;
+mod delete;
 mod disk;
 mod eventually;
 mod expect;
@@ -13,6 +14,7 @@ mod merge;
 mod node;
 mod sleep;
 mod steps;
+mod together;
 mod upgrade;
 mod values;
 
@@ -69,6 +71,8 @@ async fn play(step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
         Action::Upgrade(verb) => upgrade::play(verb, step, steps).await,
         Action::Group(verb) => group::play(verb, step, steps).await,
         Action::Sleep(verb) => sleep::play(verb, step, steps).await,
+        Action::Delete(verb) => delete::play(verb, step, steps).await,
+        Action::Together(verb) => together::play(verb, step, steps).await,
     }
 }
 
@@ -96,6 +100,8 @@ pub fn lack(action: &Action, cluster: &Cluster) -> Option<String> {
         | Action::Record(_)
         | Action::Measure(_)
         | Action::Group(_)
+        | Action::Delete(_)
+        | Action::Together(_)
         | Action::Sleep(_) => None,
     }
 }

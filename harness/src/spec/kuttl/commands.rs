@@ -1,107 +1,167 @@
 //! KUTTL's commands and deletions, as steps.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex::Regex;
 
 use super::settings::{self, Reference};
-use crate::expr::{Expression, Template};
+use crate::expr::Template;
 use crate::spec::read::Reader;
-use crate::spec::{Action, Command, Located, Program, Repeat, Step};
+use crate::spec::verb::delete::Delete;
+use crate::spec::{Action, Command, Located, Program, Step};
+
+/// A variable, `$$`, or text.
+static PART: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\$\$|\$\{[A-Za-z_]\w*\}|\$[A-Za-z_]\w*|[^$]+|\$").expect("the pattern is constant")
+});
+
+/// What a command is written in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    /// Its commands have `default` as their namespace.
+    Suite,
+    Step,
+    /// Its commands have to succeed, whatever they say of themselves.
+    Assert,
+}
 
 pub fn delete(Located { value: object, place }: Located<Reference>) -> Step {
-    let kind: String = object.kind.unwrap_or_default();
-    let resource: String = match object.api_version.as_deref().and_then(|it| it.split_once('/')) {
-        Some((group, version)) => format!("{kind}.{version}.{group}"),
-        None => kind,
-    };
+    let [name, namespace] = [object.name, object.namespace].map(|it| it.filter(|text| !text.is_empty()));
     let labels = object.labels.unwrap_or_default().0.into_iter().map(|(key, value)| format!("{key}={value}"));
-    let which: Vec<String> = match (object.name, labels.format(",").to_string()) {
-        (Some(name), _) => vec![format!("{resource}/{name}")],
-        (None, labels) if labels.is_empty() => vec![resource, "--all".to_owned()],
-        (None, labels) => vec![resource, format!("--selector={labels}")],
-    };
-    let namespace: Option<String> = object.namespace.map(|name| format!("--namespace={name}"));
-    let words: Vec<String> = ["delete".to_owned()]
-        .into_iter()
-        .chain(which)
-        .chain(namespace)
-        .chain(["--ignore-not-found".to_owned()])
-        .collect();
-    let command: Command =
-        Command::new(Program::Kubectl, words.iter().map(|it| Template::plain(it)).collect());
-    Step::bare(Action::Kubectl(Box::new(command)), place, words.join(" "))
+    let labels: Option<String> =
+        Some(labels.format(",").to_string()).filter(|it| name.is_none() && !it.is_empty());
+    let kind: String = object.kind.unwrap_or_default();
+    let which: &str = name.as_deref().or(labels.as_deref()).unwrap_or("(all)");
+    let text: String = format!("{kind} {which}{}", namespace.iter().map(|it| format!(" in {it}")).join(""));
+    let delete = Delete { api_version: object.api_version, kind, namespace, name, labels };
+    Step::bare(Action::Delete(Box::new(delete)), place, text)
 }
 
-/// One of a TestStep.
-pub fn run(written: Located<settings::Command>, reader: &mut Reader) -> Option<Step> {
-    let background: bool = written.value.background == Some(true);
-    let may_fail: bool = background || written.value.ignore_failure == Some(true);
-    step(written, reader, |command| Command { background, may_fail, ..command })
-}
-
-/// One of a TestAssert, which is tried until it succeeds.
-pub fn check(written: Located<settings::Command>, reader: &mut Reader) -> Option<Step> {
-    let succeeds = written.place.holding(Arc::new(Expression::compile("result.code == 0").ok()?));
-    step(written, reader, |command| Command {
-        may_fail: true,
-        repeat: Some(Repeat::Until(succeeds)),
-        ..command
-    })
-}
-
-fn step(
+/// The step of a command; before it, where a shell would hide that, one that fails if its program cannot start.
+pub fn steps(
     Located { value: written, place }: Located<settings::Command>,
+    owner: Owner,
     reader: &mut Reader,
-    finish: impl FnOnce(Command) -> Command,
-) -> Option<Step> {
-    let (script, source): (String, Located<String>) = match (written.command, written.script) {
-        (Some(line), None) => {
-            let refuse = |error| reader.problems.add(&line.place, format!("bad command line: {error}"));
-            (as_script(&line.value, written.namespaced == Some(true)).map_err(refuse).ok()?, line)
-        }
-        // Only its last command decides.
-        (None, Some(text)) => (format!("set +e; {}", text.value), text),
-        _ => {
-            reader.problems.add(&place, "this needs either `command` or `script`");
-            return None;
-        }
+) -> Vec<Step> {
+    let is_set = |flag: Option<bool>| flag == Some(true) && owner != Owner::Assert;
+    let (background, is_namespaced) = (is_set(written.background), written.namespaced == Some(true));
+    let may_fail: bool = background || is_set(written.ignore_failure);
+    let (command, probe, source): (Command, Option<String>, Located<String>) =
+        match (written.command, written.script) {
+            (Some(line), None) => match words(&line.value, is_namespaced) {
+                Ok(words) => match without_shell(&words, owner) {
+                    Some(args) => (Command::new(Program::Named, args), None, line),
+                    None => (shell(&as_script(&words)), may_fail.then(|| finds_program(&words[0])), line),
+                },
+                Err(why) => {
+                    reader.problems.add(&line.place, format!("bad command line: {why}"));
+                    return Vec::new();
+                }
+            },
+            (None, Some(_)) if is_namespaced => {
+                reader.problems.help(
+                    &place,
+                    "KUTTL refuses `namespaced` with `script`",
+                    Some("use $NAMESPACE"),
+                );
+                return Vec::new();
+            }
+            (None, Some(text)) if !text.value.is_empty() => (shell(&text.value), None, text),
+            _ => {
+                reader.problems.add(&place, "this needs either `command` or `script`");
+                return Vec::new();
+            }
+        };
+    let of_kuttl = |command: Command| {
+        let default = || ("NAMESPACE".to_owned(), source.place.holding(Template::plain("default")));
+        let env = Vec::from_iter((owner == Owner::Suite).then(default));
+        Command { env, is_kuttl: true, ..command }
     };
-    let action = Action::Script(Box::new(finish(Command::new(Program::Script(script), Vec::new()))));
-    let text: String = source.value.trim().lines().map(str::trim).join(" ");
-    Some(Step { within: written.timeout.and_then(|it| it.0), ..Step::bare(action, source.place, text) })
+    let step = |command: Command| Step {
+        within: written.timeout.as_ref().and_then(|it| it.0),
+        ..Step::bare(
+            Action::Command(Box::new(of_kuttl(command))),
+            source.place.clone(),
+            source.value.trim().lines().map(str::trim).join(" "),
+        )
+    };
+    let probe: Option<Step> =
+        probe.map(|script| Step { text: "the next program is there".into(), ..step(shell(&script)) });
+    probe.into_iter().chain([step(Command { background, may_fail, ..command })]).collect()
+}
+
+fn shell(script: &str) -> Command {
+    Command::new(Program::Plain(script.to_owned()), Vec::new())
+}
+
+/// At least one, with their variables still in them.
+fn words(line: &str, is_namespaced: bool) -> Result<Vec<String>, String> {
+    let mut words: Vec<String> = shell_words::split(line).map_err(|error| error.to_string())?;
+    let own = words.iter().take_while(|word| *word != "--");
+    let names_one: bool =
+        own.into_iter().any(|word| word.starts_with("-n") || word.split('=').next() == Some("--namespace"));
+    if words.is_empty() {
+        return Err("it is empty".into());
+    } else if is_namespaced && !names_one {
+        words.extend(["--namespace", "$NAMESPACE"].map(str::to_owned));
+    }
+    Ok(words)
+}
+
+/// `None` if they need more of the environment than the namespace.
+fn without_shell(words: &[String], owner: Owner) -> Option<Vec<Template>> {
+    let template = |word: &String| {
+        let parts = PART.find_iter(word).map(|part| match part.as_str() {
+            "$NAMESPACE" | "${NAMESPACE}" => {
+                Some(if owner == Owner::Suite { "default" } else { "${{ ns }}" })
+            }
+            text => Some(text).filter(|_| !text.starts_with('$')),
+        });
+        Template::parse(&parts.collect::<Option<String>>()?).ok()
+    };
+    words.iter().map(template).collect()
 }
 
 /// KUTTL fills in variables, inside quotes too, and knows nothing else of a shell's.
-fn as_script(line: &str, is_namespaced: bool) -> Result<String, shell_words::ParseError> {
-    static PART: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\$\$|\$\{[A-Za-z_]\w*\}|\$[A-Za-z_]\w*|[^$]+|\$").expect("the pattern is constant")
+fn quoted(word: &str) -> String {
+    let parts = PART.find_iter(word).map(|part| match part.as_str() {
+        "$$" | "$" => "'$'".to_owned(),
+        variable if variable.starts_with('$') => format!("\"{variable}\""),
+        text => shell_words::quote(text).into_owned(),
     });
-    let quoted = |word: &String| -> String {
-        let parts = PART.find_iter(word).map(|part| match part.as_str() {
-            "$$" | "$" => "'$'".to_owned(),
-            variable if variable.starts_with('$') => format!("\"{variable}\""),
-            text => shell_words::quote(text).into_owned(),
-        });
-        parts.pad_using(1, |_| "''".to_owned()).collect()
-    };
-    let words: Vec<String> = shell_words::split(line)?;
-    let names_one: bool = words.iter().any(|word| word.starts_with("-n") || word.starts_with("--namespace"));
-    let flag: &str = if is_namespaced && !names_one { " --namespace \"$NAMESPACE\"" } else { "" };
-    Ok(format!("exec {}{flag}", words.iter().map(quoted).join(" ")))
+    parts.pad_using(1, |_| "''".to_owned()).collect()
+}
+
+fn as_script(words: &[String]) -> String {
+    format!("exec {}", words.iter().map(|word| quoted(word)).join(" "))
+}
+
+fn finds_program(word: &str) -> String {
+    let test = r#"case $1 in */*) test -f "$1" && test -x "$1" ;; *) command -v "$1" ;; esac"#;
+    format!(r#"set -- {}; {test} || {{ echo "cannot run $1" >&2; exit 127; }}"#, quoted(word))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn run(script: &str) -> std::process::Output {
+        std::process::Command::new("sh").args(["-c", script]).env("NAMESPACE", "n s").output().unwrap()
+    }
+
     #[test]
     fn a_command_has_its_variables_filled_in_and_nothing_else() {
-        let script =
-            as_script(r#"printf [%s] a-${NAMESPACE}b '$NAMESPACE; x' | '' $$X "$(id)""#, true).unwrap();
-        let output = std::process::Command::new("sh").args(["-c", &script]).env("NAMESPACE", "n s").output();
+        let words = words(r#"printf [%s] a-${NAMESPACE}b '$NAMESPACE; x' | '' $$X "$(id)""#, true).unwrap();
+        assert!(without_shell(&words, Owner::Step).is_none());
         let expected = "[a-n sb][n s; x][|][][$X][$(id)][--namespace][n s]";
-        assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap(), expected);
+        assert_eq!(String::from_utf8(run(&as_script(&words)).stdout).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_program_that_cannot_start_is_found_out() {
+        let code = |word: &str| run(&finds_program(word)).status.code().unwrap();
+        assert_eq!(["sh", "/bin/sh"].map(code), [0; 2]);
+        assert_eq!(["no-such-program", "/bin", "/etc/passwd", "$UNSET_BY_ANYBODY"].map(code), [127; 4]);
     }
 }

@@ -3,14 +3,16 @@
 mod commands;
 mod settings;
 mod steps;
+mod suite;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
 use self::steps::{Numbered, Role};
+pub use self::suite::{SUITE, is_suite, suite};
 use super::place::File;
 use super::read::Reader;
 use super::scalars::{CaseName, Span};
@@ -39,7 +41,19 @@ impl Source {
 }
 
 pub fn add_cases(scenario: &mut written::Scenario, reader: &mut Reader) {
-    for suite in scenario.kuttl.take().into_iter().flat_map(|it| it.0) {
+    let folders: Vec<Located<String>> = scenario.kuttl.take().map(|it| it.0).unwrap_or_default();
+    add_tests(scenario, folders, &[], reader);
+}
+
+/// `ignored` matches the names of files that are no steps.
+fn add_tests(
+    scenario: &mut written::Scenario,
+    folders: Vec<Located<String>>,
+    ignored: &[Regex],
+    reader: &mut Reader,
+) {
+    let mut taken: HashSet<String> = HashSet::new();
+    for suite in folders {
         let Folder::Disk(own) = suite.place.folder() else { continue };
         let names: Vec<String> = suite.place.folder().list(&suite.value);
         let is_test = |name: &String| !name.starts_with('.') && own.join(&suite.value).join(name).is_dir();
@@ -54,12 +68,18 @@ pub fn add_cases(scenario: &mut written::Scenario, reader: &mut Reader) {
         let mut is_empty: bool = true;
         for name in names {
             let path: String = format!("{}/{name}", suite.value.trim_end_matches('/'));
-            let Some((start, steps)) = test(&path, &Folder::Disk(own.join(&path)), &suite.place, reader)
+            let Some((start, steps)) =
+                test(&path, &Folder::Disk(own.join(&path)), &suite.place, ignored, reader)
             else {
                 continue;
             };
             // `folder` is the scenario's in every case.
             let file = Arc::new(File { folder: suite.place.folder().clone(), ..File::clone(&start.file) });
+            // KUTTL tells tests of one name apart by their folders.
+            let name: String = match taken.insert(name.clone()) {
+                true => name,
+                false => file::shortened(path.as_ref()).trim_start_matches(['.', '/']).replace('/', "."),
+            };
             add(scenario, Place { file, ..start }.holding(CaseName(name)), steps);
             is_empty = false;
         }
@@ -85,15 +105,24 @@ fn add(scenario: &mut written::Scenario, name: Located<CaseName>, steps: Steps) 
 }
 
 /// The start of its first file, and its steps. `None` for a folder without numbered files.
-fn test(path: &str, folder: &Folder, named_at: &Place, reader: &mut Reader) -> Option<(Place, Steps)> {
+fn test(
+    path: &str,
+    folder: &Folder,
+    named_at: &Place,
+    ignored: &[Regex],
+    reader: &mut Reader,
+) -> Option<(Place, Steps)> {
     static NUMBERED: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"^([0-9]{1,9})-(.+)$").expect("the pattern is constant"));
     let (mut numbered, mut start): (BTreeMap<u32, Numbered>, Option<Place>) = Default::default();
-    for entry in folder.list("") {
+    for entry in folder.list("").into_iter().filter(|name| !ignored.iter().any(|it| it.is_match(name))) {
         let Some((_, [number, rest])) = NUMBERED.captures(&entry).map(|it| it.extract()) else { continue };
         // A step may be a folder of files.
         let inner: Vec<String> = folder.list(&entry);
-        let files = inner.iter().map(|name| (format!("{path}/{entry}/{name}"), name.as_str()));
+        let files = inner.iter().map(|name| {
+            let rest: &str = NUMBERED.captures(name).map_or(name, |it| it.extract::<2>().1[1]);
+            (format!("{path}/{entry}/{name}"), rest)
+        });
         for (path, name) in files.chain(inner.is_empty().then(|| (format!("{path}/{entry}"), rest))) {
             let role: Role = match role(name) {
                 Ok(Some(role)) => role,
@@ -114,8 +143,7 @@ fn test(path: &str, folder: &Folder, named_at: &Place, reader: &mut Reader) -> O
 /// By its name, without the step's number. To pass over what is meant as a step could hide a claim.
 fn role(name: &str) -> Result<Option<Role>, &'static str> {
     let (stem, ending): (&str, &str) = name.split_once('.').unwrap_or((name, "yaml"));
-    let mut words = stem.split('-').skip_while(|word| word.parse::<u32>().is_ok());
-    match (ending, words.next().unwrap_or_default().to_lowercase().as_str()) {
+    match (ending, stem.split('-').next().unwrap_or_default().to_lowercase().as_str()) {
         ("yaml", "assert") => Ok(Some(Role::Assert)),
         ("yaml", "errors") => Ok(Some(Role::Errors)),
         ("yaml", _) => Ok(Some(Role::Apply)),

@@ -41,6 +41,39 @@ impl Read for Seconds {
 }
 
 written! {
+    /// `suite.rs` names or refuses each of the keys that are ignored here, if it is set.
+    TestSuite("a TestSuite", requires ["testDirs"], extensible false) {
+        "apiVersion" _api_version: Ignored,
+        "kind" _kind: Ignored,
+        "metadata" _metadata: Ignored,
+        "testDirs" tests: Vec<Located<String>>,
+        "crdDir" definitions: Located<String>,
+        "manifestDirs" manifests: Vec<Located<String>>,
+        "commands" commands: Vec<Located<Command>>,
+        "timeout" timeout: Seconds,
+        "ignoreFiles" ignored: Vec<Located<String>>,
+        "startKIND" starts_kind: bool,
+        "kindConfig" _kind_config: Ignored,
+        "kindContainers" _kind_containers: Ignored,
+        "kindContext" _kind_context: Ignored,
+        "kindNodeCache" _kind_node_cache: Ignored,
+        "startControlPlane" _start_control_plane: Ignored,
+        "controlPlaneArgs" _control_plane_args: Ignored,
+        "attachControlPlaneOutput" _attach_control_plane_output: Ignored,
+        "skipDelete" _skip_delete: Ignored,
+        "skipClusterDelete" _skip_cluster_delete: Ignored,
+        "parallel" _parallel: Ignored,
+        "artifactsDir" _artifacts_dir: Ignored,
+        "reportFormat" _report_format: Ignored,
+        "reportName" _report_name: Ignored,
+        "reportGranularity" _report_granularity: Ignored,
+        "suppress" _suppress: Ignored,
+        "namespace" _namespace: Ignored,
+        "config" _config: Refused,
+    }
+}
+
+written! {
     TestStep("a TestStep", requires [], extensible false) {
         "apiVersion" _api_version: Ignored,
         "kind" _kind: Ignored,
@@ -66,7 +99,7 @@ written! {
         "kind" _kind: Ignored,
         "metadata" _metadata: Ignored,
         "collectors" _collectors: Ignored,
-        "resourceRefs" _references: Ignored,
+        "resourceRefs" references: Vec<Located<ResourceRef>>,
         "assertAll" _all: Refused,
         "assertAny" _any: Refused,
         "timeout" timeout: Seconds,
@@ -81,6 +114,16 @@ written! {
         "name" name: String,
         "namespace" namespace: String,
         "labels" labels: Pairs<String, String>,
+    }
+}
+
+written! {
+    ResourceRef("one of `resourceRefs`", requires ["apiVersion", "kind", "name"], extensible false) {
+        "apiVersion" api_version: String,
+        "kind" kind: String,
+        "name" name: String,
+        "namespace" namespace: String,
+        "ref" _name_in_expressions: Ignored,
     }
 }
 

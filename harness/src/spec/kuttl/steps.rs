@@ -3,15 +3,21 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::settings::{TestAssert, TestStep};
-use super::{Source, commands};
-use crate::expr::like::Lists;
+use itertools::Itertools;
+use serde_json::{Value as Json, json};
+
+use super::Source;
+use super::commands::{self, Owner};
+use super::settings::{ResourceRef, TestAssert, TestStep};
+use crate::expr::Template;
+use crate::expr::like::Likeness;
 use crate::spec::read::{Read, Reader};
 use crate::spec::verb::matching::Match;
 use crate::spec::verb::merge::Merge;
+use crate::spec::verb::together::Together;
 use crate::spec::written::Steps;
 use crate::spec::yaml::Node;
-use crate::spec::{Action, Data, Located, Step, objects};
+use crate::spec::{Action, Data, Located, Place, Step, objects};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -22,17 +28,22 @@ pub enum Role {
 
 #[derive(Default)]
 pub struct Numbered {
+    has_step: bool,
+    deletions: Vec<Step>,
     commands: Vec<Step>,
-    merges: Vec<Step>,
+    merges: Steps,
+    /// Of the paths that the TestStep applies. KUTTL applies them after its own file, and again after each later one.
+    named_merges: Steps,
     matches: Vec<Step>,
     no_matches: Vec<Step>,
-    checks: Vec<Step>,
+    /// The claims of the last TestAssert, at its place.
+    checks: Option<Located<Vec<Step>>>,
     timeout: Option<Duration>,
 }
 
 impl Numbered {
     pub fn add(&mut self, role: Role, source: Source, reader: &mut Reader) {
-        let mut objects: Vec<Located<Data>> = Vec::new();
+        let (mut objects, had_step): (Vec<Located<Data>>, bool) = (Vec::new(), self.has_step);
         for document in &source.documents {
             match (document.field("kind"), role) {
                 // One that a TestStep names could name that TestStep's file again.
@@ -46,31 +57,32 @@ impl Numbered {
                         Some(help),
                     );
                 }
-                _ => {
-                    let nodes: Vec<&Node> = objects::unlisted(document, &mut reader.problems);
-                    objects.extend(nodes.into_iter().map(|node| node.place.holding(Data::plain(node))));
-                }
+                _ => objects.extend(manifests(document, reader)),
             }
         }
-        let Some(place) = objects.first().map(|first| first.place.clone()) else { return };
-        let claim = |examples, count| Box::new(Match { examples, count, lists: Lists::Exact });
-        let (steps, action): (&mut Vec<Step>, Action) = match role {
+        match role {
+            Role::Apply if source.is_named => self.named_merges.extend(merge(objects, source.name, reader)),
+            Role::Apply if objects.is_empty() && had_step => {}
             Role::Apply => {
-                (&mut self.merges, Action::Merge(Box::new(Merge::new(objects, &mut reader.problems))))
+                self.merges.extend(merge(objects, source.name, reader));
+                self.merges.extend(self.named_merges.iter().cloned());
             }
-            Role::Assert => (&mut self.matches, Action::Match(claim(objects, None))),
-            Role::Errors => (&mut self.no_matches, Action::NoMatch(claim(objects, Some(0)))),
-        };
-        steps.push(Step::bare(action, place, source.name));
+            Role::Assert => self.matches.extend(claim(objects, None, source.name)),
+            Role::Errors => self.no_matches.extend(claim(objects, Some(0), source.name)),
+        }
     }
 
     fn add_step(&mut self, document: &Node, reader: &mut Reader) {
+        if std::mem::replace(&mut self.has_step, true) {
+            return reader.problems.add(&document.place, "KUTTL refuses a second TestStep of one number");
+        }
         let Some(TestStep { delete, commands, apply, assert, error, .. }) = Read::read(document, reader)
         else {
             return;
         };
-        self.commands.extend(delete.into_iter().flatten().map(commands::delete));
-        self.commands.extend(commands.into_iter().flatten().filter_map(|it| commands::run(it, reader)));
+        self.deletions.extend(delete.into_iter().flatten().map(commands::delete));
+        self.commands
+            .extend(commands.into_iter().flatten().flat_map(|it| commands::steps(it, Owner::Step, reader)));
         for (role, paths) in [(Role::Apply, apply), (Role::Assert, assert), (Role::Errors, error)] {
             for Located { value: path, place } in paths.into_iter().flatten() {
                 if path.contains("://") || path.contains('$') {
@@ -90,17 +102,83 @@ impl Numbered {
     }
 
     fn add_assert(&mut self, document: &Node, reader: &mut Reader) {
-        let Some(TestAssert { timeout, commands, .. }) = Read::read(document, reader) else { return };
-        self.timeout = timeout.and_then(|it| it.0).or(self.timeout);
-        self.checks.extend(commands.into_iter().flatten().filter_map(|it| commands::check(it, reader)));
+        let Some(TestAssert { timeout, commands, references, .. }) = Read::read(document, reader) else {
+            return;
+        };
+        let present = references.into_iter().flatten().map(|Located { value, place }| {
+            let ResourceRef { api_version, kind, name, namespace, .. } = value;
+            let metadata: Json = json!({"name": name, "namespace": namespace});
+            place.holding(data(
+                &json!({"apiVersion": api_version, "kind": kind, "metadata": metadata}),
+                &place,
+            ))
+        });
+        let commands =
+            commands.into_iter().flatten().flat_map(|it| commands::steps(it, Owner::Assert, reader));
+        let checks: Vec<Step> =
+            commands.chain(claim(present.collect(), None, "resourceRefs".into())).collect();
+        if let Some(Located { value: lost, place }) = self.checks.take() {
+            let message: String = format!(
+                "KUTTL keeps only the last TestAssert of a number, which is {}",
+                document.place.seen_from(&place)
+            );
+            // The test would pass with none of the claims that its TestAsserts make.
+            if checks.is_empty() && !lost.is_empty() {
+                reader.problems.help(&place, message, Some("move what this one claims there"));
+            } else {
+                reader.notices.push(format!("{}: this has no effect: {message}", place.source()));
+            }
+        }
+        (self.checks, self.timeout) = (Some(document.place.holding(checks)), timeout.and_then(|it| it.0));
     }
 
-    /// In KUTTL's order. The claims, which it tries together, are made in turn.
-    pub fn steps(mut self) -> Steps {
-        let deletions = self.commands.iter_mut().filter(|step| matches!(step.action, Action::Kubectl(_)));
-        let limited = deletions.chain(&mut self.matches).chain(&mut self.no_matches).chain(&mut self.checks);
-        limited.for_each(|step| step.within = self.timeout);
-        let all: [Vec<Step>; 5] = [self.commands, self.merges, self.matches, self.no_matches, self.checks];
-        all.into_iter().flatten().map(Arc::new).collect()
+    /// In KUTTL's order.
+    pub fn steps(self) -> Steps {
+        let limited = |step: Step| Arc::new(Step { within: self.timeout, ..step });
+        let checks = self.checks.into_iter().flat_map(|it| it.value);
+        let claims: Steps =
+            self.matches.into_iter().chain(checks).chain(self.no_matches).map(limited).collect();
+        let together: Option<Step> = claims.first().map(|first| first.place.clone()).map(|place| {
+            let text: String = claims.iter().map(|claim| place_name(&claim.place)).unique().join(", ");
+            Step::bare(Action::Together(Box::new(Together(claims))), place, text)
+        });
+        let first = self.deletions.into_iter().map(limited).chain(self.commands.into_iter().map(Arc::new));
+        first.chain(self.merges).chain(together.map(limited)).collect()
+    }
+}
+
+fn place_name(place: &Place) -> &str {
+    place.file.name.rsplit('/').next().unwrap_or_default()
+}
+
+pub fn manifests(document: &Node, reader: &mut Reader) -> Vec<Located<Data>> {
+    let nodes: Vec<&Node> = objects::unlisted(document, &mut reader.problems);
+    nodes.into_iter().map(|node| node.place.holding(Data::plain(node))).collect()
+}
+
+/// `None` without objects.
+pub fn merge(objects: Vec<Located<Data>>, text: String, reader: &mut Reader) -> Option<Arc<Step>> {
+    let place: Place = objects.first()?.place.clone();
+    let merge = Merge { is_lenient: true, ..Merge::new(objects, &mut reader.problems) };
+    Some(Arc::new(Step::bare(Action::Merge(Box::new(merge)), place, text)))
+}
+
+fn claim(examples: Vec<Located<Data>>, count: Option<usize>, text: String) -> Option<Step> {
+    let place: Place = examples.first()?.place.clone();
+    let claim: Box<Match> =
+        Box::new(Match { examples, count, is_counted: false, likeness: Likeness::Letter });
+    Some(Step::bare(if count.is_none() { Action::Match(claim) } else { Action::NoMatch(claim) }, place, text))
+}
+
+/// As if it were written at `place`.
+pub fn data(json: &Json, place: &Place) -> Data {
+    let text = |text: &str| place.holding(Template::plain(text));
+    match json {
+        Json::String(own) => Data::Text(text(own)),
+        Json::Array(items) => Data::List(items.iter().map(|item| data(item, place)).collect()),
+        Json::Object(fields) => {
+            Data::Map(fields.iter().map(|(key, it)| (text(key), data(it, place))).collect())
+        }
+        _ => Data::Scalar(json.clone()),
     }
 }

@@ -1,10 +1,9 @@
 //! `match` and `no-match`: the cluster comes to have objects like some partial manifests, or none.
 
-use std::num::NonZeroU32;
 use std::time::Duration;
 
 use super::{Data, Located, Place, Problems, Site, Verb, WrittenStep};
-use crate::expr::like::Lists;
+use crate::expr::like::Likeness;
 use crate::spec::objects;
 
 #[derive(Debug)]
@@ -13,18 +12,24 @@ pub struct Match {
     pub examples: Vec<Located<Data>>,
     /// How many objects must be like each: exactly so many, or else at least one.
     pub count: Option<usize>,
-    pub lists: Lists,
+    /// The step has `count`.
+    pub is_counted: bool,
+    pub likeness: Likeness,
 }
 
 impl Verb for Match {
     fn read(step: WrittenStep, _: &Place, problems: &mut Problems) -> Option<Self> {
         ["match", "no-match"].into_iter().for_each(|key| step.refuse_empty(key, problems));
-        let count: Option<usize> =
-            step.no_match.as_ref().map(|_| 0).or(step.count.map(|it: NonZeroU32| it.get() as usize));
+        let count: Option<usize> = step.no_match.as_ref().map(|_| 0).or(step.count.map(usize::from));
         let wanted = step.matching.or(step.no_match)?.0;
         let examples: Vec<Located<Data>> =
             objects::read(wanted, &step.replace.unwrap_or_default().0, problems)?;
-        Some(Self { examples, count, lists: step.lists.unwrap_or_default() })
+        Some(Self {
+            examples,
+            count,
+            is_counted: step.count.is_some(),
+            likeness: Likeness::Meaning(step.lists.unwrap_or_default()),
+        })
     }
 
     fn fields(&self) -> &'static [&'static str] {
@@ -48,6 +53,6 @@ impl Verb for Match {
     }
 
     fn options(&self) -> Vec<(&'static str, String)> {
-        self.count.iter().filter(|count| **count > 0).map(|count| ("count", count.to_string())).collect()
+        self.count.iter().filter(|_| self.is_counted).map(|count| ("count", count.to_string())).collect()
     }
 }

@@ -7,20 +7,23 @@ use crate::spec::objects;
 
 #[derive(Debug)]
 pub struct Merge {
-    /// Each is a map with an `apiVersion`, a `kind` and a name.
+    /// Each is a map with an `apiVersion`, a `kind` and a `name` or a `generateName`.
     pub objects: Vec<Located<Data>>,
+    /// As in KUTTL, the server drops a field that it does not know.
+    pub is_lenient: bool,
 }
 
 impl Merge {
     pub(in crate::spec) fn new(objects: Vec<Located<Data>>, problems: &mut Problems) -> Self {
         for Located { value: object, place } in &objects {
-            if object.get("apiVersion").is_none()
-                || object.get("metadata").and_then(|it| it.get("name")).is_none()
-            {
-                problems.add(place, "an object to merge needs its `apiVersion` and its `metadata.name`");
+            let has = |key: &str| object.get("metadata").and_then(|it| it.get(key)).is_some();
+            if object.get("apiVersion").is_none() || !(has("name") || has("generateName")) {
+                let message =
+                    "an object to merge needs its `apiVersion` and its `metadata.name` or `generateName`";
+                problems.add(place, message);
             }
         }
-        Self { objects }
+        Self { objects, is_lenient: false }
     }
 }
 
@@ -39,6 +42,11 @@ impl Verb for Merge {
 
     fn manifests(&self) -> &[Located<Data>] {
         &self.objects
+    }
+
+    /// A KUTTL test may claim no more than that the server takes its manifests.
+    fn is_assertion(&self) -> bool {
+        self.is_lenient
     }
 
     fn likely_time(&self) -> Duration {

@@ -3,6 +3,7 @@
 pub mod call;
 pub mod command;
 pub mod consistently;
+pub mod delete;
 pub mod disk;
 pub mod eventually;
 pub mod expect;
@@ -13,6 +14,7 @@ pub mod merge;
 pub mod node;
 mod read;
 pub mod sleep;
+pub mod together;
 pub mod upgrade;
 pub mod values;
 
@@ -36,10 +38,13 @@ pub type Entries = [(Located<String>, Cel)];
 
 /// What the checks, the planner and `show` ask of a step.
 pub trait Verb {
-    /// `None` once a mistake has been noted. `place` is that of the verb's key.
-    fn read(step: WrittenStep, place: &Place, problems: &mut Problems) -> Option<Self>
+    /// `None` once a mistake has been noted. `place` is that of the verb's key. KUTTL's own verbs are never read so.
+    fn read(_step: WrittenStep, _place: &Place, _problems: &mut Problems) -> Option<Self>
     where
-        Self: Sized;
+        Self: Sized,
+    {
+        None
+    }
 
     /// Those of its result.
     fn fields(&self) -> &'static [&'static str] {
@@ -114,10 +119,11 @@ pub trait Verb {
 }
 
 macro_rules! verbs {
-    ($($key:literal $variant:ident($type:ty) takes $options:expr;)*) => {
+    ($($key:literal $variant:ident($type:ty) takes $options:expr;)* of KUTTL $($name:literal $own:ident($own_type:ty);)*) => {
         #[derive(Debug)]
         pub enum Action {
             $($variant(Box<$type>),)*
+            $($own(Box<$own_type>),)*
         }
 
         /// Each verb with its own options.
@@ -136,6 +142,7 @@ macro_rules! verbs {
             pub fn key(&self) -> &'static str {
                 match self {
                     $(Self::$variant(_) => $key,)*
+                    $(Self::$own(_) => $name,)*
                 }
             }
         }
@@ -146,6 +153,7 @@ macro_rules! verbs {
             fn deref(&self) -> &Self::Target {
                 match self {
                     $(Self::$variant(verb) => verb.as_ref(),)*
+                    $(Self::$own(verb) => verb.as_ref(),)*
                 }
             }
         }
@@ -186,6 +194,9 @@ verbs! {
     "steps" Group(group::Group) takes ["within", "repeat", "until"];
     "call" Call(call::Call) takes ["with"];
     "sleep" Sleep(sleep::Sleep) takes [];
+    of KUTTL
+    "delete" Delete(delete::Delete);
+    "assert" Together(together::Together);
 }
 
 written! {
@@ -263,7 +274,7 @@ written! {
         /// With a command: it runs on until its case, or its `before-all`, is over. With `until`, the step waits for its output.
         "background" background: bool,
         /// With `match`: exactly so many objects are like each partial manifest.
-        "count" count: NonZeroU32,
+        "count" count: u16,
         /// With `match` or `no-match`: how lists compare. The default is `subset`.
         "lists" lists: Lists,
         /// With `call`: the values of the procedure's parameters.

@@ -30,3 +30,10 @@ cases:
     steps:
       - kubectl: create secret generic s --from-literal=a=b
       - match: {kind: Secret, metadata: {name: s, creationTimestamp: null}, stringData: {a: b}}
+      - kubectl: apply -f expected/applied.yaml
+      - match: expected/applied.yaml
+      - match: [{kind: Deployment}, {kind: Deployment, metadata: {name: idle}}, {kind: Deployment, metadata: {name: idle}}]
+      - merge: {apiVersion: v1, kind: ConfigMap, metadata: {generateName: made-, labels: {name: generated}}}
+      - {match: {kind: ConfigMap, metadata: {labels: {name: generated}}}, count: 1}
+      - {match: {kind: Pod}, count: 0}
+      - no-match: {apiVersion: absent.example.org/v1, kind: Absentee}

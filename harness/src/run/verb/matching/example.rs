@@ -1,14 +1,15 @@
 //! One partial manifest: where its objects are, whether a state has them, and what it lacks.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 use tokio::time::Instant;
 
-use crate::expr::like::{Difference, Lists, differences};
+use super::impossible;
+use crate::expr::like::{Difference, Likeness, Lists, differences, undecided};
+use crate::expr::openapi;
 use crate::model::{Doubt, DoubtKind, HIDDEN, shorten};
 use crate::object::{is_stale, items, name, word};
-use crate::observe::{Resource, State, Target};
+use crate::observe::{NotServed, Resource, State, Target};
 use crate::run::fixture::{Fault, Fixture};
 use crate::run::verb::resource;
 use crate::spec::verb::matching::Match;
@@ -16,6 +17,9 @@ use crate::spec::{Data, Located, Place};
 
 /// Of the differences of one object.
 const SHOWN: usize = 12;
+/// The server gives a new one a status of zeros, and its controller adds `observedGeneration`.
+const OBSERVED: [&str; 6] =
+    ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "PodDisruptionBudget"];
 
 pub struct Example<'a> {
     fixture: &'a Fixture<'a>,
@@ -29,22 +33,32 @@ pub struct Example<'a> {
 pub struct Judged<'a> {
     pub holds: bool,
     pub like: Vec<&'a Json>,
-    /// That the answer rests on a status which is out of date.
+    /// That the answer rests on a status which is out of date, or on an object that may be like the example after all.
     pub doubt: Option<Doubt>,
 }
 
 impl<'a> Example<'a> {
+    /// `None` for one that holds, since it claims that there is no object of a type that is not installed.
     pub async fn new(
         verb: &'a Match,
         written: &'a Located<Data>,
         mut manifest: Json,
         fixture: &'a Fixture<'a>,
         deadline: Instant,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Option<Self>, Fault> {
         let resource =
             resource(&manifest, fixture, if verb.count == Some(0) { Instant::now() } else { deadline }).await;
+        let is_unserved: bool = resource.as_ref().is_err_and(|error| error.is::<NotServed>());
+        if is_unserved
+            && verb.count == Some(0)
+            && verb.likeness != Likeness::Letter
+            && is_foreign(&manifest, fixture).await?
+        {
+            return Ok(None);
+        }
         let resource: Resource = resource.map_err(|error| Fault::from(error).at(&written.place))?;
-        let namespace: &str = manifest["metadata"]["namespace"].as_str().unwrap_or(&fixture.namespace);
+        let namespace: Option<&str> = manifest["metadata"]["namespace"].as_str().filter(|it| !it.is_empty());
+        let namespace: &str = namespace.unwrap_or(&fixture.namespace);
         let namespace: String = form_urlencoded::byte_serialize(namespace.as_bytes()).collect();
         let mut target: Target = Target::all(resource, Some(&namespace));
         // The case's own namespace is small, and another object in it may be the one that was meant.
@@ -56,18 +70,28 @@ impl<'a> Example<'a> {
                 !(["apiVersion", "kind"].contains(&key.as_str()) || (key == "metadata" && value.is_null()))
             });
         });
-        if target.resource.kind == "Secret" && !target.resource.is_custom() {
-            as_stored(&mut manifest);
-        }
         let example: Self = Self { fixture, verb, written, manifest, target };
-        example.check().await.map(|()| example)
+        example.check().await.map(|()| Some(example))
     }
 
     pub fn place(&self) -> &Place {
         &self.written.place
     }
 
-    /// What can never be there is never a match, and no reason for `no-match` to hold: in any format.
+    /// Whether it needs an object that no other example takes. KUTTL asks for none, and a count says how many.
+    pub fn needs_its_own(&self) -> bool {
+        self.verb.count.is_none() && self.verb.likeness != Likeness::Letter
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.manifest["metadata"]["name"].as_str()
+    }
+
+    fn differences(&self, object: &Json) -> Vec<Difference> {
+        differences(object, &self.manifest, self.verb.likeness)
+    }
+
+    /// What can never be there is never a match, and no reason for `no-match` to hold.
     async fn check(&self) -> Result<(), Fault> {
         let Fixture { runner, journal, api, .. } = self.fixture;
         let shape = runner.shape(&self.target.resource).await.unwrap_or_default();
@@ -83,6 +107,13 @@ impl<'a> Example<'a> {
             let doubt: Doubt = place.doubt(why.kind, why.message, help);
             journal.doubt(&doubt);
             return Err(Fault::of_doubt(doubt));
+        }
+        let is_checked: bool = self.verb.count == Some(0) && self.verb.likeness != Likeness::Letter;
+        if let Some((path, message, help)) =
+            impossible::value(&self.manifest, &self.target.resource).filter(|_| is_checked)
+        {
+            let place: &Place = self.written.value.place_of(&path.0).unwrap_or(self.place());
+            self.fixture.judge.doubt(place.doubt(DoubtKind::Schema, message, help))?;
         }
         let other = self
             .target
@@ -104,23 +135,29 @@ impl<'a> Example<'a> {
         ["name", "labels"].iter().all(|key| {
             let wanted: &Json = &self.manifest["metadata"][key];
             wanted.is_null()
-                || differences(object, &json!({"metadata": {*key: wanted}}), Lists::Subset).is_empty()
+                || differences(object, &json!({"metadata": {*key: wanted}}), Likeness::Meaning(Lists::Subset))
+                    .is_empty()
         })
     }
 
     fn is_stale(&self, object: &Json) -> bool {
         let status: &Json = &self.manifest["status"];
         let conditions = items(&status["conditions"]).iter().filter(|it| it["observedGeneration"].is_null());
-        !status.is_null()
+        let is_unseen: bool = !self.target.resource.is_custom()
+            && OBSERVED.contains(&self.target.resource.kind.as_str())
+            && object["status"]["observedGeneration"].is_null();
+        status.as_object().is_some_and(|fields| !fields.is_empty())
             && status["observedGeneration"].is_null()
-            && conditions.map(|it| word(&it["type"])).chain([""]).any(|kind| is_stale(object, kind))
+            && (is_unseen
+                || conditions.map(|it| word(&it["type"])).chain([""]).any(|kind| is_stale(object, kind)))
     }
 
     pub fn judge<'s>(&self, state: &'s State) -> Judged<'s> {
         let meant: Vec<&Json> = state.objects().filter(|object| self.is_meant(object)).collect();
-        let like =
-            meant.iter().copied().filter(|it| differences(it, &self.manifest, self.verb.lists).is_empty());
-        let like: Vec<&Json> = like.collect();
+        let compared: Vec<(&Json, Vec<Difference>)> =
+            meant.iter().map(|it| (*it, self.differences(it))).collect();
+        let mut like: Vec<&Json> =
+            compared.iter().filter(|(_, all)| all.is_empty()).map(|(it, _)| *it).collect();
         let (holds, stale): (bool, Option<&&Json>) = match self.verb.count {
             Some(count) => (like.len() == count, meant.iter().find(|it| self.is_stale(it))),
             None => (!like.is_empty(), like.first().filter(|_| like.iter().all(|it| self.is_stale(it)))),
@@ -133,7 +170,18 @@ impl<'a> Example<'a> {
                 "if that is the point, name its `observedGeneration`",
             )
         });
-        Judged { holds: holds && !(doubt.is_some() && self.fixture.planned.case.refuses_doubts), like, doubt }
+        let unsure = || compared.iter().find_map(|(object, all)| self.unsure(object, undecided(all)?));
+        let doubt: Option<Doubt> = doubt.or_else(|| self.verb.count.filter(|_| holds).and_then(|_| unsure()));
+        like.retain(|it| !self.is_stale(it) || !holds);
+        Judged { holds: holds && doubt.is_none(), like, doubt }
+    }
+
+    fn unsure(&self, object: &Json, difference: &Difference) -> Option<Doubt> {
+        let (title, line, why) = (self.title(object), self.line(difference), difference.doubt?);
+        let place: &Place = self.written.value.place_of(&difference.path.0).unwrap_or(self.place());
+        let help =
+            "write it as `kubectl get -o yaml` shows it, with `null` for an absent field; or claim it in CEL";
+        Some(place.doubt(DoubtKind::Types, format!("{title} may be like this ({line}), since {why}"), help))
     }
 
     /// `None` if it holds. `when` ends the label.
@@ -141,6 +189,9 @@ impl<'a> Example<'a> {
         let (Judged { holds, like, doubt }, kind) = (self.judge(state), &self.target.resource.kind);
         if holds {
             return None;
+        } else if let Some(doubt) = doubt.clone().filter(|it| it.kind != DoubtKind::Stale) {
+            self.fixture.journal.doubt(&doubt);
+            return Some(Fault::of_doubt(doubt));
         } else if let Some(Doubt { message, help, .. }) = doubt {
             return Some(Fault::failed(message + when).at(self.place()).details([format!("help: {help}")]));
         }
@@ -157,7 +208,7 @@ impl<'a> Example<'a> {
         if self.verb.count.is_some_and(|count| count < like.len()) {
             return Some(fault.at(self.place()));
         }
-        let compared = state.objects().map(|it| (it, differences(it, &self.manifest, self.verb.lists)));
+        let compared = state.objects().map(|it| (it, self.differences(it)));
         let unlike = compared.filter(|(_, differences)| !differences.is_empty());
         let Some((nearest, differences)) = unlike.min_by_key(|(it, all)| (!self.is_meant(it), all.len()))
         else {
@@ -175,11 +226,11 @@ impl<'a> Example<'a> {
         Some(fault.at(place).details([format!("the nearest is {}:{table}", self.title(nearest))]))
     }
 
-    fn title(&self, object: &Json) -> String {
+    pub fn title(&self, object: &Json) -> String {
         format!("{}/{}", self.target.resource.kind.to_lowercase(), name(object))
     }
 
-    fn line(&self, Difference { path, wanted, found }: &Difference) -> String {
+    fn line(&self, Difference { path, wanted, found, .. }: &Difference) -> String {
         let is_secret: bool = self.target.resource.kind == "Secret"
             && path.keys().next() != Some("type")
             && !path.keys().any(|key| ["name", "labels"].contains(&key));
@@ -192,14 +243,15 @@ impl<'a> Example<'a> {
     }
 }
 
-/// The server turns a Secret's `stringData` into `data`.
-fn as_stored(secret: &mut Json) {
-    let is_fit: bool =
-        secret["stringData"].is_object() && (secret["data"].is_object() || secret["data"].is_null());
-    let written =
-        secret.as_object_mut().filter(|_| is_fit).and_then(|fields| fields.shift_remove("stringData"));
-    for (key, value) in written.iter().filter_map(Json::as_object).flatten() {
-        secret["data"][key] =
-            value.as_str().map_or_else(|| value.clone(), |text| BASE64_STANDARD.encode(text).into());
-    }
+/// Whether a type that is not served belongs to an extension that the cluster lacks, and is no slip for one that it has.
+async fn is_foreign(manifest: &Json, fixture: &Fixture<'_>) -> anyhow::Result<bool> {
+    let (version, kind): (&str, &str) = (word(&manifest["apiVersion"]), word(&manifest["kind"]));
+    let Some((group, _)) = version.split_once('/').filter(|_| !openapi::is_built_in(version)) else {
+        return Ok(false);
+    };
+    // It has a group whose own server is down too.
+    let served: Json = fixture.api.get("/apis").await?;
+    let is_slip = |it: &Json| strsim::osa_distance(word(&it["name"]), group) <= 2;
+    let elsewhere = fixture.runner.catalog.resolve(kind).await;
+    Ok(!items(&served["groups"]).iter().any(is_slip) && elsewhere.is_err_and(|error| error.is::<NotServed>()))
 }

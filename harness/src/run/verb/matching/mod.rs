@@ -1,6 +1,7 @@
 //! `match` and `no-match`.
 
 mod example;
+mod impossible;
 
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -8,37 +9,62 @@ use std::time::{Duration, SystemTime};
 use futures::FutureExt;
 use futures::future::{select_all, try_join_all};
 use humantime::format_duration;
+use indexmap::IndexSet;
+use itertools::Itertools;
 use serde_json::Value as Json;
 use tokio::time::{Instant, timeout_at};
 
 use self::example::{Example, Judged};
 use super::{Fields, Step, Steps};
 use crate::expr::Value;
+use crate::expr::like::pair_off;
+use crate::object::word;
 use crate::observe::{Feed, PATIENCE, State, Target, Witness, was_lost};
 use crate::run::fixture::{Fault, Fixture};
 use crate::spec::verb::matching::Match;
+use crate::spec::{Data, Located};
 
 pub async fn play(verb: &Match, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
-    let (fixture, within): (&Fixture, Duration) = (steps.fixture, steps.within(step));
-    let mut manifests: Vec<Json> = Vec::new();
-    for example in &verb.examples {
-        let filled = example.value.fill(&mut |hole| steps.variables.hole(hole));
-        manifests.push(filled.map_err(|error| Fault::of_evaluation(&error.value, &error.place))?);
-        fixture.journal.secrets.learn_object(&manifests[manifests.len() - 1]);
-    }
+    let (objects, at): Found = wait_for(&[verb], step, steps).await?;
+    Ok(Fields::of([("objects", Value::from(&Json::Array(objects))), ("at", at.into())]))
+}
+
+/// Reports `step`, and waits until all the claims hold at one time.
+pub async fn wait_for(claims: &[&Match], step: &Step, steps: &mut Steps<'_>) -> Result<Found, Fault> {
+    let (filled, within): (Vec<Filled>, Duration) = (fill(claims, steps)?, steps.within(step));
     steps.begin(step);
-    let (deadline, journal) = (Instant::now() + within, Arc::clone(&fixture.journal));
-    let witness: Witness = Arc::new(move |object| _ = journal.secrets.learn_object(object));
-    let mut wait = Wait { fixture, examples: Vec::new(), feeds: Vec::new(), witness, lost: None };
-    for (written, manifest) in verb.examples.iter().zip(manifests) {
-        wait.add(Example::new(verb, written, manifest, fixture, deadline).await?).await?;
-    }
+    let deadline: Instant = Instant::now() + within;
+    let mut wait: Wait = Wait::new(filled, steps.fixture, deadline).await?;
     let found: Option<Found> = match timeout_at(deadline, wait.follow()).await {
         Ok(found) => Some(found?),
         Err(_) => wait.catch_up().await?,
     };
-    let Some((objects, at)) = found else { return Err(wait.unmet(within, step)) };
-    Ok(Fields::of([("objects", Value::from(&Json::Array(objects))), ("at", at.into())]))
+    found.ok_or_else(|| wait.unmet(within, step))
+}
+
+/// Why the claims do not all hold now, in the words for the end of `step`'s time.
+pub async fn look(
+    claims: &[&Match],
+    step: &Step,
+    steps: &mut Steps<'_>,
+    deadline: Instant,
+) -> Result<Option<Fault>, Fault> {
+    let mut wait: Wait = Wait::new(fill(claims, steps)?, steps.fixture, deadline).await?;
+    Ok(wait.judge().await?.is_none().then(|| wait.unmet(steps.within(step), step)))
+}
+
+/// An example with its claim, as it is written and with its expressions filled in.
+type Filled<'a> = (&'a Match, &'a Located<Data>, Json);
+
+fn fill<'a>(claims: &[&'a Match], steps: &Steps<'_>) -> Result<Vec<Filled<'a>>, Fault> {
+    let mut all: Vec<Filled> = Vec::new();
+    for (verb, example) in claims.iter().flat_map(|verb| verb.examples.iter().map(move |it| (*verb, it))) {
+        let filled = example.value.fill(&mut |hole| steps.variables.hole(hole));
+        let manifest: Json = filled.map_err(|error| Fault::of_evaluation(&error.value, &error.place))?;
+        steps.fixture.journal.secrets.learn_object(&manifest);
+        all.push((verb, example, manifest));
+    }
+    Ok(all)
 }
 
 /// The objects that are like the examples, and when that was seen.
@@ -54,6 +80,22 @@ struct Wait<'a> {
 }
 
 impl<'a> Wait<'a> {
+    async fn new(
+        filled: Vec<Filled<'a>>,
+        fixture: &'a Fixture<'a>,
+        deadline: Instant,
+    ) -> Result<Self, Fault> {
+        let journal = Arc::clone(&fixture.journal);
+        let witness: Witness = Arc::new(move |object| _ = journal.secrets.learn_object(object));
+        let mut wait = Self { fixture, examples: Vec::new(), feeds: Vec::new(), witness, lost: None };
+        for (verb, written, manifest) in filled {
+            if let Some(example) = Example::new(verb, written, manifest, fixture, deadline).await? {
+                wait.add(example).await?;
+            }
+        }
+        Ok(wait)
+    }
+
     async fn add(&mut self, example: Example<'a>) -> Result<(), Fault> {
         let index: usize =
             self.feeds.iter().position(|(target, _)| *target == example.target).unwrap_or(self.feeds.len());
@@ -111,24 +153,60 @@ impl<'a> Wait<'a> {
             states = listings.into_iter().map(|listing| State::new(listing.objects, false)).collect();
         }
         let Some(all) = self.judged(&states) else { return Ok(None) };
-        all.iter().filter_map(|it| it.doubt.clone()).try_for_each(|doubt| self.fixture.judge.doubt(doubt))?;
-        Ok(Some((all.into_iter().flat_map(|it| it.like).cloned().collect(), states[0].at)))
+        let at: SystemTime = states.first().map_or_else(SystemTime::now, |state| state.at);
+        Ok(Some((all.into_iter().flat_map(|it| it.like).cloned().collect(), at)))
     }
 
     /// `None` unless every example holds.
     fn judged<'s>(&self, states: &'s [State]) -> Option<Vec<Judged<'s>>> {
+        self.each_judged(states).filter(|all| self.left_over(all).is_none())
+    }
+
+    /// `None` unless every example holds by itself.
+    fn each_judged<'s>(&self, states: &'s [State]) -> Option<Vec<Judged<'s>>> {
         self.examples
             .iter()
             .map(|(example, index)| Some(example.judge(&states[*index])).filter(|it| it.holds))
             .collect()
     }
 
+    /// The index of an example that is like only objects which others need. Those that name one object share it.
+    fn left_over(&self, all: &[Judged]) -> Option<usize> {
+        let needy = self.examples.iter().enumerate().filter(|(_, (example, _))| example.needs_its_own());
+        let needy =
+            needy.unique_by(|(index, (example, feed))| example.name().map(|it| (*feed, it)).ok_or(*index));
+        let needy: Vec<usize> = needy.map(|(index, _)| index).collect();
+        let mut objects: IndexSet<(&str, &str, &str)> = IndexSet::new();
+        let mut fits: Vec<Vec<usize>> = Vec::new();
+        for index in &needy {
+            let identities = all[*index].like.iter().map(|object| {
+                let metadata: &Json = &object["metadata"];
+                (word(&metadata["uid"]), word(&metadata["namespace"]), word(&metadata["name"]))
+            });
+            fits.push(identities.map(|identity| objects.insert_full(identity).0).collect());
+        }
+        let owners: Vec<Option<usize>> = pair_off(&fits, objects.len());
+        (0..needy.len()).find(|at| !owners.contains(&Some(*at))).map(|at| needy[at])
+    }
+
+    fn too_few(&self, when: &str) -> Option<Fault> {
+        let states: Vec<State> = self.feeds.iter().map(|(_, feed)| feed.state().clone()).collect();
+        let all: Vec<Judged> = self.each_judged(&states)?;
+        let index: usize = self.left_over(&all)?;
+        let example: &Example = &self.examples[index].0;
+        let title: String = example.title(all[index].like.first()?);
+        let reason: String = format!("{title} is like this, but another example needs it{when}");
+        Some(Fault::failed(reason).at(example.place()))
+    }
+
     fn unmet(&self, within: Duration, step: &Step) -> Fault {
         let when: String = format!(", still after {}", format_duration(within));
         let mut faults = (self.examples.iter())
             .filter_map(|(example, index)| example.unmet(self.feeds[*index].1.state(), &when));
-        let first: Fault =
-            faults.next().unwrap_or_else(|| Fault::failed(format!("they never all held at once{when}")));
+        let first: Fault = faults
+            .next()
+            .or_else(|| self.too_few(&when))
+            .unwrap_or_else(|| Fault::failed(format!("they never all held at once{when}")));
         let others = faults.flat_map(|fault| {
             let place: String = fault.failure.source.map(|source| source.to_string()).unwrap_or_default();
             [format!("{place}: {}", fault.failure.label)].into_iter().chain(fault.failure.details)

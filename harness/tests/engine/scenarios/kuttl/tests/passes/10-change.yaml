@@ -10,6 +10,6 @@ commands:
     ignoreFailure: true
   - script: |
       false
-      (sleep 1; kubectl create configmap late) > /dev/null 2>&1 &
+      (sleep 1; kubectl create configmap late -n "$NAMESPACE") > /dev/null 2>&1 &
 apply: [more]
 assert: [large.yaml]

@@ -2,5 +2,5 @@ apiVersion: kuttl.dev/v1beta1
 kind: TestAssert
 collectors: [{type: events}]
 commands:
-  - script: test -f large.yaml && kubectl get configmap late
-  - script: test "$(kubectl get configmap c -o jsonpath={.data.home})" = "$NAMESPACE"
+  - script: test -f large.yaml && kubectl get configmap late -n "$NAMESPACE"
+  - script: test "$(kubectl get configmap c -n "$NAMESPACE" -o jsonpath={.data.home})" = "$NAMESPACE"

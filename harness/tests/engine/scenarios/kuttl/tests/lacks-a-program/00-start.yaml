@@ -1,0 +1,3 @@
+apiVersion: kuttl.dev/v1beta1
+kind: TestStep
+commands: [{command: ./absent --home=$HOME, background: true}]

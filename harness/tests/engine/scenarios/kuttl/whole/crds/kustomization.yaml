@@ -1,0 +1,1 @@
+resources: [bases/knob.yml]

@@ -1,0 +1,3 @@
+apiVersion: suite.kubelore.test/v1
+kind: Knob
+metadata: {name: shared, namespace: default, labels: {by: default}}

@@ -1,0 +1,2 @@
+kind: TestStep
+commands: [command: "false"]

@@ -1,0 +1,16 @@
+format: 2
+title: False claims by partial manifests
+within: 1s
+setup:
+  - {kubectl: apply -f expected/applied.yaml, within: 1m}
+cases:
+  - {name: one-for-two, steps: [match: [{kind: Service}, {kind: Service, metadata: {name: idle}}]]}
+  - {name: count-of-none, steps: [{match: {kind: Service}, count: 0}]}
+  - name: absent-block
+    steps: [match: {kind: Deployment, spec: {template: {spec: {containers: [livenessProbe: {initialDelaySeconds: 0}]}}}}]
+  - {name: port-as-text, steps: [no-match: {kind: Service, spec: {ports: [targetPort: "81"]}}]}
+  - {name: no-base64, steps: [no-match: {kind: Secret, data: {word: not-encoded}}]}
+  - {name: plain-as-base64, steps: [no-match: {kind: Secret, data: {word: swordfish123}}]}
+  - {name: no-name, steps: [no-match: {kind: Service, metadata: {name: null}}]}
+  - {name: pattern, steps: [no-match: {kind: Service, metadata: {name: "id*"}}]}
+  - {name: other-group, steps: [no-match: {apiVersion: example.org/v1, kind: Deployment}]}
