@@ -3,6 +3,7 @@
 mod action;
 mod browse;
 mod check;
+mod kuttl;
 mod lint;
 mod manual;
 mod new;

@@ -1,6 +1,8 @@
 //! The scenario engine on a real cluster, which these tests share.
 
 mod doubts;
+mod kuttl;
+mod matching;
 mod mended;
 mod namespace;
 mod own_work;

@@ -55,6 +55,8 @@ pub struct Invocation<'a> {
     pub env: Vec<(&'a str, String)>,
     pub stdin: Option<String>,
     pub folder: PathBuf,
+    /// Its kubeconfig names `default`, and not the case's namespace.
+    pub is_in_default: bool,
 }
 
 impl Invocation<'_> {
@@ -67,7 +69,7 @@ impl Invocation<'_> {
         match self.program {
             Program::Kubectl => "kubectl",
             Program::Named => &self.arguments.0[0],
-            Program::Script(_) => "the script",
+            Program::Script(_) | Program::Plain(_) => "the script",
         }
     }
 
@@ -100,6 +102,10 @@ impl Programs {
             backgrounds: Backgrounds::default(),
         };
         home::write_private(&programs.kubeconfig(), config.to_string())?;
+        for entry in config["contexts"].as_array_mut().into_iter().flatten() {
+            entry["context"]["namespace"] = "default".into();
+        }
+        home::write_private(&programs.kubeconfig().with_extension("default"), config.to_string())?;
         programs.switch_to(&runner.kubectl().program).map(|()| programs)
     }
 
@@ -168,6 +174,7 @@ impl Programs {
                 Exec::new(folder.join(invocation.name())).args(&arguments.0[1..])
             }
             Program::Named => Exec::new(invocation.name()).args(&arguments.0[1..]),
+            Program::Plain(text) => Exec::new("/bin/sh").args(["-c", "--", text, "sh"]),
             Program::Script(text) => Exec::new("/bin/sh").args(["-e", "-c", "--", text, "sh"]),
         };
         let names = std::env::vars_os().map(|(name, _)| name);
@@ -179,7 +186,10 @@ impl Programs {
         )?;
         let command: Exec = (command.without_env(unwanted).dir(folder))
             .env("PATH", path)
-            .env("KUBECONFIG", self.kubeconfig())
+            .env(
+                "KUBECONFIG",
+                self.kubeconfig().with_extension(if invocation.is_in_default { "default" } else { "" }),
+            )
             .env("NAMESPACE", &self.namespace)
             .env("KUBERC", "off")
             .env("KUBECACHEDIR", &self.cache);

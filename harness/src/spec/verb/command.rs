@@ -23,6 +23,8 @@ pub struct Command {
     pub fails: Option<Located<Regex>>,
     pub may_fail: bool,
     pub repeat: Option<Repeat>,
+    /// A bare kubectl works in `default`, and `may_fail` covers a timeout.
+    pub is_kuttl: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -32,6 +34,8 @@ pub enum Program {
     Named,
     /// `sh`, with this text.
     Script(String),
+    /// KUTTL's: `sh -c` with this text, and nothing more.
+    Plain(String),
 }
 
 #[derive(Debug)]
@@ -56,7 +60,7 @@ impl Command {
     /// One that runs once, and must succeed.
     pub fn new(program: Program, args: Vec<Template>) -> Self {
         let (env, background, stdin, fails, may_fail, repeat) = Default::default();
-        Self { program, args, env, background, stdin, fails, may_fail, repeat }
+        Self { program, args, env, background, stdin, fails, may_fail, repeat, is_kuttl: false }
     }
 
     /// As in `bash -c 'echo ${{ name }}'`, or with that text as the input of a shell that has no file to run.
@@ -87,7 +91,7 @@ impl Command {
 
     /// What its words say, given those of `args`. A script's are a guess.
     pub fn arguments(&self, words: Vec<String>) -> Arguments {
-        let Program::Script(text) = &self.program else { return Arguments(words) };
+        let (Program::Script(text) | Program::Plain(text)) = &self.program else { return Arguments(words) };
         let words: Vec<String> =
             shell_words::split(text).unwrap_or_else(|_| text.split_whitespace().map(str::to_owned).collect());
         Arguments(words.into_iter().filter(|word| word != "--").collect())
@@ -157,6 +161,7 @@ impl Verb for Command {
             stdin,
             fails: step.fails.map(|pattern| pattern.place.holding(pattern.value.0)),
             may_fail: step.may_fail.unwrap_or(awaits_code),
+            is_kuttl: false,
             repeat: step.until.map(Repeat::Until).or(step.during.map(|it| Repeat::While(it, duration))),
         };
         if command.pastes_into_a_shell() {

@@ -55,7 +55,10 @@ impl<'a> Call<'a> {
         // What `-f` means to another program is a guess, and its file may be private.
         inputs.retain(|input| input.stdin || spec.program == Program::Kubectl);
         let (prints_secrets, stdin) = (arguments.prints_secrets(secret), stdin.map(|input| input.text));
-        let invocation = Invocation { program: &spec.program, arguments, env, stdin, folder };
+        // On an existing cluster `default` is the user's, and only a `before-all` has leave to write there.
+        let is_in_default: bool =
+            spec.is_kuttl && (!runner.cluster.is_users() || fixture.planned.case.is_preparation);
+        let invocation = Invocation { program: &spec.program, arguments, env, stdin, folder, is_in_default };
         let call =
             Self { fixture, step, spec, invocation, within: steps.within(step), manifests, prints_secrets };
         let command = Some(CommandReport { line: call.line(), inputs, ..CommandReport::default() });
@@ -142,6 +145,7 @@ impl<'a> Call<'a> {
             + &match &self.spec.program {
                 Program::Kubectl => format!("kubectl {}", secrets.line(&arguments.0)),
                 Program::Named => secrets.line(&arguments.0),
+                Program::Plain(text) => format!("sh -c {}", secrets.line(&[text.trim_end().to_owned()])),
                 Program::Script(text) => format!("sh -ec {}", secrets.line(&[text.trim_end().to_owned()])),
             }
     }

@@ -63,6 +63,7 @@ impl Call<'_> {
         let complaint = output.stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
         let is_users = self.fixture.runner.cluster.is_users();
         let mut fault = match (output.status, fails) {
+            (Status::TimedOut, _) if self.spec.is_kuttl && *may_fail => return Ok(()),
             (Status::TimedOut, _) => Fault::failed(format!("{name} {}", late(self.within))),
             (Status::Overflowed, _) => {
                 Fault::error(format!("{name} printed more than the limit of {} MiB", OUTPUT_LIMIT >> 20))
