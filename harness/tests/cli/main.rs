@@ -5,6 +5,7 @@ mod browse;
 mod check;
 mod complaints;
 mod hook;
+mod kuttl;
 mod lint;
 mod manual;
 mod new;

@@ -124,19 +124,15 @@ impl Api {
 
     /// What is gone already, or going, counts as deleted.
     pub async fn delete(&self, path: &str) -> Result<()> {
-        self.delete_exactly(path, None).await
+        self.delete_with(path, &Json::Null).await
     }
 
-    /// With a `uid`, another object that has taken its name stays. Its dependents go too, which a Job's would not.
-    pub async fn delete_exactly(&self, path: &str, uid: Option<&str>) -> Result<()> {
-        let options = uid
-            .map(|uid| {
-                serde_json::json!({"preconditions": {"uid": uid}, "propagationPolicy": "Background"})
-                    .to_string()
-            })
-            .unwrap_or_default();
+    /// With these `DeleteOptions`. An object that does not meet their preconditions stays.
+    pub async fn delete_with(&self, path: &str, options: &Json) -> Result<()> {
         let request = Request::delete(path).header("content-type", "application/json");
-        match self.send(request.body(options.into())?).await {
+        // With a body, the server would not read the options in the path.
+        let body: Vec<u8> = if options.is_null() { Vec::new() } else { serde_json::to_vec(options)? };
+        match self.send(request.body(body)?).await {
             Err(error) if !matches!(refusal(&error), Some(404 | 409)) => Err(error),
             _ => Ok(()),
         }

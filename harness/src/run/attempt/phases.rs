@@ -48,7 +48,7 @@ pub async fn clean_up(steps: &mut Steps<'_>) -> Result<(), Fault> {
     let cleanup = tokio::time::timeout(planned.case.timeout, async {
         let cleaned: Result<(), Fault> = steps.phase(Phase::Cleanup, &planned.case.cleanup).await;
         match identity.as_ref().filter(|_| !planned.case.is_preparation) {
-            Some(identity) => cleaned.and(identity.undo_merged(runner).await.map_err(Fault::from)),
+            Some(identity) => cleaned.and(identity.undo_requests(runner).await.map_err(Fault::from)),
             None => cleaned,
         }
     });

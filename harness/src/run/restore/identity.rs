@@ -17,8 +17,8 @@ pub struct Identity {
     pub token: Option<String>,
     name: String,
     note: Arc<Note>,
-    /// What `merge` has written outside the namespace.
-    merged: Mutex<Vec<Key>>,
+    /// What kubelore's own verbs have written outside the namespace.
+    written: Mutex<Vec<Key>>,
 }
 
 impl Identity {
@@ -29,28 +29,28 @@ impl Identity {
             Some(audit) => Some(audit.add_identity(namespace).await?),
             None => None,
         };
-        Ok(Self { token, name: namespace.to_owned(), note, merged: Mutex::default() })
+        Ok(Self { token, name: namespace.to_owned(), note, written: Mutex::default() })
     }
 
     /// `after` is the server's answer to a request of kubelore's own.
-    pub fn note_merged(&self, address: &Address, before: Option<&Json>, after: &Json) -> Result<()> {
-        self.merged.lock().push(address.key());
+    pub fn note_request(&self, address: &Address, before: Option<&Json>, after: Option<&Json>) -> Result<()> {
+        self.written.lock().push(address.key());
         if self.token.is_some() {
             return Ok(());
         }
         self.note.add_request(
             &self.name,
-            Change { address: address.clone(), before: before.map(Into::into), after: Some(after.into()) },
+            Change { address: address.clone(), before: before.map(Into::into), after: after.map(Into::into) },
         )
     }
 
     /// What stays for now is tried again, and named, when its note is closed.
-    pub async fn undo_merged(&self, runner: &Runner) -> Result<()> {
-        let merged: Vec<Key> = std::mem::take(&mut self.merged.lock());
-        if merged.is_empty() {
+    pub async fn undo_requests(&self, runner: &Runner) -> Result<()> {
+        let written: Vec<Key> = std::mem::take(&mut self.written.lock());
+        if written.is_empty() {
             return Ok(());
         }
-        let left = self.note.undo_part(runner, [self.name.clone()].into(), |it| merged.contains(&it.key()));
+        let left = self.note.undo_part(runner, [self.name.clone()].into(), |it| written.contains(&it.key()));
         Left::check(&left.await?)
     }
 }

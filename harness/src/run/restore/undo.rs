@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use futures::future::join_all;
 use http::Method;
 use itertools::Itertools;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use tokio::time::timeout;
 
 use super::content::Contents;
@@ -187,7 +187,9 @@ impl Undo<'_> {
             );
             return Ok(Some(Left { address: address.clone(), notice, is_failure: false }));
         }
-        api.delete_exactly(&address.path(), Some(uid(object))).await?;
+        // A Job's pods would stay otherwise.
+        let options: Json = json!({"preconditions": {"uid": uid(object)}, "propagationPolicy": "Background"});
+        api.delete_with(&address.path(), &options).await?;
         if address.is_namespace() {
             namespace::hurry_pods(api, &address.name).await.ok();
         } else if address.is_definition()

@@ -28,7 +28,7 @@ pub async fn play(verb: &Merge, step: &Step, steps: &mut Steps<'_>) -> Result<Fi
     Ok(Fields::default())
 }
 
-async fn merge(object: &Json, _verb: &Merge, step: &Step, steps: &mut Steps<'_>) -> Result<(), Fault> {
+async fn merge(object: &Json, verb: &Merge, step: &Step, steps: &mut Steps<'_>) -> Result<(), Fault> {
     let fixture @ Fixture { api, journal, runner, namespace, identity, .. } = steps.fixture;
     let resource: Resource = resource(object, fixture, Instant::now() + steps.within(step)).await?;
     let mut address: Address = Address::of(&resource, object);
@@ -50,6 +50,7 @@ async fn merge(object: &Json, _verb: &Merge, step: &Step, steps: &mut Steps<'_>)
         words.extend(
             named.iter().filter(|_| before.is_some()).flat_map(|it| ["--namespace".into(), it.clone()]),
         );
+        words.extend((verb.is_lenient && before.is_none()).then(|| "--validate=false".to_owned()));
         words.extend(is_outside.then(|| "--output=json".to_owned()));
         // Then all that differs in the answer is this patch's doing.
         if let Some(before) = before.as_ref().filter(|_| is_outside && runner.cluster.audit.is_none()) {
@@ -69,7 +70,11 @@ async fn merge(object: &Json, _verb: &Merge, step: &Step, steps: &mut Steps<'_>)
                     fields.values.iter().find(|(name, _)| name == "stdout").map(|(_, it)| it.to_text());
                 let after: Json =
                     serde_json::from_str(&stdout.unwrap_or_default()).map_err(anyhow::Error::from)?;
-                return Ok(identity.note_merged(&Address::of(&resource, &after), before.as_ref(), &after)?);
+                return Ok(identity.note_request(
+                    &Address::of(&resource, &after),
+                    before.as_ref(),
+                    Some(&after),
+                )?);
             }
         }
     }

@@ -42,7 +42,7 @@ impl<'a> Call<'a> {
         inputs.extend(stdin.clone());
         let mut secret = journal.secrets.learn_command(&arguments, stdin.as_ref().map(|input| &*input.text));
         journal.secrets.learn_expanded(&arguments, &env);
-        if let Program::Script(text) = &spec.program {
+        if let Program::Script(text) | Program::Plain(text) = &spec.program {
             journal.secrets.learn_manifest(text);
         }
         journal.secrets.learn_files(&arguments, &folder);
@@ -57,7 +57,10 @@ impl<'a> Call<'a> {
         // What `-f` means to another program is a guess, and its file may be private.
         inputs.retain(|input| input.stdin || spec.program == Program::Kubectl);
         let (prints_secrets, stdin) = (arguments.prints_secrets(secret), stdin.map(|input| input.text));
-        let invocation = Invocation { program: &spec.program, arguments, env, stdin, folder };
+        // On an existing cluster `default` is the user's, and only a `before-all` has leave to write there.
+        let is_in_default: bool =
+            spec.is_kuttl && (!runner.cluster.is_users() || fixture.planned.case.is_preparation);
+        let invocation = Invocation { program: &spec.program, arguments, env, stdin, folder, is_in_default };
         let call = Self {
             fixture,
             step,
@@ -138,6 +141,7 @@ impl<'a> Call<'a> {
             + &match &self.spec.program {
                 Program::Kubectl => format!("kubectl {}", secrets.line(&arguments.0)),
                 Program::Named => secrets.line(&arguments.0),
+                Program::Plain(text) => format!("sh -c {}", secrets.line(&[text.trim_end().to_owned()])),
                 Program::Script(text) => format!("sh -ec {}", secrets.line(&[text.trim_end().to_owned()])),
             }
     }
