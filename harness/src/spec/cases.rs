@@ -76,7 +76,7 @@ pub fn merge(layers: &[&Layer], case: &written::Case, preparations: Vec<Case>) -
     };
     let place =
         case.name.as_ref().map(|name| &name.place).or(case.keys.first().map(|(_, first)| &first.key))?;
-    let may_stay_empty = listed(layers, |it| &it.may_stay_empty, &case.may_stay_empty);
+    let may_stay_empty = may_stay_empty(layers, case);
     let watches = both(layers, |it| &it.watch, &case.watch).filter_map(|(name, selection)| {
         let (query, place) = (selection.value.0.clone()?, selection.place.clone());
         let may_stay_empty = may_stay_empty.contains(&name.value);
@@ -121,7 +121,6 @@ pub fn merge(layers: &[&Layer], case: &written::Case, preparations: Vec<Case>) -
         preparations,
         is_preparation: false,
         files: layers.iter().map(|layer| Arc::clone(&layer.file)).collect(),
-        refuses_doubts: scenario.format.as_ref().is_some_and(|format| format.0 > 1),
         doubts: Vec::new(),
     };
     merged.needs.alone |= merged.all_steps().iter().any(|step| step.action.runs_alone());
@@ -144,6 +143,24 @@ type Listed = Option<Vec<Located<Name>>>;
 fn listed(layers: &[&Layer], key: fn(&written::Scenario) -> &Listed, case: &Listed) -> BTreeSet<String> {
     let lists = layers.iter().map(|it| key(&it.written)).chain([case]);
     lists.flatten().flatten().map(|name| name.value.0.clone()).collect()
+}
+
+/// A listing speaks of the watch that its own file knows, and not of another that takes its name later.
+fn may_stay_empty(layers: &[&Layer], case: &written::Case) -> BTreeSet<String> {
+    let files = layers.iter().map(|it| (&it.written.watch, &it.written.may_stay_empty));
+    let (mut declared, mut names) = (HashSet::new(), BTreeSet::new());
+    for (index, (watches, listed)) in files.chain([(&case.watch, &case.may_stay_empty)]).enumerate() {
+        for name in watches.iter().flat_map(|it| &it.0).map(|(name, _)| &name.value.0) {
+            // A scenario may list a watch that only its cases declare.
+            if !declared.insert(name) || index < layers.len() {
+                names.remove(name);
+            }
+        }
+        let is_own: bool = index + 1 >= layers.len();
+        let listed = listed.iter().flatten().map(|name| &name.value.0);
+        names.extend(listed.filter(|name| is_own || declared.contains(name)).cloned());
+    }
+    names
 }
 
 pub fn declarations(layers: &[&Layer], case: &written::Case, preparations: &[Case]) -> Vec<Declaration> {

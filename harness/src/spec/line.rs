@@ -7,35 +7,40 @@ use regex::Regex;
 
 use super::hints;
 use super::read::{Read, Reader};
+use super::script::lines;
 use super::yaml::Node;
 use crate::expr::{Mistake, Template};
-use crate::model::shell;
+use crate::model::{Doubt, shell};
 
 /// From after `kubectl`.
 pub struct Arguments(pub Vec<Template>);
 
 /// A program and its arguments.
-pub struct Line(pub Vec<Template>);
+pub struct Line {
+    pub words: Vec<Template>,
+    pub doubt: Option<Doubt>,
+}
 
 impl Read for Arguments {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        words("kubectl", node, reader).map(Self)
+        words("kubectl", &Template::read(node, reader)?, node, reader).map(Self)
     }
 }
 
 impl Read for Line {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        words("command", node, reader).map(Self)
+        let line = Template::read(node, reader)?;
+        let doubt = lines::of_command(&node.place.holding(line.source().to_owned()), &written_words(&line));
+        words("command", &line, node, reader).map(|words| Self { words, doubt })
     }
 }
 
-fn words(verb: &str, node: &Node, reader: &mut Reader) -> Option<Vec<Template>> {
-    let line = Template::read(node, reader)?;
+fn words(verb: &str, line: &Template, node: &Node, reader: &mut Reader) -> Option<Vec<Template>> {
     let refuse = |error| {
         reader.problems.help(&node.place, format!("bad {verb} line: {error}"), hints::for_value(node))
     };
     let words = line.words().map_err(refuse).ok()?;
-    if let Some(mistake) = shell_syntax(&line, verb == "kubectl") {
+    if let Some(mistake) = shell_syntax(line, verb == "kubectl") {
         reader.problems.inside(&node.place, line.source(), mistake);
     } else if words.is_empty() {
         reader.problems.add(&node.place, format!("the {verb} line is empty"));

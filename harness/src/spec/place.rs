@@ -102,6 +102,17 @@ impl Place {
         Self { file: Arc::clone(&self.file), range, quote: None }
     }
 
+    /// Where in `value`, the scalar written here, the first word of each later line of the file has come to be.
+    pub(super) fn line_starts(&self, value: &str) -> Vec<usize> {
+        let offsets = value.char_indices().filter(|(_, char)| !is_space(*char)).map(|(at, _)| at);
+        let written = self.characters();
+        let pairs = written.windows(2).zip(offsets.skip(1));
+        let has_break = |pair: &[Range<usize>]| {
+            self.file.text.get(pair[0].end..pair[1].start).is_some_and(|gap| gap.contains('\n'))
+        };
+        pairs.filter(|(pair, _)| has_break(pair)).map(|(_, at)| at).collect()
+    }
+
     /// Where each character of the scalar is written, apart from white space.
     fn characters(&self) -> Vec<Range<usize>> {
         let margin = usize::from(self.quote.is_some());

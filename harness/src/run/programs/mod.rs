@@ -2,6 +2,7 @@
 
 mod background;
 pub mod input;
+mod script;
 pub mod usage;
 
 use std::ffi::OsString;
@@ -14,11 +15,14 @@ use serde_json::Value as Json;
 use tempfile::TempDir;
 
 pub use self::background::{Background, Backgrounds, Log, Printed};
+use self::script::Marked;
+pub use self::script::REMARK;
 use super::runner::Runner;
 use crate::host::group::Group;
 use crate::host::process::{Exec, Output};
 use crate::host::program::Program as Running;
 use crate::host::{self, home};
+use crate::spec::script::{Source, interpreter, is_for_a_shell, shell_source};
 use crate::spec::{Arguments, Program};
 
 /// A controller writes an object a few times after a change, not without end.
@@ -55,6 +59,8 @@ pub struct Invocation<'a> {
     pub env: Vec<(&'a str, String)>,
     pub stdin: Option<String>,
     pub folder: PathBuf,
+    /// A failure that its shell passes over fails it.
+    pub is_strict: bool,
 }
 
 impl Invocation<'_> {
@@ -68,6 +74,18 @@ impl Invocation<'_> {
             Program::Kubectl => "kubectl",
             Program::Named => &self.arguments.0[0],
             Program::Script(_) => "the script",
+        }
+    }
+
+    /// The program that it gives to a shell.
+    fn shell_text(&self) -> Option<&str> {
+        match self.program {
+            Program::Kubectl => None,
+            Program::Script(text) => is_for_a_shell(text).then_some(text),
+            Program::Named => match shell_source(&self.arguments.0)? {
+                Source::Argument(index) => Some(&self.arguments.0[index]),
+                Source::Input => self.stdin.as_deref(),
+            },
         }
     }
 
@@ -140,8 +158,13 @@ impl Programs {
         let (started, mut runs) = (Instant::now(), 0);
         loop {
             runs += 1;
-            let (output, group) =
-                self.start(invocation)?.finish(limit.saturating_sub(started.elapsed())).await?;
+            let text: Option<&str> = invocation.shell_text().filter(|_| invocation.is_strict);
+            let marked: Option<Marked> = text.map(|text| Marked::new(text, self.dir.path())).transpose()?;
+            let running: Running = self.start_marked(invocation, marked.as_ref())?;
+            let (mut output, group) = running.finish(limit.saturating_sub(started.elapsed())).await?;
+            if let Some(marked) = marked {
+                output = marked.review(output, |line| self.is_about_server(line));
+            }
             self.left_running.lock().extend(group);
             let lost = output.failed()
                 && invocation.is_kubectl()
@@ -154,7 +177,12 @@ impl Programs {
     }
 
     pub fn start(&self, invocation: &Invocation) -> Result<Running> {
+        self.start_marked(invocation, None)
+    }
+
+    fn start_marked(&self, invocation: &Invocation, marked: Option<&Marked>) -> Result<Running> {
         let Invocation { arguments, folder, .. } = invocation;
+        let mut stdin: Option<&str> = invocation.stdin.as_deref();
         let command: Exec = match invocation.program {
             Program::Kubectl => {
                 // kubectl takes a word that it does not know for a plugin's name, and no flag may come before that.
@@ -164,12 +192,28 @@ impl Programs {
                     (!invocation.is_plugin()).then(|| flag("--cache-dir=", &self.cache));
                 Exec::new(&*self.kubectl.lock()).args(verb).args(cache).args(rest)
             }
-            Program::Named if invocation.name().contains('/') => {
-                Exec::new(folder.join(invocation.name())).args(&arguments.0[1..])
+            Program::Named => {
+                let mut words: Vec<&str> = arguments.0.iter().map(String::as_str).collect();
+                match marked.zip(shell_source(&words)) {
+                    Some((marked, Source::Argument(index))) => words[index] = &marked.text,
+                    Some((marked, Source::Input)) => stdin = Some(&marked.text),
+                    None => {}
+                }
+                of_words(&words, folder)
             }
-            Program::Named => Exec::new(invocation.name()).args(&arguments.0[1..]),
-            Program::Script(text) => Exec::new("/bin/sh").args(["-e", "-c", "--", text, "sh"]),
+            Program::Script(text) if is_for_a_shell(text) => {
+                let program: &str = marked.map_or(text, |marked| &marked.text);
+                of_words(&interpreter(text), folder).args(["-e", "-u", "-c", "--", program, "sh"])
+            }
+            Program::Script(text) => {
+                let file: PathBuf = self.dir.path().join(format!("script-{}", home::short_hash(text)));
+                home::write_private(&file, text.trim_start())?;
+                // Its pipes are sockets, so marks could not tell a failure from a reader that has gone.
+                let is_ksh: bool = interpreter(text).iter().any(|word| word.ends_with("ksh"));
+                of_words(&interpreter(text), folder).args(is_ksh.then_some("-eu")).arg(file)
+            }
         };
+        let command: Exec = marked.into_iter().fold(command, |command, marked| marked.prepare(command));
         let names = std::env::vars_os().map(|(name, _)| name);
         let unwanted =
             names.filter(|name| UNWANTED.iter().any(|start| name.to_string_lossy().starts_with(start)));
@@ -185,13 +229,16 @@ impl Programs {
             .env("KUBECACHEDIR", &self.cache);
         let command: Exec =
             invocation.env.iter().fold(command, |command, (name, value)| command.env(name, value));
-        Running::start(&command, invocation.stdin.as_deref()).map_err(|error| {
+        Running::start(&command, stdin).map_err(|error| {
             let name: &str = invocation.name();
             match error.kind() {
                 std::io::ErrorKind::NotFound
                     if *invocation.program == Program::Named && !name.contains('/') =>
                 {
                     anyhow::anyhow!("cannot run {name}: it is not on the PATH")
+                }
+                _ if let Program::Script(text) = invocation.program => {
+                    anyhow::anyhow!("cannot run {name} with {}: {error}", interpreter(text)[0])
                 }
                 _ => anyhow::anyhow!("cannot run {name}: {error}"),
             }
@@ -200,6 +247,10 @@ impl Programs {
 
     /// Whether kubectl failed for want of a server, which says nothing about the command.
     pub fn was_cut_off(&self, output: &Output) -> bool {
+        output.failed() && output.stderr.lines().any(|line| self.is_about_server(line))
+    }
+
+    fn is_about_server(&self, line: &str) -> bool {
         const WORDS: [&str; 7] = [
             "refused",
             "connection reset",
@@ -209,13 +260,22 @@ impl Programs {
             "connection lost",
             "GOAWAY",
         ];
-        let about_server = |line: &str| {
-            line.starts_with("Unable to connect to the server")
-                || line.contains("apiserver is shutting down")
-                || (line.contains(&self.server) && WORDS.iter().any(|word| line.contains(word)))
-        };
-        output.failed() && output.stderr.lines().any(about_server)
+        line.starts_with("Unable to connect to the server")
+            || line.contains("apiserver is shutting down")
+            || (line.contains(&self.server) && WORDS.iter().any(|word| line.contains(word)))
     }
+}
+
+/// The words that would run a script by hand.
+pub fn script_line(text: &str) -> Vec<String> {
+    let flags = is_for_a_shell(text).then_some("-euc");
+    interpreter(text).into_iter().chain(flags).chain([text.trim_end()]).map(str::to_owned).collect()
+}
+
+/// A program with a slash in its name is found from `folder`.
+fn of_words(words: &[&str], folder: &Path) -> Exec {
+    let program: PathBuf = if words[0].contains('/') { folder.join(words[0]) } else { words[0].into() };
+    Exec::new(program).args(&words[1..])
 }
 
 fn flag(name: &str, path: &Path) -> OsString {

@@ -4,7 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// What kubectl says of a mistake in its arguments, and a container or a shell of a program that it lacks.
+/// What a shell says of a mistake in its program.
+const OF_A_SHELL: &str = concat!(
+    r"^\S+: ?(?:line )?\d+: (?:[^\n]*not found$|[Ss]yntax error)",
+    r"|^\S+: ?(?:(?:line )?\d+: )?\w+: (?:parameter not set|unbound variable)$"
+);
+
+/// What kubectl or helm says of a mistake in its arguments, and a container or a shell of a program that it lacks.
 static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
     let phrases = [
         "unknown (?:shorthand )?flag",
@@ -35,7 +41,24 @@ static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
         "is not valid for pod",
         "executable file not found",
         "exit code 127",
-        r"^sh: (?:line )?\d+: (?:[^\n]*not found|[Ss]yntax error)",
+        OF_A_SHELL,
+        // Helm's.
+        r#"\bpath "[^\n]*" not found"#,
+        r"\brepo \S+ not found",
+        r": (?:open|stat) [^/\n][^\n]*: no such file or directory",
+        "non-absolute URLs should be in form",
+        "Chart.yaml file is missing",
+        r#""helm [a-z ]+" (?:requires|accepts) [^\n]*argument"#,
+        "must either provide a name or specify --generate-name",
+        "expected at most two arguments",
+        "failed parsing --set",
+        "has no deployed releases",
+        "cannot re-?use a name",
+        "[Kk]ubernetes cluster unreachable",
+        // An interpreter's, of a program that is not there.
+        r"^\S*python[\d.]*: (?:can't open file|No module named)",
+        r"^(?:ba)?sh: (?:0: (?:cannot|Can't) open|[^:\n]*: No such file or directory)",
+        r"^curl: (?:option [^\n]*: is unknown|\([23]\))",
     ];
     Regex::new(&format!("(?m){}", phrases.join("|"))).expect("the pattern is constant")
 });
@@ -56,11 +79,23 @@ pub fn unnamed_complaint<'a>(verb: &str, stderr: &'a str, patterns: &[Regex]) ->
         Some(_) => stderr.replace(complaint.trim_start_matches("error: "), "x"),
         None => {
             let (error, hint) = stderr.split_at(stderr.find("See '").unwrap_or(stderr.len()));
-            COMPLAINT.replace_all(&error.replace("code 127", "code 1"), "x").replace(": not found", "x")
-                + hint
+            // The name of what a shell lacks is no word of the complaint's.
+            let lacks = [": not found", "command not found", "parameter not set", "unbound variable"];
+            let error = lacks
+                .iter()
+                .fold(error.replace("code 127", "code 1"), |text, words| text.replace(words, "x"));
+            COMPLAINT.replace_all(&error, "x").into_owned() + hint
         }
     };
     (!is_named(patterns, stderr, &rest)).then_some(complaint)
+}
+
+/// The line in which a shell has reported a mistake, which it may then have passed over.
+pub fn shell_complaint(stderr: &str) -> Option<&str> {
+    const OF_INPUT: &str = r"^\S+: (?:\d+: cannot open |line \d+: [^:]*: No such file or directory$)";
+    static PATTERN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(&format!("{OF_A_SHELL}|{OF_INPUT}")).expect("the pattern is constant"));
+    stderr.lines().find(|line| PATTERN.is_match(line))
 }
 
 /// `rest` is `stderr` without the words of the complaint.
@@ -90,6 +125,7 @@ mod tests {
         let flag = "error: unknown flag: --replcas\nSee 'kubectl scale --help' for usage.\n";
         let hinted = "error: exactly one NAME is required, got 0\nSee 'kubectl create configmap -h' for help and examples\n";
         let missing = "sh: curl: not found\ncommand terminated with exit code 127\n";
+        let chart = "Error: INSTALLATION FAILED: path \"./web\" not found\n";
         for (stderr, pattern, named) in [
             (flag, "(?i)error", false),
             (flag, ".+", false),
@@ -102,6 +138,11 @@ mod tests {
             (missing, "exit code", false),
             (missing, "exit code 127", true),
             (missing, "curl", false),
+            ("sh: 1: curl: not found\n", "curl", false),
+            ("sh: line 1: NAME: unbound variable\n", "NAME", false),
+            ("sh: line 1: NAME: unbound variable\n", "unbound", true),
+            (chart, "INSTALLATION FAILED", false),
+            (chart, "path .* not found", true),
             (missing, "curl: not found", true),
             ("Error from server (NotFound): pods \"a\" not found\n", ".", true),
         ] {

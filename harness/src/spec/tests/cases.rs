@@ -46,6 +46,30 @@ cases:
 }
 
 #[test]
+fn may_stay_empty_does_not_pass_to_another_watch_of_that_name() {
+    let dir = tempfile::tempdir().unwrap();
+    let (watch, listing) = ("watch: {pods: pods}", "may-stay-empty: [pods]");
+    let both: &str = &format!("{watch}\n{listing}");
+    for (library, own, case, wanted) in [
+        (both, "", "", true),
+        (both, watch, "", false),
+        (both, "", watch, false),
+        (listing, watch, "", false),
+        (watch, listing, "", true),
+        ("vars: {}", both, watch, false),
+        ("vars: {}", listing, watch, true),
+    ] {
+        let keys = format!(
+            "import: [lib.yaml]\n{own}\ncases:\n- name: a\n  {case}\n  steps: [expect: size(pods) == 0]"
+        );
+        std::fs::write(dir.path().join("lib.yaml"), library).unwrap();
+        std::fs::write(dir.path().join("a.yaml"), with_keys(&keys)).unwrap();
+        let scenario = crate::spec::disk::file(&dir.path().join("a.yaml")).unwrap();
+        assert_eq!(scenario.cases[0].watches["pods"].may_stay_empty, wanted, "{library}\n{keys}");
+    }
+}
+
+#[test]
 fn a_node_step_implies_alone() {
     let alone = |steps| first_case(&with_steps(steps)).needs.alone;
     assert_eq!([alone("- sleep: 1s"), alone("- steps: [node: {thaw: a}]")], [false, true]);

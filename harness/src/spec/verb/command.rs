@@ -7,7 +7,9 @@ use regex::Regex;
 use super::read::{apart, needs};
 use super::{Cel, Data, Located, Names, Place, Problems, Site, Text, Verb, WrittenStep};
 use crate::expr::Template;
+use crate::model::Doubt;
 use crate::spec::Arguments;
+use crate::spec::script::{self, Source, lines};
 
 const BY_ENV: &str =
     "give the value in `env`, as in `env: {NAME: \"${{ name }}\"}`, and write \"$NAME\": it then stays text";
@@ -23,6 +25,10 @@ pub struct Command {
     pub fails: Option<Located<Regex>>,
     pub may_fail: bool,
     pub repeat: Option<Repeat>,
+    /// A failure that its shell passes over fails it. Not so for KUTTL's, where the exit code alone decides.
+    pub is_strict: bool,
+    /// About its text.
+    pub doubt: Option<Doubt>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -30,7 +36,7 @@ pub enum Program {
     Kubectl,
     /// The first of the arguments.
     Named,
-    /// `sh`, with this text.
+    /// `sh`, or what its first line names after `#!`, with this text.
     Script(String),
 }
 
@@ -55,33 +61,36 @@ pub enum Repeat {
 impl Command {
     /// One that runs once, and must succeed.
     pub fn new(program: Program, args: Vec<Template>) -> Self {
-        let (env, background, stdin, fails, may_fail, repeat) = Default::default();
-        Self { program, args, env, background, stdin, fails, may_fail, repeat }
+        let (env, background, stdin, fails, may_fail, repeat, doubt) = Default::default();
+        Self { program, args, env, background, stdin, fails, may_fail, repeat, is_strict: false, doubt }
+    }
+
+    /// Those of a `command`. One with an expression in it is empty.
+    fn literal_words(&self) -> Vec<String> {
+        let args = self.args.iter().filter(|_| self.program == Program::Named);
+        args.map(|word| word.literal().unwrap_or_default()).collect()
     }
 
     /// As in `bash -c 'echo ${{ name }}'`, or with that text as the input of a shell that has no file to run.
     fn pastes_into_a_shell(&self) -> bool {
-        let words: Vec<String> = self.args.iter().map(|word| word.literal().unwrap_or_default()).collect();
-        let name: &str = words.first().and_then(|program| program.rsplit('/').next()).unwrap_or_default();
-        if self.program != Program::Named || !["sh", "bash", "dash", "zsh", "ksh"].contains(&name) {
-            return false;
-        }
-        let is_option = |index: &usize| {
-            words[*index].starts_with('-')
-                || (words[index - 1].starts_with('-') && words[index - 1].ends_with('o'))
-        };
-        let operand: Option<usize> = (1..words.len()).find(|index| !is_option(index));
-        let has = |letter: char| {
-            words[1..operand.unwrap_or(words.len())]
-                .iter()
-                .any(|word| word.starts_with('-') && !word.starts_with("--") && word.contains(letter))
-        };
-        match (operand, &self.stdin) {
-            (Some(operand), _) if has('c') => self.args[operand].holes().next().is_some(),
-            (_, Some(Stdin::Text(text))) if operand.is_none() || has('s') => {
-                text.value.holes().next().is_some()
-            }
+        let words: Vec<String> = self.literal_words();
+        let name: &str = words.first().map_or("", |program| script::program_name(program));
+        let is_shell: bool = ["sh", "bash", "dash", "zsh", "ksh"].contains(&name);
+        match (script::source(&words, 0).filter(|_| is_shell), &self.stdin) {
+            (Some(Source::Argument(index)), _) => self.args[index].holes().next().is_some(),
+            (Some(Source::Input), Some(Stdin::Text(text))) => text.value.holes().next().is_some(),
             _ => false,
+        }
+    }
+
+    fn doubt_of_shell_text(&self, place: &Place) -> Option<Doubt> {
+        let words: Vec<String> = self.literal_words();
+        match (script::shell_source(&words)?, &self.stdin) {
+            (Source::Argument(index), _) => lines::of_shell_text(&words[index], place),
+            (Source::Input, Some(Stdin::Text(text))) => {
+                lines::of_script(&text.place.holding(text.value.literal()?))
+            }
+            _ => None,
         }
     }
 
@@ -120,13 +129,17 @@ impl Verb for Command {
         for other in ["fails", "while"].into_iter().filter(|_| background) {
             apart(keys, ["background", other], problems);
         }
-        let (program, args): (Program, Vec<Template>) = match (step.kubectl, step.command) {
-            (Some(line), _) => (Program::Kubectl, line.0),
-            (_, Some(line)) if line.0.first()?.literal().as_deref() == Some("kubectl") => {
-                (Program::Kubectl, line.0[1..].to_vec())
+        let (program, args, doubt) = match (step.kubectl, step.command) {
+            (Some(line), _) => (Program::Kubectl, line.0, None),
+            (_, Some(line)) if line.words.first()?.literal().as_deref() == Some("kubectl") => {
+                (Program::Kubectl, line.words[1..].to_vec(), line.doubt)
             }
-            (_, Some(line)) => (Program::Named, line.0),
-            _ => (script(step.script?, problems), Vec::new()),
+            (_, Some(line)) => (Program::Named, line.words, line.doubt),
+            _ => {
+                let text: Located<String> = step.script?;
+                let doubt: Option<Doubt> = lines::of_script(&text);
+                (script(text, problems), Vec::new(), doubt)
+            }
         };
         // To wait for an exit code is to expect others before it.
         let awaits_code: bool = !keys.contains_key("kubectl")
@@ -149,7 +162,7 @@ impl Verb for Command {
             None => step.stdin_file.map(|path| Stdin::File { path, replace }),
         };
         let duration = step.duration.map(|span| span.0).unwrap_or_default();
-        let command = Self {
+        let mut command = Self {
             program,
             args,
             env: step.env.unwrap_or_default().0.into_iter().map(|(name, value)| (name.0, value)).collect(),
@@ -158,7 +171,10 @@ impl Verb for Command {
             fails: step.fails.map(|pattern| pattern.place.holding(pattern.value.0)),
             may_fail: step.may_fail.unwrap_or(awaits_code),
             repeat: step.until.map(Repeat::Until).or(step.during.map(|it| Repeat::While(it, duration))),
+            is_strict: true,
+            doubt,
         };
+        command.doubt = command.doubt.take().or_else(|| command.doubt_of_shell_text(place));
         if command.pastes_into_a_shell() {
             problems.help(place, "this would paste a value into a shell's program", Some(BY_ENV));
         }

@@ -3,6 +3,7 @@
 mod call;
 mod outcome;
 
+use std::os::unix::process::ExitStatusExt;
 use std::time::Duration;
 
 use humantime::format_duration;
@@ -12,7 +13,7 @@ use self::call::Call;
 use super::merge::Created;
 use super::{Fields, PAUSE, Steps};
 use crate::expr::{Scope, Value};
-use crate::host::process::Output;
+use crate::host::process::{Output, Status};
 use crate::run::fixture::{Fault, Fixture, Judged, Moment, OVERTIME};
 use crate::run::restore::Note;
 use crate::spec::{Command, Place, Repeat, Step};
@@ -110,7 +111,10 @@ async fn in_background(call: &Call<'_>, steps: &mut Steps<'_>) -> Result<Fields,
 }
 
 fn fields(output: &Output) -> Vec<(&'static str, Value)> {
-    let code = i64::from(output.code().unwrap_or(-1));
+    // As a shell tells of a signal.
+    let killed =
+        if let Status::Ended(status) = output.status { status.signal().map(|it| 128 + it) } else { None };
+    let code = i64::from(output.code().or(killed).unwrap_or(-1));
     vec![
         ("code", code.into()),
         ("stdout", output.stdout.as_str().into()),

@@ -8,7 +8,7 @@ use crate::host::process::{Output, Status};
 use crate::host::program::OUTPUT_LIMIT;
 use crate::model::{DoubtKind, Phase};
 use crate::run::fixture::Fault;
-use crate::run::programs::usage;
+use crate::run::programs::{REMARK, usage};
 use crate::run::verb::{Fields, Steps, late};
 use crate::spec::Command;
 
@@ -19,7 +19,15 @@ impl Call<'_> {
         let is_void =
             self.is_void(output) && step.name.iter().all(|name| case.asking_how(&name.value).is_empty());
         let fields = Fields { is_void, ..Fields::of(fields(output)) };
-        if !output.failed() {
+        if output.code() == Some(0) {
+            let is_judged = self.is_strict(steps) && !self.invocation.is_kubectl();
+            if let Some(complaint) = usage::shell_complaint(&output.stderr).filter(|_| is_judged) {
+                self.fixture.judge.doubt(step.place.doubt(
+                    DoubtKind::Command,
+                    format!("a shell passed over a mistake: {}", self.shown(complaint)),
+                    "mend it; a script for bash starts with `#!/usr/bin/env bash`",
+                ))?;
+            }
             let policy = &mut steps.effects.policy;
             *policy = policy.take().or_else(|| self.makes_policy(output).then(|| step.place.clone()));
             return Ok(fields);
@@ -36,13 +44,12 @@ impl Call<'_> {
         let sought = texts.flat_map(|text| [Regex::new(&regex::escape(&text)), Regex::new(&text)]).flatten();
         let patterns: Vec<Regex> =
             self.spec.fails.iter().map(|fails| fails.value.clone()).chain(sought).collect();
-        // Clean-up claims nothing, and often meets a type that the case has not got to install.
         if let Some(complaint) = usage::unnamed_complaint(
             self.invocation.arguments.verb().unwrap_or_default(),
             &output.stderr,
             &patterns,
         )
-        .filter(|_| steps.phase != Phase::Cleanup)
+        .filter(|_| self.is_strict(steps))
         {
             self.fixture.judge.doubt(step.place.doubt(
                 DoubtKind::Command,
@@ -53,28 +60,43 @@ impl Call<'_> {
         Ok(fields)
     }
 
+    /// Clean-up claims nothing, and often meets a type that the case has not got to install.
+    fn is_strict(&self, steps: &Steps) -> bool {
+        steps.phase != Phase::Cleanup && (self.spec.is_strict || self.invocation.is_kubectl())
+    }
+
     /// It was not expected to fail, and left no answer.
     pub fn is_void(&self, output: &Output) -> bool {
-        self.spec.fails.is_none() && output.failed() && usage::gave_no_answer(&output.stdout, &output.stderr)
+        self.spec.fails.is_none()
+            && output
+                .code()
+                .is_none_or(|code| code != 0 && usage::gave_no_answer(&output.stdout, &output.stderr))
     }
 
     pub fn check(&self, output: &Output) -> Result<(), Fault> {
         let (Command { fails, may_fail, .. }, name) = (self.spec, self.invocation.name());
         let complaint = output.stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
+        let own_words: &str = if complaint.starts_with(REMARK) {
+            output.stderr.trim_end().trim_end_matches(complaint)
+        } else {
+            &output.stderr
+        };
         let is_users = self.fixture.runner.cluster.is_users();
         let mut fault = match (output.status, fails) {
             (Status::TimedOut, _) => Fault::failed(format!("{name} {}", late(self.within))),
             (Status::Overflowed, _) => {
                 Fault::error(format!("{name} printed more than the limit of {} MiB", OUTPUT_LIMIT >> 20))
             }
-            _ if output.code().is_none() => Fault::error(format!("{name} was killed by a signal")),
+            _ if output.code().is_none() && !may_fail => {
+                Fault::error(format!("{name} was killed by a signal"))
+            }
             _ if self.invocation.is_kubectl() && self.fixture.programs.was_cut_off(output) => {
                 Fault::error("kubectl cannot reach the API server")
             }
             (_, Some(fails)) if !output.failed() => {
                 Fault::failed(format!("{name} succeeded, and should have failed")).at(&fails.place)
             }
-            (_, Some(fails)) if !fails.value.is_match(&output.stderr) => {
+            (_, Some(fails)) if !fails.value.is_match(own_words) => {
                 Fault::failed(format!("{name} failed in other words")).at(&fails.place)
             }
             // In the words of RBAC.
@@ -99,7 +121,7 @@ impl Call<'_> {
             _ => return Ok(()),
         };
         if output.failed() && !complaint.is_empty() {
-            fault.reason = format!("{}: {}", fault.reason, self.shown(complaint));
+            fault.reason = format!("{}: {}", fault.reason, self.shown(complaint.trim_start_matches(REMARK)));
         }
         Err(fault.details(self.transcript(output)))
     }

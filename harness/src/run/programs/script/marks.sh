@@ -1,0 +1,43 @@
+# shellcheck shell=sh
+# The functions that the marks in a script call. The first two leave `$?` as it was.
+set -eu
+# Or else a trap would end with the function that sets it.
+[ -z "${ZSH_VERSION-}" ] || setopt posix_traps
+
+# Notes how the command of this number has ended.
+_kubelore() {
+  set -- "$1" "$?"
+  [ "${_kubelore_pending-}" != "$1" ] || trap - EXIT
+  echo "$1 $2" >>"$KUBELORE_SCRIPT/codes" || :
+  return "$2"
+}
+
+# Notes it even if it ends its subshell.
+_kubelore_begin() {
+  set -- "$1" "$?"
+  _kubelore_pending=$1
+  # shellcheck disable=SC2064
+  trap "{ _kubelore $1; } 2>/dev/null" EXIT
+  return "$2"
+}
+
+# Runs a command. If that is a client which fails, keeps its errors, wherever the script sends them.
+_kubelore_listen() {
+  { _kubelore_number=$1 && shift; } 2>/dev/null
+  case ${1-} in
+    *kubectl | *helm | timeout | env | xargs) _kubelore_keep_errors "$@" ;;
+    *) "$@" ;;
+  esac
+}
+
+_kubelore_keep_errors() (
+  { set +x; } 2>/dev/null
+  _kubelore_code=0
+  { _kubelore_said=$("$@" 2>&1 >&9 9>&-) || _kubelore_code=$?; } 9>&1
+  if [ "$_kubelore_code" != 0 ]; then
+    printf '%s\n' "$_kubelore_said" >"$KUBELORE_SCRIPT/stderr-$_kubelore_number"
+    echo "$_kubelore_number $_kubelore_code" >>"$KUBELORE_SCRIPT/codes"
+  fi
+  [ -z "$_kubelore_said" ] || printf '%s\n' "$_kubelore_said" >&2
+  exit "$_kubelore_code"
+)

@@ -1,0 +1,100 @@
+//! A command's place in its script, and the exit codes that it may have there.
+
+use crate::spec::script::program_name;
+
+/// 128 and SIGPIPE: its reader had read enough.
+const BROKEN_PIPE: i32 = 141;
+/// How far a function's callers are followed.
+const CALLS: usize = 3;
+
+/// What the script does with an exit code.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Use {
+    /// Nothing, so it counts on success.
+    #[default]
+    Needed,
+    /// It goes by it, as in `if` or before `||`.
+    Asked,
+    /// It says that any will do, with `|| true`.
+    Waived,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Context {
+    pub how: Use,
+    /// It runs in a subshell whose own code the shell drops.
+    pub is_unseen: bool,
+    /// Its output becomes a value or decides a condition, and none is an answer too.
+    pub is_value: bool,
+    /// It is in a loop that waits for something, so only its last run counts.
+    pub is_retried: bool,
+    /// Its reader may stop before the end.
+    pub may_be_cut_short: bool,
+}
+
+impl Context {
+    pub fn at_least(self, how: Use) -> Self {
+        Self { how: if how > self.how { how } else { self.how }, ..self }
+    }
+
+    /// What is waived stays so.
+    pub fn at_most(self, how: Use) -> Self {
+        Self { how: if self.how == Use::Waived { self.how } else { how }, ..self }
+    }
+}
+
+pub struct Site {
+    pub start: usize,
+    pub words: Vec<String>,
+    pub context: Context,
+    /// The one whose body it is in.
+    pub function: Option<String>,
+}
+
+impl Site {
+    /// Empty for an assignment.
+    pub fn program(&self) -> &str {
+        self.words.first().map_or("", |word| program_name(word))
+    }
+
+    /// `all` are those of its script.
+    pub fn allows(&self, code: i32, all: &[Self]) -> bool {
+        let (Context { how, is_value, may_be_cut_short, .. }, program) = (self.context, self.program());
+        let has = |word: &str| self.words.iter().any(|own| own == word);
+        let looks_for_program =
+            ["type", "hash", "which"].contains(&program) || (program == "command" && has("-v"));
+        // These say "no" with 1, and report an error with more.
+        let is_test = is_grep(program)
+            || ["test", "[", "[[", "((", "diff", "cmp", "expr", "pgrep"].contains(&program)
+            || (program == "kubectl" && (has("can-i") || has("diff")));
+        match code {
+            0 | BROKEN_PIPE => true,
+            _ if looks_for_program => how > Use::Needed || is_value,
+            126 | 127 if program != "wait" => false,
+            _ if self.inherits(all, |context| context.how == Use::Waived, CALLS) => true,
+            _ if is_test => code == 1 && (how == Use::Asked || is_value),
+            // jq has these for a false result and for none.
+            _ if how == Use::Asked => program != "jq" || code == 1 || code == 4,
+            _ => may_be_cut_short && [("curl", 23), ("timeout", 124)].contains(&(program, code)),
+        }
+    }
+
+    pub fn is_retried(&self, all: &[Self]) -> bool {
+        // As in `retry check`.
+        let is_passed_on =
+            |name: &String| all.iter().any(|site| site.words.iter().skip(1).any(|word| word == name));
+        self.inherits(all, |context| context.is_retried, CALLS)
+            || self.function.as_ref().is_some_and(is_passed_on)
+    }
+
+    /// Whether this holds of its own context, or of that of each call of its function.
+    fn inherits(&self, all: &[Self], holds: fn(&Context) -> bool, depth: usize) -> bool {
+        let mut calls = all.iter().filter(|site| self.function.as_deref() == Some(site.program())).peekable();
+        holds(&self.context)
+            || (depth > 0 && calls.peek().is_some() && calls.all(|call| call.inherits(all, holds, depth - 1)))
+    }
+}
+
+pub fn is_grep(program: &str) -> bool {
+    ["grep", "egrep", "fgrep"].contains(&program)
+}

@@ -1,0 +1,211 @@
+//! Real shells, with a stand-in for kubectl.
+
+use std::os::unix::fs::PermissionsExt;
+use std::time::Duration;
+
+use super::*;
+use crate::host::program::Program;
+
+const KUBECTL: &str = r#"#!/bin/sh
+case "$*" in
+  *missing*) echo 'Error from server (NotFound): pods "missing" not found' >&2; exit 1 ;;
+  *--typo*) echo 'error: unknown flag: --typo' >&2; exit 1 ;;
+  *away*) echo 'Unable to connect to the server' >&2; exit 1 ;;
+  *can-i*) echo no; exit 1 ;;
+  *endless*) exec yes ready ;;
+  *late*) [ -f seen ] || { : >seen; exit 1; }; echo ready ;;
+  *-f\ -*) cat ;;
+  *) echo ready ;;
+esac
+"#;
+
+/// A shell passes each of these under `set -e`.
+const FALSE: &[&str] = &[
+    "kubectl get missing | cat",
+    "echo | kubectl get missing | cat",
+    "kubectl get missing 2>&1 | grep -q missing",
+    "kubectl get web | grep gone | head -1",
+    "{ kubectl get missing; echo; } | cat",
+    "{ kubectl get missing || exit 1; } | cat",
+    "kubectl get web | while read -r _; do exit 3; done | cat",
+    "! kubectl get web\necho gone",
+    "! kubectl get web | grep -q ready\necho gone",
+    "! kubectl get missing | grep -q ready",
+    "! kubectl get --typo 2>/dev/null",
+    "! kubectl exec missing -- test -f a",
+    "kubectl get missing && echo found\necho done",
+    "true && test a = b && echo same; echo done",
+    "for name in missing web; do kubectl get $name && echo found; done",
+    "for name in missing web; do if kubectl logs $name | grep -q bad; then exit 1; fi; done",
+    "test -z \"$(kubectl get missing)\"",
+    "test -z \"`kubectl get missing`\"",
+    "test -z \"$(kubectl get missing)\" || exit 1",
+    "test -z \"${none:-$(kubectl get missing)}\"",
+    "echo $(( $(kubectl get missing | wc -l) + 1 ))",
+    "export a=$(kubectl get missing)",
+    "a=$(kubectl get missing) b=$(true)",
+    "a=$(kubectl get missing; echo)",
+    "a=$(kubectl logs missing | grep -c bad || true); test $a = 0",
+    "case $(kubectl get missing) in bad) exit 1;; esac",
+    "for pod in $(kubectl get missing); do exit 1; done",
+    "cat <<EOF\n$(kubectl get missing)\nEOF",
+    "while read -r _; do exit 1; done <<EOF\n$(kubectl get missing)\nEOF",
+    "if [ \"$(kubectl get missing)\" = bad ]; then exit 1; fi",
+    "if kubectl logs missing | grep -q bad; then exit 1; fi",
+    "if kubectl get --typo >/dev/null 2>&1; then exit 1; fi",
+    "if a=$(kubectl get --typo 2>&1); then exit 1; fi",
+    "if a=$(kubectl get missing; echo); then exit 1; fi",
+    "k() { kubectl \"$@\"; }; a=$(k get --typo) || a=none",
+    "if env A=b kubectl get --typo; then exit 1; fi",
+    "k=kubectl; ! $k get --typo",
+    "! sh -c 'kubectl get missing; false'",
+    "kubectl get missing & job=$!; wait",
+    "if kubectl get away 2>/dev/null; then exit 1; fi",
+    "if [ '' -gt 3 ]; then exit 1; fi",
+    "if grep -q bad no-file; then exit 1; fi",
+    "while kubectl get missing | grep -q ready; do sleep 1; done",
+    "if no-such-program 2>/dev/null; then exit 1; fi",
+    "no-such-program 2>/dev/null || true",
+    "echo $UNSET",
+    "test -z \"$(echo $UNSET)\"",
+    "echo $UNSET | cat",
+    "get() { kubectl get missing; }; get | cat",
+    "get() { kubectl get missing; }; test -z \"$(get)\"",
+    "check() { kubectl get missing; echo; }; check || exit 1",
+    "(kubectl get missing; echo) || exit 1",
+    "kubectl get missing & wait",
+    "kubectl get missing &>/dev/null; echo",
+    "trap 'exit 0' EXIT; kubectl get missing",
+    "sh -c 'kubectl get missing; echo'",
+    "env A=b sh -c 'kubectl get missing | cat'",
+    "name=missing; sh -c \"kubectl get $name | cat\"",
+    "sh <<'EOF'\nkubectl get missing | cat\nEOF",
+    "name=missing; sh <<EOF\nkubectl get $name | cat\nEOF",
+    "eval 'kubectl get missing | cat'",
+    "echo missing | xargs -I{} sh -c 'kubectl get {}; echo'",
+];
+
+/// Each with what it prints.
+const TRUE: &[(&str, &str)] = &[
+    ("kubectl get endless | grep -q ready", ""),
+    ("kubectl get endless | cat | head -1", "ready"),
+    ("get() { kubectl get endless; }; get | head -1", "ready"),
+    ("kubectl get web | grep bad | wc -l | tr -d ' '", "0"),
+    ("test -z \"$(true; kubectl get web | grep bad)\"", ""),
+    ("test \"$(kubectl auth can-i get pods)\" = no", ""),
+    ("! kubectl get missing\n! kubectl get web | grep -q bad\necho gone", "gone"),
+    ("if kubectl get missing; then exit 1; elif kubectl get web; then :; fi", "ready"),
+    ("kubectl get missing || echo none", "none"),
+    ("kubectl get missing && echo yes || echo no", "no"),
+    ("kubectl get missing | cat || true", ""),
+    ("{ kubectl get missing 2>&1 || true; } | grep -c NotFound", "1"),
+    ("a=$(kubectl get missing) || a=none; echo $a", "none"),
+    ("kubectl get missing && exit 1\nkubectl get missing && { echo bad; exit 1; }\necho", ""),
+    ("die() { echo $1; exit 1; }; kubectl get missing && die bad; [ a = b ] && a=1; echo", ""),
+    ("set +e; kubectl get missing; echo $?; set -e", "1"),
+    ("kubectl get missing || echo \"$(echo $?)\" | cat", "1"),
+    ("clear() { kubectl delete missing; echo on; }; clear || true", "on"),
+    ("until kubectl logs late | grep -q ready; do :; done", ""),
+    ("up() { [ \"$(kubectl get late)\" = ready ]; }; until up; do :; done", ""),
+    ("for _ in 1 2; do kubectl logs late | grep -q ready && break; done", ""),
+    ("try() { \"$@\" || echo no; }; f() { a=b; }; try f; try false; echo $a", "no\nb"),
+    ("command -v no-such-program || echo none", "none"),
+    ("sleep 60 & kill $!; wait $! || echo ended", "ended"),
+    ("trap 'echo last' EXIT; (trap 'echo inner' EXIT; echo a) | cat", "a\ninner\nlast"),
+    ("cat <<-'EOF' | kubectl apply -f -\n\t$(it's) é\n\tEOF\necho b # it's | (", "$(it's) é\nb"),
+    ("a=$(cat <<EOF\n\"$(echo a)\"\nEOF\n); echo \"$(cat <<EOF | cat\n$a\nEOF\n)\"", "\"a\""),
+    ("case a in\n(b|a) echo \"${none:-\"it's\"}\" \\\n $((1 + (2)));;\n*) ;;\nesac", "it's 3"),
+    ("set -- a b; shift; for word do echo $word $# ${#word}; done", "b 1 1"),
+    ("sh -c 'echo $1 | cat' sh a; sh -c \"echo 'b' | cat\"", "a\nb"),
+    ("sh <<-EOF\n\techo a | cat\n\tEOF\neval 'b=c'; echo $b", "a\nc"),
+    ("last() { echo $?; }; trap last EXIT; (trap : EXIT; false) || true", "0"),
+    ("exec 2>&1; set -x; echo a", "+ echo a\na"),
+];
+
+const FALSE_IN_BASH: &[&str] = &[
+    "while read -r _; do exit 1; done < <(kubectl get missing)",
+    "[[ -z $(kubectl get missing) ]]",
+    "pods=($(kubectl get missing) \"$(true)\")",
+    "f() { local a=$(kubectl get missing); }; f",
+    "grep -v bad <<< \"$(kubectl get missing)\"",
+];
+
+const TRUE_IN_BASH: &[(&str, &str)] = &[
+    ("a=(b 'c d'); [[ ${a[1]} =~ ^(c|e) && 1 < 2 ]]; for ((i = 0; i < 1; i++)); do echo $'\\'' ; done", "'"),
+    ("function f { echo a; }; f >file; echo $(<file); diff <(f) file; ((1 < 2))", "a"),
+    ("kubectl get missing | cat; echo ${PIPESTATUS[0]}", "1"),
+];
+
+/// Those that this machine has.
+fn shells() -> Vec<Vec<&'static str>> {
+    let all = [vec!["sh"], vec!["bash"], vec!["bash", "--posix"], vec!["busybox", "sh"]];
+    all.into_iter().filter(|words| which::which(words[0]).is_ok()).collect()
+}
+
+async fn run(shell: &[&str], script: &str) -> Output {
+    let dir = tempfile::tempdir().unwrap();
+    let kubectl = dir.path().join("kubectl");
+    // Linux refuses to run a file that a child of another thread still has open for writing.
+    Exec::new("sh").args(["-c", r#"printf %s "$0" >"$1""#, KUBECTL]).arg(&kubectl).run().await.unwrap();
+    std::fs::set_permissions(kubectl, PermissionsExt::from_mode(0o700)).unwrap();
+    let marked = Marked::new(script, dir.path()).unwrap_or_else(|error| panic!("{script}: {error}"));
+    let path = format!("{}:{}", dir.path().display(), std::env::var("PATH").unwrap());
+    let command = Exec::new(shell[0]).args(&shell[1..]).args(["-c", &marked.text]);
+    let command = marked.prepare(command.dir(dir.path()).env("PATH", path));
+    let (output, _) = Program::start(&command, None).unwrap().finish(Duration::from_mins(5)).await.unwrap();
+    marked.review(output, |line| line.starts_with("Unable"))
+}
+
+#[tokio::test]
+async fn no_failure_is_passed_over() {
+    let mut wrong = Vec::new();
+    for shell in shells() {
+        for script in FALSE.iter().chain(FALSE_IN_BASH.iter().filter(|_| shell == ["bash"])) {
+            let output = run(&shell, script).await;
+            // An unset variable ends a subshell of bash 3.2 with 0, so only its words tell.
+            let is_caught = output.failed()
+                || (script.contains("UNSET") && usage::shell_complaint(&output.stderr).is_some());
+            if !is_caught || output.stderr.to_lowercase().contains("syntax") {
+                wrong.push(format!("{shell:?} {script:?}: {output:?}"));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[tokio::test]
+async fn a_sound_script_does_what_it_would_without_marks() {
+    let mut wrong = Vec::new();
+    for shell in shells() {
+        for (script, printed) in TRUE.iter().chain(TRUE_IN_BASH.iter().filter(|_| shell == ["bash"])) {
+            let output = run(&shell, script).await;
+            if (output.code(), output.stdout.trim()) != (Some(0), *printed) {
+                wrong.push(format!("{shell:?} {script:?}: {output:?}"));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[tokio::test]
+async fn the_failure_is_named_with_its_line() {
+    let output = run(&["sh"], "echo\nsh -c 'exit 7' | cat").await;
+    assert_eq!(output.code(), Some(7));
+    assert!(output.stderr.starts_with("kubelore: `sh` in line 2 exited with 7"), "{output:?}");
+}
+
+#[test]
+fn no_text_makes_marking_panic_or_moves_a_line() {
+    let pieces: Vec<&str> = "$( ) ( ` ' \" \\ \n é a= | && ! & &> <<a a ; { } ${ (( [[ ]] if then fi # sh -c"
+        .split(' ')
+        .collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..20_000 {
+        let piece = |_| [pieces[random.usize(..pieces.len())], if random.bool() { " " } else { "" }].concat();
+        let text: String = (0..6).map(piece).collect();
+        if let Ok((marked, _)) = marks::mark(&text) {
+            assert_eq!(marked.matches('\n').count(), text.matches('\n').count(), "{text:?}");
+        }
+    }
+    assert!(marks::mark(&"$(".repeat(100_000)).is_err());
+}

@@ -1,0 +1,87 @@
+//! The structure of a shell's program. Each range is one of bytes in its text.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Tree {
+    pub list: List,
+    /// What `$( )`, backquotes and `<( )` hold, by the start of the command in whose words or input they are.
+    pub substitutions: BTreeMap<usize, Vec<List>>,
+    /// The text of each here-document, by the start of its command, and whether nothing is filled in there.
+    pub documents: BTreeMap<usize, (Range<usize>, bool)>,
+    /// Each `&>` with its file.
+    pub joint_redirections: Vec<Range<usize>>,
+    /// The starts of the words that are not the first of their command.
+    pub later_words: Vec<usize>,
+    pub comments: Vec<Range<usize>>,
+}
+
+pub type List = Vec<Statement>;
+
+/// Pipelines with `&&` or `||` between them.
+pub struct Statement {
+    pub range: Range<usize>,
+    pub pipelines: Vec<Pipeline>,
+    /// It ends in `&`.
+    pub is_async: bool,
+}
+
+pub struct Pipeline {
+    pub range: Range<usize>,
+    pub follows_or: bool,
+    pub is_negated: bool,
+    pub commands: Vec<Command>,
+}
+
+pub struct Command {
+    pub range: Range<usize>,
+    pub body: Body,
+}
+
+pub enum Body {
+    /// The program and its arguments, without assignments and redirections.
+    Simple(Vec<Range<usize>>),
+    /// In braces or in parentheses.
+    Group(List),
+    /// `if` and `case`.
+    Branches {
+        conditions: Vec<List>,
+        branches: Vec<List>,
+    },
+    Loop {
+        condition: List,
+        body: List,
+    },
+    Function {
+        name: Range<usize>,
+        body: Box<Command>,
+    },
+}
+
+/// Why a text is no program.
+#[derive(Debug)]
+pub struct Unreadable {
+    pub at: usize,
+    pub message: String,
+}
+
+/// The words of each, at any depth, apart from those in substitutions.
+pub fn simple_commands(list: &[Statement]) -> Vec<&[Range<usize>]> {
+    let commands = list.iter().flat_map(|it| &it.pipelines).flat_map(|it| &it.commands);
+    commands.flat_map(Command::simple_commands).collect()
+}
+
+impl Command {
+    fn simple_commands(&self) -> Vec<&[Range<usize>]> {
+        match &self.body {
+            Body::Simple(words) => vec![words.as_slice()],
+            Body::Group(list) => simple_commands(list),
+            Body::Branches { conditions, branches } => {
+                conditions.iter().chain(branches).flat_map(|list| simple_commands(list)).collect()
+            }
+            Body::Loop { condition, body } => [simple_commands(condition), simple_commands(body)].concat(),
+            Body::Function { body, .. } => body.simple_commands(),
+        }
+    }
+}

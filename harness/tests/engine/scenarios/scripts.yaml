@@ -1,0 +1,30 @@
+format: 2
+title: Failures that a shell would pass over
+cases:
+  - name: sound
+    steps:
+      - script: kubectl get --raw /openapi/v2 | grep -q swagger
+      - script: |
+          #!/usr/bin/env bash
+          set -euo pipefail
+          [[ $(kubectl get namespace "$NAMESPACE" -o name) == namespace/* ]]
+          ! kubectl get configmap missing
+      - script: |
+          #!/usr/bin/env -S awk -f
+          { print toupper($0) }
+        stdin: loud
+        as: other
+      - {script: kill -s KILL $$, may-fail: true, as: killed}
+      - expect: other.stdout.trim() == 'LOUD' && killed.code == 137
+  - {name: pipe, steps: [script: kubectl get configmap missing | cat]}
+  - {name: negation, steps: [script: "! kubectl get namespace default\necho gone"]}
+  - {name: usage-error, steps: [script: if kubectl get pods --typo 2>/dev/null; then exit 1; fi]}
+  - {name: shebang, steps: [script: "#!/usr/bin/env bash\nif [[ a != b ]]; then exit 3; fi"]}
+  - {name: no-interpreter, steps: [script: "#!/no/such/shell\ntrue"]}
+  - {name: shell-in-a-command, steps: [command: env A=b sh -c 'false | cat']}
+  - {name: shell-with-input, steps: [{command: bash, stdin: "true\nfalse | cat"}]}
+  - {name: mistake-in-a-file, steps: [{command: sh /dev/stdin, stdin: "no-such-program; true"}]}
+  - name: output-of-a-failure
+    steps: [{script: kubectl logs missing | tail, may-fail: true, until: "!result.stdout.contains('ERROR')"}]
+  - {name: remark-is-no-error-text, steps: [{script: false | cat, fails: exited}]}
+  - {name: signal, steps: [script: kill -s KILL $$]}
