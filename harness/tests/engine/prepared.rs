@@ -102,3 +102,40 @@ fn after_all_runs_after_a_signal() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
     log.assert_nothing_is_left("before\nafter\n");
 }
+
+#[test]
+fn a_before_all_is_shared_only_while_its_program_is_the_same() {
+    const SCENARIO: &str = "format: 2\ntitle: A\nvars: {gate: ''}
+before-all: [{command: sh main.sh, as: began}]
+cases:
+- {name: greets, steps: [expect: began.stdout.trim() == 'hello']}
+- name: holds
+  steps: [{script: ': >$GATE; while [ -f $GATE ]; do sleep 0.1; done', env: {GATE: '${{ gate }}'}, within: 8m}]";
+    let (log, dir) = (Log::new(), tempfile::tempdir().unwrap());
+    let write = |name: &str, text: &str| std::fs::write(dir.path().join(name), text).unwrap();
+    write("a.yaml", SCENARIO);
+    write("main.sh", &format!("echo ran >>{}; . ./module.sh", log.path("").display()));
+    write("module.sh", "echo hello");
+    let start = |case: &str| {
+        let (mut command, output) = (kubelore(), std::fs::File::create(log.path(case)).unwrap());
+        command
+            .current_dir(dir.path())
+            .env_remove("NEXTEST_RUN_ID")
+            .args(["run", &format!("a.yaml::{case}")]);
+        command.arg(format!("--set=gate={}", log.path(".gate").display()));
+        command.stdout(output.try_clone().unwrap()).stderr(output).spawn().unwrap()
+    };
+    let mut first = start("holds");
+    until(PATIENCE, || log.path(".gate").exists());
+    let shared = (start("greets").wait().unwrap().code(), text(&log.path("")));
+
+    write("module.sh", "echo broken");
+    let mut second = start("greets");
+    until(PATIENCE, || {
+        text(&log.path("greets")).contains("waiting until another run")
+            || second.try_wait().unwrap().is_some()
+    });
+    std::fs::remove_file(log.path(".gate")).unwrap();
+    assert_eq!([first.wait().unwrap().code(), second.wait().unwrap().code()], [Some(0), Some(1)]);
+    assert_eq!(shared, (Some(0), "ran\n".to_owned()));
+}

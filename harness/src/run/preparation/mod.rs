@@ -7,6 +7,7 @@ mod helper;
 mod keeper;
 mod notes;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -33,6 +34,7 @@ use crate::host::lock::{Lock, Mode};
 use crate::host::{self, home};
 use crate::model::BEFORE_ALL_FAILED;
 use crate::plan::Planned;
+use crate::spec::Stamps;
 
 const PAUSE: Duration = Duration::from_millis(50);
 
@@ -78,8 +80,10 @@ pub fn join_all<'a>(
 async fn enter(runner: &Arc<Runner>, planned: &Arc<Planned>, notes: &Notes) -> Result<Use> {
     let texts: Vec<&str> = planned.case.files.iter().map(|file| file.text.as_str()).collect();
     let run: Option<String> = host::text_variable("NEXTEST_RUN_ID");
+    // The processes of one run of nextest are one run, whatever its cases write meanwhile.
+    let files: Option<Stamps> = run.is_none().then(|| planned.case.inputs().stamps(&BTreeSet::new()));
     let fingerprint: String =
-        home::sha256(format!("{:?}", (texts, &planned.case.vars, run, &runner.kubectl().program)));
+        home::sha256(format!("{:?}", (texts, files, &planned.case.vars, run, &runner.kubectl().program)));
     home::private_dir(&notes.0)?;
     loop {
         let gate: Lock = notes.lock(File::Gate, &runner.control.events).await?;
@@ -136,7 +140,6 @@ impl Prepared {
     /// Gives an attempt the names, and takes note of its namespace.
     pub fn lend(&self, scope: &mut Scope, journal: &Journal, namespace: &str) -> Result<()> {
         self.given.names.iter().for_each(|(name, saved)| scope.bind(name, Value::restored(saved)));
-        self.given.doubts.iter().for_each(|doubt| journal.doubt(doubt));
         journal.secrets.adopt(&self.given.secrets);
         let path: PathBuf = self.notes.path(File::Namespaces);
         let file = std::fs::File::options().create(true).append(true).open(&path);
