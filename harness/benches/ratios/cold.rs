@@ -20,7 +20,7 @@ pub fn start(bench: &Bench) -> Result<()> {
     let plain = plain_kind(bench, &image)?;
     // With `--keep` the run ends after its one step, and not after deleting the cluster.
     let case = json!({"name": "first", "steps": [{"expect": "size(workers) == 3"}]});
-    fs::write(bench.path("cold.yaml"), json!({"format": 1, "title": "Cold", "cases": [case]}).to_string())?;
+    fs::write(bench.path("cold.yaml"), json!({"format": 2, "title": "Cold", "cases": [case]}).to_string())?;
     let own = bench.cost(&mut bench.kubelore(&["run", "--keep", "cold.yaml"]))?.seconds;
     println!(
         "cold start to the first step against plain kind: {:.2} ({own:.1} s, {plain:.1} s)",

@@ -1,7 +1,7 @@
 //! `kubelore lint`: every mistake in every file, without a cluster.
 
 use crate::model::Problem;
-use crate::report::{self, count};
+use crate::report::count;
 use crate::spec;
 
 /// Check scenario files without a cluster
@@ -18,15 +18,15 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
     let scenarios = spec::find(&args.targets)?;
-    let broken: Vec<Problem> = scenarios.iter().flat_map(crate::check::hold_to_cases).collect();
+    let broken: Vec<Problem> = scenarios
+        .iter()
+        .flat_map(|it| it.doubts().into_iter().chain(crate::check::hold_to_cases(it)))
+        .collect();
     if !broken.is_empty() {
         return Err(broken);
     }
     let rules: usize = scenarios.iter().map(|scenario| scenario.rules.len()).sum();
     let rules: String = if rules == 0 { String::new() } else { format!(", {}", count(rules, "rule")) };
     let cases = scenarios.iter().map(|scenario| scenario.cases.len()).sum();
-    let doubts = scenarios.iter().flat_map(spec::Scenario::doubts);
-    let warnings = report::warn(doubts, &mut Vec::new(), "\n");
-    let warned = if warnings == 0 { String::new() } else { format!(", {}", count(warnings, "warning")) };
-    Ok(format!("ok: {}, {}{rules}{warned}\n", count(scenarios.len(), "scenario"), count(cases, "case")))
+    Ok(format!("ok: {}, {}{rules}\n", count(scenarios.len(), "scenario"), count(cases, "case")))
 }

@@ -102,7 +102,7 @@ pub struct CaseReport {
     /// The names of the schedulable nodes.
     pub workers: Vec<String>,
     pub failure: Option<Failure>,
-    /// Warnings in format 1. In format 2 the first is the case's error.
+    /// The first is the case's error. In a report of the first release, a case may have passed with some.
     pub doubts: Vec<Doubt>,
     /// The distinct `Warning:` lines that kubectl passed on from the API server.
     pub warnings: Vec<String>,

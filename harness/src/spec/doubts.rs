@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::problems::called_from;
-use super::{Action, Case, Place, Site, Step, Watch, data};
+use super::{Action, Case, Exercise, Place, Scenario, Site, Step, Watch, data, limits};
 use crate::expr::{self, Shape, Shapes};
 use crate::model::{Doubt, DoubtKind, Problem};
 
@@ -22,7 +22,10 @@ pub fn find(case: &Case) -> Vec<Doubt> {
 
     let sites = case.sites().into_iter().chain(case.defined.values().map(Site::of));
     let found = inferred.into_iter().map(|doubt| case.locate(doubt));
-    let of_commands = case.all_steps().into_iter().filter_map(any_failure);
+    let of_commands = case
+        .all_steps()
+        .into_iter()
+        .filter_map(|step| step.action.command()?.doubt.clone().or_else(|| any_failure(step)));
     let prepared = case.preparations.iter().flat_map(|it| it.doubts.clone()).filter(|_| !case.is_preparation);
     found
         .chain(sites.flat_map(dropped_text))
@@ -30,6 +33,21 @@ pub fn find(case: &Case) -> Vec<Doubt> {
         .chain(prepared)
         .unique_by(|it| it.source.clone())
         .collect()
+}
+
+/// In the order of their files. A step that several cases share is doubted once.
+pub fn as_mistakes(cases: &[Case], exercise: Option<&Exercise>) -> Vec<Problem> {
+    let cases = cases.iter().chain(exercise.iter().flat_map(|it| &it.parts));
+    let refused = cases.flat_map(|case| case.doubts.iter().map(|doubt| case.refusal(doubt)));
+    let key = |problem: &Problem| problem.source.as_ref().map(|it| (it.file.clone(), it.line, it.column));
+    refused.unique_by(key).sorted_by_key(key).take(limits::PROBLEMS).collect()
+}
+
+impl Scenario {
+    /// Those that the file alone shows. Only one of format 1 opens with any.
+    pub fn doubts(&self) -> Vec<Problem> {
+        as_mistakes(&self.cases, self.exercise.as_ref())
+    }
 }
 
 fn infer_deeply(step: &Step, shapes: &mut Shapes, doubts: &mut Vec<expr::Doubt>) {
@@ -117,7 +135,7 @@ impl Case {
     }
 
     /// A doubt as a mistake, with the calls or the imports that lead to it.
-    pub(super) fn refusal(&self, doubt: &Doubt) -> Problem {
+    fn refusal(&self, doubt: &Doubt) -> Problem {
         let file = self.files.iter().find(|file| file.name == doubt.source.file);
         let start: Option<Place> =
             file.map(|file| Place { file: Arc::clone(file), range: 0..0, quote: None });

@@ -26,13 +26,11 @@ pub fn of(
     };
     let layers: Vec<&Layer> = files.seen_by(layer);
     let is_seen = |it: &&Case| layers.iter().any(|layer| Arc::ptr_eq(&layer.file, &it.place.file));
-    let format = own.format.as_ref().or(files.own().written.format.as_ref());
     let mut case = Case {
         setup: Vec::new(),
         cleanup: own.after_all.clone().unwrap_or_default(),
         needs: Needs::default(),
         is_preparation: true,
-        refuses_doubts: format.is_some_and(|format| format.0 > 1),
         ..merge(&layers, &written, earlier.iter().filter(is_seen).cloned().collect())?
     };
     // The file's other names may lean on what only its cases declare.

@@ -21,7 +21,7 @@ written! {
     /// One Kubernetes behaviour, with the cases that replay it on a real cluster.
     #[schemars(title = "kubelore scenario", extend("patternProperties" = {"^x-": {"description": "Ignored: a place for YAML anchors."}}))]
     Scenario("a scenario", requires ["format", "title"], extensible true) {
-        /// The version of this format. A doubt, which is a reason to think that a claim held by accident, is a warning in 1 and an error in 2.
+        /// The version of this format. Write 2. A file of format 1 means the same, but opens even if it shows a doubt.
         "format" format: Format,
         /// The behaviour, in one line.
         "title" title: String,

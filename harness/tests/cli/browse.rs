@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{Folder, SCENARIO};
 
-const STORY: &str = "format: 1
+const STORY: &str = "format: 2
 title: \"端口 \\e[31mstay\"
 about: Why it is so.
 sources: [https://example.com/1]

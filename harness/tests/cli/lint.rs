@@ -58,12 +58,15 @@ fn a_path_is_not_judged_by_a_default_that_the_environment_replaces() {
 }
 
 #[test]
-fn a_doubt_is_a_warning_in_format_1_and_a_mistake_in_format_2() {
+fn a_doubt_is_a_mistake_and_a_file_of_format_1_still_opens() {
     let doubtful = SCENARIO.replacen("''", "1", 1);
     let folder =
-        Folder::with(&[("a.yaml", &doubtful), ("b.yaml", &doubtful.replace("format: 1", "format: 2"))]);
-    let ran = folder.kubelore("lint a.yaml");
-    assert!(ran.code == 0 && ran.stdout.contains("1 warning") && ran.stderr.contains("a.yaml:4:"), "{ran:?}");
+        Folder::with(&[("a.yaml", &doubtful.replace("format: 2", "format: 1")), ("b.yaml", &doubtful)]);
+    for command in ["list a.yaml", "show a.yaml"] {
+        let ran = folder.kubelore(command);
+        assert!(ran.code == 0 && ran.stdout.contains("one") && ran.stdout.contains("two"), "{ran:?}");
+    }
+    folder.assert_refused("lint a.yaml", "never equal");
     folder.assert_refused("lint b.yaml", "never equal");
 }
 

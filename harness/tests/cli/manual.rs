@@ -32,7 +32,7 @@ pub fn scenario(head: &str, lists: &[String]) -> String {
 
 #[test]
 fn the_fragments_of_the_reference_are_valid() {
-    const HEAD: &str = "format: 1\ntitle: A\nwatch: {pods: pods, web: deployment/web}\n";
+    const HEAD: &str = "format: 2\ntitle: A\nwatch: {pods: pods, web: deployment/web}\n";
     let fragments = blocks(FORMAT, "yaml").split_off(1).into_iter();
     let fragments = fragments.chain(blocks(include_str!("../../../docs/from-chainsaw-and-kuttl.md"), "yaml"));
     for fragment in fragments {
@@ -56,7 +56,7 @@ fn the_table_of_quoting_is_true() {
     let lint = |cell: &str| {
         let step = cell.trim().trim_matches('`');
         let verb = if step.starts_with("say") { "  sleep: 1s\n" } else { "" };
-        let head = "format: 1\ntitle: A\nvars: {web: 1, a: 1, b: 1, c: 1, names: 1, pods: 1, l: 1}\n";
+        let head = "format: 2\ntitle: A\nvars: {web: 1, a: 1, b: 1, c: 1, names: 1, pods: 1, l: 1}\n";
         let text = scenario(head, &[format!("- {step}\n{verb}- expect: a\n")]);
         Folder::with(&[("a.yaml", &text)]).kubelore("lint")
     };

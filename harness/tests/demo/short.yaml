@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: A state that does not wait
 about: The case makes an object and deletes it at once.
 watch:

@@ -33,8 +33,6 @@ pub struct Doubt {
     pub expression: ExpressionId,
     /// In that expression's text.
     pub range: Range<usize>,
-    /// It is `all()` over a watch that has held nothing so far, which passes in no format.
-    pub never_held: bool,
     pub(super) node: u64,
 }
 
@@ -54,7 +52,7 @@ impl Why {
     pub fn at(self, expression: &Expression, node: u64) -> Doubt {
         let Self { kind, message, help } = self;
         let range = locate::range(expression, node);
-        Doubt { kind, message, help, expression: expression.id(), range, never_held: false, node }
+        Doubt { kind, message, help, expression: expression.id(), range, node }
     }
 }
 
@@ -74,7 +72,7 @@ pub fn never_held(expression: &Expression, node: u64, watch: &str) -> Doubt {
         format!("`all()` read `{watch}`, which never held an object"),
         format!("wait for one, or mend the query; if that is the point, write `may-stay-empty: [{watch}]`"),
     );
-    Doubt { never_held: true, ..why.at(expression, node) }
+    why.at(expression, node)
 }
 
 pub fn absorbed(error: &EvalError) -> Why {

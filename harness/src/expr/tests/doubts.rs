@@ -263,7 +263,11 @@ fn a_watchs_past_says_what_its_empty_list_is_worth() {
             "cel.bind(l, none, l.all(i, p, false))",
             "cel.bind(n, 1, none).all(p, false)",
         ] {
-            assert_eq!(judge(&scope, claim).1.first().map(|doubt| doubt.never_held), never_held, "{claim}");
+            assert_eq!(
+                judge(&scope, claim).1.first().map(|doubt| doubt.message.contains("never held")),
+                never_held,
+                "{claim}"
+            );
         }
     }
 }

@@ -1,14 +1,10 @@
-//! What the file alone shows is a warning in format 1, and refused in format 2.
+//! What the file alone shows is refused. A file of format 1 opens, and its case keeps the doubt.
 
 use super::{read, with_keys, with_steps};
 use crate::model::DoubtKind;
 
-fn in_format_2(text: &str) -> String {
-    text.replace("format: 1", "format: 2")
-}
-
 #[test]
-fn the_format_sets_only_the_severity() {
+fn each_is_refused_at_its_place() {
     let named = |keys: &str, claim: &str| {
         with_keys(&format!("{keys}\ncases: [{{name: a, steps: [expect: \"{claim}\"]}}]"))
     };
@@ -33,15 +29,28 @@ fn the_format_sets_only_the_severity() {
         (DoubtKind::Command, ".*", with_steps("- {kubectl: get pods, fails: .*}")),
         (DoubtKind::DroppedText, "${{ ns }}", with_steps("- expect: ns != 'a-${{ ns }}'")),
         (DoubtKind::DroppedText, "// why", with_steps("- expect: >-\n    ns != '' // why\n    && false")),
+        (DoubtKind::DroppedText, "false", with_steps("- script: >\n    echo a\n    false")),
+        (DoubtKind::DroppedText, "false", with_steps("- script:\n    echo a\n    false")),
+        (DoubtKind::DroppedText, "false", with_steps("- script: \"echo a\n    false\"")),
+        (DoubtKind::DroppedText, "false", with_steps("- script: >-\n    #!/bin/sh\n    false")),
+        (DoubtKind::DroppedText, "false", with_steps("- script: >-\n    true; # why\n    false")),
+        (DoubtKind::DroppedText, "-n", with_steps("- script: >-\n    test \\\n    -n ''")),
+        (DoubtKind::DroppedText, "1/0", with_steps("- script: >-\n    #!/bin/python\n    1/0")),
+        (DoubtKind::DroppedText, "false", with_steps("- command: sh\n  stdin: >\n    echo a\n    false")),
+        (DoubtKind::DroppedText, "false", with_steps("- command: |\n    echo a\n    false")),
+        (DoubtKind::DroppedText, "false", with_steps("- command: >\n    echo a\n    false")),
+        (DoubtKind::DroppedText, "false", with_steps("- command: \"echo a\\nfalse\"")),
+        (DoubtKind::Command, "done", with_steps("- script: if true; then false; done")),
     ] {
-        let scenario = read(&text).unwrap_or_else(|problems| panic!("{text}{problems:?}"));
-        let [doubt] = scenario.doubts()[..] else { panic!("{text}{:?}", scenario.doubts()) };
+        let scenario = read(text.replace("format: 2", "format: 1"))
+            .unwrap_or_else(|problems| panic!("{text}{problems:?}"));
+        let [doubt] = &scenario.cases[0].doubts[..] else { panic!("{text}{:?}", scenario.doubts()) };
         let marked: String =
             doubt.source.text.chars().skip(doubt.source.column - 1).take(doubt.source.length).collect();
         assert_eq!((doubt.kind, marked.as_str()), (kind, place), "{text}");
         assert!(!doubt.help.is_empty(), "{text}");
 
-        let problems = read(in_format_2(&text)).err().unwrap_or_else(|| panic!("{text} is accepted"));
+        let problems = read(&text).err().unwrap_or_else(|| panic!("{text} is accepted"));
         assert!(problems.len() == 1 && problems[0].message.contains(&doubt.message), "{problems:?}");
     }
 }
@@ -54,15 +63,19 @@ fn the_same_said_on_purpose_is_accepted() {
         "- expect: ns != '$' + '{{ ns }}'",
         "- expect: |-\n    ns != '' // why\n    && true",
         "- expect: >-\n    ns != 'http://a'\n    && true // why",
+        "- script: >-\n    kubectl get pods\n    -o name |\n    grep a &&\n    echo 'a\n    b'",
+        "- script: |\n    echo a \\\n      b\n    echo c",
+        "- command: >-\n    helm install a b\n    --set\n    a=b",
+        "- command: |\n    helm install a \\\n      b",
         "- kubectl: create configmap a --from-literal=a=${{ '${{ a }}' }}",
     ] {
-        read(in_format_2(&with_steps(steps))).unwrap_or_else(|problems| panic!("{steps}{problems:?}"));
+        read(with_steps(steps)).unwrap_or_else(|problems| panic!("{steps}{problems:?}"));
     }
 }
 
 #[test]
-fn the_built_in_scenarios_refuse_doubts() {
+fn the_built_in_scenarios_have_none() {
     for scenario in crate::spec::find(&[]).unwrap() {
-        assert!(scenario.cases.iter().all(|case| case.refuses_doubts), "{}", scenario.name);
+        assert!(scenario.doubts().is_empty(), "{}", scenario.name);
     }
 }

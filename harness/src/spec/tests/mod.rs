@@ -26,7 +26,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Scenario, Vec<Problem>> {
 
 /// A scenario with these keys.
 fn with_keys(keys: &str) -> String {
-    format!("format: 1\ntitle: A\n{keys}\n")
+    format!("format: 2\ntitle: A\n{keys}\n")
 }
 
 /// A scenario with two watches and one case, which has a claim after these steps.

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 
 use super::read;
 
-const SAMPLE: &str = r#"format: 1
+const SAMPLE: &str = r#"format: 2
 title: 端口 und Größe
 about: |
   One.
@@ -38,7 +38,7 @@ fn the_way_a_file_is_saved_changes_nothing() {
         format!("%YAML 1.2\n---\n{SAMPLE}---\n# nothing more\n"),
         SAMPLE.trim_end().to_owned(),
         SAMPLE.replace("as: got", "as:   got  # kept"),
-        SAMPLE.replace("format: 1", "\"format\": '1'").replace("1.30", "v1.30"),
+        SAMPLE.replace("format: 2", "\"format\": '2'").replace("1.30", "v1.30"),
     ] {
         let scenario = read(&text).unwrap_or_else(|problems| panic!("{text}\n{problems:#?}"));
         let case = &scenario.cases[0];
@@ -57,9 +57,9 @@ fn positions_count_characters_whatever_the_line_ends() {
 
 #[test]
 fn another_encoding_is_refused_by_name() {
-    let utf16 = "format: 1".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = "format: 2".encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (bytes, place) in
-        [(utf16, "a.yaml:1:2:"), (b"format: 1\ntitle: Gr\xf6\xdfe".to_vec(), "a.yaml:2:10:")]
+        [(utf16, "a.yaml:1:2:"), (b"format: 2\ntitle: Gr\xf6\xdfe".to_vec(), "a.yaml:2:10:")]
     {
         let shown = read(bytes).unwrap_err()[0].to_string();
         assert!(shown.contains("not UTF-8") && shown.starts_with(place), "{shown}");

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: A case that marks a node, and then hangs in a step or in its clean-up
 needs: {alone: true}
 watch:

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Cases that go on once the test has killed a node and the registry
 watch:
   marks: configmaps

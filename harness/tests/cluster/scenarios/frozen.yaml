@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: A case that never ends, with a disk and a frozen node to undo
 cases:
   - name: hangs

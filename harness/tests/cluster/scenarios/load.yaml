@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: An image of the engine's runs in the cluster
 watch:
   pods: pods

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: The API server answers
 cases:
   - name: answers

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Cases that wait while the test restarts the API server
 watch:
   marks: configmaps

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: A node has all that a scenario may rely on
 needs: {workers: 2}
 watch:

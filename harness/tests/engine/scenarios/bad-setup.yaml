@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: A setup that fails
 setup:
   - kubectl: get configmap missing

@@ -1,5 +1,5 @@
-# The tests run it in both formats. Only a cluster shows these doubts.
-format: 1
+# Only a cluster shows these doubts.
+format: 2
 title: Claims that hold by accident, and the same on purpose
 watch:
   maps: configmaps -l test=doubt

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: True claims, for each part of the format
 vars: {greeting: hello, count: 2}
 watch:
@@ -15,8 +15,8 @@ cases:
     steps:
       - {kubectl: replace -f flicker.yaml, as: flicker}
       - {eventually: value == 'brief', since: flicker, as: brief}
-      - {eventually: value == 'one', since: flicker, as: first}
-      - expect: value == 'one' && flicker.started < brief.at && first.at < brief.at
+      - {eventually: value == 'one', as: back}
+      - expect: value == 'one' && flicker.started < brief.at && brief.at < back.at
       - {consistently: value == 'one', for: 200ms}
   - name: a-mixture-of-two-watches-does-not-count
     # One of them learns of each change first.
@@ -30,7 +30,7 @@ cases:
       - expect: ended
   - name: a-value-stays-one-argument
     steps:
-      - let: {odd: "'a b; $(id) \\'\"${{ 1 }} --all'"}
+      - let: {odd: "'a b; $(id) \\'\"$' + '{{ 1 }} --all'"}
       - kubectl: create configmap b --from-literal=odd=${{ odd }}
       - {kubectl: "get configmap b -o jsonpath={.data.odd}", as: read}
       - expect: read.stdout == odd && read.code == 0

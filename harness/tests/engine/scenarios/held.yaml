@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: A namespace that a finalizer holds
 vars: {other: unset}
 cases:

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Each case has one false claim about a program or a partial manifest
 within: 2s
 procedures:

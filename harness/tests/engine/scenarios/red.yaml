@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: False claims, none of which may pass
 watch:
   maps: configmaps -l test=red
@@ -86,7 +86,7 @@ cases:
       - {kubectl: replace -f -, stdin: "${{ stale }}"}
   - name: type-error
     steps:
-      - eventually: value + 1 == 2
+      - eventually: size(value + 1) == 2
   - name: not-boolean
     steps:
       - eventually: size(maps)

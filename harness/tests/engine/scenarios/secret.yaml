@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: A case that handles secrets in every way, and fails
 watch:
   secret: secret/typed

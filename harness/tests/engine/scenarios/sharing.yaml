@@ -1,4 +1,4 @@
-format: 1
+format: 2
 title: Cases that must not meet, and what they may leave
 vars: {mark: unset}
 watch:
