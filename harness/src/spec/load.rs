@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::cases::{cases, one_line};
 use super::library::{self, Files};
 use super::place::File;
 use super::read::{Read, Reader};
 use super::rule::{self, Owner, WrittenRule};
 use super::{Exercise, Folder, Scenario, doubts, exercise, file, kuttl, limits, written, yaml};
-use crate::model::{Problem, ScenarioInfo, Source};
+use crate::model::{Problem, ScenarioInfo};
 
 pub type Loaded = Result<Scenario, Vec<Problem>>;
 
@@ -42,14 +40,12 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
         return Err(problems.finish());
     }
     cases.iter_mut().for_each(|case| case.doubts = doubts::find(case));
-    let refusing =
-        cases.iter().chain(exercise.iter().flat_map(|it| &it.parts)).filter(|case| case.refuses_doubts);
-    let refused = refusing.flat_map(|case| case.doubts.iter().map(|doubt| case.refusal(doubt)));
-    let refused: Vec<Problem> = in_order(refused, |it| it.source.as_deref());
-    if !refused.is_empty() {
+    let written: &written::Scenario = &files.own().written;
+    let refused: Vec<Problem> = doubts::as_mistakes(&cases, exercise.as_ref());
+    // A file of format 1 may be older than a doubt. It opens, and only the case is an error.
+    if !refused.is_empty() && written.format.as_ref().is_none_or(|format| format.0 > 1) {
         return Err(refused);
     }
-    let written: &written::Scenario = &files.own().written;
     let info = ScenarioInfo {
         title,
         about: written.about.clone().unwrap_or_default(),
@@ -68,12 +64,6 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
         exercise,
         rules,
     })
-}
-
-/// In the order of their files. A step that several cases share is doubted once.
-pub fn in_order<T>(doubts: impl Iterator<Item = T>, source: impl Fn(&T) -> Option<&Source>) -> Vec<T> {
-    let key = |doubt: &T| source(doubt).map(|it| (it.file.clone(), it.line, it.column));
-    doubts.unique_by(key).sorted_by_key(key).take(limits::PROBLEMS).collect()
 }
 
 fn read(root: &yaml::Node, reader: &mut Reader) -> Option<written::Scenario> {

@@ -28,12 +28,6 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// Those that the file alone shows.
-    pub fn doubts(&self) -> Vec<&Doubt> {
-        let cases = self.cases.iter().chain(self.exercise.iter().flat_map(|it| &it.parts));
-        super::load::in_order(cases.flat_map(|case| &case.doubts), |doubt| Some(&doubt.source))
-    }
-
     pub fn area(&self) -> Option<&str> {
         self.tags.first().map(String::as_str)
     }
@@ -79,8 +73,6 @@ pub struct Case {
     pub is_preparation: bool,
     /// Its own, and those that it imports.
     pub files: Vec<Arc<File>>,
-    /// It is in format 2, where a doubt is an error.
-    pub refuses_doubts: bool,
     /// Those that the file alone shows.
     pub doubts: Vec<Doubt>,
 }

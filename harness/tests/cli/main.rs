@@ -17,7 +17,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-const SCENARIO: &str = "format: 1\ntitle: Mine\ncases:\n  - {name: one, steps: [expect: ns != '']}\n  - {name: two, steps: [expect: ns != '']}\n";
+const SCENARIO: &str = "format: 2\ntitle: Mine\ncases:\n  - {name: one, steps: [expect: ns != '']}\n  - {name: two, steps: [expect: ns != '']}\n";
 
 /// A folder in which commands run.
 struct Folder(TempDir);

@@ -7,6 +7,7 @@ mod own_work;
 mod prepared;
 mod red;
 mod released;
+mod scripts;
 mod secrets;
 mod sharing;
 mod stopping;

@@ -17,6 +17,7 @@ pub async fn judge(steps: &mut Steps<'_>) -> Result<(), Fault> {
     let fixture @ Fixture { runner, planned, journal, watches, .. } = steps.fixture;
     let judge = async {
         let playing = async {
+            fixture.judge.begin()?;
             steps.phase(Phase::Setup, &planned.case.setup).await?;
             always::play(steps).await
         };

@@ -196,7 +196,7 @@ written! {
         "kubectl" kubectl: Arguments,
         /// Runs a program on this machine, without a shell. It has KUBECONFIG, NAMESPACE and the cluster's kubectl.
         "command" command: Line,
-        /// Runs this text through `sh -e`, as `command` would. Values go in by `env`.
+        /// Runs this text through `sh`, or what its `#!` line names. A failure anywhere in it fails the step. Values go in by `env`.
         "script" script: Located<String>,
         /// Creates these objects, or patches those that exist with these fields: a file, an object, or a list of those.
         "merge" merge: OneOrMore<Wanted>,

@@ -55,7 +55,8 @@ impl<'a> Call<'a> {
         // What `-f` means to another program is a guess, and its file may be private.
         inputs.retain(|input| input.stdin || spec.program == Program::Kubectl);
         let (prints_secrets, stdin) = (arguments.prints_secrets(secret), stdin.map(|input| input.text));
-        let invocation = Invocation { program: &spec.program, arguments, env, stdin, folder };
+        let invocation =
+            Invocation { program: &spec.program, arguments, env, stdin, folder, is_strict: spec.is_strict };
         let call =
             Self { fixture, step, spec, invocation, within: steps.within(step), manifests, prints_secrets };
         let command = Some(CommandReport { line: call.line(), inputs, ..CommandReport::default() });
@@ -142,7 +143,7 @@ impl<'a> Call<'a> {
             + &match &self.spec.program {
                 Program::Kubectl => format!("kubectl {}", secrets.line(&arguments.0)),
                 Program::Named => secrets.line(&arguments.0),
-                Program::Script(text) => format!("sh -ec {}", secrets.line(&[text.trim_end().to_owned()])),
+                Program::Script(text) => secrets.line(&crate::run::programs::script_line(text)),
             }
     }
 

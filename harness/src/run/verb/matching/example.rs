@@ -133,7 +133,7 @@ impl<'a> Example<'a> {
                 "if that is the point, name its `observedGeneration`",
             )
         });
-        Judged { holds: holds && !(doubt.is_some() && self.fixture.planned.case.refuses_doubts), like, doubt }
+        Judged { holds: holds && doubt.is_none(), like, doubt }
     }
 
     /// `None` if it holds. `when` ends the label.
