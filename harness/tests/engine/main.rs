@@ -10,6 +10,7 @@ mod prepared;
 mod pulls;
 mod red;
 mod released;
+mod scripts;
 mod secrets;
 mod sharing;
 mod stopping;

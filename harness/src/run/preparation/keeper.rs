@@ -121,7 +121,6 @@ async fn tell(notes: &Notes, steps: &Steps<'_>, played: Result<(), Fault>) -> Re
         &Given {
             namespace: namespace.clone(),
             secrets: journal.secrets.known(),
-            doubts: journal.conclude(None).doubts,
             fault: names.as_ref().err().map(|fault| failed(fault.clone(), journal)),
             names: names.unwrap_or_default(),
         },

@@ -13,7 +13,7 @@ use super::Prepared;
 use crate::cluster::Cluster;
 use crate::host::home;
 use crate::host::lock::{Lock, Mode, Wait};
-use crate::model::{Doubt, EventSink};
+use crate::model::EventSink;
 use crate::run::fixture::Fault;
 
 const FOLDER: &str = "before-all";
@@ -26,7 +26,6 @@ pub struct Given {
     pub namespace: String,
     pub names: IndexMap<String, Json>,
     pub secrets: BTreeSet<String>,
-    pub doubts: Vec<Doubt>,
     pub fault: Option<Fault>,
 }
 

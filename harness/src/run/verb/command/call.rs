@@ -8,7 +8,7 @@ use tokio::sync::watch::Receiver;
 use crate::host::process::Output;
 use crate::model::{CommandReport, HIDDEN, Input, StepReport, shorten};
 use crate::run::fixture::{Fault, Fixture, Variables};
-use crate::run::programs::{Background, Invocation, Printed, input};
+use crate::run::programs::{Background, Invocation, Printed, input, script_line};
 use crate::run::secrets::ChartValues;
 use crate::run::verb::Steps;
 use crate::spec::{Arguments, Command, Located, Program, Stdin, Step, replace_all};
@@ -60,7 +60,15 @@ impl<'a> Call<'a> {
         // On an existing cluster `default` is the user's, and only a `before-all` has leave to write there.
         let is_in_default: bool =
             spec.is_kuttl && (!runner.cluster.is_users() || fixture.planned.case.is_preparation);
-        let invocation = Invocation { program: &spec.program, arguments, env, stdin, folder, is_in_default };
+        let invocation = Invocation {
+            program: &spec.program,
+            arguments,
+            env,
+            stdin,
+            folder,
+            is_in_default,
+            is_strict: !spec.is_kuttl,
+        };
         let call = Self {
             fixture,
             step,
@@ -142,7 +150,7 @@ impl<'a> Call<'a> {
                 Program::Kubectl => format!("kubectl {}", secrets.line(&arguments.0)),
                 Program::Named => secrets.line(&arguments.0),
                 Program::Plain(text) => format!("sh -c {}", secrets.line(&[text.trim_end().to_owned()])),
-                Program::Script(text) => format!("sh -ec {}", secrets.line(&[text.trim_end().to_owned()])),
+                Program::Script(text) => secrets.line(&script_line(text)),
             }
     }
 
