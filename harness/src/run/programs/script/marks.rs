@@ -225,7 +225,8 @@ impl Marker<'_> {
         match (shell_source(&words), ranges, tree.documents.get(&start)) {
             // Some versions of xargs have no room for marks.
             (Some(Source::Argument(index)), ..) => {
-                if name == "xargs" || !self.quoted(ranges[index].clone(), false, inner) {
+                let is_marked: bool = name != "xargs" && self.quoted(ranges[index].clone(), false, inner);
+                if !is_marked {
                     self.insert(ranges[index].start, r"set\ -eu\;\ ");
                 }
             }
