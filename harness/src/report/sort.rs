@@ -67,11 +67,14 @@ impl Sort {
         let json =
             |holds: fn(Outline) -> bool| text.trim_start().starts_with('{') && read(&file).is_some_and(holds);
         let is_of_check = || starts(&[JUNIT, r#"<testsuite name="kubelore check""#]);
+        // Markdown invites notes at its end.
+        let last: &str = text.trim_end().lines().next_back().unwrap_or_default();
+        let ends = |line: &str| Regex::new(line).expect("it is a pattern").is_match(last);
         Ok(match self {
             Self::RunJson => json(|it| it.format.is_some() && each(it.runs, |run| run.provider.is_some())),
             Self::RunJunit => starts(&[JUNIT]) && !is_of_check(),
             Self::RunMarkdown => {
-                starts(&["^# kubelore on "]) && text.contains("\n| Cluster | Result | Time |")
+                starts(&["^# kubelore on "]) && text.contains("\n| Cluster | Result | Time |") && ends(r"^\|")
             }
             Self::RunHtml => {
                 starts(&[PAGE, "<title>kubelore on "]) && text.contains("<h1><span>kubelore on</span>")
@@ -81,7 +84,10 @@ impl Sort {
             }
             Self::FindingsSarif => json(|it| each(it.runs, |run| run.tool["driver"]["name"] == "kubelore")),
             Self::FindingsJunit => is_of_check(),
-            Self::FindingsMarkdown => starts(&[r"^# kubelore check\s+[0-9]+ objects?: "]),
+            Self::FindingsMarkdown => {
+                starts(&[r"^# kubelore check\s+[0-9]+ objects?: "])
+                    && ends("^(?:[0-9]+ objects?: |- Show: |- Proof: |```|And [0-9]+ more, )")
+            }
             Self::SitePage => starts(&[PAGE, SITE_SIGNATURE]),
         })
     }

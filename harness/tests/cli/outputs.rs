@@ -56,7 +56,9 @@ fn any_other_file_is_refused_before_any_work() {
     ];
     for (command, own) in OUTPUTS {
         let others = OUTPUTS.iter().filter(|(_, name)| *name != own).map(|(_, name)| released(name));
-        for content in others.chain(users.map(Vec::from)) {
+        let with_notes =
+            own.ends_with(".md").then(|| [released(own), b"\nMend by Friday.\n".into()].concat());
+        for content in others.chain(users.map(Vec::from)).chain(with_notes) {
             folder.write("mine", &content);
             folder.assert_refused(&format!("{command} mine"), "cannot write mine: it exists, and is no ");
             assert_eq!(fs::read(folder.path("mine")).unwrap(), content);

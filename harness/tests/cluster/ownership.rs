@@ -3,6 +3,7 @@
 use std::fs;
 
 use rustix::process::Signal;
+use serde_json::{Value, json};
 
 use crate::bystander::Bystander;
 use crate::machine::{Machine, fixture};
@@ -30,6 +31,39 @@ fn remains(them: &Bystander, round: &str) -> Vec<String> {
         line.split_once('/').map(|(kind, name)| format!("{}/{name}", kind.split('.').next().unwrap()))
     };
     all.lines().filter(|line| line.contains(round)).filter_map(short).collect()
+}
+
+/// It takes the CRD that the round `crowded` has left.
+fn data_that_others_have_in_a_cases_objects_stays(machine: &Machine, them: &Bystander) {
+    let create = |object: Value| them.shell(&format!("echo '{object}' | kubectl create -n shop -f -"));
+    them.shell("kubectl create namespace shop");
+    create(json!({"apiVersion": "crowded.test/v1", "kind": "Thing", "metadata": {"name": "theirs"}}));
+    create(
+        json!({"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": {"name": "kept"}, "provisioner": "kubelore/disk", "reclaimPolicy": "Retain"}),
+    );
+    for name in ["data-adopter-0", "doomed"] {
+        let spec = json!({"storageClassName": "kept", "accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Mi"}}});
+        create(
+            json!({"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": name}, "spec": spec}),
+        );
+    }
+    let await_bound = "kubectl wait --for=jsonpath={.status.phase}=Bound -n shop pvc/doomed --timeout=5m";
+    them.shell(await_bound);
+    let volume = them.shell("kubectl get -n shop pvc/doomed -o jsonpath={.spec.volumeName}");
+
+    let theirs = format!("--set=theirs={}", them.kubeconfig);
+    let ended = machine.run(&["run", "--workers=1", &fixture("scenarios/serves-others.yaml"), &theirs]);
+    let left = them.shell("kubectl get statefulsets,pvc -n shop -o jsonpath={.items[*].metadata.name}");
+    assert_eq!(left, "adopter data-adopter-0 data-keeper-0 doomed lent served", "{ended:?}");
+    for name in ["adopter", "data-keeper-0", "lent", "served"] {
+        ended.assert(0, &format!("/{name} -n shop, but it stays"));
+    }
+    ended.assert(0, "doomed -n shop; it is there again, but not what it held");
+    them.shell(await_bound);
+    assert_eq!(
+        them.shell(&format!("kubectl get pv {volume} -o jsonpath={{.spec.persistentVolumeReclaimPolicy}}")),
+        "Retain"
+    );
 }
 
 #[test]
@@ -75,6 +109,8 @@ fn a_bystander_loses_nothing_and_what_cases_made_goes() {
         them.shell("kubectl get serviceaccounts -n kubelore-identities -o name"),
         "serviceaccount/default"
     );
+
+    data_that_others_have_in_a_cases_objects_stays(&machine, &them);
 
     // As an existing cluster, it does not say who wrote what.
     let existing = format!("--kubeconfig={}", them.kubeconfig);

@@ -48,7 +48,7 @@ volume() {
   size=$(bytes "$request")
   case $class in kubelore-*-disk-??????-*) least=${class##*-} ;; *) least=16777216 ;; esac
   if [ "$size" -lt "$least" ]; then size=$least request=$least; fi
-  if [ -z "$node" ] && [ "${modes#*Many}" = "$modes" ] && make_disk "$name" "$size"; then
+  if [ -e /dev/disk/by-id/scsi-loop0 ] && [ "${modes#*Many}" = "$modes" ] && make_disk "$name" "$size"; then
     # A device's number is used again. Kubernetes tells volumes apart by all their ids, and finds them by the last.
     source="fc: {wwids: [$name, $device], fsType: ext4}"
   else
@@ -67,7 +67,7 @@ spec:
   accessModes: $modes
   volumeMode: $mode
   storageClassName: '$class'
-  persistentVolumeReclaimPolicy: Delete
+  persistentVolumeReclaimPolicy: $policy
   claimRef: ${claimant:-null}
   $source
 YAML
@@ -92,6 +92,7 @@ provide() {
       # An empty disk is no answer to a claim that asks for a certain one, or for a copy.
       case $other$provisioner in kubelore/disk*) ;; *) continue ;; esac
       [ ! -f "$disks/$name.made" ] || continue
+      policy=$(kubectl get storageclass "$class" --output 'jsonpath={.reclaimPolicy}') || continue
       [ -f "$disks/$name.yaml" ] || volume > "$disks/$name.yaml"
       if kubectl create --validate=false --filename "$disks/$name.yaml"; then : > "$disks/$name.made"; fi
     done
@@ -124,7 +125,7 @@ case $1 in
     done
     ;;
   volume)
-    name=$2 class=$2 owner=$3 request=1 modes='[ReadWriteOnce]' mode=Filesystem node=
+    name=$2 class=$2 owner=$3 request=1 modes='[ReadWriteOnce]' mode=Filesystem policy=Delete node=
     volume > "$disks/$name.yaml"
     cat "$disks/$name.yaml"
     ;;

@@ -1,13 +1,13 @@
-//! What else would be lost with an object that a case has made.
+//! What is in a namespace or a CRD, and whether that is the case's.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use anyhow::Result;
 use futures::future::try_join_all;
 use serde_json::Value as Json;
 
 use super::history::History;
-use super::objects::{self, Address, uid};
+use super::objects::{self, Address, is_claim, owners, uid};
 use crate::object::{items, name, terminating, word};
 use crate::observe::{Api, Resource, Target};
 
@@ -23,33 +23,14 @@ pub struct Contents<'a> {
 }
 
 impl Contents<'_> {
-    /// Why an object that the case has made is no longer its alone.
-    pub async fn reason_to_keep(&self, address: &Address, object: &Json) -> Result<Option<String>> {
-        if self.history.touched.contains(uid(object)) {
-            return Ok(Some("someone else has changed it".to_owned()));
-        } else if self.history.owners.contains(uid(object)) {
-            return Ok(Some("someone else has made it the owner of an object".to_owned()));
-        }
-        // An operator makes things for whoever asks it, and the volume of a claim holds the claim's data.
-        let is_for_an_owner: bool = self.is_made_for_its_owner(object);
-        let owners = items(&object["metadata"]["ownerReferences"]).iter().filter(|_| is_for_an_owner);
-        for owner in owners.chain(object.pointer("/spec/claimRef")) {
-            if let Some(other) = self.foreign(owner, object).await? {
-                return Ok(Some(format!("it serves {other}, which is not known to be the case's")));
-            }
-        }
-        let content: Vec<(Address, Json)> = self.of(address).await?;
-        let by_uid: HashMap<&str, &Json> = content.iter().map(|(_, it)| (uid(it), it)).collect();
-        for (inner, object) in &content {
-            if !self.is_as_good_as_gone(inner, object) && !self.is_the_cases(object, &by_uid).await? {
-                return Ok(Some(format!("it holds {inner}, which is not known to be the case's")));
+    /// The first thing that would go with a namespace or a CRD, and is not the case's.
+    pub async fn foreign_content(&self, address: &Address) -> Result<Option<Address>> {
+        for (inner, object) in self.of(address).await? {
+            if !self.is_as_good_as_gone(&inner, &object) && !self.is_the_cases(&object).await? {
+                return Ok(Some(inner));
             }
         }
         Ok(None)
-    }
-
-    fn is_made_for_its_owner(&self, object: &Json) -> bool {
-        items(&object["metadata"]["ownerReferences"]).iter().any(|owner| owner["controller"] == true)
     }
 
     /// What would go with a namespace or a CRD.
@@ -73,26 +54,24 @@ impl Contents<'_> {
         terminating(object) || address.namespace.as_ref().is_some_and(is_going)
     }
 
-    /// Or is derived from what is. An owner that is among `others` gets its own turn.
-    async fn is_the_cases(&self, object: &Json, others: &HashMap<&str, &Json>) -> Result<bool> {
-        if self.history.touched.contains(uid(object)) {
-            return Ok(false);
-        }
-        let owners: &[Json] = items(&object["metadata"]["ownerReferences"]);
-        let is_made: bool = self.made.contains(uid(object));
-        if is_made && !self.is_made_for_its_owner(object) {
-            return Ok(true);
-        }
-        for owner in owners.iter().filter(|owner| !others.contains_key(word(&owner["uid"]))) {
+    /// Or is derived from what is.
+    pub async fn is_the_cases(&self, object: &Json) -> Result<bool> {
+        for owner in owners(object) {
             if self.foreign(owner, object).await?.is_some() {
                 return Ok(false);
             }
         }
-        Ok(!owners.is_empty() || self.is_derived(object))
+        let is_own: bool =
+            !owners(object).is_empty() || self.made.contains(uid(object)) || self.is_derived(object);
+        // A claim that a StatefulSet has taken on is no less someone's.
+        let is_adopted: bool = is_claim(object)
+            && !self.made.contains(uid(object))
+            && !self.history.derived.contains_key(uid(object));
+        Ok(is_own && !is_adopted && self.history.reason_to_keep(object).is_none())
     }
 
     /// The object that a reference in `from` names, if it is there to stay, and is not the case's.
-    async fn foreign(&self, reference: &Json, from: &Json) -> Result<Option<Address>> {
+    pub async fn foreign(&self, reference: &Json, from: &Json) -> Result<Option<Address>> {
         let (mut reference, mut from): (Json, Json) = (reference.clone(), from.clone());
         // No real chain of owners is longer, and one that is a circle must end.
         for _ in 0..8 {
@@ -113,10 +92,10 @@ impl Contents<'_> {
                 return Ok(None);
             };
             let is_own: bool = self.made.contains(uid(&object)) || self.is_derived(&object);
-            match object.pointer("/metadata/ownerReferences/0") {
-                _ if self.history.touched.contains(uid(&object)) => return Ok(Some(address)),
-                Some(owner) if !is_own || self.is_made_for_its_owner(&object) => reference = owner.clone(),
-                _ => return Ok((!is_own).then_some(address)),
+            match owners(&object).first() {
+                _ if self.history.reason_to_keep(&object).is_some() => return Ok(Some(address)),
+                Some(owner) => reference = owner.clone(),
+                None => return Ok((!is_own).then_some(address)),
             }
             from = object;
         }
@@ -124,7 +103,7 @@ impl Contents<'_> {
     }
 
     /// What Kubernetes makes with no reference to its cause.
-    fn is_derived(&self, object: &Json) -> bool {
+    pub fn is_derived(&self, object: &Json) -> bool {
         let (own, metadata): (String, &Json) = (name(object), &object["metadata"]);
         let made = |kind: &'static str| {
             let all = self.history.made().map(|it| &it.essence);
@@ -140,16 +119,17 @@ impl Contents<'_> {
                 account == "default" || made("ServiceAccount").any(|it| name(it) == account)
             }
             "Endpoints" => made("Service").any(|it| name(it) == own),
-            "PersistentVolumeClaim" => made("StatefulSet").any(|set| {
-                let stem = own
-                    .rsplit_once('-')
-                    .filter(|(_, index)| index.parse::<u32>().is_ok())
-                    .unwrap_or_default()
-                    .0;
-                items(&set["spec"]["volumeClaimTemplates"])
-                    .iter()
-                    .any(|it| stem == format!("{}-{}", name(it), name(set)))
-            }),
+            "PersistentVolumeClaim" if self.history.derived.contains_key(uid(object)) => made("StatefulSet")
+                .any(|set| {
+                    let stem = own
+                        .rsplit_once('-')
+                        .filter(|(_, index)| index.parse::<u32>().is_ok())
+                        .unwrap_or_default()
+                        .0;
+                    items(&set["spec"]["volumeClaimTemplates"])
+                        .iter()
+                        .any(|it| stem == format!("{}-{}", name(it), name(set)))
+                }),
             _ => false,
         }
     }

@@ -7,10 +7,12 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::objects::{Address, Key, essence, uid};
+use super::objects::{
+    Address, DEFINITIONS, Key, claims_in, essence, has_controller, is_claim, owners, uid, unattended,
+};
 use super::write::{self, Effect, Write};
 use crate::cluster::{Audit, IDENTITIES};
-use crate::object::{items, terminating, word};
+use crate::object::{name, terminating, word};
 
 /// An object at one time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,8 +48,10 @@ enum Writer {
     OtherCase(String),
     /// As it puts things back.
     Kubelore,
+    /// Kubernetes itself, or an operator as it looks after its own objects.
     Controller,
-    Person,
+    /// A person, or a program with an account of its own.
+    Bystander,
 }
 
 #[derive(Default)]
@@ -56,14 +60,18 @@ pub struct History {
     pub namespaces: BTreeSet<String>,
     /// Oldest first.
     pub changes: IndexMap<Key, Vec<Change>>,
-    /// The UIDs of the objects that a person has created or changed.
-    pub touched: HashSet<String>,
-    /// The UIDs of those objects' owners, which would take them along.
-    pub owners: HashSet<String>,
+    /// Only kubelore's own requests are known, and nobody else's.
+    pub is_partial: bool,
+    /// Why an object is not the identities' to delete, by its UID.
+    kept: HashMap<String, &'static str>,
+    /// Those that someone else's pods were to use, with their namespaces.
+    used_claims: HashSet<(String, String)>,
+    /// The namespaces in which the identities may work for someone else's custom object.
+    served: HashSet<String>,
     /// The namespace of the other case that created an object, by the object's UID.
     pub makers: HashMap<String, String>,
-    /// The UIDs of the objects that controllers have created since the identities began, most of them for those.
-    pub derived: HashSet<String>,
+    /// What controllers have created since the identities began, most of it for those, by UID.
+    pub derived: HashMap<String, Address>,
     has_begun: bool,
     /// Those that the identities have created, as `NAMESPACE:NAME`.
     accounts: HashSet<String>,
@@ -101,12 +109,34 @@ impl History {
         self.changes.values().flatten().filter_map(Change::made)
     }
 
+    /// What the writes of others say against deleting an object.
+    pub fn reason_to_keep(&self, object: &Json) -> Option<&'static str> {
+        let place = (word(&object["metadata"]["namespace"]).to_owned(), name(object));
+        let last = || {
+            self.changes
+                .values()
+                .flatten()
+                .filter_map(|it| it.after.as_ref())
+                .rfind(|it| it.uid == uid(object))
+        };
+        if is_claim(object) && self.used_claims.contains(&place) {
+            Some("someone else's pod has used it")
+        } else if self.is_partial
+            && last().is_some_and(|it| unattended(&it.essence) != unattended(&essence(object)))
+        {
+            Some("it has been changed since, and it is not known by whom")
+        } else {
+            self.kept.get(uid(object)).copied()
+        }
+    }
+
     pub fn follow(&mut self, write: Write) {
         if write.address.home().is_some_and(|home| self.namespaces.contains(home)) {
             self.has_begun = true;
             return;
         }
-        let (writer, key) = (self.writer(&write), write.address.key());
+        let key: Key = write.address.key();
+        let writer: Writer = self.writer(&write, self.latest.get(&key).and_then(Option::as_ref));
         let Write { address, effect, answer, .. } = write;
         let known: Option<Option<Version>> = self.latest.remove(&key);
         let is_unknown: bool = known.is_none() && effect != Effect::Created;
@@ -126,13 +156,10 @@ impl History {
             }
         }
         match (writer, &before, &after) {
-            (Writer::Person, _, Some(after)) if before.as_ref() != Some(after) => {
-                self.touched.insert(after.uid.clone());
-                let owners: &[Json] = items(&after.essence["metadata"]["ownerReferences"]);
-                self.owners.extend(owners.iter().map(|owner| word(&owner["uid"]).to_owned()));
-            }
+            (Writer::Bystander, _, Some(after)) => self.note_bystander(&address, after),
+            (Writer::Own, _, Some(after)) => self.note_service(&address, effect, after),
             (Writer::Controller, _, Some(after)) if effect == Effect::Created && self.has_begun => {
-                self.derived.insert(after.uid.clone());
+                self.derived.insert(after.uid.clone(), address.clone());
             }
             (Writer::OtherCase(namespace), _, Some(after)) if effect == Effect::Created => {
                 self.makers.insert(after.uid.clone(), namespace);
@@ -154,23 +181,75 @@ impl History {
         }
     }
 
-    fn writer(&self, write: &Write) -> Writer {
-        const KUBERNETES: [&str; 4] = ["system:node:", "system:kube-", "system:apiserver", "system:k3s-"];
-        let Some(account) = write.user.strip_prefix("system:serviceaccount:") else {
-            // The script that provides disks has the cluster's own kubeconfig.
-            let is_provisioned: bool = write.effect == Effect::Created
-                && write.answer["metadata"]["annotations"]["pv.kubernetes.io/provisioned-by"].is_string();
-            return match is_provisioned || KUBERNETES.iter().any(|start| write.user.starts_with(start)) {
-                true => Writer::Controller,
-                false if write.is_kubelores => Writer::Kubelore,
-                false => Writer::Person,
-            };
+    /// Also a write that changes nothing: whoever applies an object takes it for theirs.
+    fn note_bystander(&mut self, address: &Address, after: &Version) {
+        self.kept.insert(after.uid.clone(), "someone else has written to it");
+        for owner in owners(&after.essence) {
+            self.kept
+                .insert(word(&owner["uid"]).to_owned(), "someone else has made it the owner of an object");
+        }
+        let Some(namespace) = &address.namespace else { return };
+        self.used_claims
+            .extend(claims_in(&after.essence).into_iter().map(|it| (namespace.clone(), it.to_owned())));
+        if self.changes.contains_key(&(DEFINITIONS.to_owned(), None, address.type_name())) {
+            self.served.insert(namespace.clone());
+        }
+    }
+
+    /// An operator may leave the owner off a claim or a Secret, just so that its data outlasts that.
+    fn note_service(&mut self, address: &Address, effect: Effect, after: &Version) {
+        let (Some(namespace), object) = (&address.namespace, &after.essence) else { return };
+        if effect != Effect::Created {
+            if address.resource().is_custom() && !self.made().any(|made| made.uid == after.uid) {
+                self.served.insert(namespace.clone());
+            }
+        } else if self.served.contains(namespace)
+            && owners(object).is_empty()
+            && (is_claim(object) || object["kind"] == "Secret")
+        {
+            self.kept.insert(after.uid.clone(), "an operator may have made it for someone else's object");
+        }
+    }
+
+    fn writer(&self, write: &Write, before: Option<&Version>) -> Writer {
+        const KUBERNETES: [&str; 5] = [
+            "system:node:",
+            "system:kube-",
+            "system:apiserver",
+            "system:k3s-",
+            "system:serviceaccount:kube-system:",
+        ];
+        let Write { user, answer, effect, .. } = write;
+        let account: Option<&str> = user.strip_prefix("system:serviceaccount:");
+        let home: &str = match account.and_then(|it| it.split_once(':')).unwrap_or_default() {
+            (IDENTITIES, name) => name,
+            (namespace, _) => namespace,
         };
-        let (namespace, name) = account.split_once(':').unwrap_or_default();
-        match if namespace == IDENTITIES { name } else { namespace } {
-            home if self.namespaces.contains(home) || self.accounts.contains(account) => Writer::Own,
-            home if home.starts_with("kubelore-") => Writer::OtherCase(home.to_owned()),
-            _ => Writer::Controller,
+        // The script that provides disks has the cluster's own kubeconfig.
+        let is_provisioned: bool = *effect == Effect::Created
+            && answer["metadata"]["annotations"]["pv.kubernetes.io/provisioned-by"].is_string();
+        // A webhook gets its certificate from an operator, and must not stay for that.
+        let is_routine = || {
+            has_controller(answer)
+                || write.address.is_guard()
+                || before.is_some_and(|it| {
+                    it.essence != essence(answer) && unattended(&it.essence) == unattended(&essence(answer))
+                })
+                || write.is_of_status
+        };
+        if self.namespaces.contains(home) || account.is_some_and(|it| self.accounts.contains(it)) {
+            Writer::Own
+        } else if home.starts_with("kubelore-") {
+            Writer::OtherCase(home.to_owned())
+        } else if is_provisioned
+            || KUBERNETES.iter().any(|it| user.starts_with(it))
+            || (account.is_some() && is_routine())
+        {
+            Writer::Controller
+        } else if write.is_kubelores {
+            Writer::Kubelore
+        } else {
+            Writer::Bystander
         }
     }
 

@@ -10,6 +10,7 @@ mod census;
 mod content;
 mod history;
 mod identity;
+mod needs;
 mod note;
 mod objects;
 mod plan;

@@ -85,6 +85,7 @@ impl Note {
         let Content { since, requests, .. } = self.content.lock().clone();
         let Some(audit) = &runner.cluster.audit else {
             let mut history: History = History::new(&identities);
+            history.is_partial = true;
             requests
                 .into_iter()
                 .filter(|(by, _)| identities.contains(by))

@@ -21,6 +21,7 @@ const DERIVED: [&str; 6] = [
     "csinodes",
     "resourceslices",
 ];
+pub const DEFINITIONS: &str = "customresourcedefinitions.apiextensions.k8s.io";
 const NOT_IN_A_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b':');
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,7 +62,12 @@ impl Address {
     }
 
     pub fn is_definition(&self) -> bool {
-        self.type_name() == "customresourcedefinitions.apiextensions.k8s.io"
+        self.type_name() == DEFINITIONS
+    }
+
+    /// Whether it has the API server ask another, which may be gone.
+    pub fn is_guard(&self) -> bool {
+        ["admissionregistration.k8s.io", "apiregistration.k8s.io"].contains(&self.resource().group())
     }
 
     /// The namespace that it is, or is in.
@@ -112,6 +118,38 @@ pub fn editable(all: &[Resource], namespaced: bool) -> Vec<Resource> {
 
 pub fn uid(object: &Json) -> &str {
     word(&object["metadata"]["uid"])
+}
+
+pub fn owners(object: &Json) -> &[Json] {
+    items(&object["metadata"]["ownerReferences"])
+}
+
+pub fn has_controller(object: &Json) -> bool {
+    owners(object).iter().any(|owner| owner["controller"] == true)
+}
+
+pub fn is_claim(object: &Json) -> bool {
+    object["kind"] == "PersistentVolumeClaim"
+}
+
+/// Those that a pod names, or a template of pods at any depth.
+pub fn claims_in(json: &Json) -> Vec<&str> {
+    let inner = items(json).iter().chain(json.as_object().into_iter().flat_map(|map| map.values()));
+    inner.flat_map(claims_in).chain(json["claimName"].as_str()).collect()
+}
+
+/// An essence without what a controller adds to an object that it looks after.
+pub fn unattended(essence: &Json) -> Json {
+    let mut own: Json = essence.clone();
+    for (map, key) in
+        [("/metadata", "finalizers"), ("/spec", "volumeName"), ("/spec", "claimRef"), ("", "secrets")]
+    {
+        own.pointer_mut(map).and_then(Json::as_object_mut).and_then(|map| map.shift_remove(key));
+    }
+    let notes = essence["metadata"]["annotations"].as_object().into_iter().flatten();
+    let notes = notes.filter(|(key, _)| !key.contains(".kubernetes.io/") || key.starts_with("kubectl."));
+    own["metadata"]["annotations"] = notes.map(|(key, it)| (key, it.clone())).collect();
+    own
 }
 
 /// Without what the API server and the controllers write.

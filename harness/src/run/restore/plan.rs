@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::Value as Json;
 
 use super::history::{Change, Version};
-use super::objects::{essence, uid};
+use super::objects::{essence, has_controller, uid};
 use crate::object::{items, terminating};
 
 #[derive(Debug, Default, PartialEq)]
@@ -25,6 +25,7 @@ pub fn plan(changes: &[Change], now: Option<&Json>) -> Plan {
         }
         object
     };
+    // A controller will make another, if one is wanted.
     let mut deleted = changes.iter().filter(|it| it.after.is_none()).filter_map(|it| it.before.as_ref());
     let create: Option<Version> = (deleted.find(|it| !is_made(&it.uid) && !has_controller(&it.essence)))
         .map(|it| Version { uid: it.uid.clone(), essence: reverted(it.essence.clone(), &it.uid) });
@@ -37,11 +38,6 @@ pub fn plan(changes: &[Change], now: Option<&Json>) -> Plan {
         }
         _ => Plan { create, ..Plan::default() },
     }
-}
-
-/// That will make another, if one is wanted.
-fn has_controller(object: &Json) -> bool {
-    items(&object["metadata"]["ownerReferences"]).iter().any(|owner| owner["controller"] == true)
 }
 
 /// Takes back each field and each item that went from `before` to `after`, unless it has been changed again since.

@@ -112,6 +112,34 @@ fn what_kubelore_puts_back_stays_its_makers_and_no_other_object_of_that_name_doe
 }
 
 #[test]
+fn another_account_takes_an_object_over_unless_it_only_looks_after_it() {
+    let made = object("Secret", "shop/login", "1");
+    let is_kept = |user: &str, now: &Json| {
+        history(&[event(OWN, "create", &made), event(user, "patch", now)]).reason_to_keep(now).is_some()
+    };
+    let (mut finalized, filled) = (made.clone(), with(made.clone(), "data", json!({"key": "theirs"})));
+    finalized["metadata"]["finalizers"] = json!(["theirs"]);
+    let account = "system:serviceaccount:delivery:sync";
+    assert!(is_kept(account, &filled) && is_kept(account, &made) && is_kept(PERSON, &made));
+    assert!(!is_kept(account, &finalized) && !is_kept("system:serviceaccount:kube-system:any", &filled));
+}
+
+#[test]
+fn without_a_log_any_change_but_a_controllers_keeps_an_object() {
+    let made = object("PersistentVolumeClaim", "shop/data", "1");
+    let mut history = History::default();
+    history.is_partial = true;
+    history.add(change(None, Some(&made)));
+    let (mut annotated, mut labelled) = (made.clone(), made.clone());
+    annotated["metadata"]["annotations"] = json!({"pv.kubernetes.io/bind-completed": "yes"});
+    labelled["metadata"]["labels"] = json!({"team": "theirs"});
+    assert_eq!(
+        [made, annotated, labelled].map(|it| history.reason_to_keep(&it).is_some()),
+        [false, false, true]
+    );
+}
+
+#[test]
 fn only_the_very_object_that_the_case_made_is_deleted() {
     let (made, other) = (object("Role", "a", "1"), object("Role", "a", "2"));
     let (created, deleted) = (change(None, Some(&made)), change(Some(&made), None));

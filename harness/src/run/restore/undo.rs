@@ -11,7 +11,7 @@ use tokio::time::timeout;
 
 use super::content::Contents;
 use super::history::{Change, History};
-use super::objects::{self, Address, uid};
+use super::objects::{self, Address, is_claim, owners, uid, unattended};
 use super::plan::{Plan, plan};
 use crate::host::retry;
 use crate::object::{name, terminating, word};
@@ -19,6 +19,7 @@ use crate::observe::{Api, Resource, refusal};
 use crate::run::namespace;
 use crate::run::runner::Runner;
 
+const CLAIMS: &str = "persistentvolumeclaims";
 /// A kubelet and the controllers write a node too.
 const WRITE_RACES: usize = 10;
 /// For a controller to let go of the objects of a CRD that is being deleted.
@@ -57,11 +58,9 @@ enum Stage {
 }
 
 fn stage_of_deletion(address: &Address) -> Stage {
-    match address.resource() {
-        it if ["admissionregistration.k8s.io", "apiregistration.k8s.io"].contains(&it.group()) => {
-            Stage::DeleteGuards
-        }
-        it if it.is_custom() || address.is_definition() => Stage::DeleteCustom,
+    match address {
+        _ if address.is_guard() => Stage::DeleteGuards,
+        _ if address.resource().is_custom() || address.is_definition() => Stage::DeleteCustom,
         _ => Stage::DeleteRest,
     }
 }
@@ -99,7 +98,24 @@ pub async fn undo(
         }
         all = open;
     }
+    for address in history.derived.values().filter(|it| it.plural == CLAIMS && wanted(it)) {
+        let claim: Option<Json> = api.get_if_there(&address.path()).await?;
+        if claim.is_some_and(|it| !terminating(&it) && owners(&it).is_empty() && undo.0.is_derived(&it)) {
+            left.push(spared(address, "Kubernetes made it for a StatefulSet, and keeps such a claim"));
+        }
+    }
     Ok(left)
+}
+
+fn spared(address: &Address, why: &str) -> Left {
+    let notice: String =
+        format!("a case brought {address}, but it stays: {why}\nto remove it: kubectl delete {address}");
+    Left { address: address.clone(), notice, is_failure: false }
+}
+
+/// A claim's volume has been released, and would never be bound to the new one.
+fn anew(essence: Json) -> Json {
+    if is_claim(&essence) { unattended(&essence) } else { essence }
 }
 
 fn failure(address: &Address, why: &str) -> Left {
@@ -138,7 +154,7 @@ impl Undo<'_> {
                 (Stage::Recreate, Plan { create: Some(old), .. }, now) => {
                     // It came of a case that is over, and nobody would remove it again.
                     let History { derived, makers, .. } = self.0.history;
-                    if derived.contains(&old.uid)
+                    if derived.contains_key(&old.uid)
                         || makers.get(&old.uid).is_some_and(|it| !self.0.live.contains(it))
                     {
                         return Ok(None);
@@ -151,7 +167,7 @@ impl Undo<'_> {
                     api.write(
                         Method::POST,
                         &Address { api_version, ..address.clone() }.collection(),
-                        &old.essence,
+                        &anew(old.essence),
                     )
                     .await
                 }
@@ -161,8 +177,8 @@ impl Undo<'_> {
             };
             races += 1;
             if races == WRITE_RACES || !written.as_ref().is_err_and(|error| refusal(error) == Some(409)) {
-                let is_emptied: bool =
-                    stage == Stage::Recreate && (address.is_namespace() || address.is_definition());
+                let is_emptied: bool = stage == Stage::Recreate
+                    && (address.is_namespace() || address.is_definition() || address.plural == CLAIMS);
                 let notice: String =
                     format!("a case deleted {address}; it is there again, but not what it held");
                 return written.map(|_| {
@@ -182,10 +198,7 @@ impl Undo<'_> {
             reason => reason?,
         };
         if let Some(reason) = reason {
-            let notice = format!(
-                "a case made {address}, but it stays: {reason}\nto remove it: kubectl delete {address}"
-            );
-            return Ok(Some(Left { address: address.clone(), notice, is_failure: false }));
+            return Ok(Some(spared(address, &reason)));
         }
         // A Job's pods would stay otherwise.
         let options: Json = json!({"preconditions": {"uid": uid(object)}, "propagationPolicy": "Background"});

@@ -21,6 +21,7 @@ pub struct Write {
     pub is_kubelores: bool,
     pub address: Address,
     pub effect: Effect,
+    pub is_of_status: bool,
     /// The server's answer: the object or, to some clients, only its metadata or its scale.
     pub answer: Json,
 }
@@ -61,7 +62,7 @@ pub fn of_line(line: &[u8]) -> Vec<Write> {
         }
         let (user, is_kubelores) =
             (word(&event["user"]["username"]).to_owned(), event["userAgent"] == USER_AGENT);
-        Write { user, is_kubelores, address, effect, answer }
+        Write { user, is_kubelores, address, effect, is_of_status: target["subresource"] == "status", answer }
     };
     let answers: Vec<Json> =
         if verb == "deletecollection" { items(&answer["items"]).to_vec() } else { vec![answer] };

@@ -30,6 +30,11 @@ pub async fn play(verb: &Merge, step: &Step, steps: &mut Steps<'_>) -> Result<Fi
 
 async fn merge(object: &Json, verb: &Merge, step: &Step, steps: &mut Steps<'_>) -> Result<(), Fault> {
     let fixture @ Fixture { api, journal, runner, namespace, identity, .. } = steps.fixture;
+    if object["items"].is_array() {
+        return Err(Fault::error(
+            "kubectl would take an object with `items` for a list of others, and create those",
+        ));
+    }
     let resource: Resource = resource(object, fixture, Instant::now() + steps.within(step)).await?;
     let mut address: Address = Address::of(&resource, object);
     let named: Option<String> = address.namespace.take().filter(|it| resource.namespaced && !it.is_empty());
