@@ -40,7 +40,7 @@ const SEQUENCES: &str = "initContainers envFrom nameservers searches ipFamilies 
 
 impl Path {
     /// Whether its last key but `skipped` is among `keys`.
-    fn has(&self, skipped: usize, keys: &str) -> bool {
+    pub(super) fn has(&self, skipped: usize, keys: &str) -> bool {
         self.keys().nth_back(skipped).is_some_and(|key| listed(keys, key))
     }
 
@@ -48,7 +48,7 @@ impl Path {
         self.has(0, keys) || self.has(1, keys)
     }
 
-    fn is_item(&self) -> bool {
+    pub(super) fn is_item(&self) -> bool {
         matches!(self.0.last(), Some(Part::Index(_)))
     }
 
@@ -114,13 +114,13 @@ impl Path {
     }
 
     /// Whether it leads to a quantity, in one of Kubernetes' own objects or in another.
-    fn is_quantity(&self, is_built_in: bool) -> bool {
+    pub(super) fn is_quantity(&self, is_built_in: bool) -> bool {
         let is_own =
             || self.is_or_is_in(OWN_QUANTITIES) || (self.has(0, "value") && self.has(1, "target current"));
         (self.is_or_is_in(QUANTITIES) || (is_built_in && is_own())) && !self.is_text()
     }
 
-    fn is_text(&self) -> bool {
+    pub(super) fn is_text(&self) -> bool {
         self.is_or_is_in(FREE_MAPS) || self.is_or_is_in(TEXTS)
     }
 

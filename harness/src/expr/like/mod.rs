@@ -1,6 +1,8 @@
 //! Whether an object is like an example, which is a partial manifest; and where it is not.
 
 mod fields;
+mod filled;
+mod near;
 
 use std::fmt;
 
@@ -16,9 +18,10 @@ const IDENTITIES: [&str; 5] = ["name", "type", "key", "port", "containerPort"];
 const NO_STATUS: &str = "it has no status yet";
 const NO_BLOCK: &str = "nothing has written the block that the field is in";
 const LEFT_OUT: &str = "the field is absent, which may or may not mean that value";
-const ENCODING: &str = "one is the base64 of the other";
 const TYPE: &str = "they differ only in their type";
-const ORDER: &str = "the flags are all there, but not side by side in this order";
+const ORDER: &str = "they are all there, but in another order or form";
+const FILLED_IN: &str = "that is what the cluster fills in for a blank";
+const OVERRIDDEN: &str = "a later variable of the same name overrides it";
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, serde::Serialize, schemars::JsonSchema, strum::EnumString,
@@ -65,8 +68,8 @@ pub struct Difference {
 pub fn differences(object: &Json, example: &Json, likeness: Likeness) -> Vec<Difference> {
     let built_in: Option<&str> =
         object["kind"].as_str().filter(|_| openapi::is_built_in(word(&object["apiVersion"])));
-    let mut comparison =
-        Comparison { path: Path::default(), likeness, built_in, is_whole: object["apiVersion"].is_string() };
+    let is_whole = object["apiVersion"].is_string();
+    let mut comparison = Comparison { path: Path::default(), likeness, example, built_in, is_whole };
     if built_in == Some("Secret") && likeness != Likeness::Letter {
         return comparison.of(object, &fields::as_stored(example.clone()), &Json::Null);
     }
@@ -81,6 +84,7 @@ pub fn undecided(differences: &[Difference]) -> Option<&Difference> {
 struct Comparison<'a> {
     path: Path,
     likeness: Likeness,
+    example: &'a Json,
     /// The kind, if it is a whole object of Kubernetes' own.
     built_in: Option<&'a str>,
     /// It is an object of any kind, and no part of one or other JSON, where an absent key may be a misspelt one.
@@ -90,6 +94,18 @@ struct Comparison<'a> {
 impl Comparison<'_> {
     /// `block` is the map that has `found`, or null if that is absent as well.
     fn of(&mut self, found: &Json, wanted: &Json, block: &Json) -> Vec<Difference> {
+        if self.likeness != Likeness::Letter && found != wanted {
+            let (example, kind) = (self.example, self.built_in.unwrap_or_default());
+            let is_manifest = filled::is_manifest(example);
+            if is_manifest && self.path.is_status() && filled::has_generated_status(example, kind) {
+                return Vec::new();
+            }
+            // The rest of a custom resource is not the server's to fill in.
+            let is_known = self.built_in.is_some() || !self.is_whole || self.path.has(1, "metadata");
+            if is_known && self.path.is_filled_in(found, wanted, block, example) {
+                return Vec::from_iter((!is_manifest).then(|| self.unsure(found, wanted, FILLED_IN)));
+            }
+        }
         let is_like: bool = match (found, wanted) {
             (Json::Array(all), Json::Array(wanted)) if self.is_exact() || wanted.is_empty() => {
                 if all.len() == wanted.len() {
@@ -115,7 +131,7 @@ impl Comparison<'_> {
                 self.built_in.is_some_and(|kind| self.path.is_plain_map(kind))
             }
             (Json::Null, Json::Object(_)) if self.path.is_status() => {
-                let unsaid = Difference { doubt: Some(NO_STATUS), ..self.difference(found, wanted) };
+                let unsaid = self.unsure(found, wanted, NO_STATUS);
                 return vec![if is_blank(wanted) { unsaid } else { self.difference(found, wanted) }];
             }
             (Json::Object(_) | Json::Null, Json::Object(fields)) => return self.fields(found, fields),
@@ -125,7 +141,7 @@ impl Comparison<'_> {
             (Json::Array(_), Json::Array(wanted)) => return self.list(found, wanted),
             (Json::Null, Json::Null) => true,
             (Json::Null, Json::Bool(truth)) if self.path.may_default_to(*truth) => {
-                return vec![Difference { doubt: Some(LEFT_OUT), ..self.difference(found, wanted) }];
+                return vec![self.unsure(found, wanted, LEFT_OUT)];
             }
             (Json::Null, _) if is_zero(wanted) => return Vec::from_iter(self.absence(wanted, block)),
             _ => return Vec::from_iter(self.scalar(found, wanted)),
@@ -139,6 +155,10 @@ impl Comparison<'_> {
 
     fn difference(&self, found: &Json, wanted: &Json) -> Difference {
         Difference { path: self.path.clone(), wanted: wanted.clone(), found: found.clone(), doubt: None }
+    }
+
+    fn unsure(&self, found: &Json, wanted: &Json, why: &'static str) -> Difference {
+        Difference { doubt: Some(why), ..self.difference(found, wanted) }
     }
 
     fn under(&mut self, part: Part, found: &Json, wanted: &Json, block: &Json) -> Vec<Difference> {
@@ -156,10 +176,17 @@ impl Comparison<'_> {
         // The server gives a new object a blank status, by which no controller has counted anything.
         let is_unsaid: bool = self.likeness != Likeness::Letter && self.path.is_status() && is_blank(found);
         let block: &Json = if is_unsaid { &Json::Null } else { found };
-        wanted
-            .iter()
-            .flat_map(|(key, it)| self.under(Part::Key(key.clone()), &found[key], it, block))
-            .collect()
+        let mut differences: Vec<Difference> = Vec::new();
+        for (key, it) in wanted {
+            let own = self.under(Part::Key(key.clone()), &found[key], it, block);
+            let mut keys = found.as_object().into_iter().flat_map(Map::keys);
+            let is_pattern = self.likeness != Likeness::Letter
+                && found[key].is_null()
+                && keys.any(|own| near::fits_as_pattern(own, key));
+            let doubt = is_pattern.then_some(near::PATTERN);
+            differences.extend(own.into_iter().map(|it| Difference { doubt: it.doubt.or(doubt), ..it }));
+        }
+        differences
     }
 
     /// Of a field that is not there, from zero, `false`, `""` or `[]`.
@@ -180,45 +207,52 @@ impl Comparison<'_> {
         }
         let [one, other] =
             [found, wanted].map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
-        let doubt: Option<&str> = if self.path.is_same_quantity([&one, &other], self.built_in.is_some()) {
+        let is_encoded = self.built_in.is_some_and(|kind| self.path.is_encoded(kind)) && found.is_string();
+        if self.path.is_same_quantity([&one, &other], self.built_in.is_some())
+            || (is_encoded && decoded(&one).is_some_and(|own| Some(own) == decoded(&other)))
+        {
             return None;
-        } else if self.built_in.is_some_and(|kind| self.path.is_encoded(kind)) && found.is_string() {
-            let [own, meant] = [&one, &other].map(|text| decoded(text));
-            if own.is_some() && own == meant {
-                return None;
-            }
-            let is_mixed_up: bool =
-                own.as_deref() == Some(other.as_bytes()) || meant.as_deref() == Some(one.as_bytes());
-            is_mixed_up.then_some(ENCODING)
+        }
+        let doubt: Option<&str> = if found.is_null() {
+            None
+        } else if found.is_string() != wanted.is_string() && one.eq_ignore_ascii_case(&other) {
+            Some(TYPE)
+        } else if wanted.is_null() || found.is_object() || found.is_array() {
+            None
         } else {
-            let is_same_word: bool =
-                found.is_string() != wanted.is_string() && one.eq_ignore_ascii_case(&other);
-            (is_same_word && !found.is_null()).then_some(TYPE)
+            self.path.why_near(&one, &other, self.is_whole)
         };
         Some(Difference { doubt, ..self.difference(found, wanted) })
     }
 
     fn list(&mut self, list: &Json, wanted: &[Json]) -> Vec<Difference> {
         let (found, unordered): (&[Json], Vec<Difference>) = (items(list), self.subset(list, wanted));
-        if !unordered.is_empty() && undecided(&unordered).is_none() {
-            return unordered;
-        }
-        let is_in_order: bool = if self.path.is_words() {
+        let is_unlike = !unordered.is_empty() && undecided(&unordered).is_none();
+        let doubt: Option<&str> = if self.path.is_words() {
             // A word that is skipped may be the value of the flag before it.
-            found.windows(wanted.len()).any(|run| {
+            if found.windows(wanted.len()).any(|run| {
                 run.iter().zip(wanted).enumerate().all(|(index, (own, it))| self.may_fit(index, own, it))
-            })
-        } else if self.path.is_sequence() {
-            let mut rest = found.iter();
-            wanted.iter().enumerate().all(|(index, it)| rest.any(|own| self.may_fit(index, own, it)))
+            }) {
+                return unordered;
+            }
+            near::may_have_words(found, wanted).then_some(ORDER)
+        } else if !is_unlike && self.path.is_sequence() && !self.has_in_order(found, wanted) {
+            Some(ORDER)
+        } else if !is_unlike && self.path.is_field("env") && !self.has_in_effect(found, wanted) {
+            Some(OVERRIDDEN)
         } else {
-            true
-        };
-        if is_in_order {
             return unordered;
-        }
-        let are_flags: bool = wanted.iter().all(|it| word(it).starts_with('-'));
-        vec![Difference { doubt: are_flags.then_some(ORDER), ..self.difference(list, &wanted.into()) }]
+        };
+        vec![Difference { doubt, ..self.difference(list, &wanted.into()) }]
+    }
+
+    fn has_in_order(&mut self, found: &[Json], wanted: &[Json]) -> bool {
+        let mut rest = found.iter();
+        wanted.iter().enumerate().all(|(index, it)| rest.any(|own| self.may_fit(index, own, it)))
+    }
+
+    fn has_in_effect(&mut self, found: &[Json], wanted: &[Json]) -> bool {
+        in_effect(wanted).all(|(index, it)| in_effect(found).any(|(_, own)| self.may_fit(index, own, it)))
     }
 
     fn may_fit(&mut self, index: usize, found: &Json, wanted: &Json) -> bool {
@@ -249,6 +283,13 @@ impl Comparison<'_> {
         }
         differences
     }
+}
+
+/// Of variables with one name, only the last.
+fn in_effect(variables: &[Json]) -> impl Iterator<Item = (usize, &Json)> {
+    variables.iter().enumerate().filter(|(index, it)| {
+        it["name"].is_null() || variables[index + 1..].iter().all(|later| later["name"] != it["name"])
+    })
 }
 
 fn is_zero(value: &Json) -> bool {

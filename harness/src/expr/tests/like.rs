@@ -93,6 +93,7 @@ fn an_empty_map_is_like_what_the_server_makes_of_it() {
 fn a_list_has_an_order_where_that_has_a_meaning() {
     let (args, inits) =
         ("args: [--min, '9', --max, '1', -v]", "initContainers: [{name: a}, {name: b}, {name: c}]");
+    let twice = "env: [{name: A, value: old}, {name: A, value: new}]";
     assert_rows(
         POD,
         SUBSET,
@@ -102,9 +103,17 @@ fn a_list_has_an_order_where_that_has_a_meaning() {
             (args, "args: [--min, '1']", "args"),
             (args, "args: [-v, --min]", "args?"),
             (args, "args: [--min, 9]", "args[1]?"),
-            ("command: [cp, a, b]", "command: [cp, b, a]", "command"),
+            ("command: [cp, a, b]", "command: [cp, b, a]", "command?"),
             (inits, "initContainers: [{name: a}, {name: c}]", ""),
-            (inits, "initContainers: [{name: c}, {name: a}]", "initContainers"),
+            (inits, "initContainers: [{name: c}, {name: a}]", "initContainers?"),
+            (args, "args: [-v, --min, '9']", "args?"),
+            (args, "args: [--min=9]", "args?"),
+            (args, "args: [--min=1]", "args"),
+            (args, "args: [-q]", "args"),
+            ("command: [sh, -c, 'serve --port=80']", "command: [--port, '80']", "command?"),
+            (twice, "env: [{name: A, value: old}]", "env?"),
+            (twice, "env: [{name: A, value: new}]", ""),
+            (twice, twice, ""),
             ("tags: [a, b]", "tags: [b, a]", ""),
             ("tags: [a, b]", "tags: [a, a]", "tags"),
             ("tags: [a, b]", "tags: []", "tags"),
@@ -155,7 +164,77 @@ fn only_quantities_and_secrets_have_other_spellings() {
             (data, "stringData: {a: password}", ""),
             (data, "stringData: {a: other}", "data.a"),
             (data, "data: {a: password}", "data.a?"),
+            (data, "stringData: {a: 'pass*'}", "data.a?"),
             (data, "stringData: {a: cGFzc3dvcmQ=}", "data.a?"),
+        ],
+    );
+}
+
+#[test]
+fn what_may_be_meant_as_the_value_is_not_unlike_it() {
+    let image = "image: 'busybox:1.37'";
+    let rows = [
+        (image, "image: 'busybox:*'", "image?"),
+        (image, "image: '^busy'", "image?"),
+        (image, "image: '*'", "image?"),
+        (image, "image: busybox", "image?"),
+        (image, "image: 'docker.io/library/busybox:1.37'", "image?"),
+        (image, "image: 'nginx:*'", "image"),
+        (image, "image: 'busybox:1.3'", "image"),
+        (image, "image: 'busybox:latest'", "image"),
+        ("metadata: {name: settings}", "metadata: {name: 'set*'}", "metadata.name?"),
+        ("metadata: {name: settings}", "metadata: {name: Settings}", "metadata.name?"),
+        ("labels: {a/b: c}", "labels: {'a/*': c}", "labels['a/*']?"),
+        ("verbs: [get]", "verbs: ['*']", "verbs"),
+        ("resources: [pods/log]", "resources: ['pods/*']", "resources"),
+        ("password: Y2hhbmdlbWU=", "password: changeme", "password?"),
+        ("password: Y2hhbmdlbWU=", "password: other", "password"),
+        ("limits: {memory: 64M}", "limits: {memory: 64MB}", "limits.memory?"),
+    ];
+    for head in [POD, CUSTOM, "part: true"] {
+        assert_rows(head, SUBSET, &rows);
+    }
+    assert_rows(POD, SUBSET, &[("data: {origin: a.test}", "data: {origin: '*'}", "data.origin")]);
+    assert_rows("part: true", SUBSET, &[("cpu: '1'", "cpu: '1.0'", "cpu?")]);
+}
+
+#[test]
+fn a_blank_in_a_whole_manifest_is_like_what_the_cluster_fills_in() {
+    let head = "apiVersion: v1, metadata: {name: a}";
+    let own = "ports: [{port: 80, targetPort: 80, nodePort: 30000, protocol: TCP}], type: NodePort";
+    for (kind, fields, example, as_whole, as_partial) in [
+        ("Service", "clusterIP: 10.0.0.1", "clusterIP: ''", "", "spec.clusterIP?"),
+        ("Service", "clusterIP: None", "clusterIP: ''", "spec.clusterIP", "spec.clusterIP"),
+        ("Service", own, "type: NodePort, ports: [{nodePort: null}]", "", "spec.ports[0].nodePort?"),
+        ("Service", own, "ports: [{nodePort: 0}]", "spec.ports[0].nodePort", "spec.ports[0].nodePort"),
+        ("Service", own, "ports: [{targetPort: 0}]", "", "spec.ports[0].targetPort?"),
+        ("Service", own, "type: null", "spec.type", "spec.type"),
+        ("Deployment", "replicas: 1", "replicas: null", "", "spec.replicas?"),
+        ("Deployment", "replicas: 1", "replicas: 0", "spec.replicas", "spec.replicas"),
+        ("Job", "labels: {job-name: a}", "labels: null", "", "spec.labels?"),
+        ("Job", "labels: {job-name: a, b: c}", "labels: null", "spec.labels", "spec.labels"),
+    ] {
+        let [fields, example] = [fields, example].map(|it| format!("spec: {{{it}}}"));
+        let whole = format!("{head}, {example}");
+        let rows = [(&*fields, &*whole, as_whole), (&*fields, &*example, as_partial)];
+        assert_rows(&format!("{head}, kind: {kind}"), SUBSET, &rows);
+    }
+}
+
+#[test]
+fn only_the_status_that_a_generator_prints_is_no_claim() {
+    let head = "apiVersion: policy/v1, metadata: {name: a}";
+    let zeros = "currentHealthy: 0, disruptionsAllowed: 0, expectedPods: 0";
+    let fields = format!("spec: {{}}, status: {{{zeros}, desiredHealthy: 1}}");
+    let generated = format!("status: {{{zeros}, desiredHealthy: 0}}");
+    assert_rows(
+        &format!("{head}, kind: PodDisruptionBudget"),
+        SUBSET,
+        &[
+            (&fields, &format!("{head}, spec: {{}}, {generated}"), ""),
+            (&fields, &format!("{head}, {generated}"), "status.desiredHealthy"),
+            ("status: {replicas: 1}", &format!("{head}, status: {{replicas: null}}"), "status.replicas"),
+            (&fields, &format!("{head}, spec: {{}}, status: {{desiredHealthy: 0}}"), "status.desiredHealthy"),
         ],
     );
 }

@@ -37,3 +37,7 @@ cases:
       - {match: {kind: ConfigMap, metadata: {labels: {name: generated}}}, count: 1}
       - {match: {kind: Pod}, count: 0}
       - no-match: {apiVersion: absent.example.org/v1, kind: Absentee}
+  - name: generated-or-blank
+    steps:
+      - kubectl: apply -f expected/blank.yaml
+      - match: expected/blank.yaml

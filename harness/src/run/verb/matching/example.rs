@@ -25,7 +25,7 @@ pub struct Example<'a> {
     fixture: &'a Fixture<'a>,
     verb: &'a Match,
     written: &'a Located<Data>,
-    /// Without what `target` says.
+    /// Without its kind and namespace, which `target` says.
     manifest: Json,
     pub target: Target,
 }
@@ -66,8 +66,12 @@ impl<'a> Example<'a> {
         target.name = manifest["metadata"]["name"].as_str().filter(|_| !is_own).map(str::to_owned);
         manifest["metadata"].as_object_mut().map(|metadata| metadata.shift_remove("namespace"));
         manifest.as_object_mut().into_iter().for_each(|fields| {
-            fields.retain(|key, value| {
-                !(["apiVersion", "kind"].contains(&key.as_str()) || (key == "metadata" && value.is_null()))
+            fields.retain(|key, value| match key.as_str() {
+                "kind" => false,
+                // It tells the comparison that this may be a file that was applied.
+                "apiVersion" => *value == target.resource.api_version.as_str(),
+                "metadata" => !value.is_null(),
+                _ => true,
             });
         });
         let example: Self = Self { fixture, verb, written, manifest, target };
@@ -130,13 +134,14 @@ impl<'a> Example<'a> {
         Ok(())
     }
 
-    /// Whether it has the example's name and labels.
+    /// Whether it may have the example's name and labels.
     fn is_meant(&self, object: &Json) -> bool {
         ["name", "labels"].iter().all(|key| {
             let wanted: &Json = &self.manifest["metadata"][key];
             wanted.is_null()
                 || differences(object, &json!({"metadata": {*key: wanted}}), Likeness::Meaning(Lists::Subset))
-                    .is_empty()
+                    .iter()
+                    .all(|it| it.doubt.is_some())
         })
     }
 

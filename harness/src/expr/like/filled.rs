@@ -1,0 +1,89 @@
+//! What a manifest leaves blank, and the cluster fills in.
+
+use serde_json::{Value as Json, json};
+
+use super::Path;
+use crate::expr::compile::listed;
+use crate::object::word;
+
+/// What the server writes for a field that is `null` or `""`.
+const DEFAULTS: &str = "protocol=TCP type=ClusterIP type=Opaque type=RollingUpdate sessionAffinity=None \
+    externalTrafficPolicy=Cluster internalTrafficPolicy=Cluster ipFamilyPolicy=SingleStack dnsPolicy=ClusterFirst \
+    restartPolicy=Always schedulerName=default-scheduler serviceAccountName=default imagePullPolicy=IfNotPresent \
+    imagePullPolicy=Always terminationMessagePolicy=File terminationGracePeriodSeconds=30 scheme=HTTP \
+    timeoutSeconds=1 periodSeconds=10 successThreshold=1 failureThreshold=3 replicas=1 revisionHistoryLimit=10 \
+    progressDeadlineSeconds=600 maxSurge=25% maxUnavailable=25% maxSurge=0 maxUnavailable=1 partition=0 \
+    podManagementPolicy=OrderedReady concurrencyPolicy=Allow backoffLimit=6 volumeMode=Filesystem defaultMode=420";
+/// How the labels and annotations start that kubectl, Helm and Kubernetes add.
+const NOTES: &str = "kubectl.kubernetes.io/last-applied-configuration deployment.kubernetes.io/ \
+    deprecated.daemonset.template.generation meta.helm.sh/ app.kubernetes.io/managed-by kubernetes.io/metadata.name \
+    pv.kubernetes.io/ volume.kubernetes.io/ volume.beta.kubernetes.io/storage-provisioner batch.kubernetes.io/ \
+    controller-uid job-name";
+
+/// Whether it could be applied as it is. In a partial one, a blank is more likely a claim.
+pub(super) fn is_manifest(example: &Json) -> bool {
+    example["apiVersion"].is_string() && example["metadata"]["name"].is_string()
+}
+
+/// Whether its `status` is the one that a generator prints for every object of this kind.
+pub(super) fn has_generated_status(manifest: &Json, kind: &str) -> bool {
+    let zeros = |keys: &str| -> Json { keys.split(' ').map(|key| (key, 0)).collect() };
+    let generated: Vec<Json> = match kind {
+        "PodDisruptionBudget" => vec![zeros("currentHealthy desiredHealthy disruptionsAllowed expectedPods")],
+        "HorizontalPodAutoscaler" => {
+            vec![zeros("currentReplicas desiredReplicas"), json!({"currentMetrics": null, "desiredReplicas": 0})]
+        }
+        "DaemonSet" => vec![zeros("currentNumberScheduled desiredNumberScheduled numberMisscheduled numberReady")],
+        "StatefulSet" => vec![zeros("availableReplicas replicas")],
+        "CustomResourceDefinition" => [json!([]), Json::Null]
+            .map(|none| json!({"acceptedNames": {"kind": "", "plural": ""}, "conditions": none, "storedVersions": none}))
+            .into(),
+        _ => Vec::new(),
+    };
+    let (spec, status) = (&manifest["spec"], &manifest["status"]);
+    // Every StatefulSet that can be applied has a template, and a claim that one is scaled down has none.
+    let is_complete = spec.is_object() && (kind != "StatefulSet" || spec["template"].is_object());
+    *status == json!({}) || (is_complete && generated.contains(status))
+}
+
+impl Path {
+    /// Whether `found`, in `block`, is what the cluster makes of `wanted`, which is here in `example`.
+    pub(super) fn is_filled_in(&self, found: &Json, wanted: &Json, block: &Json, example: &Json) -> bool {
+        let is_blank = wanted.is_null() || *wanted == "" || wanted.as_array().is_some_and(Vec::is_empty);
+        let key = self.keys().next_back().filter(|key| self.is_field(key)).unwrap_or_default();
+        match (key, found) {
+            _ if found.is_null() || self.keys().next() == Some("status") => false,
+            ("targetPort", _) => (is_blank || *wanted == 0) && *found == block["port"],
+            ("nodePort" | "healthCheckNodePort", _) => {
+                (is_blank || *wanted == 0) && listed("NodePort LoadBalancer", word(&example["spec"]["type"]))
+            }
+            _ if !is_blank => false,
+            ("clusterIP", _) => *found != "None",
+            ("clusterIPs", _) => found[0] != "None",
+            ("ipFamilies", _) => true,
+            ("labels" | "annotations", Json::Object(notes)) => {
+                notes.keys().all(|key| NOTES.split(' ').any(|start| key.starts_with(start)))
+            }
+            ("strategy" | "updateStrategy", _) | (_, Json::String(_) | Json::Number(_)) => {
+                is_default(key, found)
+            }
+            (_, Json::Array(items)) => !items.is_empty() && items.iter().all(is_added),
+            _ => false,
+        }
+    }
+}
+
+fn is_default(key: &str, value: &Json) -> bool {
+    match value {
+        Json::Object(fields) => fields.iter().all(|(key, it)| is_default(key, it)),
+        Json::String(text) => listed(DEFAULTS, &format!("{key}={text}")),
+        _ => listed(DEFAULTS, &format!("{key}={value}")),
+    }
+}
+
+/// Whether it is an item that admission gives every pod, or every claim.
+fn is_added(item: &Json) -> bool {
+    word(&item["name"]).starts_with("kube-api-access-")
+        || (word(&item["key"]).starts_with("node.kubernetes.io/") && item["tolerationSeconds"] == 300)
+        || *item == "kubernetes.io/pvc-protection"
+}
