@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::folder::SCENARIOS;
 use super::load::{FileInfo, Loaded, load};
-use super::{Folder, Scenario, disk};
+use super::{Folder, Scenario, disk, kuttl};
 use crate::host::output::aside;
 use crate::model::{Problem, did_you_mean};
 
@@ -119,7 +119,31 @@ impl Search {
         index
     }
 
+    /// KUTTL's suites all have one file name, so each takes its folder's, and as much of the path as tells it apart.
+    fn name_suites(&mut self) {
+        let ending = |file: &Path, count: usize| {
+            let folders = file.ancestors().skip(1).filter_map(Path::file_name).take(count).collect_vec();
+            folders.iter().rev().map(|it| it.to_string_lossy()).join(".")
+        };
+        let (suites, others): (Vec<_>, Vec<_>) = (self.files.iter_mut())
+            .filter_map(|(file, scenario)| Some((file, scenario.as_mut()?)))
+            .partition(|(_, scenario)| Path::new(&scenario.target).ends_with(kuttl::SUITE));
+        let files: Vec<&PathBuf> = suites.iter().map(|(file, _)| *file).collect();
+        for (file, suite) in suites {
+            let is_free = |(count, name): &(usize, String)| {
+                !name.is_empty()
+                    && others.iter().all(|(_, other)| other.name != *name)
+                    && files.iter().all(|other| *other == file || ending(other, *count) != *name)
+            };
+            let mut names = (1..file.components().count()).map(|count| (count, ending(file, count)));
+            if let Some((_, name)) = names.find(is_free) {
+                suite.name = name;
+            }
+        }
+    }
+
     fn finish(mut self) -> Result<Vec<Scenario>, Vec<Problem>> {
+        self.name_suites();
         let (mut scenarios, mut targets) = (Vec::new(), HashMap::new());
         for (index, scenario) in self.files.into_values().enumerate() {
             let Some(mut scenario) = scenario else { continue };

@@ -11,7 +11,7 @@ fn a_kuttl_suite_is_read_with_no_scenario_and_nothing_in_it_is_passed_over() {
     };
     for (line, words) in [
         ("lint", "1 scenario, 2 cases"),
-        ("list kuttl-test.yaml", "kuttl-test"),
+        ("list kuttl-test.yaml", "::u.one"),
         ("show kuttl-test.yaml::u.one", "0-a.yaml"),
     ] {
         let ran = folder("reportFormat: XML").kubelore(line);
@@ -43,5 +43,69 @@ fn a_second_setting_of_one_number_is_refused_where_claims_would_be_lost() {
         let ran =
             Folder::with(&[("a.yaml", "format: 2\ntitle: A\nkuttl: t\n"), (name, text)]).kubelore("lint");
         assert!(ran.code == 2 && ran.stderr.contains(words), "{text}\n{ran:?}");
+    }
+}
+
+const SUITE: &str =
+    "apiVersion: kuttl.dev/v1beta1\nkind: TestSuite\ntestDirs: [t]\nignoreFiles: ['*-draft*']\n";
+const OBJECT: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";
+
+#[test]
+fn what_looks_like_a_claim_is_judged_or_refused() {
+    let step = "kind: TestStep\nassert: [want]\ncommands: [command: kubectl apply -f errors.yaml]\n";
+    let lint = |name: &str, text: &str| {
+        Folder::with(&[
+            ("kuttl-test.yaml", SUITE),
+            ("t/one/00-step.yaml", step),
+            ("t/one/want/assert.yaml", OBJECT),
+            ("t/one/errors.yaml", OBJECT),
+            (name, text),
+        ])
+        .kubelore("lint kuttl-test.yaml")
+    };
+    let (unread, applied, dropped) =
+        ("KUTTL would not read it", "KUTTL would apply it", "would not be judged");
+    for (name, text, words) in [
+        ("t/one/00_assert.yaml", OBJECT, unread),
+        ("t/one/assert.yaml", OBJECT, unread),
+        ("t/one/01-assert.json", OBJECT, unread),
+        ("t/one/01-assert.yam", OBJECT, unread),
+        ("t/one/01-assert.yaml.j2", OBJECT, unread),
+        ("t/one/asserts/a.yaml", OBJECT, unread),
+        ("t/one/01_check.yaml", "kind: TestStep", unread),
+        ("t/group/deep/00-assert.yaml", OBJECT, unread),
+        ("t/00-errors.yaml", OBJECT, unread),
+        ("t/one/01-error.yaml", OBJECT, applied),
+        ("t/one/01-asserts.yaml", OBJECT, applied),
+        ("t/one/01-assertion.yaml", OBJECT, applied),
+        ("t/one/01-asert.yaml", OBJECT, applied),
+        ("t/one/01-pod-assert.yaml", OBJECT, applied),
+        ("t/one/01-assert/a.yaml", OBJECT, applied),
+        ("t/one/want/b.yml", OBJECT, dropped),
+        ("t/one/want/more/b.yaml", OBJECT, dropped),
+    ] {
+        let ran = lint(name, text);
+        assert!(ran.code == 2 && ran.stderr.contains(words), "{name}\n{ran:?}");
+    }
+    for name in
+        "helper.yaml error-page.yaml files/00-pod.yaml 01-asset.yaml 01-fix-error.yaml assert-draft.yaml"
+            .split(' ')
+    {
+        let ran = lint(&format!("t/one/{name}"), OBJECT);
+        assert_eq!(ran.code, 0, "{name}\n{ran:?}");
+    }
+}
+
+#[test]
+fn suites_are_named_after_their_folders() {
+    let folders = ["shop", "a/e2e", "b/e2e"];
+    let files = folders
+        .map(|it| [(format!("{it}/kuttl-test.yaml"), SUITE), (format!("{it}/t/one/0-a.yaml"), OBJECT)]);
+    let files: Vec<(&str, &str)> =
+        files.iter().flatten().map(|(name, text)| (name.as_str(), *text)).collect();
+    let ran = Folder::with(&files).kubelore("list .");
+    assert_eq!(ran.code, 0, "{ran:?}");
+    for name in ["shop::one", "a.e2e::one", "b.e2e::one"] {
+        assert!(ran.stdout.contains(name), "{name}\n{ran:?}");
     }
 }

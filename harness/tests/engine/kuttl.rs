@@ -27,7 +27,7 @@ fn a_test_means_what_it_means_to_kuttl() {
 #[test]
 fn a_test_suite_needs_no_scenario() {
     let ran = run(&["kuttl/whole"]).exited(0);
-    assert_eq!(ran.case("prepared")["id"], "kuttl-test::prepared");
+    assert_eq!(ran.case("prepared")["id"], "config::prepared");
     ran.assert_printed(&["`parallel` has no effect: give --jobs"]);
     assert!(!ran.printed.contains("skipDelete"), "{}", ran.printed);
 }

@@ -4,8 +4,10 @@ mod commands;
 mod settings;
 mod steps;
 mod suite;
+mod unread;
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
@@ -23,6 +25,7 @@ use super::{Folder, Located, Place, file, limits};
 /// A file, by the name that a report gives it, with its documents.
 struct Source {
     name: String,
+    real_path: Option<PathBuf>,
     start: Place,
     documents: Vec<Rc<Node>>,
     /// By a TestStep, and not found by its number.
@@ -36,7 +39,17 @@ impl Source {
         let file: Arc<File> = Arc::new(File { folder: test.clone(), ..File::clone(&opened) });
         let documents: Vec<Rc<Node>> = yaml::documents(&file, usize::MAX, &mut reader.problems)?;
         let name: String = path.rsplit('/').next().unwrap_or(path).to_owned();
-        Some(Self { name, start: Place { file, range: 0..0, quote: None }, documents, is_named: false })
+        let real_path = match named_at.folder() {
+            Folder::Disk(folder) => folder.join(path).canonicalize().ok(),
+            Folder::BuiltIn => None,
+        };
+        Some(Self {
+            name,
+            real_path,
+            start: Place { file, range: 0..0, quote: None },
+            documents,
+            is_named: false,
+        })
     }
 }
 
@@ -53,7 +66,8 @@ fn add_tests(
     reader: &mut Reader,
 ) {
     let mut taken: HashSet<String> = HashSet::new();
-    for suite in folders {
+    let mut used: Vec<PathBuf> = Vec::new();
+    for suite in &folders {
         let Folder::Disk(own) = suite.place.folder() else { continue };
         let names: Vec<String> = suite.place.folder().list(&suite.value);
         let is_test = |name: &String| !name.starts_with('.') && own.join(&suite.value).join(name).is_dir();
@@ -69,7 +83,7 @@ fn add_tests(
         for name in names {
             let path: String = format!("{}/{name}", suite.value.trim_end_matches('/'));
             let Some((start, steps)) =
-                test(&path, &Folder::Disk(own.join(&path)), &suite.place, ignored, reader)
+                test(&path, &Folder::Disk(own.join(&path)), &suite.place, ignored, &mut used, reader)
             else {
                 continue;
             };
@@ -87,6 +101,10 @@ fn add_tests(
             let help = "name the folder above the tests, as in KUTTL's `testDirs`; a test has files such as 00-assert.yaml";
             reader.problems.help(&suite.place, format!("no KUTTL test in {}", suite.value), Some(help));
         }
+    }
+    // After a mistake, what the tests use is not known in full.
+    if reader.problems.is_empty() {
+        folders.iter().for_each(|tests| unread::refuse(tests, &used, ignored, reader));
     }
 }
 
@@ -110,6 +128,7 @@ fn test(
     folder: &Folder,
     named_at: &Place,
     ignored: &[Regex],
+    used: &mut Vec<PathBuf>,
     reader: &mut Reader,
 ) -> Option<(Place, Steps)> {
     static NUMBERED: LazyLock<Regex> =
@@ -133,10 +152,20 @@ fn test(
                 }
             };
             let Some(source) = Source::read(&path, named_at, folder, reader) else { continue };
+            if role == Role::Apply
+                && [&entry, &format!("{number}-{name}")].iter().any(|it| unread::is_named_like_a_claim(it))
+                && source.documents.iter().all(|it| it.field("kind") != "TestStep")
+            {
+                let message = format!("{path} is named like a claim, but KUTTL would apply it");
+                let help = "a claim is named like 00-assert.yaml, 00-assert-pod.yaml or 00-errors.yaml; \
+                    give a manifest another name";
+                reader.problems.help(&source.start, message, Some(help));
+            }
             start.get_or_insert_with(|| source.start.clone());
             numbered.entry(number.parse().unwrap_or_default()).or_default().add(role, source, reader);
         }
     }
+    used.extend(numbered.values_mut().flat_map(|it| std::mem::take(&mut it.used)));
     Some((start?, numbered.into_values().flat_map(Numbered::steps).collect()))
 }
 

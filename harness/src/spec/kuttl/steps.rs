@@ -1,14 +1,15 @@
 //! The files of a KUTTL test that have one number, as steps.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::Source;
 use super::commands::{self, Owner};
 use super::settings::{ResourceRef, TestAssert, TestStep};
+use super::{Source, unread};
 use crate::expr::Template;
 use crate::expr::like::Likeness;
 use crate::spec::read::{Read, Reader};
@@ -17,7 +18,7 @@ use crate::spec::verb::merge::Merge;
 use crate::spec::verb::together::Together;
 use crate::spec::written::Steps;
 use crate::spec::yaml::Node;
-use crate::spec::{Action, Data, Located, Place, Step, objects};
+use crate::spec::{Action, Data, Folder, Located, Place, Step, objects};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -28,6 +29,8 @@ pub enum Role {
 
 #[derive(Default)]
 pub struct Numbered {
+    /// The real paths of its files, and of what its commands name.
+    pub used: Vec<PathBuf>,
     has_step: bool,
     deletions: Vec<Step>,
     commands: Vec<Step>,
@@ -44,7 +47,16 @@ pub struct Numbered {
 impl Numbered {
     pub fn add(&mut self, role: Role, source: Source, reader: &mut Reader) {
         let (mut objects, had_step): (Vec<Located<Data>>, bool) = (Vec::new(), self.has_step);
+        self.used.extend(source.real_path);
         for document in &source.documents {
+            if let (Some((_, commands)), Folder::Disk(test)) =
+                (document.entry("commands"), source.start.folder())
+            {
+                let commands = Data::plain(commands);
+                self.used.extend(
+                    commands.texts().into_iter().flat_map(|it| unread::named_by(it.value.source(), test)),
+                );
+            }
             match (document.field("kind"), role) {
                 // One that a TestStep names could name that TestStep's file again.
                 ("TestStep", Role::Apply) if !source.is_named => self.add_step(document, reader),
@@ -84,7 +96,11 @@ impl Numbered {
         self.commands
             .extend(commands.into_iter().flatten().flat_map(|it| commands::steps(it, Owner::Step, reader)));
         for (role, paths) in [(Role::Apply, apply), (Role::Assert, assert), (Role::Errors, error)] {
-            for Located { value: path, place } in paths.into_iter().flatten() {
+            let paths: Vec<Located<String>> = paths.into_iter().flatten().collect();
+            if role != Role::Apply {
+                refuse_dropped(&paths, reader);
+            }
+            for Located { value: path, place } in paths {
                 if path.contains("://") || path.contains('$') {
                     let help = "name a file of the test's, or write a command";
                     reader.problems.help(&place, "this path has to be a local constant", Some(help));
@@ -144,6 +160,23 @@ impl Numbered {
         });
         let first = self.deletions.into_iter().map(limited).chain(self.commands.into_iter().map(Arc::new));
         first.chain(self.merges).chain(together.map(limited)).collect()
+    }
+}
+
+/// Of a folder of claims, KUTTL reads only the files right in it whose names end in `.yaml`.
+fn refuse_dropped(paths: &[Located<String>], reader: &mut Reader) {
+    for Located { value: folder, place } in paths {
+        for name in
+            place.folder().list(folder).iter().filter(|it| !it.starts_with('.') && !it.ends_with(".yaml"))
+        {
+            let path = format!("{}/{name}", folder.trim_end_matches('/'));
+            let is_named = paths.iter().any(|it| Path::new(&it.value) == Path::new(&path));
+            if !is_named && (unread::is_manifest(path.as_ref()) || !place.folder().list(&path).is_empty()) {
+                let help =
+                    "KUTTL reads only the `.yaml` files right in a folder: rename it, or name it here too";
+                reader.problems.help(place, format!("{path} would not be judged"), Some(help));
+            }
+        }
     }
 }
 

@@ -9,5 +9,5 @@ cases:
         may-fail: true
         within: 5m
         as: visit
-      - expect: visit.code == 3 && visit.stdout.matches('PASS .* kuttl-test::inside')
+      - expect: visit.code == 3 && visit.stdout.matches('PASS .* visiting::inside')
       - expect: visit.stdout.contains('this deletes outside the case')
