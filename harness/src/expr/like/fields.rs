@@ -16,7 +16,7 @@ const QUANTITIES: &str = "limits requests hard used capacity allocatable overhea
 /// More of them, whose names mean other things outside Kubernetes' own kinds.
 const OWN_QUANTITIES: &str = "max min default defaultRequest maxLimitRequestRatio podFixed averageValue";
 /// Under these, text is only ever text.
-const TEXTS: &str = "selector values env args command name";
+const TEXTS: &str = "selector values env args command name key";
 /// The counters of a `status`, which the API leaves out when they are zero.
 const COUNTERS: &str = "active failed succeeded replicas readyReplicas availableReplicas unavailableReplicas \
     updatedReplicas currentReplicas fullyLabeledReplicas numberAvailable numberUnavailable updatedNumberScheduled";

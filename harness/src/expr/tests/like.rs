@@ -184,6 +184,7 @@ fn what_may_be_meant_as_the_value_is_not_unlike_it() {
         (image, "image: 'busybox:latest'", "image"),
         ("metadata: {name: settings}", "metadata: {name: 'set*'}", "metadata.name?"),
         ("metadata: {name: settings}", "metadata: {name: Settings}", "metadata.name?"),
+        ("secretKeyRef: {key: token}", "secretKeyRef: {key: TOKEN}", "secretKeyRef.key"),
         ("labels: {a/b: c}", "labels: {'a/*': c}", "labels['a/*']?"),
         ("verbs: [get]", "verbs: ['*']", "verbs"),
         ("resources: [pods/log]", "resources: ['pods/*']", "resources"),
