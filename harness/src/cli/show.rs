@@ -53,7 +53,7 @@ fn phases(case: &Case) -> impl Iterator<Item = String> {
     let vars = case.vars.iter().map(|(name, value)| match case.vars_from_env.get(name) {
         Some(variable) => line(1, name, &format!("${variable}")),
         None if case.secret_vars.contains(name) => line(1, name, HIDDEN),
-        None => line(1, name, &value.to_string()),
+        None => line(1, name, &case.place.cleared(&value.to_string())),
     });
     let always = case.always.iter().map(|condition| line(1, "always", condition.value.text()));
     let sections = [
@@ -82,12 +82,12 @@ fn step(step: &Step, depth: usize) -> String {
     let said =
         step.say.iter().map(|say| format!("{}# {}", "  ".repeat(depth), report::line(say.value.source())));
     let mut out: String = said.map(|said| format!("{}\n", style(said).dim())).collect();
-    out += &line(depth, step.action.key(), &step.text);
+    out += &line(depth, step.action.key(), &step.place.cleared(&step.text));
     let lasting = step.action.lasts().filter(|_| step.action.is_assertion());
     let lasting = lasting.map(|duration| ("for", humantime::format_duration(duration).to_string()));
     let name = step.name.as_ref().map(|name| ("as", name.value.clone()));
     for (key, value) in step.action.options().into_iter().chain(lasting).chain(name) {
-        out += &line(depth + 1, key, &value);
+        out += &line(depth + 1, key, &step.place.cleared(&value));
     }
     out + &steps(step.action.members(), depth + 1)
 }

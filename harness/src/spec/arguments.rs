@@ -1,9 +1,48 @@
 //! What a kubectl command line is about.
 
+use std::ops::Range;
+
+use serde_json::Value as Json;
+
+use super::credentials::{credentials_in, is_credential, is_plain_setting};
+use super::script::{self, Source, tree};
+
+/// Those of kubectl's global flags that take no value.
+const SWITCHES: &str =
+    "--disable-compression --help -h --insecure-skip-tls-verify --match-server-version --warnings-as-errors";
+
 /// From after `kubectl`.
 pub struct Arguments(pub Vec<String>);
 
 impl Arguments {
+    /// Quotes that do not pair off are left out.
+    pub fn of_line(line: &str) -> Self {
+        let roughly = |_| line.split_whitespace().map(|it| it.trim_matches(['"', '\'']).to_owned()).collect();
+        Self(shell_words::split(line).unwrap_or_else(roughly))
+    }
+
+    /// Those of each command of a script, each with its program. `None` if it cannot be read.
+    pub fn of_script(text: &str) -> Option<Vec<Self>> {
+        let tree = script::parse(text, 0..text.len()).ok()?;
+        let lists = tree.substitutions.values().flatten().chain([&tree.list]);
+        let word = |range: &Range<usize>| Self::of_line(&text[range.clone()]).0.join(" ");
+        let commands = lists.flat_map(|list| tree::simple_commands(list));
+        Some(commands.map(|words| Self(words.iter().map(word).collect())).collect())
+    }
+
+    /// The text of `sh -c TEXT`.
+    pub fn script(&self) -> Option<&str> {
+        let Source::Argument(index) = script::shell_source(&self.0)? else { return None };
+        Some(&self.0[index])
+    }
+
+    /// Whether a shell or `xargs` adds words that may change what it prints.
+    pub fn is_open(&self) -> bool {
+        let is_filled = |word: &&String| word.contains(['$', '`']) || *word == "xargs";
+        let namespace: &str = self.namespace().unwrap_or_default();
+        self.0.iter().filter(is_filled).any(|word| namespace.is_empty() || !word.ends_with(namespace))
+    }
+
     /// kubectl's own words, without a container's command.
     pub fn own(&self) -> &[String] {
         self.0.split(|word| word == "--").next().unwrap_or_default()
@@ -25,9 +64,14 @@ impl Arguments {
     }
 
     pub fn verb(&self) -> Option<&str> {
-        let namespaces: Vec<&str> = self.values(&["-n", "--namespace"]).collect();
-        let mut words = self.own().iter().map(String::as_str).filter(|word| !word.starts_with('-'));
-        words.clone().find(|word| !namespaces.contains(word)).or_else(|| words.next())
+        let own: &[String] = self.own();
+        let takes_value = |flag: &str| {
+            let is_alone: bool = if flag.starts_with("--") { !flag.contains('=') } else { flag.len() == 2 };
+            flag.starts_with('-') && is_alone && !SWITCHES.split(' ').any(|it| it == flag)
+        };
+        let mut words = (0..own.len()).filter(|at| !own[*at].starts_with('-'));
+        let verb = words.clone().find(|at| *at == 0 || !takes_value(&own[at - 1]));
+        verb.or_else(|| words.next()).map(|at| own[at].as_str())
     }
 
     /// Whether it can lose a write race and be repeated to the same end.
@@ -77,13 +121,20 @@ impl Arguments {
 
     /// The secret values on the line itself.
     pub fn secrets(&self) -> Vec<&str> {
-        let literals = self.values(&["--from-literal"]).filter_map(|pair| Some(pair.split_once('=')?.1));
+        let literals = self.values(&["--from-literal"]).filter_map(|pair| pair.split_once('='));
         let data = literals
+            .filter(|(key, value)| !is_plain_setting(key, value))
+            .map(|(_, value)| value)
             .chain(self.values(&["-p", "--patch"]).filter(|patch| patch.to_lowercase().contains("data")));
-        let settings = self.chart_settings().into_iter().filter(|(key, _)| Self::is_credential(key));
+        let settings = self.chart_settings().into_iter().filter(|(key, _)| is_credential(key));
+        let in_json = self
+            .values(&["--set-json"])
+            .filter(|text| text.split(['"', '=', ',', '{', ':']).any(is_credential));
         data.filter(|_| self.names_secrets())
             .chain(self.values(&["--docker-password", "--token", "--password", "--kube-token"]))
             .chain(settings.map(|(_, value)| value))
+            .chain(in_json)
+            .chain(self.0.iter().flat_map(|word| credentials_in(word)))
             .collect()
     }
 
@@ -112,35 +163,55 @@ impl Arguments {
 
     /// Whether it may read in namespaces that no `-n` names.
     pub fn reaches_unnamed_namespaces(&self) -> bool {
-        let is_wide =
-            |word: &String| word == "-A" || word.starts_with("--all-namespaces") || word.starts_with("--raw");
-        self.own().iter().any(is_wide) || (self.verb() == Some("get") && !self.inputs().is_empty())
+        let is_wide = |word: &String| {
+            word.starts_with("-A") || word.starts_with("--all-namespaces") || word.starts_with("--raw")
+        };
+        self.own().iter().any(is_wide) || self.reads_named_in_files()
     }
 
-    /// What helm's `--set` and its like give, each value with the last part of its key.
+    /// As `get -f` does.
+    pub fn reads_named_in_files(&self) -> bool {
+        matches!(self.verb(), Some("get" | "describe")) && !self.inputs().is_empty()
+    }
+
+    /// What helm's `--set` and its like give, each value with its key.
     pub fn chart_settings(&self) -> Vec<(&str, &str)> {
-        let lists = self.values(&["--set", "--set-string"]).flat_map(|list| {
+        let mut settings: Vec<(&str, &str)> = Vec::new();
+        for list in self.values(&["--set", "--set-string"]) {
+            let (mut before, mut key): (char, &str) = (' ', "");
             // A backslash keeps a comma in the value.
-            let mut before: char = ' ';
-            list.split(move |c| std::mem::replace(&mut before, c) != '\\' && c == ',')
-        });
-        let pairs = lists.chain(self.values(&["--set-literal"])).filter_map(|pair| pair.split_once('='));
-        pairs.map(|(key, value)| (key.rsplit('.').next().unwrap_or(key), value)).collect()
+            for piece in list.split(|c| std::mem::replace(&mut before, c) != '\\' && c == ',') {
+                // One without a key is a later item of `{a,b}`, or the rest of a value with a comma.
+                let (own, value) = piece.split_once('=').unwrap_or((key, piece));
+                key = own;
+                settings.push((key, value.trim_matches(['{', '}'])));
+            }
+        }
+        settings.extend(self.values(&["--set-literal"]).filter_map(|pair| pair.split_once('=')));
+        settings
+    }
+
+    /// What `--set-json` gives, each with its key. What is no JSON is there as a text.
+    pub fn chart_json(&self) -> Vec<(&str, Json)> {
+        let mut settings: Vec<(&str, Json)> = Vec::new();
+        for mut rest in self.values(&["--set-json"]) {
+            while !rest.is_empty() {
+                let (key, text) =
+                    rest.split_once('=').filter(|_| !rest.starts_with('{')).unwrap_or(("", rest));
+                let mut values = serde_json::Deserializer::from_str(text).into_iter::<Json>();
+                let value: Option<Json> = values.next().and_then(Result::ok);
+                rest =
+                    if value.is_some() { text[values.byte_offset()..].trim_start_matches(',') } else { "" };
+                settings.push((key, value.unwrap_or_else(|| text.into())));
+            }
+        }
+        settings
     }
 
     /// The files of values that helm reads. `-` is its standard input.
     pub fn chart_files(&self) -> Vec<&str> {
         let is_helm: bool = self.0.iter().any(|word| word.ends_with("helm"));
         self.values(&["-f", "--values"]).flat_map(|list| list.split(',')).filter(|_| is_helm).collect()
-    }
-
-    /// Whether a setting of this name is secret, wherever it goes.
-    pub fn is_credential(key: &str) -> bool {
-        const ENDINGS: &str =
-            "password passwd passphrase token apikey secretkey accesskey privatekey clientsecret";
-        let key: String = key.to_lowercase().replace(['-', '_'], "");
-        // One such as `existingSecretKey` says where the value is.
-        !key.contains("existing") && ENDINGS.split(' ').any(|ending| key.ends_with(ending))
     }
 }
 
@@ -163,6 +234,13 @@ mod tests {
     fn only_replace_and_patch_are_repeated() {
         assert!(of("-n other patch pod x").overwrites() && of("replace -f x").overwrites());
         assert!(!of("apply -f patch").overwrites() && !of("exec x -- patch").overwrites());
+    }
+
+    #[test]
+    fn the_value_of_a_flag_is_no_verb() {
+        for line in ["--request-timeout 5s logs x", "-v 6 -nx logs x", "--warnings-as-errors logs x"] {
+            assert_eq!(of(line).verb(), Some("logs"), "{line}");
+        }
     }
 
     #[test]

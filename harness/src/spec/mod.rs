@@ -6,6 +6,7 @@
 mod arguments;
 mod cases;
 mod cluster;
+mod credentials;
 mod data;
 mod disk;
 mod doubts;
@@ -26,6 +27,7 @@ mod objects;
 mod outline;
 mod place;
 mod preparation;
+mod private;
 mod problems;
 mod procedures;
 mod query;
@@ -43,6 +45,7 @@ mod written;
 mod yaml;
 
 pub use arguments::Arguments;
+pub use credentials::{credentials_in, is_credential, is_plain_setting, looks_generated};
 pub use data::{Data, typed, variable};
 pub use disk::{is_passed_over, is_yaml};
 pub use exercise::Exercise;

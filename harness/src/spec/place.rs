@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Folder;
+use super::{Folder, private};
 use crate::model::{Problem, Source};
 
 #[derive(Clone, Debug)]
@@ -53,7 +53,13 @@ impl Place {
 
     /// A mistake here, with the way by which the scenario leads to this file.
     pub fn problem(&self, message: String) -> Problem {
+        let message: String = self.cleared(&message);
         Problem { source: Some(Box::new(self.source())), trace: self.trace(), ..Problem::new(message) }
+    }
+
+    /// A text about this file, without the secret values that are written in it.
+    pub fn cleared(&self, text: &str) -> String {
+        private::cleared(&self.file.text, text)
     }
 
     pub(super) fn trace(&self) -> Vec<String> {
@@ -67,7 +73,7 @@ impl Place {
         if is_near { format!("on line {}", self.source().line) } else { format!("at {}", self.source()) }
     }
 
-    /// The first line of this place.
+    /// The first line of this place, without secret values.
     pub fn source(&self) -> Source {
         let text = &self.file.text;
         let start = text[..self.range.start].rfind('\n').map_or(0, |at| at + 1);
@@ -78,7 +84,7 @@ impl Place {
             line: text[..start].matches('\n').count() + 1,
             column: text[start..self.range.start].chars().count() + 1,
             length: text[self.range.start..end].chars().count(),
-            text: line.to_owned(),
+            text: private::masked(text, start..start + line.len()),
         }
     }
 

@@ -24,11 +24,11 @@ impl Problems {
 
     pub fn help(&mut self, place: &Place, message: impl Into<String>, help: Option<impl Into<String>>) {
         if !self.is_full() {
-            let message: String = shorten::start(message.into(), LONGEST);
+            let shown = |text: String| shorten::start(place.cleared(&text), LONGEST);
+            let message: String = shown(message.into());
             let entry = self.found.entry((place.file.name.clone(), place.range.start, message.clone()));
             entry.or_insert_with(|| {
-                let problem: Problem =
-                    place.problem(message).help(help.map(|it| shorten::start(it.into(), LONGEST)));
+                let problem: Problem = place.problem(message).help(help.map(|it| shown(it.into())));
                 called_from(problem, &self.callers)
             });
         }

@@ -47,7 +47,25 @@ fn a_secret_in_another_namespace_is_hidden_on_an_existing_cluster_too() {
     command.env("PROGRAM", env!("CARGO_BIN_EXE_kubelore")).env("OUT", dir.path());
     tight(command.args(["run", "leaks/vault.yaml"])).exited(0);
     assert_eq!(files_with(&LEAKED, dir.path()), [""; 0].map(PathBuf::from));
-    assert_eq!(files_with(&["told [hidden]"], dir.path()).len(), 2);
+    assert_eq!(files_with(&["told [hidden]"], dir.path()).len(), 3);
+}
+
+#[test]
+fn plain_settings_and_the_way_to_run_a_case_again_are_shown() {
+    let ran = tight(kubelore().args(["run", "leaks/plain.yaml"])).exited(1);
+    ran.assert_printed(&["kubelore run leaks/plain.yaml::postgres", "/kubelore-postgres-"]);
+    let stdout: String = ran.case("postgres")["steps"][1]["command"]["stdout"].to_string();
+    assert!(stdout.contains("shop is down"), "{stdout}");
+}
+
+#[test]
+fn the_line_of_a_mistake_has_no_secret_value() {
+    let dir = tempfile::tempdir().unwrap();
+    let path: PathBuf = dir.path().join("mistakes.yaml");
+    std::fs::write(&path, include_str!("scenarios/leaks/mistakes.txt")).unwrap();
+    let said: Vec<u8> = kubelore().arg("lint").arg(path).output().unwrap().stderr;
+    let said = String::from_utf8_lossy(&said);
+    assert!(said.contains("{pin: ********, bad-name: 1}") && !said.contains("quince"), "{said}");
 }
 
 #[test]

@@ -11,12 +11,14 @@ use super::literals::{Literals, hide_places};
 use crate::host::process::excerpt;
 
 /// Where the programs, and their YAML and template libraries, quote their input: the group of each.
-const QUOTING: [&str; 17] = [
+const QUOTING: [&str; 18] = [
     r"(?s)literal sources \[(.*)\]: ",
     r"(?s)invalid literal source (.*), expected key=value",
     r"(?s)line (\[[0-9 ]*\]) has invalid utf8",
     r"invalid utf8 bytes ?: (.*)",
     r#""(.*)" is not a valid key name"#,
+    // A line of a value of several, which is taken for a key. A real one has no sign and is in one case.
+    r"repeats the key `([^`]*(?:[^\w.`-]|[a-z][A-Z0-9]+[a-z]+[A-Z0-9])[^`]*)`",
     r"(?s)with config: `(.*)`: ",
     r#"(?s)\[patch: "(.*)"\]"#,
     r"anchor '(.*)' (?:referenced|value)",

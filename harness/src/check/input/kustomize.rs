@@ -106,6 +106,11 @@ fn learn_values(json: &Json, values: &mut Literals) {
     for (key, inside) in json.as_object().into_iter().flatten() {
         if HOLDERS.split(' ').any(|it| it == key) {
             values.learn_all(inside);
+        } else if key == "files" || key == "envs" {
+            // What follows `KEY=` should be a path, and may be the value itself.
+            let paths = items(inside).iter().filter_map(|it| word(it).split_once('='));
+            paths.for_each(|(_, path)| values.learn(path));
+            items(inside).iter().filter(|it| it.is_object()).for_each(|it| values.learn_all(it));
         } else {
             learn_values(inside, values);
         }
@@ -151,4 +156,21 @@ fn adopt(built: &mut Manifest, written: &[Manifest]) {
     built.text = origin.text.clone();
     built.silences =
         origin.silences.iter().chain(&built.silences).unique_by(|it| &it.text).cloned().collect();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_that_is_taken_for_a_path_or_a_key_is_hidden() {
+        let dir = tempfile::tempdir().unwrap();
+        std::fs::write(dir.path().join(NAMES[0]), "secretGenerator: [{name: a, files: [pin=c4n-x]}]")
+            .unwrap();
+        let said = "file sources: [pin=c4n-x]: lstat /app/c4n-x; a illegally repeats the key `c4n/Ab+c`";
+        assert_eq!(
+            given(dir.path()).clear(said, &Literals::default()).trim(),
+            "file sources: [pin=[hidden]]: lstat /app/[hidden]; a illegally repeats the key `[hidden]`"
+        );
+    }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use tokio::time::timeout;
 
 use super::{evidence, pulls};
+use crate::model::shell::shell_line;
 use crate::model::{DoubtKind, HIDDEN, Outcome, VersionRequest};
 use crate::observe::{Resource, Target};
 use crate::plan::Planned;
@@ -60,7 +61,8 @@ pub async fn review(played: Result<(), Fault>, steps: &Steps<'_>) -> Result<(), 
         let saved = timeout(PATIENCE, artifacts::save(fixture, &dir)).await;
         let trouble = saved.map_err(anyhow::Error::from).flatten().err();
         let trouble = trouble.map(|error| format!(" (incomplete: {error:#})"));
-        fault = fault.details([format!("artifacts: {}{}", dir.display(), trouble.unwrap_or_default())]);
+        let place: String = fixture.journal.secrets.spared(format!("artifacts: {}", dir.display()));
+        fault = fault.details([place + &trouble.unwrap_or_default()]);
     }
     Err(fault)
 }
@@ -92,10 +94,11 @@ pub fn with_again(
     hidden: &BTreeSet<String>,
     secrets: &Secrets,
 ) -> Fault {
-    let mut words = vec!["kubelore".to_owned(), "run".to_owned(), planned.target.clone()];
+    let start = ["kubelore".to_owned(), "run".to_owned(), planned.target.clone()];
+    let (mut sets, mut words): (Vec<String>, Vec<String>) = Default::default();
     for (var, text) in &planned.sets {
         let text = if hidden.contains(var) { HIDDEN } else { text };
-        words.extend(["--set".to_owned(), format!("{var}={text}")]);
+        sets.extend(["--set".to_owned(), format!("{var}={text}")]);
     }
     if !runner.cluster.is_users() {
         let minor = VersionRequest { patch: None, ..runner.cluster.version.into() };
@@ -119,7 +122,9 @@ pub fn with_again(
     words.extend(runner.settings.allow_cluster_wide.then(|| "--allow-cluster-wide".to_owned()));
     words.push("--keep".to_owned());
     if !runner.control.cancel.is_cancelled() {
-        fault.failure.again = secrets.line(&words);
+        let [start, end] = [&start[..], &words].map(|own| secrets.spared(shell_line(own)));
+        let parts = [start, secrets.line(&sets), end].into_iter().filter(|part| !part.is_empty());
+        fault.failure.again = parts.collect::<Vec<_>>().join(" ");
     }
     fault
 }

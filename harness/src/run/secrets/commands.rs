@@ -8,18 +8,27 @@ use super::{Origin, Secrets};
 use crate::host::home;
 use crate::object::items;
 use crate::run::programs::input;
-use crate::spec::Arguments;
+use crate::spec::{Arguments, credentials_in, is_credential, is_plain_setting, looks_generated};
 
 /// A shorter value may be part of a secret one by chance.
 const SHORTEST_PART: usize = 6;
 
-/// What helm is given by `--set` and in files, each value with the last part of its key.
+/// What helm is given by `--set` and in files, each value with its whole key.
 pub struct ChartValues(Vec<(String, String)>);
 
 impl ChartValues {
     pub fn of(arguments: &Arguments, stdin: Option<&str>, folder: &Path) -> Self {
         let settings = arguments.chart_settings().into_iter();
         let mut values = Self(settings.map(|(key, value)| (key.to_owned(), value.to_owned())).collect());
+        // As helm reads them.
+        let escaped = values.0.iter().filter(|(_, value)| value.contains('\\'));
+        let plain: Vec<_> = escaped.map(|(key, value)| (key.clone(), value.replace('\\', ""))).collect();
+        values.0.extend(plain);
+        arguments.chart_json().iter().for_each(|(key, value)| values.add(key, value));
+        let named = arguments.values(&["--set-file"]).flat_map(|list| list.split(','));
+        for (key, path) in named.filter_map(|pair| pair.split_once('=')) {
+            values.add(key, &input::text(path, folder).into());
+        }
         for path in arguments.chart_files() {
             let text = if path == "-" { stdin.map(str::to_owned) } else { input::text(path, folder) };
             let text: &str = text.as_deref().unwrap_or_default().trim_start_matches('\u{feff}');
@@ -33,7 +42,9 @@ impl ChartValues {
             Json::String(text) => self.0.push((key.to_owned(), text.clone())),
             Json::Number(number) => self.0.push((key.to_owned(), number.to_string())),
             Json::Array(items) => items.iter().for_each(|item| self.add(key, item)),
-            Json::Object(map) => map.iter().for_each(|(key, item)| self.add(key, item)),
+            Json::Object(map) => {
+                map.iter().for_each(|(inner, item)| self.add(&format!("{key}.{inner}"), item))
+            }
             Json::Null | Json::Bool(_) => {}
         }
     }
@@ -53,12 +64,15 @@ impl Secrets {
         self.learn_manifest(stdin) || is_data
     }
 
-    /// Learns those of a script's variables that it puts in a Secret, as in `--from-literal=key="$VALUE"`.
+    /// Learns the variables whose names say that they are secret, and those that a script uses as in `--from-literal=key="$VALUE"`.
     pub fn learn_expanded(&self, arguments: &Arguments, env: &[(&str, String)]) {
         let secrets: Vec<&str> = arguments.secrets();
         for (name, value) in env {
             let forms: [String; 2] = [format!("${name}"), format!("${{{name}")];
-            if secrets.iter().any(|secret| forms.iter().any(|form| secret.contains(form))) {
+            credentials_in(value).into_iter().for_each(|it| self.learn(it));
+            if is_credential(name)
+                || secrets.iter().any(|secret| forms.iter().any(|form| secret.contains(form)))
+            {
                 self.learn(value);
             }
         }
@@ -72,13 +86,14 @@ impl Secrets {
             for text in names.chain([path.to_owned()]).filter_map(|name| input::text(&name, folder)) {
                 self.learn_patch(&text);
                 if arguments.values(&["--from-env-file"]).any(|file| file == path) {
-                    text.lines().filter_map(|line| line.split_once('=')).for_each(|(_, it)| self.learn(it));
+                    let pairs = text.lines().filter_map(|line| line.split_once('='));
+                    pairs.filter(|(key, it)| !is_plain_setting(key, it)).for_each(|(_, it)| self.learn(it));
                 }
             }
         }
     }
 
-    /// Those whose keys say that they are secret, and those that a chart has made part of a secret value.
+    /// Those whose keys or whose looks say that they are secret, and those that a chart has made part of a secret value.
     pub fn learn_chart_values(&self, ChartValues(values): &ChartValues) {
         for (key, value) in values {
             // A Secret often has the address of a database, whose name is in every line of a report.
@@ -87,7 +102,11 @@ impl Secrets {
             let is_part = || {
                 self.known.values.read().up_to(Origin::Elsewhere).iter().any(|it| it.contains(value.as_str()))
             };
-            if Arguments::is_credential(key) || (value.len() >= SHORTEST_PART && !is_name && is_part()) {
+            credentials_in(value).into_iter().for_each(|it| self.learn(it));
+            if is_credential(key)
+                || looks_generated(value)
+                || (value.len() >= SHORTEST_PART && !is_name && is_part())
+            {
                 self.learn(value);
             }
         }

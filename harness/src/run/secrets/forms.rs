@@ -17,15 +17,12 @@ const WRAPPED: usize = 76;
 
 /// Also those of each of its lines, and of the password in a line such as `password=...`: a program may print one alone.
 pub fn of(value: &str) -> BTreeSet<String> {
-    static SETTING: LazyLock<Regex> = LazyLock::new(|| {
-        let setting = r#"(?i-u:pass|secret|token|key|pw|auth|cred)(?-u:[\w-])*["']?\s*[:=] *["']?([^\s"',;&]+)|://[^/:@\s]*:([^/@\s]+)@"#;
-        Regex::new(setting).expect("the pattern is constant")
-    });
     if !is_worth_hiding(value.trim()) {
         return BTreeSet::new();
     }
-    let settings = SETTING.captures_iter(value).map(|found| found.extract::<1>().1[0]);
-    let settings: Vec<&str> = settings.filter(|part| is_worth_hiding(part)).collect();
+    let passwords: BTreeSet<String> = super::passwords::inside(value);
+    let settings: Vec<&str> =
+        passwords.iter().map(String::as_str).filter(|part| is_worth_hiding(part)).collect();
     let lines = value.lines().map(str::trim).filter(|line| !is_outline(line));
     let parts =
         [value.trim()].into_iter().chain(lines).filter(|part| is_worth_hiding(part)).chain(settings.clone());
@@ -68,15 +65,6 @@ pub fn is_public(secret_type: &str, key: &str) -> bool {
         "bootstrap.kubernetes.io/token" => key != "token-secret",
         _ => false,
     }
-}
-
-/// Such as `username: admin` or `port: 5432`, of which a large cluster has enough to blank out a report.
-pub fn is_plain_setting(key: &str, value: &str) -> bool {
-    static SETTING: LazyLock<Regex> = LazyLock::new(|| {
-        let key = "(?i-u:user|name|host|port|database|db|namespace|type|region|scheme|protocol|mode|env)";
-        Regex::new(&format!(r"{key}=(?:[a-z-]{{1,16}}|[0-9]{{1,5}})$")).expect("the pattern is constant")
-    });
-    !value.contains('=') && SETTING.is_match(&format!("{key}={}", value.trim()))
 }
 
 /// The text as it is, and as a shell, JSON, Go, YAML and a URL would have it inside their quotes.

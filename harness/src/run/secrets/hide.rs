@@ -8,21 +8,30 @@ use regex::Regex;
 use serde_json::Value as Json;
 
 use super::Secrets;
+use super::escapes::find_escaped;
 use crate::model::shell::shell_line;
 use crate::model::{CaseReport, Change, Event, EventSink, HIDDEN, Run, Snapshot, StepReport};
 
 /// A signed token; the credentials in a kubeconfig, a private key or a verbose kubectl's headers; and its dump of a Secret.
+/// Also the name of an alias that YAML does not know, which is what it makes of a password that starts with `*`.
 static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
     let token = r"(?-u:eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)";
     let key = r"-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*(?:-----END [A-Z ]*-----)?";
     let field = r#"(?-u:(?<label>(?:client-key-data|\btoken)"?: +"?|\bBearer )(?:[a-z0-9]{6}\.)?[\w+/=~-]{16,}[\w+/=.~-]*)"#;
     let dump = r"00000000  6b 38 73 00 0a .. 0a 02  76 31 12 .. 53 65 63 72.*(?:\n[ \t]*[0-9a-f]{8}  .*)*";
-    Regex::new(&format!("{token}|{key}|{field}|{dump}")).expect("the pattern is constant")
+    Regex::new(&format!("{token}|{key}|{field}|{dump}|(?<alias>unknown anchor ')[^'\n]+"))
+        .expect("the pattern is constant")
 });
 
 impl Secrets {
     pub fn hide(&self, text: &str) -> String {
         self.hidden(text).into_owned()
+    }
+
+    /// For a text with none of a case's data: it stays whole, although a password such as `postgres` is part of it.
+    pub fn spared(&self, text: String) -> String {
+        self.known.spared.write().insert(text.clone());
+        text
     }
 
     /// Borrowed if there is nothing to hide.
@@ -32,6 +41,15 @@ impl Secrets {
             values.write().index();
         }
         let mut found: Vec<Range<usize>> = values.read().find(text);
+        if self.count() > 0 {
+            found.extend(find_escaped(text, &|plain| values.read().find(plain)));
+        }
+        if !found.is_empty() {
+            for (at, own) in self.known.spared.read().iter().flat_map(|own| text.match_indices(own.as_str()))
+            {
+                found.retain(|it| it.start < at || it.end > at + own.len());
+            }
+        }
         if found.is_empty() && !CREDENTIAL.is_match(text) {
             return text.into();
         }
@@ -39,7 +57,8 @@ impl Secrets {
         found.extend(text.match_indices(HIDDEN).map(|(at, _)| at..at + HIDDEN.len()));
         found.extend(CREDENTIAL.captures_iter(text).map(|credential| {
             let whole: Range<usize> = credential.get_match().range();
-            credential.name("label").map_or(whole.start, |label| label.end())..whole.end
+            credential.name("label").or(credential.name("alias")).map_or(whole.start, |label| label.end())
+                ..whole.end
         }));
         found.sort_by_key(|range| range.start);
         let (mut shown, mut end) = (String::new(), None);

@@ -4,16 +4,19 @@
 //! in each event, each report and each file. Text is hidden earlier only before it is cut, or quoted.
 
 mod commands;
+mod escapes;
 mod exchange;
 mod files;
 mod forms;
 mod hide;
 mod lookout;
 mod manifests;
+mod passwords;
 mod reach;
 mod values;
 mod vars;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -27,6 +30,7 @@ pub use self::lookout::Lookout;
 use self::values::Values;
 use crate::host::process::Output;
 use crate::object::{items, word};
+use crate::spec::is_plain_setting;
 
 /// The values that are known to be secret. A clone knows the same.
 #[derive(Clone, Default)]
@@ -39,6 +43,8 @@ pub struct Secrets {
 #[derive(Default)]
 struct Known {
     values: RwLock<Values>,
+    /// Texts that kubelore has made of its own paths and of the ids of cases.
+    spared: RwLock<BTreeSet<String>>,
     files: Mutex<Files>,
     exchanged: Mutex<Exchanged>,
 }
@@ -99,6 +105,8 @@ impl Secrets {
 
     fn learn_secret(&self, secret: &Json) -> bool {
         let mut found = false;
+        // There, `database` is the key of the database's password.
+        let lists_passwords: bool = word(&secret["metadata"]["name"]).contains("passwords");
         for field in ["data", "stringData"] {
             secret[field].as_str().into_iter().for_each(|whole| self.learn(whole));
             for (key, value) in secret[field].as_object().into_iter().flatten() {
@@ -108,7 +116,7 @@ impl Secrets {
                 let plain = decoded.as_deref().map_or(text.as_str().into(), String::from_utf8_lossy);
                 let is_public: bool = forms::is_public(word(&secret["type"]), key)
                     || forms::is_trivial(&plain)
-                    || (self.origin == Origin::Elsewhere && forms::is_plain_setting(key, &plain));
+                    || (!lists_passwords && is_plain_setting(key, &plain));
                 if !is_public {
                     self.learn(&plain);
                     self.add(&forms::verbatim(&text));

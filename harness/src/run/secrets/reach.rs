@@ -28,9 +28,10 @@ impl Fixture<'_> {
     pub async fn follow_secrets_of(&self, invocation: &Invocation<'_>) {
         self.exchange_secrets();
         let (Self { runner, .. }, arguments) = (self, &invocation.arguments);
-        if !runner.cluster.is_users() || !may_print_secrets(invocation) {
+        if !runner.cluster.is_users() {
             return;
         }
+        // Whatever the verb: an event, a status or a log may quote a Secret of its namespace.
         let named: Vec<String> = names(arguments.values(&["-n", "--namespace"]), invocation);
         let is_elsewhere: bool = arguments.namespace().is_some_and(|name| name != self.namespace);
         if !invocation.is_kubectl()
@@ -108,7 +109,7 @@ fn may_print_secrets(invocation: &Invocation) -> bool {
         || invocation.is_plugin()
         || arguments.reaches_into_pods()
         || arguments.names_secrets()
-        || (arguments.verb() == Some("get") && !arguments.inputs().is_empty())
+        || arguments.reads_named_in_files()
 }
 
 /// Those of some words that can be the names of objects. A script may have one in a variable.

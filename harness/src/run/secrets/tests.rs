@@ -205,3 +205,71 @@ fn processes_tell_each_other_only_what_their_cases_have_handled() {
     }
     assert_eq!(second.hide("c4nary1 c4nary2 theirs"), "[hidden] [hidden] theirs");
 }
+
+#[test]
+fn a_value_is_hidden_whatever_a_program_escapes_in_it() {
+    let secrets = Secrets::default();
+    secrets.learn("c4n ü/'<😀!");
+    for text in [
+        r"c4n \u00fc/'<\ud83d\ude00!",
+        r"c4n \\u00FC\\/'<\\ud83d\\ude00!",
+        "c4n%20%C3%BC/%27%3c%F0%9F%98%80%21",
+        "c4n+%C3%BC%2F'%3C%F0%9F%98%80!",
+        "c4n &#252;&#x2F;&#39;&lt;😀!",
+        r"c4n \303\274/\'<\360\237\230\200!",
+        r"c4n\ \xfc/\'\<\U0001f600\!",
+        r#"c4n ü/'"'"'<😀!"#,
+    ] {
+        assert_eq!(secrets.hide(&format!("é\\n\n%41 {text} é")), "é\\n\n%41 [hidden] é", "{text}");
+    }
+}
+
+#[test]
+fn the_password_in_a_file_is_hidden_alone() {
+    for file in [
+        "db:\n  password: \"xk;c4n&y\"\n",
+        "password = xk;c4n&y\n",
+        "db:5432:shop:app:xk;c4n&y",
+        "machine db login app password xk;c4n&y",
+        "<server><password>xk;c4n&amp;y</password></server>",
+        r#"<add key="Password" value="xk;c4n&amp;y"/>"#,
+        "jdbc:postgresql://db/shop?user=app&password=xk%3Bc4n%26y&ssl=true",
+        "app:xk;c4n&y@tcp(db:3306)/shop",
+        &json!({"auths": {"r": {"auth": BASE64_STANDARD.encode("app:xk;c4n&y")}}}).to_string(),
+    ] {
+        let secrets = Secrets::default();
+        secrets.learn(file);
+        assert_eq!(secrets.hide("shop: xk;c4n&y"), "shop: [hidden]", "{file}");
+    }
+}
+
+#[test]
+fn a_password_that_yaml_takes_for_an_alias_is_hidden() {
+    let secrets = Secrets::default();
+    secrets.learn_manifest("kind: Secret\nstringData:\n  a: *c4n1\n  b: &c4n2\n  c: !c4n3\n");
+    assert_eq!(secrets.hide("c4n1 c4n2 c4n3"), [HIDDEN; 3].join(" "));
+    assert_eq!(secrets.hide("unknown anchor 'c4n4' referenced"), "unknown anchor '[hidden]' referenced");
+}
+
+#[test]
+fn what_a_command_is_given_is_known_before_any_secret_exists() {
+    let secrets = Secrets::default();
+    let line = r#"env PGPASSWORD=c4n1 helm install x . --set a.jwtSecret=c4n2,tokens={c4n3,c4n4},url=db://a:c4n5@db
+        --set-json 'n=1,auth={"password":"c4n6","user":"shown"}' --set-literal login=C4n7-long"#;
+    let arguments = Arguments::of_line(line);
+    secrets.learn_command(&arguments, None);
+    secrets.learn_expanded(&arguments, &[("API_TOKEN", "c4n8".to_owned()), ("APP", "shown".to_owned())]);
+    secrets.learn_chart_values(&ChartValues::of(&arguments, None, Path::new("")));
+    assert_eq!(secrets.hide("c4n1 c4n2 c4n3 c4n4 c4n5 c4n6 C4n7-long c4n8"), [HIDDEN; 8].join(" "));
+    assert_eq!(secrets.hide("shown"), "shown");
+}
+
+#[test]
+fn a_cases_plain_settings_and_kubelores_own_paths_are_shown() {
+    let secrets = Secrets::default();
+    let line = "create secret generic db --from-literal=database=shop --from-literal=password=postgres";
+    secrets.learn_command(&Arguments::of_line(line), None);
+    secrets.learn_manifest("kind: Secret\nstringData: {port: '5432', database: shop}");
+    let path: String = secrets.spared("artifacts: out/postgres".to_owned());
+    assert_eq!(secrets.hide(&format!("{path} shop:5432 postgres")), format!("{path} shop:5432 [hidden]"));
+}

@@ -66,8 +66,10 @@ fn behind<'a>(expression: &'a Expression, case: &'a Case, kept: &Kept<'a>) -> BT
     read.flat_map(|name| kept.get(name).cloned().unwrap_or_else(|| [name].into())).collect()
 }
 
+/// A plain word, so that what goes in a plain setting such as `username` is not taken for secret.
 fn mark(id: ExpressionId) -> String {
-    format!("{id:?}").replace(['(', ')'], "x")
+    let digits = format!("{id:?}").into_bytes().into_iter().filter(u8::is_ascii_digit);
+    format!("hole{}x", digits.map(|digit| char::from(digit - b'0' + b'a')).collect::<String>())
 }
 
 /// As `rehearse`, for manifests, if there are any.

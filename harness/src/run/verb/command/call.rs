@@ -20,7 +20,7 @@ pub struct Call<'a> {
     pub invocation: Invocation<'a>,
     pub within: Duration,
     prints_secrets: bool,
-    chart_values: ChartValues,
+    chart_values: Vec<ChartValues>,
 }
 
 impl<'a> Call<'a> {
@@ -42,12 +42,23 @@ impl<'a> Call<'a> {
         inputs.extend(stdin.clone());
         let mut secret = journal.secrets.learn_command(&arguments, stdin.as_ref().map(|input| &*input.text));
         journal.secrets.learn_expanded(&arguments, &env);
-        if let Program::Script(text) | Program::Plain(text) = &spec.program {
-            journal.secrets.learn_manifest(text);
+        let script: Option<&str> = match &spec.program {
+            Program::Script(text) | Program::Plain(text) => Some(text),
+            Program::Named => arguments.script(),
+            Program::Kubectl => None,
+        };
+        script.into_iter().for_each(|text| _ = journal.secrets.learn_manifest(text));
+        let commands: Option<Vec<Arguments>> = script.and_then(Arguments::of_script);
+        for command in commands.iter().flatten() {
+            journal.secrets.learn_command(command, None);
+            journal.secrets.learn_expanded(command, &env);
         }
-        journal.secrets.learn_files(&arguments, &folder);
-        let chart_values = ChartValues::of(&arguments, stdin.as_ref().map(|input| &*input.text), &folder);
-        journal.secrets.learn_chart_values(&chart_values);
+        let mut chart_values: Vec<ChartValues> = Vec::new();
+        for command in commands.iter().flatten().chain([&arguments]) {
+            journal.secrets.learn_files(command, &folder);
+            chart_values.push(ChartValues::of(command, stdin.as_ref().map(|input| &*input.text), &folder));
+        }
+        chart_values.iter().for_each(|values| journal.secrets.learn_chart_values(values));
         let is_secret =
             |input: &Input| if input.stdin { secret } else { journal.secrets.learn_manifest(&input.text) };
         let secret_inputs: Vec<&mut Input> = inputs.iter_mut().filter(|input| is_secret(input)).collect();
@@ -56,7 +67,8 @@ impl<'a> Call<'a> {
         }
         // What `-f` means to another program is a guess, and its file may be private.
         inputs.retain(|input| input.stdin || spec.program == Program::Kubectl);
-        let (prints_secrets, stdin) = (arguments.prints_secrets(secret), stdin.map(|input| input.text));
+        let (prints_secrets, stdin) =
+            (prints_secrets(&arguments, commands.as_deref(), secret), stdin.map(|input| input.text));
         // On an existing cluster `default` is the user's, and only a `before-all` has leave to write there.
         let is_in_default: bool =
             spec.is_kuttl && (!runner.cluster.is_users() || fixture.planned.case.is_preparation);
@@ -137,7 +149,7 @@ impl<'a> Call<'a> {
             secrets.learn_encoded(&output.stdout);
         }
         self.fixture.learn_secrets_of(&self.invocation).await;
-        secrets.learn_chart_values(&self.chart_values);
+        self.chart_values.iter().for_each(|values| secrets.learn_chart_values(values));
     }
 
     /// For a shell.
@@ -181,6 +193,16 @@ impl<'a> Call<'a> {
         let [stdout, stderr] = self.withheld();
         [shown(&output.stdout, stdout), shown(&output.stderr, stderr)]
     }
+}
+
+/// The `commands` of a script are judged apart, unless one may get its words from another.
+fn prints_secrets(whole: &Arguments, commands: Option<&[Arguments]>, has_secret_input: bool) -> bool {
+    let Some(commands) = commands else { return whole.prints_secrets(has_secret_input) };
+    let is_in_doubt = |it: &Arguments| it.is_open() && (it.names_secrets() || it.prints_secrets(true));
+    let has_script = |it: &Arguments| it.script().is_some() || it.0.first().is_some_and(|it| it == "eval");
+    commands.iter().any(|it| it.prints_secrets(has_secret_input))
+        || (whole.prints_secrets(has_secret_input)
+            && commands.iter().any(|it| is_in_doubt(it) || has_script(it)))
 }
 
 fn input(stdin: &Stdin, variables: &Variables, folder: &Path) -> Result<Input, Fault> {

@@ -1,0 +1,94 @@
+//! What the name of a setting says of its value.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+pub(super) fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is constant")
+}
+
+/// Whether a setting of this name, or at this path with dots, is secret wherever it goes.
+pub fn is_credential(path: &str) -> bool {
+    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
+        let last = "pass|password|passwd|passphrase|pwd?|token|secret|[a-z]key|credential|cred|salt|dsn";
+        pattern(&format!(r"(?:{last})s?[0-9]*$|(?:^|\.)(?:secret|password|token|credential)s?\."))
+    });
+    // These say where a value is, or only end alike.
+    static OTHER: LazyLock<Regex> = LazyLock::new(|| {
+        let last = "(?:pull|tls)secret|(?:topology|label|public|taint)key|(?:by|proxy)pass|^pwd";
+        pattern(&format!(r"existing|(?:{last})s?$|\.(?:[a-z]*name|[a-z]*path|type|kind|host|port)$"))
+    });
+    static NOISE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[-_]|\[[0-9]*\]"));
+    let path: String = NOISE.replace_all(path, "").to_lowercase();
+    SECRET.is_match(&path) && !OTHER.is_match(&path)
+}
+
+/// Such as `username: admin` or `port: 5432` in a Secret. To hide these would blank out a report.
+///
+/// Both must be plain: `db` alone may be the key of a password, and a `user` may be a token.
+pub fn is_plain_setting(key: &str, value: &str) -> bool {
+    static KEY: LazyLock<Regex> = LazyLock::new(|| {
+        let last = "user|username|host|hostname|port|database|dbname|name|namespace|type|region|scheme|protocol|mode|sslmode";
+        pattern(&format!(r"(?i-u:^(?:pg|[ -~]*[-_.])?(?:{last})$|^env$)|[a-z](?:User|Name|Host|Port)$|_DB$"))
+    });
+    static DOUBTFUL: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)pass|pw|secret|token|key|cred|pin"));
+    static WORD: LazyLock<Regex> = LazyLock::new(|| pattern("^[a-z][a-z_.-]{0,39}$"));
+    let value: &str = value.trim();
+    let is_port: bool = key.to_lowercase().ends_with("port") && value.parse::<u16>().is_ok();
+    KEY.is_match(key) && !DOUBTFUL.is_match(key) && (is_port || WORD.is_match(value))
+}
+
+/// A word with capitals, small letters and digits, as no name, version or quantity is.
+pub fn looks_generated(value: &str) -> bool {
+    let has = |test: fn(&char) -> bool| value.chars().any(|c| test(&c));
+    value.len() >= 8
+        && !value.contains(char::is_whitespace)
+        && [char::is_ascii_uppercase, char::is_ascii_lowercase, char::is_ascii_digit].into_iter().all(has)
+}
+
+/// In a word of a command: the value of `PGPASSWORD=...` or `--api-token=...`, and the password of an address.
+pub fn credentials_in(word: &str) -> Vec<&str> {
+    static SETTING: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?s)^(?:--env=)?([A-Za-z0-9_-]+)=([^=].*)$"));
+    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"://[^/:@\s]*:([^/\s]+)@|[?&;](?i-u:password|token|api_?key)=([^&;\s"']+)"#)
+    });
+    let setting = SETTING.captures(word).map(|it| it.extract().1).filter(|[key, _]| is_credential(key));
+    let passwords = ADDRESS.captures_iter(word).map(|it| it.extract::<1>().1[0]);
+    // A shell fills those in.
+    setting
+        .map(|[_, value]| value)
+        .into_iter()
+        .chain(passwords)
+        .filter(|it| !it.starts_with(['$', '`']))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_credential_is_known_by_its_name() {
+        for name in "auth.jwtSecret DB_PASS encryptionKey tokens[0] secrets.stripe smtp.password2".split(' ')
+        {
+            assert!(is_credential(name), "{name}");
+        }
+        for name in "existingSecret imagePullSecrets[0] secret.name topologyKey tolerations[0].key".split(' ')
+        {
+            assert!(!is_credential(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_setting_is_plain_only_if_its_key_and_its_value_are() {
+        let is_plain = |pair: &str| pair.split_once('=').is_some_and(|(key, it)| is_plain_setting(key, it));
+        for pair in ["username=postgres", "POSTGRES_DB=shop", "dbHost=db.shop.svc", "PGPORT=5432"] {
+            assert!(is_plain(pair), "{pair}");
+        }
+        for pair in ["db=sesame", "password-user=sesame", "user=ghp_1aB2", "name=4711", ".env=sesame"] {
+            assert!(!is_plain(pair), "{pair}");
+        }
+    }
+}
