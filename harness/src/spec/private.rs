@@ -161,7 +161,9 @@ fn in_commands(text: &str) -> Vec<Range<usize>> {
         arguments.0.extend((flags && is_of_secret).then(|| "secret".to_owned()));
         is_of_secret = arguments.names_secrets();
         let values = arguments.secrets().into_iter().filter(|it| !it.is_empty() && !it.starts_with('$'));
-        for value in values.map(|it| it.split("${{").next().unwrap_or(it)) {
+        let values = values.map(|it| it.split("${{").next().unwrap_or(it));
+        // In a flow, the last word has taken in what follows the command.
+        for value in values.flat_map(|it| [it, it.trim_end_matches([',', '}', ']'])]) {
             let places = line.match_indices(value).map(|(start, _)| at + start..at + start + value.len());
             found.extend(places.filter(|it| !text[..it.start].ends_with(char::is_alphanumeric)));
         }
