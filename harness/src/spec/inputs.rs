@@ -20,7 +20,7 @@ const TOPS: [&str; 7] =
 pub struct Inputs {
     /// Files and folders that a scenario names.
     pub named: BTreeSet<PathBuf>,
-    /// Folders from which a program may load anything. What Git ignores in them does not count.
+    /// Folders from which a program may load anything. The folders that Git ignores in them do not count.
     pub projects: BTreeSet<PathBuf>,
 }
 
@@ -91,21 +91,30 @@ impl Inputs {
         let roots =
             self.named.iter().map(|path| (path, false)).chain(self.projects.iter().map(|path| (path, true)));
         let entries = roots.flat_map(|(root, is_project)| {
-            let apart: BTreeSet<PathBuf> = apart.clone();
-            WalkBuilder::new(root)
+            let skipped: BTreeSet<PathBuf> = apart.clone();
+            let walk = WalkBuilder::new(root)
                 .standard_filters(is_project)
+                .hidden(is_shared(root))
                 .require_git(false)
                 .follow_links(true)
                 .max_depth((is_project && is_shared(root)).then_some(1))
-                .filter_entry(move |entry| !is_by_product(entry.path()) && !apart.contains(entry.path()))
-                .build()
+                .filter_entry(move |entry| !is_by_product(entry.path()) && !skipped.contains(entry.path()))
+                .build();
+            // Settings such as `.env` are often both hidden and ignored, so each folder's own files all count.
+            let is_whole = !is_shared(root);
+            walk.flatten().flat_map(move |entry| {
+                let beside = entry.path().read_dir().into_iter().flatten().flatten().map(|it| it.path());
+                let beside =
+                    beside.filter(move |path| is_whole && !is_by_product(path) && !apart.contains(path));
+                beside.chain([entry.into_path()])
+            })
         });
         let stamp = |path: PathBuf| {
             let about = path.metadata().ok().filter(|about| about.is_file())?;
             // Unlike the time of modification, no tool can carry this one over from an older file.
             Some((path, (about.len(), about.ctime(), about.ctime_nsec())))
         };
-        entries.flatten().filter_map(|entry| stamp(entry.into_path())).collect()
+        entries.filter_map(stamp).collect()
     }
 }
 
@@ -149,9 +158,10 @@ fn is_shared(path: &Path) -> bool {
 /// What editors, package managers and running programs leave beside the sources.
 fn is_by_product(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    is_passed_over(path)
-        || ["__pycache__", "node_modules", "nohup.out"].contains(&&*name)
-        || ["~", ".log"].iter().any(|end| name.ends_with(end))
+    (is_passed_over(path) && path.is_dir() && name != ".config")
+        || ["__pycache__", "node_modules", "nohup.out", ".DS_Store", ".coverage"].contains(&&*name)
+        || ["~", ".log", ".swp", ".swo", ".swx", ".pyc", ".pid"].iter().any(|end| name.ends_with(end))
+        || name.starts_with(".#")
         || path.join("pyvenv.cfg").exists()
 }
 
@@ -181,7 +191,8 @@ mod tests {
             ("command: run ../src/main.py", "src/main.py lib/a.py", "lib/a.py src/main.py"),
             ("command: python3 -m op", ".git/HEAD op/a.py op/__pycache__/a.pyc op.log", "op/a.py"),
             ("script: cd ..; make run", "go.mod pkg/a.go venv/pyvenv.cfg", "go.mod pkg/a.go"),
-            ("command: ../built/op", ".gitignore built/op built/other a.go", "a.go built/op"),
+            ("command: ../built/op", ".gitignore built/op built/other a.go", ".gitignore a.go built/op"),
+            ("command: ../op", ".gitignore .env .op.swp .idea/a built op", ".env .gitignore built op"),
             ("kubectl: apply -k ../prod", "prod/kustomization.yaml base/a", "base/a prod/kustomization.yaml"),
             ("command: helm install a ../chart", ".git/HEAD chart/a other", "chart/a"),
             ("script: 'grep a <in | diff - $F', env: {F: ../out}", "tests/in out other", "out tests/in"),

@@ -18,6 +18,10 @@ fn a_script_passes_only_if_what_it_claims_is_true() {
         ("output-of-a-failure", "error", "doubt"),
         ("remark-is-no-error-text", "failed", "in other words"),
         ("signal", "error", "was killed by a signal"),
+        ("trace-is-no-error-text", "failed", "in other words"),
+        ("missing-program", "error", "never got to its job"),
+        ("no-answer", "error", "never got to its job"),
+        ("awaited-code", "passed", ""),
     ] {
         let case = ran.case(name);
         let told = case["reason"].as_str().unwrap_or_default();

@@ -168,7 +168,9 @@ impl Programs {
         loop {
             runs += 1;
             let text: Option<&str> = invocation.shell_text().filter(|_| invocation.is_strict);
-            let marked: Option<Marked> = text.map(|text| Marked::new(text, self.dir.path())).transpose()?;
+            let env: Vec<&str> = invocation.env.iter().map(|(name, _)| *name).collect();
+            let marked: Option<Marked> =
+                text.map(|text| Marked::new(text, &invocation.folder, &env, self.dir.path())).transpose()?;
             let running: Running = self.start_marked(invocation, marked.as_ref())?;
             let (mut output, group) = running.finish(limit.saturating_sub(started.elapsed())).await?;
             if let Some(marked) = marked {

@@ -4,6 +4,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::spec::Arguments;
+use crate::spec::script::{Source, shell_source};
+
+/// A pattern that these satisfy was written for an answer, and names no mistake.
+const USUAL: &str = "\nError from server (NotFound): x \"x\" not found\nx: No such file or directory\n";
+
 /// What a shell says of a mistake in its program.
 const OF_A_SHELL: &str = concat!(
     r"^\S+: ?(?:line )?\d+: (?:[^\n]*not found$|[Ss]yntax error)",
@@ -87,7 +93,67 @@ pub fn unnamed_complaint<'a>(verb: &str, stderr: &'a str, patterns: &[Regex]) ->
             COMPLAINT.replace_all(&error, "x").into_owned() + hint
         }
     };
-    (!is_named(patterns, stderr, &rest)).then_some(complaint)
+    (!is_named(patterns, stderr, &(rest + USUAL))).then_some(complaint)
+}
+
+/// The line of an error of kubectl's that says nothing of the cluster, unless one of `patterns` names that.
+pub fn unnamed_error<'a>(arguments: &Arguments, stderr: &'a str, patterns: &[Regex]) -> Option<&'a str> {
+    static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
+        let phrases = [
+            // The server's, also where kubectl puts them in words of its own.
+            r"from server|the server (?:is|has|was|could|does not allow|rejected)|Internal error occurred",
+            r#"forbidden|unauthorized|denied|\bis invalid: |already exists|" not found|cannot be fulfilled"#,
+            r"failed to (?:create|patch)|could not be patched|Apply failed with|error when |admission webhook",
+            r"no matches for kind|error validating data|unknown field|must be logged in",
+            // What kubectl makes of the objects that it has read.
+            r"timed out|condition not met|deadline exceeded|progress deadline",
+            r"no matching resources found|object has been deleted",
+            r"unable to drain|cannot (?:evict|delete)|already has|not available|pod is not running",
+            r"unknown object type|must be an existing cronjob|no rollout history|is (?:already|not) paused",
+        ];
+        Regex::new(&format!("(?i){}", phrases.join("|"))).expect("the pattern is constant")
+    });
+    // The errors may then be a container's.
+    let is_relayed = matches!(arguments.verb(), Some("exec" | "attach" | "debug"))
+        || ["terminated with exit code", "terminated ("].iter().any(|words| stderr.contains(words));
+    // `unnamed_complaint` judges those that it knows.
+    if is_relayed || COMPLAINT.is_match(stderr) {
+        return None;
+    }
+    let is_error = |line: &&str| line.starts_with("error: ") || line.starts_with("Error in configuration");
+    let error = stderr.lines().filter(is_error).find(|line| !ANSWER.is_match(line))?;
+    let rest = format!("{}{USUAL}{}", stderr.replace(error, "error: x"), arguments.0.join("\n"));
+    (!is_named(patterns, stderr, &rest)).then_some(error)
+}
+
+/// The line in which a program has reported a failure that a shell in a container passed over.
+pub fn failure_in_container<'a>(words: &[String], stderr: &'a str) -> Option<&'a str> {
+    static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
+        let words = "can't|cannot|could not|no such|denied|read-only|refused|timed out|not found|bad address\
+            |error|invalid|unrecognized|failed";
+        Regex::new(&format!(r"(?i)^(\S+): .*(?:{words})")).expect("the pattern is constant")
+    });
+    let inner: &[String] = &words[words.iter().position(|word| word == "exec" || word == "run")?..];
+    let texts = (0..inner.len()).filter_map(|at| match shell_source(&inner[at..])? {
+        Source::Argument(index) => Some(&inner[at + index]),
+        Source::Input => None,
+    });
+    let asks = |text: &String| {
+        text.contains("||") || text.split_whitespace().any(|it| ["if", "!", "while", "until"].contains(&it))
+    };
+    let texts: Vec<&String> = texts.filter(|text| !asks(text)).collect();
+    let is_run = |program: &str| {
+        let mut names = texts.iter().flat_map(|text| text.split(|c: char| " \n;|&(`\"".contains(c)));
+        (program.ends_with("sh") && !texts.is_empty()) || names.any(|name| name == program)
+    };
+    stderr.lines().find(|line| FAILURE.captures(line).is_some_and(|found| is_run(&found[1])))
+}
+
+/// Without the lines in which `set -x` repeats the commands.
+pub fn untraced(stderr: &str) -> String {
+    static TRACE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^\++ \S.*\n?").expect("the pattern is constant"));
+    TRACE.replace_all(stderr, "").into_owned()
 }
 
 /// The line in which a shell has reported a mistake, which it may then have passed over.
@@ -120,6 +186,41 @@ mod tests {
         assert_eq!(["Error", "client", "NotFound", "not found"].map(complains), [true, true, false, false]);
     }
 
+    fn words(line: &str) -> Vec<String> {
+        shell_words::split(line).unwrap()
+    }
+
+    #[test]
+    fn an_error_of_kubectls_is_a_mistake_unless_it_is_an_answer() {
+        let template = "error: template format specified but no template given\n";
+        for (stderr, pattern, is_mistake) in [
+            (template, "error", true),
+            (template, "no template", false),
+            ("Error from server (NotFound): a\nerror: no template given\n", "error", true),
+            ("error: settings is odd\n", "settings", true),
+            ("error: timed out waiting for the condition on pods/a\n", ".", false),
+            ("error: failed to create configmap: configmaps \"a\" already exists\n", ".", false),
+            ("Error from server (NotFound): pods \"a\" not found\n", ".", false),
+        ] {
+            let error =
+                unnamed_error(&Arguments(words("get cm settings")), stderr, &[Regex::new(pattern).unwrap()]);
+            assert_eq!(error.is_some(), is_mistake, "{pattern} in {stderr}");
+        }
+    }
+
+    #[test]
+    fn a_shell_in_a_container_is_judged_by_its_errors() {
+        let stderr = "cat: can't open '/nope': No such file or directory\n";
+        let fails =
+            |text| failure_in_container(&words(&format!("exec a -- sh -c '{text}'")), stderr).is_some();
+        assert_eq!(["cat /nope | head -1", "cat /nope || true", "./report"].map(fails), [true, false, false]);
+    }
+
+    #[test]
+    fn a_trace_is_no_error() {
+        assert_eq!(untraced("+ grep denied\n++ echo denied\nrefused\n"), "refused\n");
+    }
+
     #[test]
     fn only_a_pattern_with_the_complaints_own_words_names_it() {
         let flag = "error: unknown flag: --replcas\nSee 'kubectl scale --help' for usage.\n";
@@ -138,6 +239,9 @@ mod tests {
             (missing, "exit code", false),
             (missing, "exit code 127", true),
             (missing, "curl", false),
+            ("sh: 1: kubctl: not found\n", "not found", false),
+            ("sh: line 1: kubctl: command not found\n", "(?i)not ?found", false),
+            (chart, "not found", false),
             ("sh: 1: curl: not found\n", "curl", false),
             ("sh: line 1: NAME: unbound variable\n", "NAME", false),
             ("sh: line 1: NAME: unbound variable\n", "unbound", true),

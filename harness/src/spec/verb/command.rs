@@ -158,8 +158,7 @@ impl Verb for Command {
             }
         };
         // To wait for an exit code is to expect others before it.
-        let awaits_code: bool = !keys.contains_key("kubectl")
-            && !background
+        let awaits_code: bool = !background
             && step.until.as_ref().is_some_and(|it| {
                 it.value
                     .references()

@@ -28,3 +28,7 @@ cases:
     steps: [{script: kubectl logs missing | tail, may-fail: true, until: "!result.stdout.contains('ERROR')"}]
   - {name: remark-is-no-error-text, steps: [{script: false | cat, fails: exited}]}
   - {name: signal, steps: [script: kill -s KILL $$]}
+  - {name: trace-is-no-error-text, steps: [{script: set -x; echo | grep denied, fails: denied}]}
+  - {name: missing-program, steps: [{script: kubctl get pods, fails: not found}]}
+  - {name: no-answer, steps: [{kubectl: get namespace default -o jsonpath, until: result.code != 0}]}
+  - {name: awaited-code, steps: [{kubectl: get configmap missing, until: result.code != 0}]}

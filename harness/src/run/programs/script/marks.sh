@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# The functions that the marks in a script call. The first two leave `$?` as it was.
+# The functions that the marks in a script call. Those that note something leave `$?` as it was.
 set -eu
 # Or else a trap would end with the function that sets it.
 [ -z "${ZSH_VERSION-}" ] || setopt posix_traps
@@ -21,11 +21,33 @@ _kubelore_begin() {
   return "$2"
 }
 
+# Notes a turn of the loop of this number.
+_kubelore_turn() {
+  set -- "$1" "$2" "$?"
+  echo "$1 $2" >>"$KUBELORE_SCRIPT/codes" || :
+  return "$3"
+}
+
+# Prints the name of a file's marked copy. Without one, the file must not use the cluster.
+_kubelore_copy() {
+  set +fx
+  if [ -f "$2" ]; then
+    for _kubelore_file in "$KUBELORE_SCRIPT"/*.sh; do
+      if [ -f "$_kubelore_file.written" ] && [ "$(cat <"$2")" = "$(cat "$_kubelore_file.written")" ]; then
+        printf %s "$_kubelore_file"
+        return
+      fi
+    done
+    if grep -Eq '^([^#]*[^#[:alnum:]_./-])?(kubectl|helm) ' <"$2"; then _kubelore_turn "$1" 1; fi
+  fi
+  printf %s "$2"
+} 2>/dev/null
+
 # Runs a command. If that is a client which fails, keeps its errors, wherever the script sends them.
 _kubelore_listen() {
   { _kubelore_number=$1 && shift; } 2>/dev/null
   case ${1-} in
-    *kubectl | *helm | timeout | env | xargs) _kubelore_keep_errors "$@" ;;
+    *kubectl | *helm | timeout | env | xargs | command | nice | nohup) _kubelore_keep_errors "$@" ;;
     *) "$@" ;;
   esac
 }

@@ -3,21 +3,22 @@
 //! No option of a shell's does that. dash has no `pipefail`, which would also fail `kubectl get | grep -q` whenever grep
 //! is the quicker, and `set -e` has exceptions everywhere. So each command notes its own exit code, and is judged by its place.
 
+mod intent;
 mod marks;
+mod notes;
 mod sites;
+mod sourced;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::ExitStatus;
 
 use anyhow::{Context, Result, anyhow};
-use itertools::Itertools;
 use tempfile::TempDir;
 
-use self::sites::{Site, Use};
+use self::sites::{LOOP, Site, UNREAD, Use};
 use super::usage;
 use crate::host::process::{Exec, Output, Status};
 use crate::spec::Arguments;
@@ -29,22 +30,26 @@ pub const REMARK: &str = "kubelore: ";
 pub struct Marked {
     /// What the shell is to run.
     pub text: String,
-    written: String,
     sites: Vec<Site>,
     dir: TempDir,
 }
 
 impl Marked {
-    /// It keeps its notes in a folder under `parent`.
-    pub fn new(written: &str, parent: &Path) -> Result<Self> {
-        let (text, sites) =
-            marks::mark(written).map_err(|error| anyhow!("cannot read the script: {}", error.message))?;
-        let dir = TempDir::with_prefix_in("script-", parent)
-            .and_then(|dir| {
-                std::fs::write(dir.path().join("marks.sh"), include_str!("marks.sh")).map(|()| dir)
-            })
-            .with_context(|| format!("cannot write in {}", parent.display()))?;
-        Ok(Self { text, written: written.to_owned(), sites, dir })
+    /// It runs in `folder` with the variables `env`, and keeps its notes in a folder under `parent`.
+    pub fn new(written: &str, folder: &Path, env: &[&str], parent: &Path) -> Result<Self> {
+        let (text, marks::Found { sites, files, .. }) = marks::mark(written, folder, env)
+            .map_err(|error| anyhow!("cannot read the script: {}", error.message))?;
+        let write = || -> std::io::Result<TempDir> {
+            let dir = TempDir::with_prefix_in("script-", parent)?;
+            std::fs::write(dir.path().join("marks.sh"), include_str!("marks.sh"))?;
+            for (index, file) in files.iter().enumerate() {
+                std::fs::write(dir.path().join(format!("{index}.sh")), &file.marked)?;
+                std::fs::write(dir.path().join(format!("{index}.sh.written")), &file.written)?;
+            }
+            Ok(dir)
+        };
+        let dir = write().with_context(|| format!("cannot write in {}", parent.display()))?;
+        Ok(Self { text, sites, dir })
     }
 
     pub fn prepare(&self, command: Exec) -> Exec {
@@ -59,7 +64,9 @@ impl Marked {
         let is_untold = |number: usize| {
             output.code() == Some(0) || (output.code() == Some(1) && self.sites[number].program() == "!")
         };
-        let mut untold = self.ends().into_iter().filter(|(number, _)| is_untold(*number));
+        let notes = std::fs::read_to_string(self.dir.path().join("codes")).unwrap_or_default();
+        let mut untold =
+            notes::failures(&notes, &self.sites).into_iter().filter(|(number, _)| is_untold(*number));
         let found = untold.find_map(|(number, code)| Some((code, self.remark(number, code, &is_cut_off)?)));
         if let Some((code, remark)) = found {
             let gap = if output.stderr.is_empty() || output.stderr.ends_with('\n') { "" } else { "\n" };
@@ -69,31 +76,31 @@ impl Marked {
         output
     }
 
-    /// The number and the code of each failure that counts, in their order.
-    fn ends(&self) -> Vec<(usize, i32)> {
-        let notes = std::fs::read_to_string(self.dir.path().join("codes")).unwrap_or_default();
-        let read = |line: &str| -> Option<(usize, i32)> {
-            let (number, code) = line.split_once(' ')?;
-            Some((number.parse().ok().filter(|it| *it < self.sites.len())?, code.parse().ok()?))
-        };
-        let last: HashMap<usize, i32> = notes.lines().filter_map(read).collect();
-        let failures = notes.lines().filter_map(read).filter(|(_, code)| *code != 0).unique();
-        failures
-            .filter(|(number, code)| last[number] == *code || !self.sites[*number].is_retried(&self.sites))
-            .collect()
-    }
-
     fn remark(&self, number: usize, code: i32, is_cut_off: impl Fn(&str) -> bool) -> Option<String> {
         let site: &Site = &self.sites[number];
-        let line = self.written[..site.start].matches('\n').count() + 1;
+        let place: &str = &site.place;
         let subject = match site.program() {
-            "" => format!("{REMARK}the assignment in line {line}"),
-            "trap" => format!("{REMARK}before the `trap` of line {line}, the script"),
-            program => format!("{REMARK}`{program}` in line {line}"),
+            "" => format!("{REMARK}the assignment in {place}"),
+            "trap" => format!("{REMARK}before the `trap` of {place}, the script"),
+            program => format!("{REMARK}`{program}` in {place}"),
         };
-        if !site.allows(code, &self.sites) {
-            if site.program() == "!" {
-                return Some(format!("{REMARK}the command after the `!` in line {line} succeeded"));
+        let said =
+            std::fs::read_to_string(self.dir.path().join(format!("stderr-{number}"))).unwrap_or_default();
+        let is_sought = site.refusals.iter().any(|words| said.to_lowercase().contains(words));
+        if !is_sought && !site.allows(code, &self.sites) {
+            match site.program() {
+                "!" => return Some(format!("{REMARK}the command after the `!` in {place} succeeded")),
+                LOOP => {
+                    return Some(format!(
+                        "{REMARK}the loop in {place} ran out of rounds; if it may, write `done || true`"
+                    ));
+                }
+                UNREAD => {
+                    return Some(format!(
+                        "{REMARK}cannot judge the file that {place} sources; give its path from the scenario's folder"
+                    ));
+                }
+                _ => {}
             }
             let advice = match (code, site.context.how) {
                 (126 | 127, _) => "; `command -v NAME` asks whether there is a program",
@@ -102,9 +109,13 @@ impl Marked {
             };
             return Some(format!("{subject} exited with {code}{advice}"));
         }
-        let said = std::fs::read_to_string(self.dir.path().join(format!("stderr-{number}"))).ok()?;
         let arguments = Arguments(site.words.rsplit(|word| word.ends_with("kubectl")).next()?.to_vec());
         let complaint = usage::unnamed_complaint(arguments.verb().unwrap_or_default(), &said, &[])
+            .or_else(|| {
+                let is_kubectl = site.words.iter().any(|word| word.ends_with("kubectl"))
+                    || site.program().starts_with('$');
+                usage::unnamed_error(&arguments, &said, &[]).filter(|_| is_kubectl)
+            })
             .or_else(|| said.lines().find(|line| is_cut_off(line)))?;
         Some(format!("{complaint}\n{subject} never got to its job: {complaint}"))
     }

@@ -26,8 +26,8 @@ pub struct Context {
     pub is_unseen: bool,
     /// Its output becomes a value or decides a condition, and none is an answer too.
     pub is_value: bool,
-    /// It is in a loop that waits for something, so only its last run counts.
-    pub is_retried: bool,
+    /// It is part of a job that was started with `&`.
+    pub is_job: bool,
     /// Its reader may stop before the end.
     pub may_be_cut_short: bool,
 }
@@ -43,8 +43,18 @@ impl Context {
     }
 }
 
+/// The program of a site that is a waiting loop.
+pub const LOOP: &str = "done";
+/// That of one which is a sourced file without a marked copy.
+pub const UNREAD: &str = "<source>";
+
 pub struct Site {
-    pub start: usize,
+    /// Its line, and its file if that is a sourced one.
+    pub place: String,
+    /// For a loop, the number of the first site after it.
+    pub end: usize,
+    /// It may fail in any of these words, which a grep looks for in its errors.
+    pub refusals: Vec<String>,
     pub words: Vec<String>,
     pub context: Context,
     /// The one whose body it is in.
@@ -72,6 +82,10 @@ impl Site {
             _ if looks_for_program => how > Use::Needed || is_value,
             126 | 127 if program != "wait" => false,
             _ if self.inherits(all, |context| context.how == Use::Waived, CALLS) => true,
+            _ if [LOOP, UNREAD].contains(&program) => false,
+            // SIGINT, SIGKILL and SIGTERM.
+            130 | 137 | 143 if self.inherits(all, |context| context.is_job, CALLS) => true,
+            _ if self.context.is_job && all.iter().any(Self::asks_about_job) => true,
             _ if is_test => code == 1 && (how == Use::Asked || is_value),
             // jq has these for a false result and for none.
             _ if how == Use::Asked => program != "jq" || code == 1 || code == 4,
@@ -79,12 +93,8 @@ impl Site {
         }
     }
 
-    pub fn is_retried(&self, all: &[Self]) -> bool {
-        // As in `retry check`.
-        let is_passed_on =
-            |name: &String| all.iter().any(|site| site.words.iter().skip(1).any(|word| word == name));
-        self.inherits(all, |context| context.is_retried, CALLS)
-            || self.function.as_ref().is_some_and(is_passed_on)
+    fn asks_about_job(&self) -> bool {
+        self.program() == "wait" && self.words.len() == 2 && self.context.how > Use::Needed
     }
 
     /// Whether this holds of its own context, or of that of each call of its function.

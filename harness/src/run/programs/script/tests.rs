@@ -10,6 +10,8 @@ const KUBECTL: &str = r#"#!/bin/sh
 case "$*" in
   *missing*) echo 'Error from server (NotFound): pods "missing" not found' >&2; exit 1 ;;
   *--typo*) echo 'error: unknown flag: --typo' >&2; exit 1 ;;
+  *odd*) echo 'error: no template given' >&2; exit 1 ;;
+  *variable*) echo "$A" ;;
   *away*) echo 'Unable to connect to the server' >&2; exit 1 ;;
   *can-i*) echo no; exit 1 ;;
   *endless*) exec yes ready ;;
@@ -82,6 +84,32 @@ const FALSE: &[&str] = &[
     "sh <<'EOF'\nkubectl get missing | cat\nEOF",
     "name=missing; sh <<EOF\nkubectl get $name | cat\nEOF",
     "eval 'kubectl get missing | cat'",
+    "get() { kubectl get $1 | sort; }; get missing; get web",
+    "retry() { until \"$@\"; do :; done; }; get() { kubectl get $1 | cat; }; retry get missing; retry get web",
+    "for n in web missing; do for _ in 1 2; do true && break; done; ! kubectl get $n; done",
+    "for n in missing web; do kubectl get $n | cat; [ $n = web ] && break; done",
+    "for _ in 1 2; do kubectl get missing && break; sleep 0; done",
+    "for _ in 1 2; do if kubectl get missing; then exit 0; fi; done; echo late",
+    "n=0; while [ $n -lt 2 ]; do kubectl get missing && break; n=$((n + 1)); done",
+    "n=0; until kubectl get missing; do n=$((n + 1)); [ $n -gt 1 ] && break; done",
+    "kubectl get missing && exit 0; echo no",
+    "# kill\nkubectl get missing & kubectl get web & wait",
+    "sleep 60 & job=$!; kubectl get missing & kubectl get web; kill $job; wait",
+    "kubectl get missing & a=$!; kubectl get web & wait $a $!",
+    "{ kubectl get missing & } | cat",
+    "kubectl get missing >/dev/null 2>&1 &",
+    "! LC_ALL=C kubectl get --typo",
+    "! 2>/dev/null command kubectl get --typo",
+    "! kubectl get odd",
+    ". ./lib.sh; absent web",
+    "here=$PWD; cd /; . \"$here/lib.sh\"; absent web",
+    "sh -c \". ./lib.sh; absent web\"",
+    "echo 'kubectl get missing | cat' >made; . ./made",
+    "a=$(kubectl get web); [ \"$a\" = gone ] && echo gone; echo",
+    "a=0\nif kubectl get missing; then a=1; fi\n[ $a = 1 ] && echo found; echo",
+    "[ \"${GIVEN-}\" = 1 ] && echo same; echo",
+    "kubectl logs missing 2>&1 | grep -q 'not found'",
+    "! kubectl get missing 2>&1 | grep -q Forbidden",
     "echo missing | xargs -I{} sh -c 'kubectl get {}; echo'",
 ];
 
@@ -119,6 +147,17 @@ const TRUE: &[(&str, &str)] = &[
     ("sh -c 'echo $1 | cat' sh a; sh -c \"echo 'b' | cat\"", "a\nb"),
     ("sh <<-EOF\n\techo a | cat\n\tEOF\neval 'b=c'; echo $b", "a\nc"),
     ("last() { echo $?; }; trap last EXIT; (trap : EXIT; false) || true", "0"),
+    ("V=0\n[ \"$V\" = 1 ] && echo verbose\n[ -n \"${DEBUG_IT:-}\" ] && set -x\necho a", "a"),
+    ("kubectl get missing 2>&1 | grep -q NotFound", ""),
+    ("if A=b kubectl get variable; then echo \"${A-}\" >/dev/null; fi", "b"),
+    (". ./lib.sh; absent missing", "absent"),
+    ("echo a=b >made; . ./made; echo $a", "b"),
+    ("retry() { until \"$@\"; do :; done; }; up() { kubectl get late | grep -q ready; }; retry up", ""),
+    ("up() { for _ in 1 2; do kubectl get missing && return; done; return 1; }; up || echo no", "no"),
+    ("for _ in 1 2; do kubectl get missing && break; done || true", ""),
+    ("for n in a b; do [ $n = c ] && break; echo $n; done", "a\nb"),
+    ("n=0; while [ $n -lt 3 ]; do kubectl get late && break; n=$((n + 1)); done", "ready"),
+    ("kubectl get missing & wait $! || echo failed", "failed"),
     ("exec 2>&1; set -x; echo a", "+ echo a\na"),
 ];
 
@@ -132,6 +171,7 @@ const FALSE_IN_BASH: &[&str] = &[
 
 const TRUE_IN_BASH: &[(&str, &str)] = &[
     ("a=(b 'c d'); [[ ${a[1]} =~ ^(c|e) && 1 < 2 ]]; for ((i = 0; i < 1; i++)); do echo $'\\'' ; done", "'"),
+    ("source lib.sh; basename \"$(own)\"", "lib.sh"),
     ("function f { echo a; }; f >file; echo $(<file); diff <(f) file; ((1 < 2))", "a"),
     ("kubectl get missing | cat; echo ${PIPESTATUS[0]}", "1"),
 ];
@@ -148,7 +188,10 @@ async fn run(shell: &[&str], script: &str) -> Output {
     // Linux refuses to run a file that a child of another thread still has open for writing.
     Exec::new("sh").args(["-c", r#"printf %s "$0" >"$1""#, KUBECTL]).arg(&kubectl).run().await.unwrap();
     std::fs::set_permissions(kubectl, PermissionsExt::from_mode(0o700)).unwrap();
-    let marked = Marked::new(script, dir.path()).unwrap_or_else(|error| panic!("{script}: {error}"));
+    let library = "absent() { ! kubectl get $1; echo absent; }\nown() { echo \"$BASH_SOURCE\"; }\n";
+    std::fs::write(dir.path().join("lib.sh"), library).unwrap();
+    let marked = Marked::new(script, dir.path(), &["GIVEN"], dir.path())
+        .unwrap_or_else(|error| panic!("{script}: {error}"));
     let path = format!("{}:{}", dir.path().display(), std::env::var("PATH").unwrap());
     let command = Exec::new(shell[0]).args(&shell[1..]).args(["-c", &marked.text]);
     let command = marked.prepare(command.dir(dir.path()).env("PATH", path));
@@ -203,9 +246,9 @@ fn no_text_makes_marking_panic_or_moves_a_line() {
     for _ in 0..20_000 {
         let piece = |_| [pieces[random.usize(..pieces.len())], if random.bool() { " " } else { "" }].concat();
         let text: String = (0..6).map(piece).collect();
-        if let Ok((marked, _)) = marks::mark(&text) {
+        if let Ok((marked, _)) = marks::mark(&text, Path::new("/"), &[]) {
             assert_eq!(marked.matches('\n').count(), text.matches('\n').count(), "{text:?}");
         }
     }
-    assert!(marks::mark(&"$(".repeat(100_000)).is_err());
+    assert!(marks::mark(&"$(".repeat(100_000), Path::new("/"), &[]).is_err());
 }

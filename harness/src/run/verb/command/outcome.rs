@@ -4,13 +4,14 @@ use regex::Regex;
 
 use super::call::Call;
 use super::{RESULT, fields};
+use crate::expr::Value;
 use crate::host::process::{Output, Status};
 use crate::host::program::OUTPUT_LIMIT;
 use crate::model::{DoubtKind, Phase};
 use crate::run::fixture::Fault;
 use crate::run::programs::{REMARK, usage};
 use crate::run::verb::{Fields, Steps, late};
-use crate::spec::Command;
+use crate::spec::{Command, Program};
 
 impl Call<'_> {
     /// For a run that the step counts on: its result, unless it never got to its job.
@@ -18,7 +19,7 @@ impl Call<'_> {
         let (step, case) = (self.step, &self.fixture.planned.case);
         let is_void =
             self.is_void(output) && step.name.iter().all(|name| case.asking_how(&name.value).is_empty());
-        let fields = Fields { is_void, ..Fields::of(fields(output)) };
+        let fields = Fields { is_void, ..Fields::of(self.fields(output)) };
         if output.code() == Some(0) {
             let is_judged = self.is_strict(steps) && !self.invocation.is_kubectl();
             if let Some(complaint) = usage::shell_complaint(&output.stderr).filter(|_| is_judged) {
@@ -26,6 +27,20 @@ impl Call<'_> {
                     DoubtKind::Command,
                     format!("a shell passed over a mistake: {}", self.shown(complaint)),
                     "mend it; a script for bash starts with `#!/usr/bin/env bash`",
+                ))?;
+            }
+            let is_read = step
+                .name
+                .iter()
+                .any(|name| case.asking_how(&name.value).iter().any(|it| it.text().contains("stderr")))
+                || step.action.claim().is_some_and(|it| it.value.text().contains("stderr"));
+            if let Some(failure) = usage::failure_in_container(&self.invocation.arguments.0, &output.stderr)
+                .filter(|_| self.is_strict(steps) && !self.spec.is_kuttl && !is_read)
+            {
+                self.fixture.judge.doubt(step.place.doubt(
+                    DoubtKind::Command,
+                    format!("the shell in the container passed over a failure: {}", self.shown(failure)),
+                    "mend it; if that command may fail, write `|| true` after it",
                 ))?;
             }
             let policy = &mut steps.policy;
@@ -49,6 +64,12 @@ impl Call<'_> {
             &output.stderr,
             &patterns,
         )
+        .or_else(|| {
+            let arguments = &self.invocation.arguments;
+            let runs_kubectl = (self.invocation.is_kubectl() && !self.invocation.is_plugin())
+                || arguments.0.iter().flat_map(|it| it.split([' ', '(', '\n'])).any(|it| it == "kubectl");
+            usage::unnamed_error(arguments, &output.stderr, &patterns).filter(|_| runs_kubectl)
+        })
         .filter(|_| self.is_strict(steps))
         {
             self.fixture.judge.doubt(step.place.doubt(
@@ -58,6 +79,16 @@ impl Call<'_> {
             ))?;
         }
         Ok(fields)
+    }
+
+    /// Those of its result. A trace has the script's own words, which no claim about errors means.
+    pub fn fields(&self, output: &Output) -> Vec<(&'static str, Value)> {
+        let is_script = matches!(self.spec.program, Program::Script(_));
+        let own = |(name, value)| match name {
+            "stderr" if is_script => (name, usage::untraced(&output.stderr).as_str().into()),
+            _ => (name, value),
+        };
+        fields(output).into_iter().map(own).collect()
     }
 
     /// Clean-up claims nothing, and often meets a type that the case has not got to install.
@@ -97,7 +128,7 @@ impl Call<'_> {
             (_, Some(fails)) if !output.failed() => {
                 Fault::failed(format!("{name} succeeded, and should have failed")).at(&fails.place)
             }
-            (_, Some(fails)) if !fails.value.is_match(own_words) => {
+            (_, Some(fails)) if !fails.value.is_match(&usage::untraced(own_words)) => {
                 Fault::failed(format!("{name} failed in other words")).at(&fails.place)
             }
             // In the words of RBAC.

@@ -1,9 +1,14 @@
 //! Adds marks to a script, by which each command notes its exit code. Every line stays where it was.
 
+mod loops;
+
 use std::collections::HashMap;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
-use super::sites::{Context, Site, Use, is_grep};
+use super::intent;
+use super::sites::{Context, Site, UNREAD, Use, is_grep};
+use super::sourced::{self, Sourced};
 use crate::spec::script::tree::{Body, Command, Pipeline, Statement, Tree, Unreadable, simple_commands};
 use crate::spec::script::{Source, parse, program_name, shell_source, unquoted};
 
@@ -11,38 +16,73 @@ const PRELUDE: &str = r#". "$KUBELORE_SCRIPT/marks.sh"; "#;
 const PRELUDE_IN_DOCUMENT: &str = r#". "\$KUBELORE_SCRIPT/marks.sh"; "#;
 const PRELUDE_IN_QUOTES: &str = r#". \"\$KUBELORE_SCRIPT/marks.sh\"; "#;
 
-/// The new text, and the commands by their numbers in it.
-pub fn mark(text: &str) -> Result<(String, Vec<Site>), Unreadable> {
-    let (edits, sites, functions, function, is_lenient, awaits, depth) = Default::default();
-    let mut marker = Marker { text, edits, sites, functions, function, is_lenient, awaits, depth };
-    marker.program(0..text.len(), PRELUDE, Context::default())?;
-    // Those at one place stay in the order in which they were made.
-    marker.edits.sort_by_key(|(range, _)| range.start);
-    let (mut marked, mut at) = (String::new(), 0);
-    for (range, new) in &marker.edits {
-        marked.extend([&text[at..range.start.max(at)], new]);
-        at = range.end.max(at);
-    }
-    Ok((marked + &text[at..], marker.sites))
+/// What a script and the files that it sources have in common.
+#[derive(Default)]
+pub struct Found {
+    /// The commands, by their numbers in the marks.
+    pub sites: Vec<Site>,
+    pub files: Vec<Sourced>,
+    paths: Vec<PathBuf>,
+    /// Where the script starts, where it changes to, and where its files are.
+    folders: Vec<PathBuf>,
+    /// Those defined so far, and whether each ends by leaving.
+    functions: HashMap<String, bool>,
+    /// All the text so far, without comments.
+    code: String,
+}
+
+/// The new text of a script that runs in `folder`, with the variables `env`.
+pub fn mark(text: &str, folder: &Path, env: &[&str]) -> Result<(String, Found), Unreadable> {
+    let mut found = Found { folders: vec![folder.to_owned()], ..Found::default() };
+    let marked = Marker::new(text, None, env, &mut found).finish(PRELUDE, Context::default())?;
+    Ok((marked, found))
 }
 
 struct Marker<'a> {
     text: &'a str,
+    /// The name of a sourced one.
+    file: Option<&'a str>,
+    env: &'a [&'a str],
     edits: Vec<(Range<usize>, String)>,
-    sites: Vec<Site>,
-    /// Those defined so far, and whether each ends by leaving.
-    functions: HashMap<&'a str, bool>,
+    found: &'a mut Found,
     /// The one whose body this is.
     function: Option<&'a str>,
     /// After `set +e`.
     is_lenient: bool,
-    /// The script waits for all that it starts with `&`, and so never learns how that ended.
-    awaits: bool,
+    /// The list that is being marked ends by leaving with a failure.
+    fails_later: bool,
+    /// Those around this place, each with its statements that go by the number of rounds.
+    loops: Vec<(usize, Vec<Range<usize>>)>,
+    /// The ranges of the texts that an outer shell fills in first.
+    filled_in: Vec<Range<usize>>,
     /// 1 outside all subshells and functions.
     depth: usize,
 }
 
-impl Marker<'_> {
+impl<'a> Marker<'a> {
+    fn new(text: &'a str, file: Option<&'a str>, env: &'a [&'a str], found: &'a mut Found) -> Self {
+        let (edits, function, is_lenient, fails_later, loops, filled_in, depth) = Default::default();
+        Self { text, file, env, edits, found, function, is_lenient, fails_later, loops, filled_in, depth }
+    }
+
+    fn finish(mut self, prelude: &str, context: Context) -> Result<String, Unreadable> {
+        let (text, mut at) = (self.text, 0);
+        for comment in parse(text, 0..text.len())?.comments {
+            self.found.code += &text[at..comment.start.max(at)];
+            at = comment.end.max(at);
+        }
+        self.found.code.extend([&text[at..], "\n"]);
+        self.program(0..text.len(), prelude, context)?;
+        // Those at one place stay in the order in which they were made.
+        self.edits.sort_by_key(|(range, _)| range.start);
+        let (mut marked, mut at) = (String::new(), 0);
+        for (range, new) in &self.edits {
+            marked.extend([&text[at..range.start.max(at)], new]);
+            at = range.end.max(at);
+        }
+        Ok(marked + &text[at..])
+    }
+
     fn insert(&mut self, at: usize, text: impl Into<String>) {
         self.edits.push((at..at, text.into()));
     }
@@ -55,13 +95,10 @@ impl Marker<'_> {
             self.edits.push((redirection.start..redirection.start + 1, " ".into()));
             self.insert(redirection.end, " 2>&1");
         }
-        // After a mark, `$!` is a subshell, and to kill that would leave the program running.
-        let awaits =
-            simple_commands(&tree.list).iter().any(|words| words.len() == 1 && self.name(words) == "wait")
-                && !self.text[range].contains("kill");
-        let outer = std::mem::replace(&mut self.awaits, awaits);
+        if [PRELUDE_IN_DOCUMENT, PRELUDE_IN_QUOTES].contains(&prelude) {
+            self.filled_in.push(range);
+        }
         self.apart(|marker| marker.list(&tree, &tree.list, context));
-        self.awaits = outer;
         Ok(())
     }
 
@@ -79,28 +116,83 @@ impl Marker<'_> {
             let next: Option<&str> = list.get(index + 1).map(|next| &self.text[next.range.clone()]);
             let reads = |name: &str| next.is_some_and(|next| next.contains(name));
             let own = match next {
-                _ if statement.is_async => Context { is_unseen: true, ..context.at_most(Use::Needed) },
+                _ if statement.is_async => {
+                    Context { is_unseen: true, is_job: true, ..context.at_most(Use::Needed) }
+                }
                 _ if reads("PIPESTATUS") => context.at_least(Use::Waived),
                 _ if reads("$?") || self.is_lenient => context.at_least(Use::Asked),
                 Some(_) => context.at_most(Use::Needed),
                 None => context,
             };
-            if !statement.is_async || self.awaits {
-                self.statement(tree, statement, own);
+            let later: &[Statement] = &list[index + 1..];
+            let end = later.iter().find(|it| it.is_async).map(|it| it.range.start);
+            let end = end.unwrap_or(list[list.len() - 1].range.end);
+            // After a mark, `$!` is a subshell, and to kill that would leave the program running.
+            if !statement.is_async
+                || !intent::may_kill(&self.found.code, &self.text[statement.range.end..end])
+            {
+                let outer = self.fails_later;
+                self.fails_later = later.last().is_some_and(|it| self.is_failure(it));
+                self.statement(tree, statement, later, own);
+                self.fails_later = outer;
+            }
+            if statement.is_async {
+                self.await_forgotten(statement);
             }
             // A subshell has one trap for its end, and the script's comes first.
             context.is_unseen &= self.last_name(&statement.pipelines[0]).as_deref() != Some("trap");
         }
     }
 
-    fn statement(&mut self, tree: &Tree, statement: &Statement, context: Context) {
-        let is_guard: bool = self.is_guarded(tree, statement);
+    /// Or else its failure would count only if it came before the script's end.
+    fn await_forgotten(&mut self, job: &Statement) {
+        let is_forgotten =
+            |words: &&[Range<usize>]| intent::is_forgotten(&self.words(words), &self.found.code);
+        let is_alone = job.pipelines.len() == 1 && job.pipelines[0].commands.len() == 1;
+        let commands = simple_commands(std::slice::from_ref(job));
+        if is_alone
+            && commands.iter().all(is_forgotten)
+            && let Some(gap) = self.text[job.range.end..].find('&')
+        {
+            self.edits.push((job.range.end + gap..job.range.end + gap + 1, ";".into()));
+        }
+    }
+
+    fn is_failure(&self, statement: &Statement) -> bool {
+        let alone = std::slice::from_ref(statement);
+        statement.pipelines.len() == 1
+            && self.leaves(&statement.pipelines[0].commands[0])
+            && !simple_commands(alone).iter().any(|words| self.ends_loop(words))
+    }
+
+    /// As in `a && exit 0; echo no`, which succeeds either way.
+    fn decides_nothing(&self, statement: &Statement, later: &[Statement]) -> bool {
+        let own = simple_commands(std::slice::from_ref(statement));
+        self.loops.is_empty()
+            && !later.is_empty()
+            && own.last().is_some_and(|words| self.ends_loop(words))
+            && simple_commands(later)
+                .iter()
+                .all(|it| ["echo", "printf", ":", "true"].contains(&&*self.name(it)))
+    }
+
+    fn statement(&mut self, tree: &Tree, statement: &Statement, later: &[Statement], context: Context) {
+        let is_guard: bool = self.is_guarded(tree, statement) && !self.decides_nothing(statement, later);
         for (index, pipeline) in statement.pipelines.iter().enumerate() {
             let later: &[Pipeline] = &statement.pipelines[index + 1..];
             let own = match later.iter().find(|it| it.follows_or).map(|it| self.last_name(it)) {
                 Some(Some(name)) if name == "true" || name == ":" => context.at_least(Use::Waived),
                 Some(_) => context.at_least(Use::Asked),
                 None if is_guard && !later.is_empty() => context.at_least(Use::Asked),
+                None if !later.is_empty()
+                    && intent::reads_switches(
+                        &self.text[pipeline.range.clone()],
+                        &self.found.code,
+                        self.env,
+                    ) =>
+                {
+                    context.at_least(Use::Asked)
+                }
                 None => context,
             };
             if pipeline.is_negated {
@@ -128,7 +220,7 @@ impl Marker<'_> {
             Body::Simple(words) => {
                 let name = self.name(words);
                 ["exit", "return", "break", "continue", "false"].contains(&&*name)
-                    || self.functions.get(&*name) == Some(&true)
+                    || self.found.functions.get(&*name) == Some(&true)
             }
             Body::Group(list) => list
                 .last()
@@ -160,9 +252,31 @@ impl Marker<'_> {
             };
             // Old versions of bash run the trap only of a subshell that is written out.
             self.insert(command.range.start, " ( ");
+            let number = self.found.sites.len();
             self.apart(|marker| marker.command(tree, command, own));
+            let refusals = self.sought_refusals(command, &pipeline.commands[index + 1]);
+            if let Some(site) = self.found.sites.get_mut(number) {
+                site.refusals = refusals;
+            }
             self.insert(command.range.end, " )");
         }
+    }
+
+    /// Those that `reader` looks for in the errors of `command`. A log may have any words.
+    fn sought_refusals(&self, command: &Command, reader: &Command) -> Vec<String> {
+        match (&command.body, &reader.body) {
+            (Body::Simple(own), Body::Simple(words))
+                if self.joins_errors(command) && !self.words(own).iter().any(|word| word == "logs") =>
+            {
+                intent::sought_refusals(&self.words(words))
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn joins_errors(&self, command: &Command) -> bool {
+        self.text[command.range.clone()].contains("2>&1")
+            || self.text[command.range.end..].trim_start().starts_with("|&")
     }
 
     fn command(&mut self, tree: &Tree, command: &Command, context: Context) {
@@ -179,16 +293,11 @@ impl Marker<'_> {
                 conditions.iter().for_each(|list| self.list(tree, list, context.at_least(Use::Asked)));
                 branches.iter().for_each(|list| self.list(tree, list, context));
             }
-            Body::Loop { condition, body } => {
-                self.list(tree, condition, Context { is_retried: true, ..context.at_least(Use::Asked) });
-                let is_retried =
-                    context.is_retried || simple_commands(body).iter().any(|it| self.ends_loop(it));
-                self.list(tree, body, Context { is_retried, ..context.at_most(Use::Needed) });
-            }
+            Body::Loop { condition, body } => self.rounds(tree, command, [condition, body], context),
             Body::Function { name, body } => {
                 let name: &str = &self.text[name.clone()];
                 let leaves = self.leaves(body);
-                self.functions.insert(name, leaves);
+                self.found.functions.insert(name.to_owned(), leaves);
                 let outer = self.function.replace(name);
                 // Its last code is that of the call, and is judged there.
                 self.apart(|marker| marker.command(tree, body, Context::default().at_least(Use::Asked)));
@@ -206,18 +315,28 @@ impl Marker<'_> {
     }
 
     fn simple(&mut self, tree: &Tree, command: &Command, ranges: &[Range<usize>], context: Context) {
-        let words: Vec<String> = ranges.iter().map(|word| unquoted(&self.text[word.clone()])).collect();
+        let words: Vec<String> = self.words(ranges);
         let (name, start) = (self.name(ranges), command.range.start);
         let number = self.site(start, words.clone(), context);
         self.insert(start, "{ ");
         if context.is_unseen && name != "trap" {
             self.insert(start, format!("{{ _kubelore_begin {number} && :; }} 2>/dev/null; "));
         }
+        if name == "break" {
+            self.note_break(start, &words);
+        }
+        let is_client = |word: &String| ["kubectl", "helm"].contains(&program_name(word));
         let may_be_client = words.first().is_some_and(|word| word.starts_with('$'))
+            || (["command", "nice", "nohup"].contains(&&*name) && words.get(1).is_some_and(is_client))
             || (["kubectl", "helm", "timeout", "env", "xargs"].contains(&&*name)
-                && !self.functions.contains_key(&*name));
-        if context.how == Use::Asked && may_be_client && ranges[0].start == start {
-            self.insert(start, format!("_kubelore_listen {number} "));
+                && !self.found.functions.contains_key(&*name));
+        let is_read = context.how == Use::Needed
+            && context.may_be_cut_short
+            && self.joins_errors(command)
+            // Its errors would wait for its end, which may never come.
+            && !words.iter().any(|word| ["logs", "port-forward", "-w", "--watch"].contains(&&**word));
+        if (context.how == Use::Asked || is_read) && may_be_client {
+            self.insert(ranges[0].start, format!("_kubelore_listen {number} "));
         }
         // The code of an inner program is that of this command, and is judged here.
         let inner =
@@ -242,6 +361,11 @@ impl Marker<'_> {
                 let number = self.site(start, vec![name.clone()], Context::default());
                 self.insert(action.start, format!(r"_kubelore\ {number}\ \&\&\ :\;\ "));
             }
+            (_, [_, path, ..], _) if name == "." || name == "source" => self.source(path, context, inner),
+            (_, [_, _], _) if name == "cd" || name == "pushd" => {
+                let folders: Vec<PathBuf> = self.found.folders.iter().map(|it| it.join(&words[1])).collect();
+                self.found.folders.extend(folders.into_iter().rfind(|it| it.is_dir()));
+            }
             (_, [_, text], _) if name == "eval" => _ = self.quoted(text.clone(), true, inner),
             _ => {}
         }
@@ -252,6 +376,31 @@ impl Marker<'_> {
                 self.is_lenient = word.starts_with('+');
             }
         }
+    }
+
+    /// Marks each file that `word` may mean, and lets the shell choose among the copies.
+    fn source(&mut self, word: &Range<usize>, context: Context, inner: Context) {
+        for path in sourced::candidates(&unquoted(&self.text[word.clone()]), &self.found.folders) {
+            let is_new = !self.found.paths.contains(&path);
+            let Some(written) = std::fs::read_to_string(&path).ok().filter(|_| is_new) else { continue };
+            let (text, prelude) = sourced::with_own_path(&written, &path, self.found.paths.len());
+            self.found.paths.push(path.clone());
+            self.found.folders.extend(path.parent().map(Path::to_owned));
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let marker = Marker::new(&text, Some(&name), self.env, self.found);
+            if let Ok(marked) = marker.finish(&prelude, Context { is_unseen: context.is_unseen, ..inner }) {
+                self.found.files.push(Sourced { written, marked });
+            }
+        }
+        let number = self.site(word.start, vec![UNREAD.into()], context);
+        let is_in_quotes = |range: &Range<usize>| self.text[..range.start].ends_with('"');
+        let (open, close) = match self.filled_in.iter().find(|range| range.contains(&word.start)) {
+            Some(range) if is_in_quotes(range) => (r#"\"\$("#, r#")\""#),
+            Some(_) => (r#""\$("#, r#")""#),
+            None => (r#""$("#, r#")""#),
+        };
+        self.insert(word.start, format!("{open}_kubelore_copy {number} "));
+        self.insert(word.end, close);
     }
 
     /// Marks the program that a word in quotes is. Says whether that could be done.
@@ -266,8 +415,11 @@ impl Marker<'_> {
     }
 
     fn site(&mut self, start: usize, words: Vec<String>, context: Context) -> usize {
-        self.sites.push(Site { start, words, context, function: self.function.map(str::to_owned) });
-        self.sites.len() - 1
+        let line = self.text[..start].matches('\n').count() + 1;
+        let place = self.file.map_or_else(|| format!("line {line}"), |file| format!("line {line} of {file}"));
+        let (function, number) = (self.function.map(str::to_owned), self.found.sites.len());
+        self.found.sites.push(Site { place, end: number, refusals: Vec::new(), words, context, function });
+        number
     }
 
     /// The redirection keeps the mark out of what `set -x` shows.
@@ -275,13 +427,8 @@ impl Marker<'_> {
         self.insert(at, format!("; {{ _kubelore {number}; }} 2>/dev/null; }}"));
     }
 
-    fn ends_loop(&self, words: &[Range<usize>]) -> bool {
-        let code: Option<&str> = words.get(1).map(|word| &self.text[word.clone()]);
-        match &*self.name(words) {
-            "break" => true,
-            "exit" | "return" => matches!(code, None | Some("0")),
-            _ => false,
-        }
+    fn words(&self, ranges: &[Range<usize>]) -> Vec<String> {
+        ranges.iter().map(|word| unquoted(&self.text[word.clone()])).collect()
     }
 
     fn name(&self, words: &[Range<usize>]) -> String {
