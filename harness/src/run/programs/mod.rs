@@ -63,6 +63,8 @@ pub struct Invocation<'a> {
     pub is_in_default: bool,
     /// A failure that its shell passes over fails it.
     pub is_strict: bool,
+    /// No claim is made of its errors, which the lines of `set -x` could satisfy.
+    pub may_trace: bool,
 }
 
 impl Invocation<'_> {
@@ -226,6 +228,8 @@ impl Programs {
             Program::Plain(text) => Exec::new("/bin/sh").args(["-c", "--", text, "sh"]),
         };
         let command: Exec = marked.into_iter().fold(command, |command, marked| marked.prepare(command));
+        let is_untraced: bool = marked.is_some() && !invocation.may_trace;
+        let command: Exec = if is_untraced { command.env("KUBELORE_UNTRACED", "1") } else { command };
         let names = std::env::vars_os().map(|(name, _)| name);
         let unwanted =
             names.filter(|name| UNWANTED.iter().any(|start| name.to_string_lossy().starts_with(start)));

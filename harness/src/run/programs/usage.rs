@@ -149,7 +149,7 @@ pub fn failure_in_container<'a>(words: &[String], stderr: &'a str) -> Option<&'a
     stderr.lines().find(|line| FAILURE.captures(line).is_some_and(|found| is_run(&found[1])))
 }
 
-/// Without the lines in which `set -x` repeats the commands.
+/// Without the lines in which `set -x` repeats the commands of a shell that has no marks.
 pub fn untraced(stderr: &str) -> String {
     static TRACE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?m)^\++ \S.*\n?").expect("the pattern is constant"));

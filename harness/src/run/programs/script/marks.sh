@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # The functions that the marks in a script call. Those that note something leave `$?` as it was.
 set -eu
+[ -z "${KUBELORE_UNTRACED-}" ] || set +xv
 # Or else a trap would end with the function that sets it.
 [ -z "${ZSH_VERSION-}" ] || setopt posix_traps
 
@@ -8,6 +9,7 @@ set -eu
 _kubelore() {
   set -- "$1" "$?"
   [ "${_kubelore_pending-}" != "$1" ] || trap - EXIT
+  [ -z "${KUBELORE_UNTRACED-}" ] || set +xv
   echo "$1 $2" >>"$KUBELORE_SCRIPT/codes" || :
   return "$2"
 }

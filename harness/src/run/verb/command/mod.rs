@@ -36,7 +36,7 @@ pub async fn play(spec: &Command, step: &Step, steps: &mut Steps<'_>) -> Result<
         let (judge, mut scope) = (&steps.fixture.judge, steps.variables.scope.clone());
         let is_unread = steps.fixture.planned.case.asking_how_in(&condition.value, RESULT).is_empty();
         let bind = if call.is_void(&output) && is_unread { Scope::bind_failed } else { Scope::bind };
-        bind(&mut scope, RESULT, Value::map(call.fields(&output)));
+        bind(&mut scope, RESULT, Value::map(fields(&output)));
         let (moment, left) = match repeat {
             Repeat::Until(_) => (Moment::Awaited, within.saturating_sub(started.elapsed()) + OVERTIME),
             Repeat::While(..) => (Moment::Decisive, within),

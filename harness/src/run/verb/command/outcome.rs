@@ -4,14 +4,20 @@ use regex::Regex;
 
 use super::call::Call;
 use super::{RESULT, fields};
-use crate::expr::Value;
 use crate::host::process::{Output, Status};
 use crate::host::program::OUTPUT_LIMIT;
 use crate::model::{DoubtKind, Phase};
 use crate::run::fixture::Fault;
 use crate::run::programs::{REMARK, usage};
 use crate::run::verb::{Fields, Steps, late};
-use crate::spec::{Command, Program};
+use crate::spec::{Case, Command, Step};
+
+pub fn reads_stderr(step: &Step, case: &Case) -> bool {
+    let own =
+        step.action.claim().into_iter().flat_map(|condition| case.asking_how_in(&condition.value, RESULT));
+    let mut asking = own.chain(step.name.iter().flat_map(|name| case.asking_how(&name.value)));
+    asking.any(|it| it.text().contains("stderr"))
+}
 
 impl Call<'_> {
     /// For a run that the step counts on: its result, unless it never got to its job.
@@ -19,7 +25,7 @@ impl Call<'_> {
         let (step, case) = (self.step, &self.fixture.planned.case);
         let is_void =
             self.is_void(output) && step.name.iter().all(|name| case.asking_how(&name.value).is_empty());
-        let fields = Fields { is_void, ..Fields::of(self.fields(output)) };
+        let fields = Fields { is_void, ..Fields::of(fields(output)) };
         if output.code() == Some(0) {
             let is_judged = self.is_strict(steps) && !self.invocation.is_kubectl();
             if let Some(complaint) = usage::shell_complaint(&output.stderr).filter(|_| is_judged) {
@@ -29,13 +35,8 @@ impl Call<'_> {
                     "mend it; a script for bash starts with `#!/usr/bin/env bash`",
                 ))?;
             }
-            let is_read = step
-                .name
-                .iter()
-                .any(|name| case.asking_how(&name.value).iter().any(|it| it.text().contains("stderr")))
-                || step.action.claim().is_some_and(|it| it.value.text().contains("stderr"));
             if let Some(failure) = usage::failure_in_container(&self.invocation.arguments.0, &output.stderr)
-                .filter(|_| self.is_strict(steps) && !self.spec.is_kuttl && !is_read)
+                .filter(|_| self.is_strict(steps) && !self.spec.is_kuttl && !reads_stderr(step, case))
             {
                 self.fixture.judge.doubt(step.place.doubt(
                     DoubtKind::Command,
@@ -79,16 +80,6 @@ impl Call<'_> {
             ))?;
         }
         Ok(fields)
-    }
-
-    /// Those of its result. A trace has the script's own words, which no claim about errors means.
-    pub fn fields(&self, output: &Output) -> Vec<(&'static str, Value)> {
-        let is_script = matches!(self.spec.program, Program::Script(_));
-        let own = |(name, value)| match name {
-            "stderr" if is_script => (name, usage::untraced(&output.stderr).as_str().into()),
-            _ => (name, value),
-        };
-        fields(output).into_iter().map(own).collect()
     }
 
     /// Clean-up claims nothing, and often meets a type that the case has not got to install.
