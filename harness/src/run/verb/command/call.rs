@@ -68,6 +68,7 @@ impl<'a> Call<'a> {
             folder,
             is_in_default,
             is_strict: !spec.is_kuttl,
+            may_trace: spec.fails.is_none() && !super::outcome::reads_stderr(step, &fixture.planned.case),
         };
         let call = Self {
             fixture,
