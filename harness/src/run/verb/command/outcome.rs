@@ -10,7 +10,14 @@ use crate::model::{DoubtKind, Phase};
 use crate::run::fixture::Fault;
 use crate::run::programs::{REMARK, usage};
 use crate::run::verb::{Fields, Steps, late};
-use crate::spec::Command;
+use crate::spec::{Case, Command, Step};
+
+pub fn reads_stderr(step: &Step, case: &Case) -> bool {
+    let own =
+        step.action.claim().into_iter().flat_map(|condition| case.asking_how_in(&condition.value, RESULT));
+    let mut asking = own.chain(step.name.iter().flat_map(|name| case.asking_how(&name.value)));
+    asking.any(|it| it.text().contains("stderr"))
+}
 
 impl Call<'_> {
     /// For a run that the step counts on: its result, unless it never got to its job.
@@ -26,6 +33,15 @@ impl Call<'_> {
                     DoubtKind::Command,
                     format!("a shell passed over a mistake: {}", self.shown(complaint)),
                     "mend it; a script for bash starts with `#!/usr/bin/env bash`",
+                ))?;
+            }
+            if let Some(failure) = usage::failure_in_container(&self.invocation.arguments.0, &output.stderr)
+                .filter(|_| self.is_strict(steps) && !self.spec.is_kuttl && !reads_stderr(step, case))
+            {
+                self.fixture.judge.doubt(step.place.doubt(
+                    DoubtKind::Command,
+                    format!("the shell in the container passed over a failure: {}", self.shown(failure)),
+                    "mend it; if that command may fail, write `|| true` after it",
                 ))?;
             }
             let policy = &mut steps.policy;
@@ -49,6 +65,12 @@ impl Call<'_> {
             &output.stderr,
             &patterns,
         )
+        .or_else(|| {
+            let arguments = &self.invocation.arguments;
+            let runs_kubectl = (self.invocation.is_kubectl() && !self.invocation.is_plugin())
+                || arguments.0.iter().flat_map(|it| it.split([' ', '(', '\n'])).any(|it| it == "kubectl");
+            usage::unnamed_error(arguments, &output.stderr, &patterns).filter(|_| runs_kubectl)
+        })
         .filter(|_| self.is_strict(steps))
         {
             self.fixture.judge.doubt(step.place.doubt(
@@ -97,7 +119,7 @@ impl Call<'_> {
             (_, Some(fails)) if !output.failed() => {
                 Fault::failed(format!("{name} succeeded, and should have failed")).at(&fails.place)
             }
-            (_, Some(fails)) if !fails.value.is_match(own_words) => {
+            (_, Some(fails)) if !fails.value.is_match(&usage::untraced(own_words)) => {
                 Fault::failed(format!("{name} failed in other words")).at(&fails.place)
             }
             // In the words of RBAC.
