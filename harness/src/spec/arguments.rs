@@ -30,6 +30,12 @@ impl Arguments {
         Some(commands.map(|words| Self(words.iter().map(word).collect())).collect())
     }
 
+    /// The here-documents of a script.
+    pub fn documents_of(text: &str) -> Vec<String> {
+        let documents = script::parse(text, 0..text.len()).unwrap_or_default().documents;
+        documents.into_values().map(|(range, _)| text[range].to_owned()).collect()
+    }
+
     /// The text of `sh -c TEXT`.
     pub fn script(&self) -> Option<&str> {
         let Source::Argument(index) = script::shell_source(&self.0)? else { return None };

@@ -17,7 +17,9 @@ pub fn is_credential(path: &str) -> bool {
     // These say where a value is, or only end alike.
     static OTHER: LazyLock<Regex> = LazyLock::new(|| {
         let last = "(?:pull|tls)secret|(?:topology|label|public|taint)key|(?:by|proxy)pass|^pwd";
-        pattern(&format!(r"existing|(?:{last})s?$|\.(?:[a-z]*name|[a-z]*path|type|kind|host|port)$"))
+        pattern(&format!(
+            r"existing|(?:{last})s?$|\.(?:[a-z]*name|[a-z]*path|type|kind|host|port|provider|driver|backend|mode)$"
+        ))
     });
     static NOISE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[-_]|\[[0-9]*\]"));
     let path: String = NOISE.replace_all(path, "").to_lowercase();
@@ -29,14 +31,15 @@ pub fn is_credential(path: &str) -> bool {
 /// Both must be plain: `db` alone may be the key of a password, and a `user` may be a token.
 pub fn is_plain_setting(key: &str, value: &str) -> bool {
     static KEY: LazyLock<Regex> = LazyLock::new(|| {
-        let last = "user|username|host|hostname|port|database|dbname|name|namespace|type|region|scheme|protocol|mode|sslmode";
+        let last = "user|username|host|hostname|port|database|dbname|name|namespace|type|region|scheme|protocol|mode|sslmode|level|environment|timeout|provider|driver";
         pattern(&format!(r"(?i-u:^(?:pg|[ -~]*[-_.])?(?:{last})$|^env$)|[a-z](?:User|Name|Host|Port)$|_DB$"))
     });
     static DOUBTFUL: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)pass|pw|secret|token|key|cred|pin"));
     static WORD: LazyLock<Regex> = LazyLock::new(|| pattern("^[a-z][a-z_.-]{0,39}$"));
     let value: &str = value.trim();
-    let is_port: bool = key.to_lowercase().ends_with("port") && value.parse::<u16>().is_ok();
-    KEY.is_match(key) && !DOUBTFUL.is_match(key) && (is_port || WORD.is_match(value))
+    let is_number: bool =
+        ["port", "timeout"].iter().any(|it| key.to_lowercase().ends_with(it)) && value.parse::<u16>().is_ok();
+    KEY.is_match(key) && !DOUBTFUL.is_match(key) && (is_number || WORD.is_match(value))
 }
 
 /// A word with capitals, small letters and digits, as no name, version or quantity is.
@@ -84,7 +87,14 @@ mod tests {
     #[test]
     fn a_setting_is_plain_only_if_its_key_and_its_value_are() {
         let is_plain = |pair: &str| pair.split_once('=').is_some_and(|(key, it)| is_plain_setting(key, it));
-        for pair in ["username=postgres", "POSTGRES_DB=shop", "dbHost=db.shop.svc", "PGPORT=5432"] {
+        for pair in [
+            "username=postgres",
+            "POSTGRES_DB=shop",
+            "dbHost=db.shop.svc",
+            "PGPORT=5432",
+            "LOG_LEVEL=error",
+            "TIMEOUT=3000",
+        ] {
             assert!(is_plain(pair), "{pair}");
         }
         for pair in ["db=sesame", "password-user=sesame", "user=ghp_1aB2", "name=4711", ".env=sesame"] {

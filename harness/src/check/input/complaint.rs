@@ -11,7 +11,8 @@ use super::literals::{Literals, hide_places};
 use crate::host::process::excerpt;
 
 /// Where the programs, and their YAML and template libraries, quote their input: the group of each.
-const QUOTING: [&str; 18] = [
+const QUOTING: [&str; 19] = [
+    r"out of bounds for value (.*)",
     r"(?s)literal sources \[(.*)\]: ",
     r"(?s)invalid literal source (.*), expected key=value",
     r"(?s)line (\[[0-9 ]*\]) has invalid utf8",

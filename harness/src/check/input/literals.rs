@@ -29,6 +29,8 @@ impl Literals {
                 let escaped: String = Json::from(part).to_string();
                 let forms: [&str; 3] = [part, &escaped[1..escaped.len() - 1], &BASE64_STANDARD.encode(part)];
                 self.0.extend(forms.map(str::to_ascii_lowercase));
+                // As a file has it, with the end of its line.
+                self.0.insert(BASE64_STANDARD.encode(value).to_ascii_lowercase());
             }
         }
     }

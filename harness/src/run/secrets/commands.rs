@@ -1,17 +1,27 @@
 //! The secret values that go into a command: by its words, its variables, its files and its standard input.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::{Value as Json, json};
 
 use super::{Origin, Secrets};
-use crate::host::home;
+use crate::host::{self, home};
 use crate::object::items;
 use crate::run::programs::input;
 use crate::spec::{Arguments, credentials_in, is_credential, is_plain_setting, looks_generated};
 
 /// A shorter value may be part of a secret one by chance.
 const SHORTEST_PART: usize = 6;
+
+static REFERENCE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\$\{?([A-Za-z_][A-Za-z0-9_]*)\}?").expect("the pattern is constant"));
+
+/// Whether it is just a variable, such as `$DB_PASSWORD`, which a shell fills in.
+fn is_reference(value: &str) -> bool {
+    REFERENCE.find(value).is_some_and(|it| it.len() == value.len()) && !value.contains(char::is_lowercase)
+}
 
 /// What helm is given by `--set` and in files, each value with its whole key.
 pub struct ChartValues(Vec<(String, String)>);
@@ -37,12 +47,32 @@ impl ChartValues {
         values
     }
 
+    /// Of a script that gives helm a file, which may be one that the script writes or pipes.
+    pub fn of_script(text: &str, commands: &[Arguments]) -> Self {
+        let mut values = Self(Vec::new());
+        if commands.iter().any(|it| !it.chart_files().is_empty()) {
+            let printed = commands
+                .iter()
+                .filter(|it| matches!(it.verb(), Some("echo" | "printf")))
+                .flat_map(|it| &it.0[1..]);
+            for text in
+                Arguments::documents_of(text).into_iter().chain(printed.map(|it| it.replace("\\n", "\n")))
+            {
+                let document: Json = serde_saphyr::from_str(&text).unwrap_or_default();
+                document.is_object().then(|| values.add("", &document));
+            }
+        }
+        values
+    }
+
     fn add(&mut self, key: &str, value: &Json) {
         match value {
             Json::String(text) => self.0.push((key.to_owned(), text.clone())),
             Json::Number(number) => self.0.push((key.to_owned(), number.to_string())),
             Json::Array(items) => items.iter().for_each(|item| self.add(key, item)),
             Json::Object(map) => {
+                // As in a list of a container's variables.
+                value["name"].as_str().into_iter().for_each(|name| self.add(name, &value["value"]));
                 map.iter().for_each(|(inner, item)| self.add(&format!("{key}.{inner}"), item))
             }
             Json::Null | Json::Bool(_) => {}
@@ -53,7 +83,7 @@ impl ChartValues {
 impl Secrets {
     /// Learns from a command's line and its standard input, and says whether that may hold Secret data.
     pub fn learn_command(&self, arguments: &Arguments, stdin: Option<&str>) -> bool {
-        arguments.secrets().into_iter().for_each(|value| self.learn_patch(value));
+        arguments.secrets().into_iter().filter(|it| !is_reference(it)).for_each(|it| self.learn_patch(it));
         let Some(stdin) = stdin.filter(|text| !text.is_empty()) else { return false };
         // As in `create secret generic s --from-file=key=/dev/stdin`.
         let is_data =
@@ -66,15 +96,18 @@ impl Secrets {
 
     /// Learns the variables whose names say that they are secret, and those that a script uses as in `--from-literal=key="$VALUE"`.
     pub fn learn_expanded(&self, arguments: &Arguments, env: &[(&str, String)]) {
-        let secrets: Vec<&str> = arguments.secrets();
-        for (name, value) in env {
-            let forms: [String; 2] = [format!("${name}"), format!("${{{name}")];
-            credentials_in(value).into_iter().for_each(|it| self.learn(it));
-            if is_credential(name)
-                || secrets.iter().any(|secret| forms.iter().any(|form| secret.contains(form)))
-            {
-                self.learn(value);
-            }
+        env.iter().for_each(|(name, value)| self.learn_variable(name, value));
+        for found in arguments.secrets().into_iter().flat_map(|secret| REFERENCE.captures_iter(secret)) {
+            let own = env.iter().find(|(name, _)| *name == &found[1]).map(|(_, value)| value.clone());
+            own.or_else(|| host::text_variable(&found[1])).inspect(|value| self.learn(value));
+        }
+    }
+
+    pub(super) fn learn_variable(&self, name: &str, value: &str) {
+        credentials_in(value).into_iter().for_each(|it| self.learn(it));
+        // Not `OLDPWD`, or `SSH_ASKPASS`.
+        if is_credential(name) && !(value.starts_with('/') && Path::new(value).exists()) {
+            self.learn(value);
         }
     }
 
@@ -95,7 +128,7 @@ impl Secrets {
 
     /// Those whose keys or whose looks say that they are secret, and those that a chart has made part of a secret value.
     pub fn learn_chart_values(&self, ChartValues(values): &ChartValues) {
-        for (key, value) in values {
+        for (key, value) in values.iter().filter(|(_, value)| !is_reference(value)) {
             // A Secret often has the address of a database, whose name is in every line of a report.
             let is_name: bool = value.chars().all(|c| c.is_ascii_lowercase() || "-./".contains(c))
                 || value.chars().all(|c| c.is_ascii_digit() || c == '.');

@@ -25,9 +25,19 @@ static KINDS: LazyLock<[(Regex, Meaning); 5]> = LazyLock::new(|| {
     kinds.map(|(escape, meaning)| (Regex::new(escape).expect("the pattern is constant"), meaning))
 });
 
+/// YAML breaks a long value at a space, and an error may show that break as `\n`.
+static FOLD: LazyLock<(Regex, Meaning)> = LazyLock::new(|| {
+    (Regex::new(r"\\{0,2}(?:\r?\n|\\n) +(?:\\{1,2} )?").expect("the pattern is constant"), |_| {
+        Some(" ".into())
+    })
+});
+
+type Find<'a> = &'a dyn Fn(&str) -> Vec<Range<usize>>;
+
 /// Where `find` finds something once escapes are undone.
-pub fn find_escaped(text: &str, find: &dyn Fn(&str) -> Vec<Range<usize>>) -> Vec<Range<usize>> {
-    let (mut found, mut at): (Vec<Range<usize>>, usize) = (Vec::new(), 0);
+pub fn find_escaped(text: &str, find: Find) -> Vec<Range<usize>> {
+    let mut found: Vec<Range<usize>> = without(text, &FOLD, 1, find);
+    let mut at: usize = 0;
     for line in text.split_inclusive('\n') {
         found.extend(under(line, LAYERS, find).into_iter().map(|it| at + it.start..at + it.end));
         at += line.len();
@@ -40,21 +50,21 @@ pub fn readings(text: &str) -> impl Iterator<Item = String> {
     KINDS.iter().filter_map(move |kind| Some(undo(text, kind)?.0))
 }
 
-fn under(text: &str, layers: usize, find: &dyn Fn(&str) -> Vec<Range<usize>>) -> Vec<Range<usize>> {
-    let mut found: Vec<Range<usize>> = Vec::new();
-    for (plain, escapes) in KINDS.iter().take_while(|_| layers > 0).filter_map(|kind| undo(text, kind)) {
-        // The bytes of the text that a byte of `plain` comes from.
-        let origin = |at: usize| match escapes[..escapes.partition_point(|(it, _)| it.start <= at)].last() {
-            Some((meant, written)) if at < meant.end => written.clone(),
-            Some((meant, written)) => written.end + at - meant.end..written.end + at - meant.end + 1,
-            None => at..at + 1,
-        };
-        let places = find(&plain).into_iter().chain(under(&plain, layers - 1, find));
-        found.extend(
-            places.filter(|it| !it.is_empty()).map(|it| origin(it.start).start..origin(it.end - 1).end),
-        );
-    }
-    found
+fn under(text: &str, layers: usize, find: Find) -> Vec<Range<usize>> {
+    KINDS.iter().take_while(|_| layers > 0).flat_map(|kind| without(text, kind, layers - 1, find)).collect()
+}
+
+/// With one kind undone, and then up to so many more `layers`.
+fn without(text: &str, kind: &(Regex, Meaning), layers: usize, find: Find) -> Vec<Range<usize>> {
+    let Some((plain, escapes)) = undo(text, kind) else { return Vec::new() };
+    // The bytes of the text that a byte of `plain` comes from.
+    let origin = |at: usize| match escapes[..escapes.partition_point(|(it, _)| it.start <= at)].last() {
+        Some((meant, written)) if at < meant.end => written.clone(),
+        Some((meant, written)) => written.end + at - meant.end..written.end + at - meant.end + 1,
+        None => at..at + 1,
+    };
+    let places = find(&plain).into_iter().chain(under(&plain, layers, find));
+    places.filter(|it| !it.is_empty()).map(|it| origin(it.start).start..origin(it.end - 1).end).collect()
 }
 
 /// Where an escape's meaning is in the plain text, and where it was written.

@@ -61,7 +61,14 @@ enum Origin {
 impl Secrets {
     /// Cases meet in the logs of operators and nodes, so what is secret to one is secret to all.
     pub fn of_process() -> Self {
-        static ALL: LazyLock<Secrets> = LazyLock::new(Secrets::default);
+        static ALL: LazyLock<Secrets> = LazyLock::new(|| {
+            let all: Secrets = Secrets::default();
+            // Each program inherits them.
+            for (name, value) in std::env::vars_os() {
+                all.with(Origin::Elsewhere).learn_variable(&name.to_string_lossy(), &value.to_string_lossy());
+            }
+            all
+        });
         ALL.clone()
     }
 

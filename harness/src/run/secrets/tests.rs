@@ -273,3 +273,36 @@ fn a_cases_plain_settings_and_kubelores_own_paths_are_shown() {
     let path: String = secrets.spared("artifacts: out/postgres".to_owned());
     assert_eq!(secrets.hide(&format!("{path} shop:5432 postgres")), format!("{path} shop:5432 [hidden]"));
 }
+
+#[test]
+fn a_value_is_hidden_where_yaml_has_folded_it() {
+    let secrets = Secrets::default();
+    secrets.learn("c4n horse battery");
+    for text in
+        ["a: c4n horse\n    battery\n", r"was 'c4n\n  horse battery'", "a: \"c4n\\\n  \\ horse battery\""]
+    {
+        assert!(!secrets.hide(text).contains("c4n"), "{text}");
+    }
+}
+
+#[test]
+fn a_short_word_or_number_is_not_hidden_inside_a_longer_one() {
+    let secrets = Secrets::default();
+    ["test", "3000"].into_iter().for_each(|value| secrets.learn(value));
+    assert_eq!(secrets.hide("latest 13000 test:3000 -ptest"), "latest 13000 [hidden]:[hidden] -p[hidden]");
+}
+
+#[test]
+fn what_a_script_gives_helm_is_learned_however_it_gets_there() {
+    let secrets = Secrets::default();
+    let script = "cat > v.yaml <<END\nextraEnv: [{name: DB_PASSWORD, value: c4none}]\nEND\n\
+                  echo 'token: c4ntwo' | helm install a b -f v.yaml -f - --set password=$CARGO_PKG_DESCRIPTION\n";
+    let commands = Arguments::of_script(script).unwrap();
+    secrets.learn_chart_values(&ChartValues::of_script(script, &commands));
+    for command in &commands {
+        secrets.learn_command(command, None);
+        secrets.learn_expanded(command, &[]);
+    }
+    let text = format!("c4none c4ntwo {} $CARGO_PKG_DESCRIPTION", env!("CARGO_PKG_DESCRIPTION"));
+    assert_eq!(secrets.hide(&text), "[hidden] [hidden] [hidden] $CARGO_PKG_DESCRIPTION");
+}

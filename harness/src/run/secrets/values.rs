@@ -11,6 +11,8 @@ use crate::model::shorten;
 
 /// Only so many bytes of a value go in an automaton, since one value may have a megabyte.
 const START: usize = 24;
+/// A shorter run of small letters, or of digits, counts only as a whole word.
+const SHORTEST_INSIDE_A_WORD: usize = 8;
 
 #[derive(Default)]
 pub struct Values {
@@ -68,7 +70,7 @@ impl Values {
             finder.find_overlapping_iter(text).filter_map(|found| {
                 let (at, value) = (found.start(), &self.all[stretch.start + found.pattern().as_usize()]);
                 if text[at..].starts_with(&**value) {
-                    return Some(at..at + value.len());
+                    return Some(at..at + value.len()).filter(|it| !is_in_a_word(text, it));
                 }
                 let same = text[at..].chars().zip(value.chars()).take_while(|(one, other)| one == other);
                 let start: &str = &value[..same.map(|(c, _)| c.len_utf8()).sum()];
@@ -78,4 +80,17 @@ impl Values {
         });
         found.collect()
     }
+}
+
+/// To hide the `test` in `latest` would spoil a report, and give the value away. That in `-ptest` is a password.
+fn is_in_a_word(text: &str, place: &Range<usize>) -> bool {
+    let (before, value, after) = (&text[..place.start], &text[place.clone()], &text[place.end..]);
+    let follows_a_flag = || {
+        before.split(char::is_whitespace).next_back().is_some_and(|it| it.len() == 2 && it.starts_with('-'))
+    };
+    let runs_on = |is: &fn(char) -> bool| {
+        value.chars().all(is) && (after.starts_with(is) || (before.ends_with(is) && !follows_a_flag()))
+    };
+    value.len() < SHORTEST_INSIDE_A_WORD
+        && [char::is_lowercase as fn(char) -> bool, char::is_numeric].iter().any(runs_on)
 }

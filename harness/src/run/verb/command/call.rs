@@ -53,7 +53,9 @@ impl<'a> Call<'a> {
             journal.secrets.learn_command(command, None);
             journal.secrets.learn_expanded(command, &env);
         }
-        let mut chart_values: Vec<ChartValues> = Vec::new();
+        let mut chart_values: Vec<ChartValues> = Vec::from_iter(
+            script.zip(commands.as_deref()).map(|(text, all)| ChartValues::of_script(text, all)),
+        );
         for command in commands.iter().flatten().chain([&arguments]) {
             journal.secrets.learn_files(command, &folder);
             chart_values.push(ChartValues::of(command, stdin.as_ref().map(|input| &*input.text), &folder));
