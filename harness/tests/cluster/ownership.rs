@@ -41,28 +41,36 @@ fn data_that_others_have_in_a_cases_objects_stays(machine: &Machine, them: &Byst
     create(
         json!({"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": {"name": "kept"}, "provisioner": "kubelore/disk", "reclaimPolicy": "Retain"}),
     );
-    for name in ["data-adopter-0", "doomed"] {
-        let spec = json!({"storageClassName": "kept", "accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Mi"}}});
+    for name in ["data-adopter-0", "doomed", "moved"] {
+        let class = if name == "moved" { "standard" } else { "kept" };
+        let spec = json!({"storageClassName": class, "accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Mi"}}});
         create(
             json!({"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": name}, "spec": spec}),
         );
     }
-    let await_bound = "kubectl wait --for=jsonpath={.status.phase}=Bound -n shop pvc/doomed --timeout=5m";
+    let await_bound =
+        "kubectl wait --for=jsonpath={.status.phase}=Bound -n shop pvc/doomed pvc/moved --timeout=5m";
     them.shell(await_bound);
-    let volume = them.shell("kubectl get -n shop pvc/doomed -o jsonpath={.spec.volumeName}");
+    let [volume, moved] = ["doomed", "moved"]
+        .map(|it| them.shell(&format!("kubectl get -n shop pvc/{it} -o jsonpath={{.spec.volumeName}}")));
 
-    let theirs = format!("--set=theirs={}", them.kubeconfig);
-    let ended = machine.run(&["run", "--workers=1", &fixture("scenarios/serves-others.yaml"), &theirs]);
+    let sets = [format!("--set=theirs={}", them.kubeconfig), format!("--set=volume={moved}")];
+    let ended =
+        machine.run(&["run", "--workers=1", &fixture("scenarios/serves-others.yaml"), &sets[0], &sets[1]]);
     let left = them.shell("kubectl get statefulsets,pvc -n shop -o jsonpath={.items[*].metadata.name}");
-    assert_eq!(left, "adopter data-adopter-0 data-keeper-0 doomed lent served", "{ended:?}");
+    assert_eq!(left, "adopter data-adopter-0 data-keeper-0 doomed lent moved served", "{ended:?}");
     for name in ["adopter", "data-keeper-0", "lent", "served"] {
         ended.assert(0, &format!("/{name} -n shop, but it stays"));
     }
+    ended.assert(0, &format!("persistentvolumes/{moved}, and that stays so"));
+    ended.assert(0, "its claim has gone, and its policy is `Retain`");
     ended.assert(0, "doomed -n shop; it is there again, but not what it held");
     them.shell(await_bound);
     assert_eq!(
-        them.shell(&format!("kubectl get pv {volume} -o jsonpath={{.spec.persistentVolumeReclaimPolicy}}")),
-        "Retain"
+        them.shell(&format!(
+            "kubectl get pv {volume} {moved} -o jsonpath={{..spec.persistentVolumeReclaimPolicy}}"
+        )),
+        "Retain Retain"
     );
 }
 

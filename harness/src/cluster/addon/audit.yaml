@@ -38,7 +38,18 @@ rules:
   - level: None
     users: ["system:serviceaccount:kube-system:namespace-controller"]
   - level: None
-    userGroups: ["system:nodes", "system:serviceaccounts:kube-system"]
+    userGroups: ["system:nodes"]
+    resources: [{group: "", resources: [pods]}]
+  - level: None
+    users:
+      - system:serviceaccount:kube-system:daemon-set-controller
+      - system:serviceaccount:kube-system:deployment-controller
+      - system:serviceaccount:kube-system:endpoint-controller
+      - system:serviceaccount:kube-system:endpointslice-controller
+      - system:serviceaccount:kube-system:generic-garbage-collector
+      - system:serviceaccount:kube-system:job-controller
+      - system:serviceaccount:kube-system:replicaset-controller
+      - system:serviceaccount:kube-system:statefulset-controller
     resources:
       - {group: "", resources: [pods, endpoints]}
       - {group: apps, resources: [replicasets, controllerrevisions]}

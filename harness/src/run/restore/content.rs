@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::history::History;
 use super::objects::{self, Address, is_claim, owners, uid};
-use crate::object::{items, name, terminating, word};
+use crate::object::{terminating, word};
 use crate::observe::{Api, Resource, Target};
 
 pub struct Contents<'a> {
@@ -26,7 +26,9 @@ impl Contents<'_> {
     /// The first thing that would go with a namespace or a CRD, and is not the case's.
     pub async fn foreign_content(&self, address: &Address) -> Result<Option<Address>> {
         for (inner, object) in self.of(address).await? {
-            if !self.is_as_good_as_gone(&inner, &object) && !self.is_the_cases(&object).await? {
+            if self.history.has_foreign_volume(&object)
+                || (!self.is_as_good_as_gone(&inner, &object) && !self.is_the_cases(&object).await?)
+            {
                 return Ok(Some(inner));
             }
         }
@@ -62,7 +64,7 @@ impl Contents<'_> {
             }
         }
         let is_own: bool =
-            !owners(object).is_empty() || self.made.contains(uid(object)) || self.is_derived(object);
+            !owners(object).is_empty() || self.made.contains(uid(object)) || self.history.is_derived(object);
         // A claim that a StatefulSet has taken on is no less someone's.
         let is_adopted: bool = is_claim(object)
             && !self.made.contains(uid(object))
@@ -91,7 +93,7 @@ impl Contents<'_> {
             else {
                 return Ok(None);
             };
-            let is_own: bool = self.made.contains(uid(&object)) || self.is_derived(&object);
+            let is_own: bool = self.made.contains(uid(&object)) || self.history.is_derived(&object);
             match owners(&object).first() {
                 _ if self.history.reason_to_keep(&object).is_some() => return Ok(Some(address)),
                 Some(owner) => reference = owner.clone(),
@@ -100,37 +102,5 @@ impl Contents<'_> {
             from = object;
         }
         Ok(None)
-    }
-
-    /// What Kubernetes makes with no reference to its cause.
-    pub fn is_derived(&self, object: &Json) -> bool {
-        let (own, metadata): (String, &Json) = (name(object), &object["metadata"]);
-        let made = |kind: &'static str| {
-            let all = self.history.made().map(|it| &it.essence);
-            all.filter(move |it| it["kind"] == kind && it["metadata"]["namespace"] == metadata["namespace"])
-        };
-        match word(&object["kind"]) {
-            _ if object["apiVersion"] != "v1" => false,
-            "ServiceAccount" => own == "default",
-            "ConfigMap" => own == "kube-root-ca.crt",
-            // Before 1.24.
-            "Secret" if object["type"] == "kubernetes.io/service-account-token" => {
-                let account: &str = word(&metadata["annotations"]["kubernetes.io/service-account.name"]);
-                account == "default" || made("ServiceAccount").any(|it| name(it) == account)
-            }
-            "Endpoints" => made("Service").any(|it| name(it) == own),
-            "PersistentVolumeClaim" if self.history.derived.contains_key(uid(object)) => made("StatefulSet")
-                .any(|set| {
-                    let stem = own
-                        .rsplit_once('-')
-                        .filter(|(_, index)| index.parse::<u32>().is_ok())
-                        .unwrap_or_default()
-                        .0;
-                    items(&set["spec"]["volumeClaimTemplates"])
-                        .iter()
-                        .any(|it| stem == format!("{}-{}", name(it), name(set)))
-                }),
-            _ => false,
-        }
     }
 }

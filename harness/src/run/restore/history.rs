@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::objects::{
-    Address, DEFINITIONS, Key, claims_in, essence, has_controller, is_claim, owners, uid, unattended,
+    Address, DEFINITIONS, Key, VOLUMES, claims_in, essence, is_claim, owners, uid, unattended,
 };
 use super::write::{self, Effect, Write};
-use crate::cluster::{Audit, IDENTITIES};
-use crate::object::{name, terminating, word};
+use super::writer::Writer;
+use crate::cluster::Audit;
+use crate::object::{items, name, terminating, word};
 
 /// An object at one time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,18 +43,6 @@ impl Change {
     }
 }
 
-enum Writer {
-    Own,
-    /// By its namespace.
-    OtherCase(String),
-    /// As it puts things back.
-    Kubelore,
-    /// Kubernetes itself, or an operator as it looks after its own objects.
-    Controller,
-    /// A person, or a program with an account of its own.
-    Bystander,
-}
-
 #[derive(Default)]
 pub struct History {
     /// Of the identities, which have the same names.
@@ -66,8 +55,10 @@ pub struct History {
     kept: HashMap<String, &'static str>,
     /// Those that someone else's pods were to use, with their namespaces.
     used_claims: HashSet<(String, String)>,
-    /// The namespaces in which the identities may work for someone else's custom object.
-    served: HashSet<String>,
+    /// The types of which someone else has written an object, as in `deployments.apps`.
+    pub types_of_others: HashSet<String>,
+    /// From now on the identities may work for someone else's custom object.
+    is_serving: bool,
     /// The namespace of the other case that created an object, by the object's UID.
     pub makers: HashMap<String, String>,
     /// What controllers have created since the identities began, most of it for those, by UID.
@@ -121,6 +112,8 @@ impl History {
         };
         if is_claim(object) && self.used_claims.contains(&place) {
             Some("someone else's pod has used it")
+        } else if self.is_partial && is_claim(object) && object["status"]["phase"] == "Bound" {
+            Some("it is not known whose pods have written to it")
         } else if self.is_partial
             && last().is_some_and(|it| unattended(&it.essence) != unattended(&essence(object)))
         {
@@ -130,13 +123,62 @@ impl History {
         }
     }
 
+    /// Whether it is a claim that is bound to a volume which was there before, and may go with it.
+    pub fn has_foreign_volume(&self, object: &Json) -> bool {
+        let Some(volume) = object["spec"]["volumeName"].as_str().filter(|_| is_claim(object)) else {
+            return false;
+        };
+        let is_it = |address: &Address| address.plural == VOLUMES && address.name == volume;
+        let is_made: bool =
+            self.changes.values().flatten().any(|it| it.made().is_some() && is_it(&it.address));
+        volume != format!("pvc-{}", uid(object)) && !is_made && !self.derived.values().any(is_it)
+    }
+
+    /// What Kubernetes makes with no reference to its cause.
+    pub fn is_derived(&self, object: &Json) -> bool {
+        let (own, metadata): (String, &Json) = (name(object), &object["metadata"]);
+        let made = |kind: &'static str| {
+            let all = self.made().map(|it| &it.essence);
+            all.filter(move |it| it["kind"] == kind && it["metadata"]["namespace"] == metadata["namespace"])
+        };
+        match word(&object["kind"]) {
+            _ if object["apiVersion"] != "v1" => false,
+            "ServiceAccount" => own == "default",
+            "ConfigMap" => own == "kube-root-ca.crt",
+            // Before 1.24.
+            "Secret" if object["type"] == "kubernetes.io/service-account-token" => {
+                let account: &str = word(&metadata["annotations"]["kubernetes.io/service-account.name"]);
+                account == "default" || made("ServiceAccount").any(|it| name(it) == account)
+            }
+            "Endpoints" => made("Service").any(|it| name(it) == own),
+            "PersistentVolumeClaim" if self.derived.contains_key(uid(object)) => {
+                made("StatefulSet").any(|set| {
+                    let stem = own
+                        .rsplit_once('-')
+                        .filter(|(_, index)| index.parse::<u32>().is_ok())
+                        .unwrap_or_default()
+                        .0;
+                    items(&set["spec"]["volumeClaimTemplates"])
+                        .iter()
+                        .any(|it| stem == format!("{}-{}", name(it), name(set)))
+                })
+            }
+            _ => false,
+        }
+    }
+
     pub fn follow(&mut self, write: Write) {
         if write.address.home().is_some_and(|home| self.namespaces.contains(home)) {
             self.has_begun = true;
             return;
         }
         let key: Key = write.address.key();
-        let writer: Writer = self.writer(&write, self.latest.get(&key).and_then(Option::as_ref));
+        let writer: Writer = Writer::of(
+            &write,
+            self.latest.get(&key).and_then(|it| Some(&it.as_ref()?.essence)),
+            &self.namespaces,
+            &self.accounts,
+        );
         let Write { address, effect, answer, .. } = write;
         let known: Option<Option<Version>> = self.latest.remove(&key);
         let is_unknown: bool = known.is_none() && effect != Effect::Created;
@@ -188,68 +230,24 @@ impl History {
             self.kept
                 .insert(word(&owner["uid"]).to_owned(), "someone else has made it the owner of an object");
         }
-        let Some(namespace) = &address.namespace else { return };
-        self.used_claims
-            .extend(claims_in(&after.essence).into_iter().map(|it| (namespace.clone(), it.to_owned())));
-        if self.changes.contains_key(&(DEFINITIONS.to_owned(), None, address.type_name())) {
-            self.served.insert(namespace.clone());
-        }
+        let claims = claims_in(&after.essence).into_iter();
+        self.used_claims.extend(claims.filter_map(|it| Some((address.namespace.clone()?, it.to_owned()))));
+        self.types_of_others.insert(address.type_name());
+        self.is_serving |= !is_of_a_case(address)
+            && self.changes.contains_key(&(DEFINITIONS.to_owned(), None, address.type_name()));
     }
 
-    /// An operator may leave the owner off a claim or a Secret, just so that its data outlasts that.
+    /// An operator may leave the owner off what holds data, just so that the data outlasts that.
     fn note_service(&mut self, address: &Address, effect: Effect, after: &Version) {
-        let (Some(namespace), object) = (&address.namespace, &after.essence) else { return };
+        let holds_data: bool =
+            is_claim(&after.essence) || after.essence["kind"] == "Secret" || address.is_namespace();
         if effect != Effect::Created {
-            if address.resource().is_custom() && !self.made().any(|made| made.uid == after.uid) {
-                self.served.insert(namespace.clone());
-            }
-        } else if self.served.contains(namespace)
-            && owners(object).is_empty()
-            && (is_claim(object) || object["kind"] == "Secret")
-        {
+            self.is_serving |= address.resource().is_custom()
+                && !is_of_a_case(address)
+                && !self.makers.contains_key(&after.uid)
+                && !self.made().any(|made| made.uid == after.uid);
+        } else if self.is_serving && holds_data && owners(&after.essence).is_empty() {
             self.kept.insert(after.uid.clone(), "an operator may have made it for someone else's object");
-        }
-    }
-
-    fn writer(&self, write: &Write, before: Option<&Version>) -> Writer {
-        const KUBERNETES: [&str; 5] = [
-            "system:node:",
-            "system:kube-",
-            "system:apiserver",
-            "system:k3s-",
-            "system:serviceaccount:kube-system:",
-        ];
-        let Write { user, answer, effect, .. } = write;
-        let account: Option<&str> = user.strip_prefix("system:serviceaccount:");
-        let home: &str = match account.and_then(|it| it.split_once(':')).unwrap_or_default() {
-            (IDENTITIES, name) => name,
-            (namespace, _) => namespace,
-        };
-        // The script that provides disks has the cluster's own kubeconfig.
-        let is_provisioned: bool = *effect == Effect::Created
-            && answer["metadata"]["annotations"]["pv.kubernetes.io/provisioned-by"].is_string();
-        // A webhook gets its certificate from an operator, and must not stay for that.
-        let is_routine = || {
-            has_controller(answer)
-                || write.address.is_guard()
-                || before.is_some_and(|it| {
-                    it.essence != essence(answer) && unattended(&it.essence) == unattended(&essence(answer))
-                })
-                || write.is_of_status
-        };
-        if self.namespaces.contains(home) || account.is_some_and(|it| self.accounts.contains(it)) {
-            Writer::Own
-        } else if home.starts_with("kubelore-") {
-            Writer::OtherCase(home.to_owned())
-        } else if is_provisioned
-            || KUBERNETES.iter().any(|it| user.starts_with(it))
-            || (account.is_some() && is_routine())
-        {
-            Writer::Controller
-        } else if write.is_kubelores {
-            Writer::Kubelore
-        } else {
-            Writer::Bystander
         }
     }
 
@@ -268,6 +266,11 @@ impl History {
             self.accounts.remove(&account);
         }
     }
+}
+
+/// Such as that of a Rust test, which has no identity.
+fn is_of_a_case(address: &Address) -> bool {
+    address.namespace.as_ref().is_some_and(|it| it.starts_with("kubelore-"))
 }
 
 /// The object after a write. An answer that has only a part of it is laid over what was there.

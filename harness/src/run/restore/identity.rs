@@ -51,6 +51,6 @@ impl Identity {
             return Ok(());
         }
         let left = self.note.undo_part(runner, [self.name.clone()].into(), |it| written.contains(&it.key()));
-        Left::check(&left.await?)
+        Left::check(&left.await?.0)
     }
 }

@@ -10,6 +10,7 @@ mod census;
 mod content;
 mod history;
 mod identity;
+mod leftovers;
 mod needs;
 mod note;
 mod objects;
@@ -18,6 +19,7 @@ mod plan;
 mod tests;
 mod undo;
 mod write;
+mod writer;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

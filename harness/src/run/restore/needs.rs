@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::Value as Json;
 
 use super::content::Contents;
-use super::objects::{Address, claims_in, is_claim, owners, uid};
+use super::objects::{Address, CLAIMS, VOLUMES, claims_in, is_claim, owners, uid};
 use crate::object::word;
 use crate::observe::{Resource, Target};
 
@@ -13,6 +13,8 @@ impl Contents<'_> {
     pub async fn reason_to_keep(&self, address: &Address, object: &Json) -> Result<Option<String>> {
         if let Some(reason) = self.history.reason_to_keep(object) {
             return Ok(Some(reason.to_owned()));
+        } else if self.history.has_foreign_volume(object) {
+            return Ok(Some("it is bound to a volume that was there before".to_owned()));
         }
         // An operator makes things for whoever asks it, and the volume of a claim holds the claim's data.
         for owner in owners(object).iter().chain(object.pointer("/spec/claimRef")) {
@@ -22,7 +24,7 @@ impl Contents<'_> {
         }
         if let Some(other) = self.adopted(address, object).await? {
             return Ok(Some(format!(
-                "it has become the owner of {other}, which is older and would go with it"
+                "it is the owner of {other}, which is not the case's alone, and would go with it"
             )));
         } else if let Some(pod) = self.foreign_user(address, object).await? {
             return Ok(Some(format!("it is used by {pod}, which is not known to be the case's")));
@@ -31,10 +33,33 @@ impl Contents<'_> {
         Ok(inner.map(|inner| format!("it holds {inner}, which is not known to be the case's")))
     }
 
+    /// Why data would be lost if an object that is `now` so became as it `was`.
+    pub async fn reason_not_to_revert(
+        &self,
+        address: &Address,
+        now: &Json,
+        was: &Json,
+    ) -> Result<Option<&'static str>> {
+        let policy = |it: &Json| it["spec"]["persistentVolumeReclaimPolicy"].clone();
+        let has_its_claim: bool =
+            now["status"]["phase"] == "Bound" && now["spec"]["claimRef"] == was["spec"]["claimRef"];
+        if address.plural == VOLUMES
+            && !has_its_claim
+            && (policy(was) == "Delete" || now["status"]["phase"] == "Bound")
+        {
+            return Ok(Some("it no longer has the claim that it had, and its data could be deleted"));
+        }
+        let may_be_used: bool =
+            self.history.is_partial || self.history.types_of_others.contains(&address.name);
+        let may_prune: bool = address.is_definition() && may_be_used && now["spec"] != was["spec"];
+        Ok((may_prune && self.foreign_content(address).await?.is_some())
+            .then_some("the objects of others could lose fields"))
+    }
+
     /// A workload takes on the pods, ReplicaSets and claims that fit it.
     async fn adopted(&self, address: &Address, object: &Json) -> Result<Option<Address>> {
         let resource: Resource = match address.type_name().as_str() {
-            "statefulsets.apps" => Resource::core("persistentvolumeclaims", "PersistentVolumeClaim", true),
+            "statefulsets.apps" => Resource::core(CLAIMS, "PersistentVolumeClaim", true),
             "deployments.apps" => Resource::built_in("apps/v1", "replicasets", "ReplicaSet", true),
             "replicasets.apps" | "daemonsets.apps" | "replicationcontrollers" => {
                 Resource::core("pods", "Pod", true)
@@ -45,8 +70,8 @@ impl Contents<'_> {
         let is_adopted = |it: &&Json| {
             owners(it).iter().any(|owner| owner["uid"] == uid(object))
                 && !self.made.contains(uid(it))
-                && !self.history.derived.contains_key(uid(it))
-                && (created(it) < created(object) || self.history.reason_to_keep(it).is_some())
+                && (self.history.reason_to_keep(it).is_some()
+                    || (created(it) < created(object) && !self.history.derived.contains_key(uid(it))))
         };
         let target: Target = Target::all(resource, address.namespace.as_deref());
         Ok(target

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::census::Census;
 use super::history::{Change, History};
+use super::leftovers::leftovers;
 use super::objects::Address;
 use super::undo::{Left, undo};
 use crate::host::home;
@@ -72,16 +73,18 @@ impl Note {
     /// Undoes what its identities did. That can be done again, to no effect.
     pub async fn undo(&self, runner: &Runner) -> Result<Vec<Left>> {
         let identities: BTreeSet<String> = self.content.lock().identities.clone();
-        self.undo_part(runner, identities, |_| true).await
+        let (mut left, history) = self.undo_part(runner, identities, |_| true).await?;
+        left.extend(leftovers(&runner.api, &history).await?);
+        Ok(left)
     }
 
-    /// What some of them did to the addresses that are `wanted`.
+    /// What some of them did to the addresses that are `wanted`. Returns too what is known of them.
     pub async fn undo_part(
         &self,
         runner: &Runner,
         identities: BTreeSet<String>,
         wanted: impl Fn(&Address) -> bool,
-    ) -> Result<Vec<Left>> {
+    ) -> Result<(Vec<Left>, History)> {
         let Content { since, requests, .. } = self.content.lock().clone();
         let Some(audit) = &runner.cluster.audit else {
             let mut history: History = History::new(&identities);
@@ -90,11 +93,12 @@ impl Note {
                 .into_iter()
                 .filter(|(by, _)| identities.contains(by))
                 .for_each(|(_, it)| history.add(it));
-            return undo(runner, &history, wanted).await;
+            return Ok((undo(runner, &history, wanted).await?, history));
         };
         let (mut left, mut undone): (Vec<Left>, Vec<Change>) = Default::default();
+        let mut history: History = History::default();
         for _ in 0..PASSES {
-            let history: History = History::read(audit, &identities, since).await?;
+            history = History::read(audit, &identities, since).await?;
             let changes = || history.changes.values().flatten().filter(|change| wanted(&change.address));
             // What was put back under another UID has left the history.
             if changes().all(|change| undone.contains(change)) {
@@ -103,7 +107,7 @@ impl Note {
             left = undo(runner, &history, &wanted).await?;
             undone = changes().cloned().collect();
         }
-        Ok(left)
+        Ok((left, history))
     }
 
     /// Names what is `left` and what is new, and removes the identities and the note.

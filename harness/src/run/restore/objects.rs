@@ -21,6 +21,8 @@ const DERIVED: [&str; 6] = [
     "csinodes",
     "resourceslices",
 ];
+pub const CLAIMS: &str = "persistentvolumeclaims";
+pub const VOLUMES: &str = "persistentvolumes";
 pub const DEFINITIONS: &str = "customresourcedefinitions.apiextensions.k8s.io";
 const NOT_IN_A_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b':');
 

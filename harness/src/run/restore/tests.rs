@@ -121,7 +121,8 @@ fn another_account_takes_an_object_over_unless_it_only_looks_after_it() {
     finalized["metadata"]["finalizers"] = json!(["theirs"]);
     let account = "system:serviceaccount:delivery:sync";
     assert!(is_kept(account, &filled) && is_kept(account, &made) && is_kept(PERSON, &made));
-    assert!(!is_kept(account, &finalized) && !is_kept("system:serviceaccount:kube-system:any", &filled));
+    assert!(!is_kept(account, &finalized) && !is_kept("system:kube-controller-manager", &filled));
+    assert!(is_kept("system:serviceaccount:kube-system:dashboard", &filled));
 }
 
 #[test]
@@ -137,6 +138,27 @@ fn without_a_log_any_change_but_a_controllers_keeps_an_object() {
         [made, annotated, labelled].map(|it| history.reason_to_keep(&it).is_some()),
         [false, false, true]
     );
+}
+
+#[test]
+fn what_holds_data_is_kept_once_an_operator_may_work_for_someone_else() {
+    let typed = |mut event: Json, group: &str| {
+        event["objectRef"]["apiGroup"] = group.into();
+        event
+    };
+    let definition = object("CustomResourceDefinition", "tenants.shop.test", "1");
+    let [early, late] = ["early", "late"].map(|name| object("Namespace", name, name));
+    let kept = |user: &str| {
+        let history = history(&[
+            typed(event(OWN, "create", &definition), "apiextensions.k8s.io"),
+            event(OWN, "create", &early),
+            typed(event(user, "create", &object("Tenant", "a", "2")), "shop.test"),
+            typed(event(OWN, "patch", &object("Tenant", "a", "2")), "shop.test"),
+            event(OWN, "create", &late),
+        ]);
+        [&early, &late].map(|it| history.reason_to_keep(it).is_some())
+    };
+    assert_eq!([kept(PERSON), kept(OTHER_CASE)], [[false, true], [false, false]]);
 }
 
 #[test]

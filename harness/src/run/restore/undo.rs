@@ -11,7 +11,7 @@ use tokio::time::timeout;
 
 use super::content::Contents;
 use super::history::{Change, History};
-use super::objects::{self, Address, is_claim, owners, uid, unattended};
+use super::objects::{self, Address, CLAIMS, is_claim, uid, unattended};
 use super::plan::{Plan, plan};
 use crate::host::retry;
 use crate::object::{name, terminating, word};
@@ -19,7 +19,6 @@ use crate::observe::{Api, Resource, refusal};
 use crate::run::namespace;
 use crate::run::runner::Runner;
 
-const CLAIMS: &str = "persistentvolumeclaims";
 /// A kubelet and the controllers write a node too.
 const WRITE_RACES: usize = 10;
 /// For a controller to let go of the objects of a CRD that is being deleted.
@@ -98,16 +97,10 @@ pub async fn undo(
         }
         all = open;
     }
-    for address in history.derived.values().filter(|it| it.plural == CLAIMS && wanted(it)) {
-        let claim: Option<Json> = api.get_if_there(&address.path()).await?;
-        if claim.is_some_and(|it| !terminating(&it) && owners(&it).is_empty() && undo.0.is_derived(&it)) {
-            left.push(spared(address, "Kubernetes made it for a StatefulSet, and keeps such a claim"));
-        }
-    }
     Ok(left)
 }
 
-fn spared(address: &Address, why: &str) -> Left {
+pub fn spared(address: &Address, why: &str) -> Left {
     let notice: String =
         format!("a case brought {address}, but it stays: {why}\nto remove it: kubectl delete {address}");
     Left { address: address.clone(), notice, is_failure: false }
@@ -144,7 +137,11 @@ impl Undo<'_> {
         loop {
             let now: Option<Json> = api.get_if_there(&address.path()).await?;
             let written: Result<Json> = match (stage, plan(changes, now.as_ref()), now) {
-                (Stage::Revert, Plan { replace: Some(object), .. }, _) => {
+                (Stage::Revert, Plan { replace: Some(object), .. }, Some(now)) => {
+                    if let Some(why) = self.0.reason_not_to_revert(address, &now, &object).await? {
+                        let notice: String = format!("a case changed {address}, and that stays so: {why}");
+                        return Ok(Some(Left { address: address.clone(), notice, is_failure: false }));
+                    }
                     let versions = changes.iter().flat_map(|it| it.before.iter().chain(&it.after));
                     if !versions.map(|it| &it.essence["apiVersion"]).all_equal() {
                         return Ok(Some(failure(address, "it was written in several versions of its API")));

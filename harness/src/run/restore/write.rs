@@ -3,7 +3,6 @@
 use serde_json::Value as Json;
 
 use super::objects::Address;
-use crate::cluster::USER_AGENT;
 use crate::object::{items, name, word};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +17,8 @@ pub enum Effect {
 pub struct Write {
     /// Who sent it, whomever they impersonated.
     pub user: String,
-    pub is_kubelores: bool,
+    /// As it names itself.
+    pub program: String,
     pub address: Address,
     pub effect: Effect,
     pub is_of_status: bool,
@@ -60,9 +60,9 @@ pub fn of_line(line: &[u8]) -> Vec<Write> {
         if address.is_namespace() {
             address.namespace = None;
         }
-        let (user, is_kubelores) =
-            (word(&event["user"]["username"]).to_owned(), event["userAgent"] == USER_AGENT);
-        Write { user, is_kubelores, address, effect, is_of_status: target["subresource"] == "status", answer }
+        let (user, program) =
+            (word(&event["user"]["username"]).to_owned(), word(&event["userAgent"]).to_owned());
+        Write { user, program, address, effect, is_of_status: target["subresource"] == "status", answer }
     };
     let answers: Vec<Json> =
         if verb == "deletecollection" { items(&answer["items"]).to_vec() } else { vec![answer] };

@@ -1,6 +1,6 @@
 format: 2
 title: A case whose objects come to hold other people's data
-vars: {theirs: /nowhere}
+vars: {theirs: /nowhere, volume: none}
 procedures:
   database:
     params: [name, policy]
@@ -21,21 +21,22 @@ procedures:
                 terminationGracePeriodSeconds: 1
                 containers: [{name: main, image: "busybox:1.37", command: [sleep, "999"]}]
   claim:
-    params: [name]
+    params: [name, class]
     steps:
       - kubectl: create -n shop -f -
         stdin:
           apiVersion: v1
           kind: PersistentVolumeClaim
           metadata: {name: "${{ name }}"}
-          spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 16Mi}}}
+          spec: {storageClassName: "${{ class }}", accessModes: [ReadWriteOnce], resources: {requests: {storage: 16Mi}}}
 cases:
   - name: serves
     steps:
       - {call: database, with: {name: adopter, policy: Delete}}
       - {call: database, with: {name: keeper, policy: Retain}}
-      - {call: claim, with: {name: unused}}
-      - {call: claim, with: {name: lent}}
+      - {call: claim, with: {name: unused, class: standard}}
+      - {call: claim, with: {name: retained, class: kept}}
+      - {call: claim, with: {name: lent, class: standard}}
       - script: |
           kubectl run guest -n shop --image=busybox:1.37 --restart=Never --kubeconfig="$THEIRS" \
             --overrides='{"spec": {"volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": "lent"}}]}}'
@@ -43,8 +44,12 @@ cases:
         env: {THEIRS: "${{ theirs }}"}
       # As an operator would, for their object.
       - kubectl: label things.crowded.test theirs -n shop served=yes
-      - {call: claim, with: {name: served}}
+      - {call: claim, with: {name: served, class: standard}}
       - kubectl: delete persistentvolumeclaim doomed -n shop
+      # Their volume loses its claim, and is to keep its data.
+      - kubectl: patch persistentvolume ${{ volume }} -p '{"spec":{"persistentVolumeReclaimPolicy":"Retain"}}'
+      - kubectl: delete persistentvolumeclaim moved -n shop
+      - match: {kind: PersistentVolumeClaim, metadata: {name: retained, namespace: shop}, status: {phase: Bound}}
       - match:
           - {kind: PersistentVolumeClaim, metadata: {name: data-adopter-0, namespace: shop, ownerReferences: [name: adopter]}}
           - {kind: PersistentVolumeClaim, metadata: {name: data-keeper-0, namespace: shop}}
