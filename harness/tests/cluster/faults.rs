@@ -222,12 +222,13 @@ fn a_full_disk_keeps_the_old_report_and_is_named() {
     let machine = Machine::new();
     Warm::up(&machine);
     // The old report leaves room for only the start of the new one.
-    let script = r#"mount -t tmpfs -o size=8k small "$TMPDIR" && cd "$TMPDIR" && echo old > report.html
-        "$@" --html report.html; code=$?; echo "left: $(ls -A) $(cat report.html)."; exit $code"#;
+    let script = r#"mount -t tmpfs -o size=8k small "$TMPDIR" && cd "$TMPDIR" && cp "$OLD" report.html
+        "$@" --html report.html; code=$?; cmp "$OLD" report.html && echo "left: $(ls -A)."; exit $code"#;
     let mut run = machine.command("unshare");
+    run.env("OLD", fixture("../released/report-start.html"));
     run.args(["--map-root-user", "--mount", "sh", "-c", script, "sh", env!("CARGO_BIN_EXE_kubelore")]);
     let ended = machine.spawn(run.args(["run", "--workers=1", &fixture("scenarios/one-step.yaml")])).wait();
-    for text in ["1 passed", "cannot write report.html: No space left", "left: report.html old."] {
+    for text in ["1 passed", "cannot write report.html: No space left", "left: report.html."] {
         ended.assert(3, text);
     }
 }

@@ -108,7 +108,10 @@ async fn perform(fixture: &Fixture<'_>, scope: Scope, teardown: &mut Teardown) -
     journal.stop_clock();
     if !runner.cluster.is_users() {
         let pinned = control.cancel.run_until_cancelled(pinned_claims(&runner.api, &fixture.namespace)).await;
-        pinned.and_then(Result::ok).iter().flatten().for_each(|warning| journal.warn(warning));
+        for warning in pinned.and_then(Result::ok).unwrap_or_default() {
+            journal.warn(&warning);
+            runner.notice(format!("{}: {warning}", planned.id));
+        }
     }
 
     if let Some(hold) = &control.hold {
