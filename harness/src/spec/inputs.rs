@@ -60,8 +60,13 @@ impl Inputs {
         let Ok(folder) = folder.canonicalize() else { return };
         let lines: Vec<Vec<String>> = lines(command, scope);
         let is_plain = |name: &str| PLAIN.split(' ').any(|plain| plain == name);
-        let programs: Vec<&String> =
-            lines.iter().filter_map(|it| it.first()).filter(|it| !is_plain(it)).collect();
+        // Any of their words may be the program, as after `env`, `timeout` or a wrapper of the user's.
+        let own_lines = lines.iter().filter(|it| it.first().is_some_and(|name| !is_plain(name)));
+        let programs: Vec<&str> = own_lines
+            .flatten()
+            .flat_map(|word| word.split([' ', '\n', ';']).chain([&**word]))
+            .filter(|it| !is_plain(it))
+            .collect();
         let file = if let Some(Stdin::File { path, .. }) = &command.stdin { Some(path) } else { None };
         let texts = command.env.iter().map(|(_, value)| value).chain(file);
         let texts: Vec<String> = texts.filter_map(|text| text.value.render(scope).ok()).collect();
@@ -183,6 +188,19 @@ mod tests {
         let stamps = scenario.cases[0].inputs().stamps(&Default::default());
         let own = stamps.keys().filter_map(|path| path.strip_prefix(&root).ok()?.to_str());
         own.filter(|name| *name != "tests/a.yaml").join(" ")
+    }
+
+    #[test]
+    fn a_program_on_the_path_is_followed_behind_any_wrapper() {
+        let dir = tempfile::tempdir().unwrap();
+        let file = dir.path().join("a.yaml");
+        for step in ["command: env A=b ls", "script: exec stdbuf -oL ls", "script: sh -c 'ls -l'"] {
+            let text =
+                format!("format: 2\ntitle: A\ncases: [{{name: a, steps: [{{{step}}}, expect: ns != '']}}]");
+            std::fs::write(&file, text).unwrap();
+            let named = crate::spec::disk::file(&file).unwrap().cases[0].inputs().named;
+            assert!(named.contains(&which::which("ls").unwrap()), "{step}: {named:?}");
+        }
     }
 
     #[test]

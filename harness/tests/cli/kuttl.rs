@@ -46,6 +46,23 @@ fn a_second_setting_of_one_number_is_refused_where_claims_would_be_lost() {
     }
 }
 
+#[test]
+fn a_second_command_in_one_is_refused_and_a_line_that_goes_on_is_not() {
+    for (lines, code) in [
+        ("echo a\n    kubectl get pod b -n $NAMESPACE", 2),
+        ("kubectl get pods\n    A=b sleep 1", 2),
+        ("kubectl get \\\n    pods", 0),
+        ("kubectl get\n    pod\n    test\n    -o name", 0),
+        ("kubectl exec a --\n    timeout 5\n    curl b", 0),
+        ("timeout 5\n    kubectl get pods", 0),
+    ] {
+        let text = format!("kind: TestAssert\ncommands:\n- command: |\n    {lines}\n");
+        let files = [("a.yaml", "format: 2\ntitle: A\nkuttl: t\n"), ("t/one/01-assert.yaml", &text)];
+        let ran = Folder::with(&files).kubelore("lint");
+        assert!(ran.code == code && ran.stderr.contains("more arguments") == (code == 2), "{text}\n{ran:?}");
+    }
+}
+
 const SUITE: &str =
     "apiVersion: kuttl.dev/v1beta1\nkind: TestSuite\ntestDirs: [t]\nignoreFiles: ['*-draft*']\n";
 const OBJECT: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";

@@ -99,7 +99,8 @@ impl Path {
         match self.is_item() {
             true => self.has(0, "ingress egress") && self.has(1, "spec"),
             false => {
-                self.keys().next_back().is_some_and(|key| key == "selector" || key.ends_with("Selector"))
+                self.has(0, "selector matchLabels")
+                    || self.keys().next_back().is_some_and(|key| key.ends_with("Selector"))
             }
         }
     }
@@ -136,6 +137,16 @@ impl Path {
             && ((kind == "Secret" && self.has(1, "data"))
                 || (kind == "ConfigMap" && self.has(1, "binaryData")))
     }
+}
+
+/// Whether it is `{}`, or another way to write that as a selector.
+pub(super) fn selects_all(selector: &Json) -> bool {
+    let is_empty = |(key, value): (&String, &Json)| match key.as_str() {
+        "matchLabels" => value.as_object().is_some_and(serde_json::Map::is_empty),
+        "matchExpressions" => value.as_array().is_some_and(Vec::is_empty),
+        _ => false,
+    };
+    selector.as_object().is_some_and(|fields| fields.iter().all(is_empty))
 }
 
 /// The server passes over the ends of lines.

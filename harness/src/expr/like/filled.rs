@@ -9,11 +9,14 @@ use crate::object::word;
 /// What the server writes for a field that is `null` or `""`.
 const DEFAULTS: &str = "protocol=TCP type=ClusterIP type=Opaque type=RollingUpdate sessionAffinity=None \
     externalTrafficPolicy=Cluster internalTrafficPolicy=Cluster ipFamilyPolicy=SingleStack dnsPolicy=ClusterFirst \
-    restartPolicy=Always schedulerName=default-scheduler serviceAccountName=default imagePullPolicy=IfNotPresent \
-    imagePullPolicy=Always terminationMessagePolicy=File terminationGracePeriodSeconds=30 scheme=HTTP \
+    restartPolicy=Always schedulerName=default-scheduler serviceAccountName=default \
+    terminationMessagePolicy=File terminationGracePeriodSeconds=30 scheme=HTTP \
     timeoutSeconds=1 periodSeconds=10 successThreshold=1 failureThreshold=3 replicas=1 revisionHistoryLimit=10 \
-    progressDeadlineSeconds=600 maxSurge=25% maxUnavailable=25% maxSurge=0 maxUnavailable=1 partition=0 \
+    progressDeadlineSeconds=600 \
     podManagementPolicy=OrderedReady concurrencyPolicy=Allow backoffLimit=6 volumeMode=Filesystem defaultMode=420";
+/// More of them, in a Deployment's `strategy`, and in the `updateStrategy` of the other workloads.
+const OF_STRATEGY: &str = "maxSurge=25% maxUnavailable=25%";
+const OF_UPDATE_STRATEGY: &str = "maxSurge=0 maxUnavailable=1 partition=0";
 /// How the labels and annotations start that kubectl, Helm and Kubernetes add.
 const NOTES: &str = "kubectl.kubernetes.io/last-applied-configuration deployment.kubernetes.io/ \
     deprecated.daemonset.template.generation meta.helm.sh/ app.kubernetes.io/managed-by kubernetes.io/metadata.name \
@@ -64,8 +67,14 @@ impl Path {
             ("labels" | "annotations", Json::Object(notes)) => {
                 notes.keys().all(|key| NOTES.split(' ').any(|start| key.starts_with(start)))
             }
-            ("strategy" | "updateStrategy", _) | (_, Json::String(_) | Json::Number(_)) => {
-                is_default(key, found)
+            ("imagePullPolicy", _) => *found == pull_policy(word(&block["image"])),
+            // These have another default here, or none.
+            ("restartPolicy", _) if self.has(1, "containers initContainers") => false,
+            ("timeoutSeconds", _) if self.has(1, "webhooks") => *found == 10,
+            ("terminationGracePeriodSeconds", _) if self.has(1, "livenessProbe startupProbe") => false,
+            ("strategy" | "updateStrategy" | "rollingUpdate", _) | (_, Json::String(_) | Json::Number(_)) => {
+                let is_deployment: bool = self.keys().any(|key| key == "strategy");
+                is_default(key, found, if is_deployment { OF_STRATEGY } else { OF_UPDATE_STRATEGY })
             }
             (_, Json::Array(items)) => !items.is_empty() && items.iter().all(is_added),
             _ => false,
@@ -73,12 +82,20 @@ impl Path {
     }
 }
 
-fn is_default(key: &str, value: &Json) -> bool {
-    match value {
-        Json::Object(fields) => fields.iter().all(|(key, it)| is_default(key, it)),
-        Json::String(text) => listed(DEFAULTS, &format!("{key}={text}")),
-        _ => listed(DEFAULTS, &format!("{key}={value}")),
-    }
+fn is_default(key: &str, value: &Json, more: &str) -> bool {
+    let setting: String = match value {
+        Json::Object(fields) => return fields.iter().all(|(key, it)| is_default(key, it, more)),
+        Json::String(text) => format!("{key}={text}"),
+        _ => format!("{key}={value}"),
+    };
+    listed(DEFAULTS, &setting) || listed(more, &setting)
+}
+
+/// An image with neither a tag nor a digest means `latest`.
+fn pull_policy(image: &str) -> &'static str {
+    let name: &str = image.split('@').next().unwrap_or(image);
+    let tag: Option<&str> = name.rsplit_once(':').map(|(_, tag)| tag).filter(|tag| !tag.contains('/'));
+    if tag.map_or(name == image, |tag| tag == "latest") { "Always" } else { "IfNotPresent" }
 }
 
 /// Whether it is an item that admission gives every pod, or every claim.

@@ -9,6 +9,7 @@ use std::fmt;
 use serde_json::{Map, Value as Json};
 
 pub use self::fields::decoded;
+use self::fields::selects_all;
 use super::openapi;
 use crate::object::{items, word};
 
@@ -124,12 +125,13 @@ impl Comparison<'_> {
                 one.as_f64() == other.as_f64()
             }
             _ if self.likeness == Likeness::Letter => found == wanted,
-            (Json::Object(own), Json::Object(fields)) if fields.is_empty() => {
-                own.is_empty() || !self.path.is_empty_on_purpose()
+            (Json::Object(_), Json::Object(fields)) if fields.is_empty() => {
+                selects_all(found) || !self.path.is_empty_on_purpose()
             }
             (Json::Null, Json::Object(fields)) if fields.is_empty() => {
                 self.built_in.is_some_and(|kind| self.path.is_plain_map(kind))
             }
+            _ if self.path.is_empty_on_purpose() && selects_all(wanted) => selects_all(found),
             (Json::Null, Json::Object(_)) if self.path.is_status() => {
                 let unsaid = self.unsure(found, wanted, NO_STATUS);
                 return vec![if is_blank(wanted) { unsaid } else { self.difference(found, wanted) }];

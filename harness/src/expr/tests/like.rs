@@ -84,6 +84,11 @@ fn an_empty_map_is_like_what_the_server_makes_of_it() {
             ("resources: {}, emptyDir: {}", "resources: null, emptyDir: null", "emptyDir"),
             ("emptyDir: {medium: Memory}", "emptyDir: {}", ""),
             ("podSelector: {matchLabels: {a: b}}", "podSelector: {}", "podSelector"),
+            ("selector: {matchLabels: {a: b}}", "selector: {matchLabels: {}}", "selector"),
+            ("selector: {matchLabels: {a: b}}", "selector: {matchExpressions: []}", "selector"),
+            ("selector: {matchExpressions: [{key: a}]}", "selector: {matchLabels: {}}", "selector"),
+            ("spec: {}", "spec: {selector: {matchLabels: {}}}", "spec.selector"),
+            ("selector: {}", "selector: {matchLabels: {}, matchExpressions: []}", ""),
             ("spec: {ingress: [{ports: [{port: 80}]}]}", "spec: {ingress: [{}]}", "spec.ingress[0]"),
         ],
     );
@@ -219,6 +224,28 @@ fn a_blank_in_a_whole_manifest_is_like_what_the_cluster_fills_in() {
         let whole = format!("{head}, {example}");
         let rows = [(&*fields, &*whole, as_whole), (&*fields, &*example, as_partial)];
         assert_rows(&format!("{head}, kind: {kind}"), SUBSET, &rows);
+    }
+}
+
+#[test]
+fn a_default_holds_only_where_the_server_would_write_it() {
+    let head = "apiVersion: apps/v1, metadata: {name: a}";
+    let (quarter, one) =
+        ("{rollingUpdate: {maxSurge: 25%}}", "{rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}");
+    for (beside, key, value, is_default) in [
+        ("a: b", "strategy", quarter, true),
+        ("a: b", "strategy", one, false),
+        ("a: b", "updateStrategy", one, true),
+        ("a: b", "updateStrategy", quarter, false),
+        ("image: 'a:1'", "imagePullPolicy", "IfNotPresent", true),
+        ("image: 'a:1'", "imagePullPolicy", "Always", false),
+        ("image: 'a@sha256:0'", "imagePullPolicy", "Always", false),
+        ("image: 'a:latest'", "imagePullPolicy", "IfNotPresent", false),
+        ("image: 'host:5000/a'", "imagePullPolicy", "Always", true),
+    ] {
+        let (fields, example) = (format!("{beside}, {key}: {value}"), format!("{head}, {key}: null"));
+        let row = (&*fields, &*example, if is_default { "" } else { key });
+        assert_rows(&format!("{head}, kind: Deployment"), SUBSET, &[row]);
     }
 }
 

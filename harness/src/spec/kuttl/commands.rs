@@ -7,7 +7,9 @@ use regex::Regex;
 
 use super::settings::{self, Reference};
 use crate::expr::Template;
+use crate::model::Doubt;
 use crate::spec::read::Reader;
+use crate::spec::script::lines;
 use crate::spec::verb::delete::Delete;
 use crate::spec::{Action, Command, Located, Program, Step};
 
@@ -47,6 +49,7 @@ pub fn steps(
     let is_set = |flag: Option<bool>| flag == Some(true) && owner != Owner::Assert;
     let (background, is_namespaced) = (is_set(written.background), written.namespaced == Some(true));
     let may_fail: bool = background || is_set(written.ignore_failure);
+    let doubt: Option<Doubt> = written.command.as_ref().and_then(lines::of_kuttl_command);
     let (command, probe, source): (Command, Option<String>, Located<String>) =
         match (written.command, written.script) {
             (Some(line), None) => match words(&line.value, is_namespaced) {
@@ -88,7 +91,7 @@ pub fn steps(
     };
     let probe: Option<Step> =
         probe.map(|script| Step { text: "the next program is there".into(), ..step(shell(&script)) });
-    probe.into_iter().chain([step(Command { background, may_fail, ..command })]).collect()
+    probe.into_iter().chain([step(Command { background, may_fail, doubt, ..command })]).collect()
 }
 
 fn shell(script: &str) -> Command {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{is_for_a_shell, parse};
-use crate::model::{Doubt, DoubtKind};
+use super::{WRAPPERS, is_for_a_shell, is_wrapping, parse};
+use crate::model::{Doubt, DoubtKind, shell};
 use crate::spec::{Located, Place};
 
 pub fn of_script(Located { value: text, place }: &Located<String>) -> Option<Doubt> {
@@ -42,17 +42,48 @@ pub fn of_script(Located { value: text, place }: &Located<String>) -> Option<Dou
 }
 
 /// `words` are where those of the line are written. A later line may go on with what is plainly no program.
-pub fn of_command(Located { value: text, place }: &Located<String>, words: &[Range<usize>]) -> Option<Doubt> {
+pub fn of_command(line: &Located<String>, words: &[Range<usize>]) -> Option<Doubt> {
+    swallowed(line, words, |_, word| !word.starts_with(['-', '\'', '"', '\\']) && !word.contains(['=', ':']))
+}
+
+/// A suite that KUTTL runs may go on with any operand, so only what is plainly a program counts.
+pub fn of_kuttl_command(line: &Located<String>) -> Option<Doubt> {
+    const COMMON: [&str; 10] = ["[", "bash", "cat", "curl", "diff", "echo", "exit", "grep", "sh", "sleep"];
+    let words = shell::words(&line.value);
+    let words = words.iter().filter_map(|word| Some(word.first()?.0.start..word.last()?.0.end));
+    swallowed(line, &words.collect::<Vec<_>>(), |before, word| {
+        let may_be_operand = before.contains(&"--") || before.last().is_some_and(|it| it.starts_with('-'));
+        ["kubectl", "helm"].contains(&word)
+            || (!may_be_operand && (COMMON.contains(&word) || before.first() == Some(&word)))
+    })
+}
+
+/// The first later line that starts a command. `is_program` is given the words before that line, and one of it.
+fn swallowed(
+    Located { value: text, place }: &Located<String>,
+    words: &[Range<usize>],
+    is_program: impl Fn(&[&str], &str) -> bool,
+) -> Option<Doubt> {
     let starts: Vec<usize> = place.line_starts(text);
-    let is_swallowed = |pair: &&[Range<usize>]| {
-        let (before, word) = (&text[..pair[1].start], &text[pair[1].clone()]);
-        (starts.contains(&pair[1].start) || starts_line(text, pair[1].start))
-            && !before.trim_end_matches([' ', '\t']).ends_with("\\\n")
-            && &text[pair[0].clone()] != "--"
-            && !word.starts_with(['-', '\'', '"', '\\'])
-            && !word.contains(['=', ':'])
+    let written: Vec<&str> = words.iter().map(|word| &text[word.clone()]).collect();
+    let is_first =
+        |index: usize| starts.contains(&words[index].start) || starts_line(text, words[index].start);
+    let sets_variable = |word: &str| {
+        word.split_once('=').is_some_and(|(name, _)| {
+            name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_')
+        })
     };
-    let word = words.windows(2).find(is_swallowed)?[1].clone();
+    let is_swallowed = |&index: &usize| {
+        let before: &[&str] = &written[..index];
+        let mut line = (index..words.len()).take_while(|at| *at == index || !is_first(*at));
+        is_first(index)
+            && !text[..words[index].start].trim_end_matches([' ', '\t']).ends_with("\\\n")
+            && written[index - 1] != "--"
+            && !(["-e", "--env"].contains(&written[index - 1]) && sets_variable(written[index]))
+            && !(WRAPPERS.contains(&before[0]) && before.iter().all(|word| is_wrapping(word)))
+            && line.find(|at| !sets_variable(written[*at])).is_some_and(|at| is_program(before, written[at]))
+    };
+    let word = words[(1..words.len()).find(is_swallowed)?].clone();
     Some(place.within(text, word).doubt(
         DoubtKind::DroppedText,
         "this line would only be more arguments of the command before it",

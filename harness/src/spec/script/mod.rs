@@ -34,14 +34,16 @@ pub fn is_for_a_shell(script: &str) -> bool {
 
 /// If these words start a shell that runs no file, as `timeout 5 sh -c TEXT` does.
 pub fn shell_source(words: &[impl AsRef<str>]) -> Option<Source> {
-    let is_wrapping = |word: &str| {
-        // `env -i` would hide from the shell where it reports to.
-        (word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) && word != "-i")
-            || word.contains(['=', '{'])
-            || WRAPPERS.contains(&program_name(word))
-    };
     let shell = words.iter().position(|word| !is_wrapping(word.as_ref()))?;
     SHELLS.contains(&program_name(words[shell].as_ref())).then(|| source(words, shell))?
+}
+
+/// Whether the program may still be to come after this word.
+fn is_wrapping(word: &str) -> bool {
+    // `env -i` would hide from the shell where it reports to.
+    (word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) && word != "-i")
+        || word.contains(['=', '{'])
+        || WRAPPERS.contains(&program_name(word))
 }
 
 /// That of the shell which is `words[shell]`.

@@ -40,6 +40,7 @@ fn each_is_refused_at_its_place() {
         (DoubtKind::DroppedText, "false", with_steps("- command: |\n    echo a\n    false")),
         (DoubtKind::DroppedText, "false", with_steps("- command: >\n    echo a\n    false")),
         (DoubtKind::DroppedText, "false", with_steps("- command: \"echo a\\nfalse\"")),
+        (DoubtKind::DroppedText, "LC_ALL=C", with_steps("- command: |\n    echo a\n    LC_ALL=C false")),
         (DoubtKind::Command, "done", with_steps("- script: if true; then false; done")),
     ] {
         let scenario = read(text.replace("format: 2", "format: 1"))
@@ -67,6 +68,8 @@ fn the_same_said_on_purpose_is_accepted() {
         "- script: |\n    echo a \\\n      b\n    echo c",
         "- command: >-\n    helm install a b\n    --set\n    a=b",
         "- command: |\n    helm install a \\\n      b",
+        "- command: >-\n    kubectl set env deployment/a\n    A=b C=d\n    --overwrite",
+        "- command: >-\n    env\n    A=b ls",
         "- kubectl: create configmap a --from-literal=a=${{ '${{ a }}' }}",
     ] {
         read(with_steps(steps)).unwrap_or_else(|problems| panic!("{steps}{problems:?}"));

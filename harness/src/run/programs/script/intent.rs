@@ -27,8 +27,15 @@ pub fn only_counts(whole: &str) -> bool {
 pub fn is_limit(part: &str, whole: &str) -> bool {
     static COUNTER: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"(\w+)(?:="?\$\((?:\(|expr )|\+\+|--\W| ?[-+]=)|\+\+(\w+)"#));
-    let counters = COUNTER.captures_iter(whole).filter_map(|it| it.get(1).or(it.get(2)));
-    let counters: Vec<&str> = counters.map(|it| it.as_str()).chain(["SECONDS", "date"]).collect();
+    static TIME: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(\w+)="?(?:(?:\$\(|`) *date (?:-u )?["']?\+|\$\{?(?:EPOCH)?SECONDS\b)"#));
+    // As in `let n=n+1`, `((n = 1 + n))` and `n=$[n+1]`.
+    static SUM: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(\w+) *= *(?:\$\[ *|`expr +)?\$?(\w+) *[-+] *\$?(\w+)"#));
+    let sums = SUM.captures_iter(whole).filter(|it| it[1] == it[2] || it[1] == it[3]);
+    let found = COUNTER.captures_iter(whole).chain(TIME.captures_iter(whole)).chain(sums);
+    let counters = found.filter_map(|it| it.get(1).or(it.get(2))).map(|it| it.as_str());
+    let counters: Vec<&str> = counters.chain(["SECONDS", "EPOCHSECONDS", "date"]).collect();
     names(part).any(|name| counters.contains(&name))
         && !names(part).any(|name| ["kubectl", "helm", "curl", "grep"].contains(&name))
 }
@@ -37,6 +44,12 @@ pub fn is_limit(part: &str, whole: &str) -> bool {
 pub fn may_kill(code: &str, later: &str) -> bool {
     static UNNAMED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bkill\b[^\n;]*(?:\$!|%)|\bjobs -\w*p"));
     names(code).any(|name| name == "kill") && (later.contains("$!") || UNNAMED.is_match(code))
+}
+
+/// Whether `code` has a name for a job that `later` follows, up to the next job.
+pub fn may_name_job(code: &str, later: &str) -> bool {
+    static UNNAMED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bwait +(?:%|-n)|\bjobs -\w*p"));
+    later.contains("$!") || later.contains("${!}") || UNNAMED.is_match(code)
 }
 
 /// Whether a job of these words ends at once, and nothing in `code` waits for that.

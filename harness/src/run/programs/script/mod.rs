@@ -65,9 +65,11 @@ impl Marked {
             output.code() == Some(0) || (output.code() == Some(1) && self.sites[number].program() == "!")
         };
         let notes = std::fs::read_to_string(self.dir.path().join("codes")).unwrap_or_default();
-        let mut untold =
-            notes::failures(&notes, &self.sites).into_iter().filter(|(number, _)| is_untold(*number));
-        let found = untold.find_map(|(number, code)| Some((code, self.remark(number, code, &is_cut_off)?)));
+        let failures = notes::failures(&notes, &self.sites);
+        let has_heard: bool = failures.iter().any(|(number, _)| self.sites[*number].asks_about_job());
+        let mut untold = failures.into_iter().filter(|(number, _)| is_untold(*number));
+        let found = untold
+            .find_map(|(number, code)| Some((code, self.remark(number, code, has_heard, &is_cut_off)?)));
         if let Some((code, remark)) = found {
             let gap = if output.stderr.is_empty() || output.stderr.ends_with('\n') { "" } else { "\n" };
             output.stderr = format!("{}{gap}{remark}\n", output.stderr);
@@ -76,7 +78,13 @@ impl Marked {
         output
     }
 
-    fn remark(&self, number: usize, code: i32, is_cut_off: impl Fn(&str) -> bool) -> Option<String> {
+    fn remark(
+        &self,
+        number: usize,
+        code: i32,
+        has_heard: bool,
+        is_cut_off: impl Fn(&str) -> bool,
+    ) -> Option<String> {
         let site: &Site = &self.sites[number];
         let place: &str = &site.place;
         let subject = match site.program() {
@@ -87,7 +95,7 @@ impl Marked {
         let said =
             std::fs::read_to_string(self.dir.path().join(format!("stderr-{number}"))).unwrap_or_default();
         let is_sought = site.refusals.iter().any(|words| said.to_lowercase().contains(words));
-        if !is_sought && !site.allows(code, &self.sites) {
+        if !is_sought && !site.allows(code, &self.sites, has_heard) {
             match site.program() {
                 "!" => return Some(format!("{REMARK}the command after the `!` in {place} succeeded")),
                 LOOP => {

@@ -28,6 +28,8 @@ pub struct Context {
     pub is_value: bool,
     /// It is part of a job that was started with `&`.
     pub is_job: bool,
+    /// A `wait` may ask about that job alone.
+    pub is_named: bool,
     /// Its reader may stop before the end.
     pub may_be_cut_short: bool,
 }
@@ -67,8 +69,8 @@ impl Site {
         self.words.first().map_or("", |word| program_name(word))
     }
 
-    /// `all` are those of its script.
-    pub fn allows(&self, code: i32, all: &[Self]) -> bool {
+    /// `all` are those of its script. `has_heard` says that a `wait` which asks about a job was told of a failure.
+    pub fn allows(&self, code: i32, all: &[Self], has_heard: bool) -> bool {
         let (Context { how, is_value, may_be_cut_short, .. }, program) = (self.context, self.program());
         let has = |word: &str| self.words.iter().any(|own| own == word);
         let looks_for_program =
@@ -85,15 +87,24 @@ impl Site {
             _ if [LOOP, UNREAD].contains(&program) => false,
             // SIGINT, SIGKILL and SIGTERM.
             130 | 137 | 143 if self.inherits(all, |context| context.is_job, CALLS) => true,
-            _ if self.context.is_job && all.iter().any(Self::asks_about_job) => true,
+            _ if self.context.is_named && has_heard => true,
             _ if is_test => code == 1 && (how == Use::Asked || is_value),
             // jq has these for a false result and for none.
             _ if how == Use::Asked => program != "jq" || code == 1 || code == 4,
-            _ => may_be_cut_short && [("curl", 23), ("timeout", 124)].contains(&(program, code)),
+            124 if program == "timeout" => may_be_cut_short && self.is_endless(),
+            _ => may_be_cut_short && (program, code) == ("curl", 23),
         }
     }
 
-    fn asks_about_job(&self) -> bool {
+    /// Whether it follows something until it is stopped. Elsewhere `-f` names a file, and `-w` waits for an end.
+    fn is_endless(&self) -> bool {
+        let has = |any: &[&str]| self.words.iter().any(|own| any.contains(&own.trim_end_matches("=true")));
+        (has(&["logs", "tail"]) && has(&["-f", "-F", "--follow"]))
+            || (has(&["get", "events"]) && has(&["-w", "-Aw", "--watch", "--watch-only"]))
+            || has(&["port-forward", "proxy"])
+    }
+
+    pub fn asks_about_job(&self) -> bool {
         self.program() == "wait" && self.words.len() == 2 && self.context.how > Use::Needed
     }
 

@@ -8,7 +8,7 @@ use super::impossible;
 use crate::expr::like::{Difference, Likeness, Lists, differences, undecided};
 use crate::expr::openapi;
 use crate::model::{Doubt, DoubtKind, HIDDEN, shorten};
-use crate::object::{is_stale, items, name, word};
+use crate::object::{Replicas, is_stale, items, name, word};
 use crate::observe::{NotServed, Resource, State, Target};
 use crate::run::fixture::{Fault, Fixture};
 use crate::run::verb::resource;
@@ -147,6 +147,9 @@ impl<'a> Example<'a> {
 
     fn is_stale(&self, object: &Json) -> bool {
         let status: &Json = &self.manifest["status"];
+        if !self.target.resource.is_custom() && rests_on_uncounted(status, object) {
+            return true;
+        }
         let conditions = items(&status["conditions"]).iter().filter(|it| it["observedGeneration"].is_null());
         let is_unseen: bool = !self.target.resource.is_custom()
             && OBSERVED.contains(&self.target.resource.kind.as_str())
@@ -248,6 +251,15 @@ impl<'a> Example<'a> {
     }
 }
 
+/// Whether `status` wants none unavailable, and the object says so only because it has yet to count its new pods.
+/// A controller writes the new `observedGeneration` before that.
+fn rests_on_uncounted(status: &Json, object: &Json) -> bool {
+    let is_none = |count: &Json| count.is_null() || *count == 0;
+    let both_say_none = |key: &&str| status.get(key).is_some_and(is_none) && is_none(&object["status"][key]);
+    ["unavailableReplicas", "numberUnavailable"].iter().any(both_say_none)
+        && Replicas::of(object).is_some_and(|it| it.available < it.wanted)
+}
+
 /// Whether a type that is not served belongs to an extension that the cluster lacks, and is no slip for one that it has.
 async fn is_foreign(manifest: &Json, fixture: &Fixture<'_>) -> anyhow::Result<bool> {
     let (version, kind): (&str, &str) = (word(&manifest["apiVersion"]), word(&manifest["kind"]));
@@ -259,4 +271,26 @@ async fn is_foreign(manifest: &Json, fixture: &Fixture<'_>) -> anyhow::Result<bo
     let is_slip = |it: &Json| strsim::osa_distance(word(&it["name"]), group) <= 2;
     let elsewhere = fixture.runner.catalog.resolve(kind).await;
     Ok(!items(&served["groups"]).iter().any(is_slip) && elsewhere.is_err_and(|error| error.is::<NotServed>()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn none_is_unavailable_only_once_all_are_counted() {
+        let none: Json = json!({"unavailableReplicas": 0});
+        for (wanted, replicas, status, is_early) in [
+            (&none, 1, json!({}), true),
+            (&none, 2, json!({"replicas": 1, "availableReplicas": 1}), true),
+            (&none, 1, json!({"replicas": 1, "availableReplicas": 1}), false),
+            (&none, 1, json!({"unavailableReplicas": 1}), false),
+            (&none, 0, json!({}), false),
+            (&json!({"readyReplicas": 0}), 1, json!({}), false),
+        ] {
+            let object: Json =
+                json!({"kind": "Deployment", "spec": {"replicas": replicas}, "status": status});
+            assert_eq!(rests_on_uncounted(wanted, &object), is_early, "{wanted} of {object}");
+        }
+    }
 }

@@ -6,7 +6,6 @@ use super::super::sites::{Context, LOOP, Use};
 use super::super::{intent, notes};
 use super::Marker;
 use crate::spec::script::tree::{Body, Command, Statement, Tree, simple_commands};
-use crate::spec::script::unquoted;
 
 impl Marker<'_> {
     pub(super) fn rounds(
@@ -57,16 +56,6 @@ impl Marker<'_> {
         };
         let marks: String = self.loops.iter().rev().take(levels).map(note).collect();
         self.insert(start, marks);
-    }
-
-    /// Whether it leaves with success.
-    pub(super) fn ends_loop(&self, words: &[Range<usize>]) -> bool {
-        let code: Option<String> = words.get(1).map(|word| unquoted(&self.text[word.clone()]));
-        match &*self.name(words) {
-            "break" => true,
-            "exit" | "return" => matches!(code.as_deref(), None | Some("0")),
-            _ => false,
-        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Adds marks to a script, by which each command notes its exit code. Every line stays where it was.
 
+mod exits;
+mod inner;
 mod loops;
 
 use std::collections::HashMap;
@@ -7,14 +9,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::intent;
-use super::sites::{Context, Site, UNREAD, Use, is_grep};
-use super::sourced::{self, Sourced};
+use super::sites::{Context, Site, Use, is_grep};
+use super::sourced::Sourced;
 use crate::spec::script::tree::{Body, Command, Pipeline, Statement, Tree, Unreadable, simple_commands};
-use crate::spec::script::{Source, parse, program_name, shell_source, unquoted};
+use crate::spec::script::{parse, program_name, unquoted};
 
 const PRELUDE: &str = r#". "$KUBELORE_SCRIPT/marks.sh"; "#;
-const PRELUDE_IN_DOCUMENT: &str = r#". "\$KUBELORE_SCRIPT/marks.sh"; "#;
-const PRELUDE_IN_QUOTES: &str = r#". \"\$KUBELORE_SCRIPT/marks.sh\"; "#;
 
 /// What a script and the files that it sources have in common.
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub struct Found {
     paths: Vec<PathBuf>,
     /// Where the script starts, where it changes to, and where its files are.
     folders: Vec<PathBuf>,
-    /// Those defined so far, and whether each ends by leaving.
+    /// Those defined so far, and whether each ends by leaving its caller.
     functions: HashMap<String, bool>,
     /// All the text so far, without comments.
     code: String,
@@ -53,16 +53,14 @@ struct Marker<'a> {
     fails_later: bool,
     /// Those around this place, each with its statements that go by the number of rounds.
     loops: Vec<(usize, Vec<Range<usize>>)>,
-    /// The ranges of the texts that an outer shell fills in first.
-    filled_in: Vec<Range<usize>>,
     /// 1 outside all subshells and functions.
     depth: usize,
 }
 
 impl<'a> Marker<'a> {
     fn new(text: &'a str, file: Option<&'a str>, env: &'a [&'a str], found: &'a mut Found) -> Self {
-        let (edits, function, is_lenient, fails_later, loops, filled_in, depth) = Default::default();
-        Self { text, file, env, edits, found, function, is_lenient, fails_later, loops, filled_in, depth }
+        let (edits, function, is_lenient, fails_later, loops, depth) = Default::default();
+        Self { text, file, env, edits, found, function, is_lenient, fails_later, loops, depth }
     }
 
     fn finish(mut self, prelude: &str, context: Context) -> Result<String, Unreadable> {
@@ -95,9 +93,6 @@ impl<'a> Marker<'a> {
             self.edits.push((redirection.start..redirection.start + 1, " ".into()));
             self.insert(redirection.end, " 2>&1");
         }
-        if [PRELUDE_IN_DOCUMENT, PRELUDE_IN_QUOTES].contains(&prelude) {
-            self.filled_in.push(range);
-        }
         self.apart(|marker| marker.list(&tree, &tree.list, context));
         Ok(())
     }
@@ -115,18 +110,21 @@ impl<'a> Marker<'a> {
         for (index, statement) in list.iter().enumerate() {
             let next: Option<&str> = list.get(index + 1).map(|next| &self.text[next.range.clone()]);
             let reads = |name: &str| next.is_some_and(|next| next.contains(name));
+            let later: &[Statement] = &list[index + 1..];
+            let next_job: Option<usize> = later.iter().find(|it| it.is_async).map(|it| it.range.start);
             let own = match next {
                 _ if statement.is_async => {
-                    Context { is_unseen: true, is_job: true, ..context.at_most(Use::Needed) }
+                    let is_named = next_job.is_none_or(|next| {
+                        intent::may_name_job(&self.found.code, &self.text[statement.range.end..next])
+                    });
+                    Context { is_unseen: true, is_job: true, is_named, ..context.at_most(Use::Needed) }
                 }
                 _ if reads("PIPESTATUS") => context.at_least(Use::Waived),
                 _ if reads("$?") || self.is_lenient => context.at_least(Use::Asked),
                 Some(_) => context.at_most(Use::Needed),
                 None => context,
             };
-            let later: &[Statement] = &list[index + 1..];
-            let end = later.iter().find(|it| it.is_async).map(|it| it.range.start);
-            let end = end.unwrap_or(list[list.len() - 1].range.end);
+            let end = next_job.unwrap_or(list[list.len() - 1].range.end);
             // After a mark, `$!` is a subshell, and to kill that would leave the program running.
             if !statement.is_async
                 || !intent::may_kill(&self.found.code, &self.text[statement.range.end..end])
@@ -158,24 +156,6 @@ impl<'a> Marker<'a> {
         }
     }
 
-    fn is_failure(&self, statement: &Statement) -> bool {
-        let alone = std::slice::from_ref(statement);
-        statement.pipelines.len() == 1
-            && self.leaves(&statement.pipelines[0].commands[0])
-            && !simple_commands(alone).iter().any(|words| self.ends_loop(words))
-    }
-
-    /// As in `a && exit 0; echo no`, which succeeds either way.
-    fn decides_nothing(&self, statement: &Statement, later: &[Statement]) -> bool {
-        let own = simple_commands(std::slice::from_ref(statement));
-        self.loops.is_empty()
-            && !later.is_empty()
-            && own.last().is_some_and(|words| self.ends_loop(words))
-            && simple_commands(later)
-                .iter()
-                .all(|it| ["echo", "printf", ":", "true"].contains(&&*self.name(it)))
-    }
-
     fn statement(&mut self, tree: &Tree, statement: &Statement, later: &[Statement], context: Context) {
         let is_guard: bool = self.is_guarded(tree, statement) && !self.decides_nothing(statement, later);
         for (index, pipeline) in statement.pipelines.iter().enumerate() {
@@ -203,30 +183,6 @@ impl<'a> Marker<'a> {
             } else {
                 self.pipeline(tree, pipeline, own);
             }
-        }
-    }
-
-    /// Whether it ends by leaving or by setting a variable, so that the commands before are its condition.
-    fn is_guarded(&self, tree: &Tree, statement: &Statement) -> bool {
-        let last = statement.pipelines.last().and_then(|it| it.commands.last());
-        last.is_some_and(|command| match &command.body {
-            Body::Simple(words) if words.is_empty() => !tree.substitutions.contains_key(&command.range.start),
-            _ => self.leaves(command),
-        })
-    }
-
-    fn leaves(&self, command: &Command) -> bool {
-        match &command.body {
-            Body::Simple(words) => {
-                let name = self.name(words);
-                ["exit", "return", "break", "continue", "false"].contains(&&*name)
-                    || self.found.functions.get(&*name) == Some(&true)
-            }
-            Body::Group(list) => list
-                .last()
-                .and_then(|it| it.pipelines.last()?.commands.last())
-                .is_some_and(|it| self.leaves(it)),
-            _ => false,
         }
     }
 
@@ -296,7 +252,7 @@ impl<'a> Marker<'a> {
             Body::Loop { condition, body } => self.rounds(tree, command, [condition, body], context),
             Body::Function { name, body } => {
                 let name: &str = &self.text[name.clone()];
-                let leaves = self.leaves(body);
+                let leaves = self.leaves_caller(body);
                 self.found.functions.insert(name.to_owned(), leaves);
                 let outer = self.function.replace(name);
                 // Its last code is that of the call, and is judged there.
@@ -338,37 +294,7 @@ impl<'a> Marker<'a> {
         if (context.how == Use::Asked || is_read) && may_be_client {
             self.insert(ranges[0].start, format!("_kubelore_listen {number} "));
         }
-        // The code of an inner program is that of this command, and is judged here.
-        let inner =
-            Context { is_unseen: name != "eval" || context.is_unseen, ..context.at_least(Use::Asked) };
-        match (shell_source(&words), ranges, tree.documents.get(&start)) {
-            // Some versions of xargs have no room for marks.
-            (Some(Source::Argument(index)), ..) => {
-                let is_marked: bool = name != "xargs" && self.quoted(ranges[index].clone(), false, inner);
-                if !is_marked {
-                    self.insert(ranges[index].start, r"set\ -eu\;\ ");
-                }
-            }
-            (Some(Source::Input), _, Some((range, is_literal))) if !range.is_empty() => {
-                let prelude = if *is_literal { PRELUDE } else { PRELUDE_IN_DOCUMENT };
-                let is_readable = *is_literal || is_plain(&self.text[range.clone()]);
-                if !is_readable || self.program(range.clone(), prelude, inner).is_err() {
-                    self.insert(range.start, "set -eu; ");
-                }
-            }
-            // Its own `exit` would replace the code with which the script has ended.
-            (_, [_, action, ..], _) if name == "trap" && self.depth == 1 && is_for_exit(&words) => {
-                let number = self.site(start, vec![name.clone()], Context::default());
-                self.insert(action.start, format!(r"_kubelore\ {number}\ \&\&\ :\;\ "));
-            }
-            (_, [_, path, ..], _) if name == "." || name == "source" => self.source(path, context, inner),
-            (_, [_, _], _) if name == "cd" || name == "pushd" => {
-                let folders: Vec<PathBuf> = self.found.folders.iter().map(|it| it.join(&words[1])).collect();
-                self.found.folders.extend(folders.into_iter().rfind(|it| it.is_dir()));
-            }
-            (_, [_, text], _) if name == "eval" => _ = self.quoted(text.clone(), true, inner),
-            _ => {}
-        }
+        self.inner_program(tree, start, ranges, context);
         self.note(command.range.end, number);
         for (index, word) in words.iter().enumerate().filter(|_| name == "set") {
             let names_it = words.get(index + 1).is_some_and(|next| next == "errexit");
@@ -376,42 +302,6 @@ impl<'a> Marker<'a> {
                 self.is_lenient = word.starts_with('+');
             }
         }
-    }
-
-    /// Marks each file that `word` may mean, and lets the shell choose among the copies.
-    fn source(&mut self, word: &Range<usize>, context: Context, inner: Context) {
-        for path in sourced::candidates(&unquoted(&self.text[word.clone()]), &self.found.folders) {
-            let is_new = !self.found.paths.contains(&path);
-            let Some(written) = std::fs::read_to_string(&path).ok().filter(|_| is_new) else { continue };
-            let (text, prelude) = sourced::with_own_path(&written, &path, self.found.paths.len());
-            self.found.paths.push(path.clone());
-            self.found.folders.extend(path.parent().map(Path::to_owned));
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let marker = Marker::new(&text, Some(&name), self.env, self.found);
-            if let Ok(marked) = marker.finish(&prelude, Context { is_unseen: context.is_unseen, ..inner }) {
-                self.found.files.push(Sourced { written, marked });
-            }
-        }
-        let number = self.site(word.start, vec![UNREAD.into()], context);
-        let is_in_quotes = |range: &Range<usize>| self.text[..range.start].ends_with('"');
-        let (open, close) = match self.filled_in.iter().find(|range| range.contains(&word.start)) {
-            Some(range) if is_in_quotes(range) => (r#"\"\$("#, r#")\""#),
-            Some(_) => (r#""\$("#, r#")""#),
-            None => (r#""$("#, r#")""#),
-        };
-        self.insert(word.start, format!("{open}_kubelore_copy {number} "));
-        self.insert(word.end, close);
-    }
-
-    /// Marks the program that a word in quotes is. Says whether that could be done.
-    fn quoted(&mut self, word: Range<usize>, is_same_shell: bool, context: Context) -> bool {
-        let written: &str = &self.text[word.clone()];
-        let between =
-            |quote: char| written.strip_prefix(quote)?.strip_suffix(quote).filter(|it| !it.contains(quote));
-        let prelude = (between('\'').map(|_| PRELUDE))
-            .or(between('"').filter(|text| is_plain(text)).map(|_| PRELUDE_IN_QUOTES))
-            .map(|prelude| if is_same_shell { "" } else { prelude });
-        prelude.is_some_and(|prelude| self.program(word.start + 1..word.end - 1, prelude, context).is_ok())
     }
 
     fn site(&mut self, start: usize, words: Vec<String>, context: Context) -> usize {
@@ -443,16 +333,4 @@ impl<'a> Marker<'a> {
     fn last_name(&self, pipeline: &Pipeline) -> Option<String> {
         self.name_of(pipeline.commands.last()?)
     }
-}
-
-/// Whether a text keeps its structure when the outer shell fills it in.
-fn is_plain(text: &str) -> bool {
-    !text.contains(['\\', '`'])
-        && !text.contains("$(")
-        && !text.lines().any(|line| line.trim().starts_with('$'))
-}
-
-/// Whether a `trap` of these words sets an action for the script's end, and for no signal.
-fn is_for_exit(words: &[String]) -> bool {
-    matches!(words, [_, action, event] if !action.starts_with('-') && (event == "EXIT" || event == "0"))
 }

@@ -1,0 +1,70 @@
+//! Which commands leave a script, a function or a loop, so that what leads to them is a condition.
+
+use std::ops::Range;
+
+use super::Marker;
+use crate::spec::script::tree::{Body, Command, Statement, Tree, simple_commands};
+use crate::spec::script::unquoted;
+
+impl Marker<'_> {
+    pub(super) fn is_failure(&self, statement: &Statement) -> bool {
+        let alone = std::slice::from_ref(statement);
+        statement.pipelines.len() == 1
+            && self.leaves(&statement.pipelines[0].commands[0])
+            && !simple_commands(alone).iter().any(|words| self.ends_loop(words))
+    }
+
+    /// As in `a && exit 0; echo no`, which succeeds either way.
+    pub(super) fn decides_nothing(&self, statement: &Statement, later: &[Statement]) -> bool {
+        let own = simple_commands(std::slice::from_ref(statement));
+        self.loops.is_empty()
+            && !later.is_empty()
+            && own.last().is_some_and(|words| self.ends_loop(words))
+            && simple_commands(later)
+                .iter()
+                .all(|it| ["echo", "printf", ":", "true"].contains(&&*self.name(it)))
+    }
+
+    /// Whether it ends by leaving or by setting a variable, so that the commands before are its condition.
+    pub(super) fn is_guarded(&self, tree: &Tree, statement: &Statement) -> bool {
+        let last = statement.pipelines.last().and_then(|it| it.commands.last());
+        last.is_some_and(|command| match &command.body {
+            Body::Simple(words) if words.is_empty() => !tree.substitutions.contains_key(&command.range.start),
+            _ => self.leaves(command),
+        })
+    }
+
+    fn leaves(&self, command: &Command) -> bool {
+        let is_jump = |words| ["return", "break", "continue"].contains(&&*self.name(words));
+        self.leaves_caller(command) || last_words(command).is_some_and(is_jump)
+    }
+
+    /// Of a function's body. A `return` ends the caller too only if it fails.
+    pub(super) fn leaves_caller(&self, body: &Command) -> bool {
+        last_words(body).is_some_and(|words| match &*self.name(words) {
+            "exit" | "false" => true,
+            "return" => {
+                self.words(words).get(1).is_some_and(|it| it.parse::<u8>().is_ok_and(|code| code > 0))
+            }
+            name => self.found.functions.get(name) == Some(&true),
+        })
+    }
+
+    /// Whether it leaves with success.
+    pub(super) fn ends_loop(&self, words: &[Range<usize>]) -> bool {
+        let code: Option<String> = words.get(1).map(|word| unquoted(&self.text[word.clone()]));
+        match &*self.name(words) {
+            "break" => true,
+            "exit" | "return" => matches!(code.as_deref(), None | Some("0")),
+            _ => false,
+        }
+    }
+}
+
+fn last_words(command: &Command) -> Option<&[Range<usize>]> {
+    match &command.body {
+        Body::Simple(words) => Some(words),
+        Body::Group(list) => last_words(list.last()?.pipelines.last()?.commands.last()?),
+        _ => None,
+    }
+}
