@@ -216,8 +216,13 @@ impl Arguments {
 
     /// The files of values that helm reads. `-` is its standard input.
     pub fn chart_files(&self) -> Vec<&str> {
-        let is_helm: bool = self.0.iter().any(|word| word.ends_with("helm"));
-        self.values(&["-f", "--values"]).flat_map(|list| list.split(',')).filter(|_| is_helm).collect()
+        let lists = self.values(&["-f", "--values"]).filter(|_| !self.charts().is_empty());
+        lists.flat_map(|list| list.split(',')).collect()
+    }
+
+    /// The words after `helm`, any of which may be the folder of its chart.
+    pub fn charts(&self) -> &[String] {
+        self.0.iter().position(|word| word.ends_with("helm")).map_or(&[], |at| &self.0[at + 1..])
     }
 }
 

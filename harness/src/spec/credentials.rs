@@ -16,7 +16,8 @@ pub fn is_credential(path: &str) -> bool {
     });
     // These say where a value is, or only end alike.
     static OTHER: LazyLock<Regex> = LazyLock::new(|| {
-        let last = "(?:pull|tls)secret|(?:topology|label|public|taint)key|(?:by|proxy)pass|^pwd";
+        let last =
+            "(?:pull|tls|cert)secret|(?:topology|label|selector|public|taint)key|(?:by|proxy)pass|^pwd";
         pattern(&format!(
             r"existing|(?:{last})s?$|\.(?:[a-z]*name|[a-z]*path|type|kind|host|port|provider|driver|backend|mode)$"
         ))

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::{Value as Json, json};
 
+use super::passwords::settings;
 use super::{Origin, Secrets};
 use crate::host::{self, home};
 use crate::object::items;
@@ -14,6 +15,8 @@ use crate::spec::{Arguments, credentials_in, is_credential, is_plain_setting, lo
 
 /// A shorter value may be part of a secret one by chance.
 const SHORTEST_PART: usize = 6;
+/// Under a key such as `secretKey`, these name a key or a policy.
+const COMMON_WORDS: [&str; 7] = ["password", "secret", "token", "Always", "Never", "IfNotPresent", "Opaque"];
 
 static REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$\{?([A-Za-z_][A-Za-z0-9_]*)\}?").expect("the pattern is constant"));
@@ -28,8 +31,8 @@ pub struct ChartValues(Vec<(String, String)>);
 
 impl ChartValues {
     pub fn of(arguments: &Arguments, stdin: Option<&str>, folder: &Path) -> Self {
-        let settings = arguments.chart_settings().into_iter();
-        let mut values = Self(settings.map(|(key, value)| (key.to_owned(), value.to_owned())).collect());
+        let given = arguments.chart_settings().into_iter();
+        let mut values = Self(given.map(|(key, value)| (key.to_owned(), value.to_owned())).collect());
         // As helm reads them.
         let escaped = values.0.iter().filter(|(_, value)| value.contains('\\'));
         let plain: Vec<_> = escaped.map(|(key, value)| (key.clone(), value.replace('\\', ""))).collect();
@@ -39,10 +42,10 @@ impl ChartValues {
         for (key, path) in named.filter_map(|pair| pair.split_once('=')) {
             values.add(key, &input::text(path, folder).into());
         }
-        for path in arguments.chart_files() {
-            let text = if path == "-" { stdin.map(str::to_owned) } else { input::text(path, folder) };
-            let text: &str = text.as_deref().unwrap_or_default().trim_start_matches('\u{feff}');
-            values.add("", &serde_saphyr::from_str(text).unwrap_or_default());
+        let defaults = arguments.charts().iter().map(|chart| format!("{chart}/values.yaml"));
+        for path in arguments.chart_files().into_iter().map(str::to_owned).chain(defaults) {
+            let text = if path == "-" { stdin.map(str::to_owned) } else { input::text(&path, folder) };
+            values.add_file(text.as_deref().unwrap_or_default());
         }
         values
     }
@@ -58,11 +61,19 @@ impl ChartValues {
             for text in
                 Arguments::documents_of(text).into_iter().chain(printed.map(|it| it.replace("\\n", "\n")))
             {
-                let document: Json = serde_saphyr::from_str(&text).unwrap_or_default();
-                document.is_object().then(|| values.add("", &document));
+                values.add_file(&text);
             }
         }
         values
+    }
+
+    fn add_file(&mut self, text: &str) {
+        match serde_saphyr::from_str::<Json>(text.trim_start_matches('\u{feff}')) {
+            Ok(document) if document.is_object() => self.add("", &document),
+            Ok(_) => {}
+            // helm takes a key that is there twice, and quotes a line that it cannot take.
+            Err(_) => self.0.extend(settings(text, ':').map(|(key, it)| (key.to_owned(), it.to_owned()))),
+        }
     }
 
     fn add(&mut self, key: &str, value: &Json) {
@@ -111,8 +122,15 @@ impl Secrets {
         }
     }
 
-    /// Those of which a command makes a Secret. It may fail, and quote them, before there is one.
+    /// Those that a script sources, and those of which a command makes a Secret: it may fail, and quote them, before there is one.
     pub fn learn_files(&self, arguments: &Arguments, folder: &Path) {
+        if let [program, path, ..] = &arguments.0[..]
+            && [".", "source"].contains(&program.as_str())
+            && let Some(text) = input::text(path, folder)
+        {
+            let variables = settings(&text, '=').filter(|(_, value)| !value.starts_with(['$', '`']));
+            variables.for_each(|(name, value)| self.learn_variable(name, value));
+        }
         for path in arguments.secret_files() {
             let inside = home::children(&folder.join(path)).into_iter();
             let names = inside.map(|file| format!("{path}/{}", home::file_name(&file)));
@@ -136,8 +154,10 @@ impl Secrets {
                 self.known.values.read().up_to(Origin::Elsewhere).iter().any(|it| it.contains(value.as_str()))
             };
             credentials_in(value).into_iter().for_each(|it| self.learn(it));
-            if is_credential(key)
-                || looks_generated(value)
+            let is_version: bool =
+                ["tag", "image", "version"].iter().any(|it| key.to_lowercase().ends_with(it));
+            if (is_credential(key) && !COMMON_WORDS.contains(&value.as_str()))
+                || (looks_generated(value) && !is_version)
                 || (value.len() >= SHORTEST_PART && !is_name && is_part())
             {
                 self.learn(value);

@@ -146,6 +146,11 @@ impl Secrets {
     }
 
     pub fn scrub_json(&self, value: &mut Json) {
+        if let Some((name, text)) =
+            value["name"].as_str().zip(value["value"].as_str().filter(|it| *it != HIDDEN))
+        {
+            self.learn_container_variable(name, text);
+        }
         if value["kind"] == "Secret" {
             let data = value.get_mut("data").and_then(Json::as_object_mut);
             data.into_iter().flat_map(|data| data.values_mut()).for_each(|value| *value = HIDDEN.into());

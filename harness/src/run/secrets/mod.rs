@@ -21,6 +21,7 @@ use std::sync::{Arc, LazyLock};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use parking_lot::{Mutex, RwLock};
+use regex::Regex;
 use serde_json::Value as Json;
 
 pub use self::commands::ChartValues;
@@ -30,7 +31,7 @@ pub use self::lookout::Lookout;
 use self::values::Values;
 use crate::host::process::Output;
 use crate::object::{items, word};
-use crate::spec::is_plain_setting;
+use crate::spec::{is_credential, is_plain_setting};
 
 /// The values that are known to be secret. A clone knows the same.
 #[derive(Clone, Default)]
@@ -135,11 +136,25 @@ impl Secrets {
 
     /// Learns from the Secrets in any text, and says whether it may hold Secret data.
     pub fn learn_manifest(&self, text: &str) -> bool {
+        static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
+            let variable = r#"name"?: ?"?([A-Za-z0-9_]+)"?,?\s+"?value"?: ?(?:"((?:[^"\\]|\\.)*)"|(\S+))"#;
+            Regex::new(variable).expect("the pattern is constant")
+        });
+        for [name, value] in VARIABLE.captures_iter(text).map(|it| it.extract().1) {
+            self.learn_container_variable(name, value);
+        }
         if !manifests::may_have_secrets(text) {
             return false;
         }
         let found: usize = manifests::secrets_in(text).iter().filter(|it| self.learn_object(it)).count();
         found > 0 || manifests::documents(text).is_none()
+    }
+
+    /// A chart may put a password there, and in no Secret.
+    fn learn_container_variable(&self, name: &str, value: &str) {
+        if is_credential(name) && !value.starts_with(['$', '/']) {
+            self.learn(value);
+        }
     }
 
     pub fn learn_output(&self, output: &Output) {

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use regex::Regex;
 
 use super::escapes::readings;
-use crate::spec::looks_generated;
+use crate::spec::{is_plain_setting, looks_generated};
 
 /// The group of each is one. `KEY` stands for a name such as `db_password`.
 const PLACES: [&str; 13] = [
@@ -44,11 +44,26 @@ pub fn inside(value: &str) -> BTreeSet<String> {
     let placed = PATTERNS.iter().flat_map(|it| it.captures_iter(value)).map(|it| it.extract::<1>().1[0]);
     // In a format that is none of those.
     let words = value.split(|c: char| c.is_whitespace() || "\"':=,;<>@".contains(c));
+    // Any variable of a file of them may be one. Of YAML, whose words are those of every report, only what has digits too.
+    let is_odd =
+        |it: &str| it.len() >= 8 && it.contains(char::is_numeric) && it.contains(char::is_alphabetic);
+    let set = settings(value, '=').chain(settings(value, ':').filter(|(_, it)| is_odd(it)));
     let written = placed
+        .chain(set.filter(|(key, it)| !is_plain_setting(key, it)).map(|(_, it)| it))
         .chain(words.filter(|word| looks_generated(word)))
         .map(|it| it.trim().trim_matches(['"', '\'']))
         .filter(|it| !it.starts_with("{\""));
     written.flat_map(|it| readings(it).chain(in_login(it)).chain([it.to_owned()])).collect()
+}
+
+/// The key and the unquoted value of each line such as `export NAME="value"`, or with the `sign` `:` such as `name: value`.
+pub fn settings(text: &str, sign: char) -> impl Iterator<Item = (&str, &str)> {
+    let pairs =
+        text.lines().filter_map(move |line| line.trim().trim_start_matches("export ").split_once(sign));
+    let is_name = |key: &str| key.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
+    let pairs =
+        pairs.filter(move |(key, value)| is_name(key.trim_end()) && (sign == '=' || value.starts_with(' ')));
+    pairs.map(|(key, value)| (key.trim_end(), value.trim().trim_matches(['"', '\''])))
 }
 
 /// That of `user:password` in base64, as in Docker's `auth`.

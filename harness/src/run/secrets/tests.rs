@@ -306,3 +306,34 @@ fn what_a_script_gives_helm_is_learned_however_it_gets_there() {
     let text = format!("c4none c4ntwo {} $CARGO_PKG_DESCRIPTION", env!("CARGO_PKG_DESCRIPTION"));
     assert_eq!(secrets.hide(&text), "[hidden] [hidden] [hidden] $CARGO_PKG_DESCRIPTION");
 }
+
+#[test]
+fn each_variable_of_a_file_in_a_secret_and_a_containers_password_are_learned() {
+    let secrets = Secrets::default();
+    secrets.learn("export SEED=\"c4none\"\nLOG_LEVEL=error\n");
+    secrets.learn_manifest("env:\n- name: DB_PASSWORD\n  value: c4ntwo\n- name: COLOUR\n  value: violet\n");
+    secrets.scrub_json(&mut json!({"env": [{"name": "API_TOKEN", "value": "c4nthree"}]}));
+    assert_eq!(
+        secrets.hide("c4none c4ntwo c4nthree error violet"),
+        "[hidden] [hidden] [hidden] error violet"
+    );
+}
+
+#[test]
+fn a_charts_own_values_a_sloppy_file_and_a_sourced_one_are_read() {
+    let (secrets, folder) = (Secrets::default(), tempfile::tempdir().unwrap());
+    for (name, text) in [
+        ("values.yaml", "password: c4none\nsecretKey: password\nimage: {tag: 1.4.0-RC1a}\n"),
+        ("twice.yaml", "a: 1\ndb:\n  password: c4ntwo\na: 2\n"),
+        ("login.env", "DB_PASSWORD='c4nthree'\n"),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let install = Arguments::of_line("helm install shop . -f twice.yaml");
+    secrets.learn_chart_values(&ChartValues::of(&install, None, folder.path()));
+    secrets.learn_files(&Arguments::of_line(". ./login.env"), folder.path());
+    assert_eq!(
+        secrets.hide("c4none c4ntwo c4nthree password 1.4.0-RC1a"),
+        "[hidden] [hidden] [hidden] password 1.4.0-RC1a"
+    );
+}
