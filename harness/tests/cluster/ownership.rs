@@ -48,6 +48,11 @@ fn data_that_others_have_in_a_cases_objects_stays(machine: &Machine, them: &Byst
             json!({"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": {"name": name}, "spec": spec}),
         );
     }
+    let pods = json!({"metadata": {"labels": {"app": "scaled"}}, "spec": {"containers": [{"name": "a", "image": "busybox:1.37"}]}});
+    let spec = json!({"replicas": 0, "selector": {"matchLabels": {"app": "scaled"}}, "template": pods, "persistentVolumeClaimRetentionPolicy": {"whenScaled": "Delete"}});
+    create(
+        json!({"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {"name": "scaled"}, "spec": spec}),
+    );
     let await_bound =
         "kubectl wait --for=jsonpath={.status.phase}=Bound -n shop pvc/doomed pvc/moved --timeout=5m";
     them.shell(await_bound);
@@ -58,12 +63,14 @@ fn data_that_others_have_in_a_cases_objects_stays(machine: &Machine, them: &Byst
     let ended =
         machine.run(&["run", "--workers=1", &fixture("scenarios/serves-others.yaml"), &sets[0], &sets[1]]);
     let left = them.shell("kubectl get statefulsets,pvc -n shop -o jsonpath={.items[*].metadata.name}");
-    assert_eq!(left, "adopter data-adopter-0 data-keeper-0 doomed lent moved served", "{ended:?}");
+    assert_eq!(left, "adopter scaled data-adopter-0 data-keeper-0 doomed lent moved served", "{ended:?}");
     for name in ["adopter", "data-keeper-0", "lent", "served"] {
         ended.assert(0, &format!("/{name} -n shop, but it stays"));
     }
     ended.assert(0, &format!("persistentvolumes/{moved}, and that stays so"));
     ended.assert(0, "its claim has gone, and its policy is `Retain`");
+    ended.assert(0, "scaled -n shop, and that stays so");
+    ended.assert(0, "someone else's pod has used it");
     ended.assert(0, "doomed -n shop; it is there again, but not what it held");
     them.shell(await_bound);
     assert_eq!(
@@ -127,6 +134,10 @@ fn a_bystander_loses_nothing_and_what_cases_made_goes() {
     let run = start(&machine, &mut them, "blind", &[&existing, "--allow-cluster-wide"]);
     them.expected.remove(&("configmap/shared".into(), "script".into()));
     them.work("blind", true);
+    let uid = them.shell("kubectl get clusterrole blind-merged -o jsonpath={.metadata.uid}");
+    let owner = json!({"apiVersion": "rbac.authorization.k8s.io/v1", "kind": "ClusterRole", "name": "blind-merged", "uid": uid});
+    let patch = json!({"metadata": {"ownerReferences": [owner]}});
+    them.shell(&format!("kubectl patch configmap calm-doomed -p '{patch}'"));
     go("blind");
     let ended = run.wait();
     them.assert_nothing_is_lost();

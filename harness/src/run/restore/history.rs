@@ -8,12 +8,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::objects::{
-    Address, DEFINITIONS, Key, VOLUMES, claims_in, essence, is_claim, owners, uid, unattended,
+    Address, DEFINITIONS, Key, VOLUMES, essence, is_claim, named_by, owners, uid, unattended,
 };
 use super::write::{self, Effect, Write};
 use super::writer::Writer;
 use crate::cluster::Audit;
 use crate::object::{items, name, terminating, word};
+
+const FOR_ANOTHER: &str = "an operator may have made it for someone else's object";
 
 /// An object at one time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,8 +59,10 @@ pub struct History {
     used_claims: HashSet<(String, String)>,
     /// The types of which someone else has written an object, as in `deployments.apps`.
     pub types_of_others: HashSet<String>,
-    /// From now on the identities may work for someone else's custom object.
-    is_serving: bool,
+    /// Someone else has made an object of a CRD that the identities have brought.
+    may_serve: bool,
+    /// The identities have written to someone else's custom object, as an operator does once it has made the rest.
+    has_served: bool,
     /// The namespace of the other case that created an object, by the object's UID.
     pub makers: HashMap<String, String>,
     /// What controllers have created since the identities began, most of it for those, by UID.
@@ -118,6 +122,8 @@ impl History {
             && last().is_some_and(|it| unattended(&it.essence) != unattended(&essence(object)))
         {
             Some("it has been changed since, and it is not known by whom")
+        } else if self.has_served && holds_data(object) && self.made().any(|it| it.uid == uid(object)) {
+            Some(FOR_ANOTHER)
         } else {
             self.kept.get(uid(object)).copied()
         }
@@ -230,24 +236,25 @@ impl History {
             self.kept
                 .insert(word(&owner["uid"]).to_owned(), "someone else has made it the owner of an object");
         }
-        let claims = claims_in(&after.essence).into_iter();
+        let claims = named_by(&after.essence, "claimName").into_iter();
         self.used_claims.extend(claims.filter_map(|it| Some((address.namespace.clone()?, it.to_owned()))));
+        // Their pods may now act as one of the accounts that the identities have brought.
+        for account in named_by(&after.essence, "serviceAccountName").into_iter().chain(["default"]) {
+            self.accounts.remove(&format!("{}:{account}", address.namespace.as_deref().unwrap_or_default()));
+        }
         self.types_of_others.insert(address.type_name());
-        self.is_serving |= !is_of_a_case(address)
+        self.may_serve |= !is_of_a_case(address)
             && self.changes.contains_key(&(DEFINITIONS.to_owned(), None, address.type_name()));
     }
 
-    /// An operator may leave the owner off what holds data, just so that the data outlasts that.
     fn note_service(&mut self, address: &Address, effect: Effect, after: &Version) {
-        let holds_data: bool =
-            is_claim(&after.essence) || after.essence["kind"] == "Secret" || address.is_namespace();
         if effect != Effect::Created {
-            self.is_serving |= address.resource().is_custom()
+            self.has_served |= address.resource().is_custom()
                 && !is_of_a_case(address)
                 && !self.makers.contains_key(&after.uid)
                 && !self.made().any(|made| made.uid == after.uid);
-        } else if self.is_serving && holds_data && owners(&after.essence).is_empty() {
-            self.kept.insert(after.uid.clone(), "an operator may have made it for someone else's object");
+        } else if self.may_serve && holds_data(&after.essence) {
+            self.kept.insert(after.uid.clone(), FOR_ANOTHER);
         }
     }
 
@@ -266,6 +273,12 @@ impl History {
             self.accounts.remove(&account);
         }
     }
+}
+
+/// An operator may leave the owner off such an object, just so that the data outlasts that.
+fn holds_data(object: &Json) -> bool {
+    let is_secret: bool = object["kind"] == "Secret" && object["type"] != "helm.sh/release.v1";
+    owners(object).is_empty() && (is_secret || is_claim(object) || object["kind"] == "Namespace")
 }
 
 /// Such as that of a Rust test, which has no identity.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::Value as Json;
 
 use super::content::Contents;
-use super::objects::{Address, CLAIMS, VOLUMES, claims_in, is_claim, owners, uid};
+use super::objects::{Address, CLAIMS, VOLUMES, has_controller, is_claim, named_by, owners, uid};
 use crate::object::word;
 use crate::observe::{Resource, Target};
 
@@ -22,7 +22,9 @@ impl Contents<'_> {
                 return Ok(Some(format!("it serves {other}, which is not known to be the case's")));
             }
         }
-        if let Some(other) = self.adopted(address, object).await? {
+        if let Some(other) =
+            self.adopted(address, object).await?.or(self.unlogged_dependent(address, object).await?)
+        {
             return Ok(Some(format!(
                 "it is the owner of {other}, which is not the case's alone, and would go with it"
             )));
@@ -48,6 +50,12 @@ impl Contents<'_> {
             && (policy(was) == "Delete" || now["status"]["phase"] == "Bound")
         {
             return Ok(Some("it no longer has the claim that it had, and its data could be deleted"));
+        }
+        let replicas = |it: &Json| it["spec"]["replicas"].as_u64();
+        if was["spec"]["persistentVolumeClaimRetentionPolicy"]["whenScaled"] == "Delete"
+            && replicas(was) < replicas(now)
+        {
+            return Ok(Some("with fewer replicas it would delete their claims"));
         }
         let may_be_used: bool =
             self.history.is_partial || self.history.types_of_others.contains(&address.name);
@@ -83,6 +91,21 @@ impl Contents<'_> {
             .map(|it| Address::of(&target.resource, it)))
     }
 
+    /// Without a log, who has named it as an owner has to be looked up. What a controller has made for it may go.
+    async fn unlogged_dependent(&self, address: &Address, object: &Json) -> Result<Option<Address>> {
+        let Some(name) = address.namespace.clone().filter(|_| self.history.is_partial) else {
+            return Ok(None);
+        };
+        let namespace =
+            Address { api_version: "v1".into(), plural: "namespaces".into(), namespace: None, name };
+        let depends = |it: &Json| {
+            owners(it).iter().any(|owner| owner["uid"] == uid(object))
+                && !has_controller(it)
+                && !self.made.contains(uid(it))
+        };
+        Ok(self.of(&namespace).await?.into_iter().find(|(_, it)| depends(it)).map(|(dependent, _)| dependent))
+    }
+
     /// Of a claim.
     async fn foreign_user(&self, address: &Address, object: &Json) -> Result<Option<Address>> {
         if !is_claim(object) {
@@ -90,7 +113,9 @@ impl Contents<'_> {
         }
         let target: Target = Target::all(Resource::core("pods", "Pod", true), address.namespace.as_deref());
         for pod in target.list(self.api).await?.objects {
-            if claims_in(&pod).contains(&address.name.as_str()) && !self.is_the_cases(&pod).await? {
+            if named_by(&pod, "claimName").contains(&address.name.as_str())
+                && !self.is_the_cases(&pod).await?
+            {
                 return Ok(Some(Address::of(&target.resource, &pod)));
             }
         }

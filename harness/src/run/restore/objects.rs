@@ -134,10 +134,10 @@ pub fn is_claim(object: &Json) -> bool {
     object["kind"] == "PersistentVolumeClaim"
 }
 
-/// Those that a pod names, or a template of pods at any depth.
-pub fn claims_in(json: &Json) -> Vec<&str> {
+/// The values of a key, such as `claimName`, in a pod or in a template of pods at any depth.
+pub fn named_by<'a>(json: &'a Json, key: &str) -> Vec<&'a str> {
     let inner = items(json).iter().chain(json.as_object().into_iter().flat_map(|map| map.values()));
-    inner.flat_map(claims_in).chain(json["claimName"].as_str()).collect()
+    inner.flat_map(|it| named_by(it, key)).chain(json[key].as_str()).collect()
 }
 
 /// An essence without what a controller adds to an object that it looks after.

@@ -79,7 +79,10 @@ fn an_account_writes_for_the_case_only_if_the_case_brought_it() {
     ];
     let accounts =
         ["kubelore-a:any", "ops:default", "ops:ours", "ops:theirs", "default:default", "kubelore-b:any"];
-    assert_eq!(made(&[&events[..], &accounts.map(by)].concat())[2..], accounts[..3]);
+    let brought = [&events[..2], &accounts.map(by)].concat();
+    assert_eq!(made(&brought)[2..], accounts[..3]);
+    // Once someone else works in that namespace, its default account may be theirs.
+    assert_eq!(made(&[&events[..], &accounts.map(by)].concat())[2..], ["kubelore-a:any", "ops:ours"]);
 }
 
 #[test]
@@ -158,7 +161,7 @@ fn what_holds_data_is_kept_once_an_operator_may_work_for_someone_else() {
         ]);
         [&early, &late].map(|it| history.reason_to_keep(it).is_some())
     };
-    assert_eq!([kept(PERSON), kept(OTHER_CASE)], [[false, true], [false, false]]);
+    assert_eq!([kept(PERSON), kept(OTHER_CASE)], [[true, true], [false, false]]);
 }
 
 #[test]

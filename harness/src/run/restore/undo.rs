@@ -197,8 +197,13 @@ impl Undo<'_> {
         if let Some(reason) = reason {
             return Ok(Some(spared(address, &reason)));
         }
-        // A Job's pods would stay otherwise.
-        let options: Json = json!({"preconditions": {"uid": uid(object)}, "propagationPolicy": "Background"});
+        // Without a log, the dependents of a cluster-scoped object could be anyone's, in any namespace.
+        let may_own_others: bool = self.0.history.is_partial
+            && address.home().is_none()
+            && stage_of_deletion(address) == Stage::DeleteRest;
+        // A Job's pods would stay by default.
+        let policy: &str = if may_own_others { "Orphan" } else { "Background" };
+        let options: Json = json!({"preconditions": {"uid": uid(object)}, "propagationPolicy": policy});
         api.delete_with(&address.path(), &options).await?;
         if address.is_namespace() {
             namespace::hurry_pods(api, &address.name).await.ok();

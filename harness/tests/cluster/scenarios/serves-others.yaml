@@ -21,35 +21,39 @@ procedures:
                 terminationGracePeriodSeconds: 1
                 containers: [{name: main, image: "busybox:1.37", command: [sleep, "999"]}]
   claim:
-    params: [name, class]
+    params: [name]
     steps:
       - kubectl: create -n shop -f -
         stdin:
           apiVersion: v1
           kind: PersistentVolumeClaim
           metadata: {name: "${{ name }}"}
-          spec: {storageClassName: "${{ class }}", accessModes: [ReadWriteOnce], resources: {requests: {storage: 16Mi}}}
+          spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 16Mi}}}
 cases:
   - name: serves
     steps:
       - {call: database, with: {name: adopter, policy: Delete}}
       - {call: database, with: {name: keeper, policy: Retain}}
-      - {call: claim, with: {name: unused, class: standard}}
-      - {call: claim, with: {name: retained, class: kept}}
-      - {call: claim, with: {name: lent, class: standard}}
+      - {call: claim, with: {name: lent}}
       - script: |
           kubectl run guest -n shop --image=busybox:1.37 --restart=Never --kubeconfig="$THEIRS" \
             --overrides='{"spec": {"volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": "lent"}}]}}'
           kubectl delete pod guest -n shop --kubeconfig="$THEIRS"
         env: {THEIRS: "${{ theirs }}"}
       # As an operator would, for their object.
+      - {call: claim, with: {name: served}}
       - kubectl: label things.crowded.test theirs -n shop served=yes
-      - {call: claim, with: {name: served, class: standard}}
       - kubectl: delete persistentvolumeclaim doomed -n shop
       # Their volume loses its claim, and is to keep its data.
       - kubectl: patch persistentvolume ${{ volume }} -p '{"spec":{"persistentVolumeReclaimPolicy":"Retain"}}'
       - kubectl: delete persistentvolumeclaim moved -n shop
-      - match: {kind: PersistentVolumeClaim, metadata: {name: retained, namespace: shop}, status: {phase: Bound}}
+      - kubectl: scale statefulset scaled -n shop --replicas=1
+      - merge:
+          apiVersion: v1
+          kind: PersistentVolumeClaim
+          metadata: {name: retained}
+          spec: {storageClassName: kept, accessModes: [ReadWriteOnce], resources: {requests: {storage: 16Mi}}}
+      - match: {kind: PersistentVolumeClaim, metadata: {name: retained}, status: {phase: Bound}}
       - match:
           - {kind: PersistentVolumeClaim, metadata: {name: data-adopter-0, namespace: shop, ownerReferences: [name: adopter]}}
           - {kind: PersistentVolumeClaim, metadata: {name: data-keeper-0, namespace: shop}}
