@@ -17,7 +17,7 @@ const DEFAULTS: &str = "protocol=TCP type=ClusterIP type=Opaque type=RollingUpda
 /// More of them, in a Deployment's `strategy`, and in the `updateStrategy` of the other workloads.
 const OF_STRATEGY: &str = "maxSurge=25% maxUnavailable=25%";
 const OF_UPDATE_STRATEGY: &str = "maxSurge=0 maxUnavailable=1 partition=0";
-/// How the labels and annotations start that kubectl, Helm and Kubernetes add.
+/// The labels and annotations that kubectl, Helm and Kubernetes add. One that ends in `/` is a prefix.
 const NOTES: &str = "kubectl.kubernetes.io/last-applied-configuration deployment.kubernetes.io/ \
     deprecated.daemonset.template.generation meta.helm.sh/ app.kubernetes.io/managed-by kubernetes.io/metadata.name \
     pv.kubernetes.io/ volume.kubernetes.io/ volume.beta.kubernetes.io/storage-provisioner batch.kubernetes.io/ \
@@ -65,7 +65,9 @@ impl Path {
             ("clusterIPs", _) => found[0] != "None",
             ("ipFamilies", _) => true,
             ("labels" | "annotations", Json::Object(notes)) => {
-                notes.keys().all(|key| NOTES.split(' ').any(|start| key.starts_with(start)))
+                let is =
+                    |key: &str, note: &str| key == note || (note.ends_with('/') && key.starts_with(note));
+                notes.keys().all(|key| NOTES.split(' ').any(|note| is(key, note)))
             }
             ("imagePullPolicy", _) => *found == pull_policy(word(&block["image"])),
             // These have another default here, or none.

@@ -218,6 +218,7 @@ fn a_blank_in_a_whole_manifest_is_like_what_the_cluster_fills_in() {
         ("Deployment", "replicas: 1", "replicas: null", "", "spec.replicas?"),
         ("Deployment", "replicas: 1", "replicas: 0", "spec.replicas", "spec.replicas"),
         ("Job", "labels: {job-name: a}", "labels: null", "", "spec.labels?"),
+        ("Job", "labels: {job-name-prefix: a}", "labels: null", "spec.labels", "spec.labels"),
         ("Job", "labels: {job-name: a, b: c}", "labels: null", "spec.labels", "spec.labels"),
     ] {
         let [fields, example] = [fields, example].map(|it| format!("spec: {{{it}}}"));
