@@ -20,7 +20,7 @@ const TOPS: [&str; 7] =
 pub struct Inputs {
     /// Files and folders that a scenario names.
     pub named: BTreeSet<PathBuf>,
-    /// Folders from which a program may load anything. The folders that Git ignores in them do not count.
+    /// Folders from which a program may load anything. Of a folder that Git ignores, only the programs at its top count.
     pub projects: BTreeSet<PathBuf>,
 }
 
@@ -88,6 +88,7 @@ impl Inputs {
         self.named.extend(
             programs.iter().filter_map(|it| which::which_in(it, std::env::var_os("PATH"), &folder).ok()),
         );
+        self.named.extend(paths.iter().flat_map(|path| started_by(path, &folder)));
         self.named.extend(paths.into_iter().filter(|path| !is_shared(path)));
     }
 
@@ -111,7 +112,11 @@ impl Inputs {
                 let beside = entry.path().read_dir().into_iter().flatten().flatten().map(|it| it.path());
                 let beside =
                     beside.filter(move |path| is_whole && !is_by_product(path) && !apart.contains(path));
-                beside.chain([entry.into_path()])
+                let built = move |path: PathBuf| {
+                    let inside = path.read_dir().into_iter().flatten().flatten().map(|it| it.path());
+                    inside.filter(move |it| is_program(it) && !apart.contains(it)).chain([path])
+                };
+                beside.flat_map(built).chain([entry.into_path()])
             })
         });
         let stamp = |path: PathBuf| {
@@ -144,6 +149,23 @@ fn lines(command: &Command, scope: &Scope) -> Vec<Vec<String>> {
     }
 }
 
+fn is_program(path: &Path) -> bool {
+    path.metadata().is_ok_and(|about| about.is_file() && about.mode() & 0o111 != 0) && !is_by_product(path)
+}
+
+/// The programs that a script names by a path from `folder`, or from its own, however deep in an ignored folder they are.
+fn started_by(script: &Path, folder: &Path) -> Vec<PathBuf> {
+    const LARGEST_SCRIPT: u64 = 1 << 18;
+    let is_small: bool = script.metadata().is_ok_and(|about| about.is_file() && about.len() < LARGEST_SCRIPT);
+    let text: String = is_small.then(|| std::fs::read_to_string(script).ok()).flatten().unwrap_or_default();
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c));
+    // The first part may be a variable that holds the folder.
+    let words = words.filter_map(|word| Some([word, word.split_once('/')?.1])).flatten();
+    let paths = words.filter(|word| text.starts_with("#!") && !word.starts_with('/'));
+    let paths = paths.flat_map(|word| [folder.join(word), script.with_file_name(word)]);
+    paths.filter(|path| is_program(path)).filter_map(|path| path.canonicalize().ok()).collect()
+}
+
 /// The repository of a path that a program in `folder` is given; or else its package, or the folder that holds both.
 fn project(path: &Path, folder: &Path) -> PathBuf {
     let above = || path.ancestors().take_while(|it| !is_shared(it));
@@ -172,6 +194,8 @@ fn is_by_product(path: &Path) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
     use itertools::Itertools;
 
     /// The files that a step in `tests/a.yaml` depends on, among these.
@@ -182,7 +206,15 @@ mod tests {
             format!("format: 2\ntitle: A\ncases: [{{name: a, steps: [{{{step}}}, expect: ns != '']}}]");
         for name in files.split(' ').chain(["tests/a.yaml"]) {
             std::fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-            std::fs::write(root.join(name), if name == ".gitignore" { "built" } else { &scenario }).unwrap();
+            let text: &str = match name {
+                ".gitignore" => "built",
+                "run" => "#!/bin/sh\nexec \"$HERE/built/debug/a.exe\"",
+                _ => &scenario,
+            };
+            std::fs::write(root.join(name), text).unwrap();
+            if name.split('.').next_back() == Some("exe") {
+                std::fs::set_permissions(root.join(name), PermissionsExt::from_mode(0o700)).unwrap();
+            }
         }
         let scenario = crate::spec::disk::file(&root.join("tests/a.yaml")).unwrap();
         let stamps = scenario.cases[0].inputs().stamps(&Default::default());
@@ -210,6 +242,12 @@ mod tests {
             ("command: python3 -m op", ".git/HEAD op/a.py op/__pycache__/a.pyc op.log", "op/a.py"),
             ("script: cd ..; make run", "go.mod pkg/a.go venv/pyvenv.cfg", "go.mod pkg/a.go"),
             ("command: ../built/op", ".gitignore built/op built/other a.go", ".gitignore a.go built/op"),
+            ("command: make run-it", ".git/HEAD .gitignore built/a.exe built/b", ".gitignore built/a.exe"),
+            (
+                "command: ../run",
+                ".gitignore built/debug/a.exe built/debug/b.exe run",
+                ".gitignore built/debug/a.exe run",
+            ),
             ("command: ../op", ".gitignore .env .op.swp .idea/a built op", ".env .gitignore built op"),
             ("kubectl: apply -k ../prod", "prod/kustomization.yaml base/a", "base/a prod/kustomization.yaml"),
             ("command: helm install a ../chart", ".git/HEAD chart/a other", "chart/a"),
