@@ -16,7 +16,7 @@ use tempfile::TempDir;
 
 pub use self::background::{Background, Backgrounds, Log, Printed};
 use self::script::Marked;
-pub use self::script::REMARK;
+pub use self::script::{Expected, REMARK};
 use super::runner::Runner;
 use crate::host::group::Group;
 use crate::host::process::{Exec, Output};
@@ -65,6 +65,7 @@ pub struct Invocation<'a> {
     pub is_strict: bool,
     /// No claim is made of its errors, which the lines of `set -x` could satisfy.
     pub may_trace: bool,
+    pub expected: Expected,
 }
 
 impl Invocation<'_> {
@@ -171,8 +172,9 @@ impl Programs {
             runs += 1;
             let text: Option<&str> = invocation.shell_text().filter(|_| invocation.is_strict);
             let env: Vec<&str> = invocation.env.iter().map(|(name, _)| *name).collect();
-            let marked: Option<Marked> =
-                text.map(|text| Marked::new(text, &invocation.folder, &env, self.dir.path())).transpose()?;
+            let marked: Option<Marked> = text
+                .map(|text| Marked::new(text, &invocation.folder, &env, invocation.expected, self.dir.path()))
+                .transpose()?;
             let running: Running = self.start_marked(invocation, marked.as_ref())?;
             let (mut output, group) = running.finish(limit.saturating_sub(started.elapsed())).await?;
             if let Some(marked) = marked {

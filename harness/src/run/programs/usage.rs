@@ -64,6 +64,8 @@ static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
         // An interpreter's, of a program that is not there.
         r"^\S*python[\d.]*: (?:can't open file|No module named)",
         r"^(?:ba)?sh: (?:0: (?:cannot|Can't) open|[^:\n]*: No such file or directory)",
+        r"^jq: (?:\d+ compile error|Unknown option|error: Could not open)",
+        r"^grep: (?:invalid option|unrecognized option|Unmatched |Invalid )",
         r"^curl: (?:option [^\n]*: is unknown|\([23]\))",
     ];
     Regex::new(&format!("(?m){}", phrases.join("|"))).expect("the pattern is constant")
@@ -242,6 +244,7 @@ mod tests {
             ("sh: 1: kubctl: not found\n", "not found", false),
             ("sh: line 1: kubctl: command not found\n", "(?i)not ?found", false),
             (chart, "not found", false),
+            ("jq: error: syntax error, unexpected end of file\njq: 1 compile error\n", "error", false),
             ("sh: 1: curl: not found\n", "curl", false),
             ("sh: line 1: NAME: unbound variable\n", "NAME", false),
             ("sh: line 1: NAME: unbound variable\n", "unbound", true),

@@ -34,8 +34,13 @@ pub fn is_for_a_shell(script: &str) -> bool {
 
 /// If these words start a shell that runs no file, as `timeout 5 sh -c TEXT` does.
 pub fn shell_source(words: &[impl AsRef<str>]) -> Option<Source> {
-    let shell = words.iter().position(|word| !is_wrapping(word.as_ref()))?;
+    let shell = program_index(words)?;
     SHELLS.contains(&program_name(words[shell].as_ref())).then(|| source(words, shell))?
+}
+
+/// Which word is the program, after wrappers such as `timeout 5`.
+pub fn program_index(words: &[impl AsRef<str>]) -> Option<usize> {
+    words.iter().position(|word| !is_wrapping(word.as_ref()))
 }
 
 /// Whether the program may still be to come after this word.

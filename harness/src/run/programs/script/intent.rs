@@ -36,8 +36,36 @@ pub fn is_limit(part: &str, whole: &str) -> bool {
     let found = COUNTER.captures_iter(whole).chain(TIME.captures_iter(whole)).chain(sums);
     let counters = found.filter_map(|it| it.get(1).or(it.get(2))).map(|it| it.as_str());
     let counters: Vec<&str> = counters.chain(["SECONDS", "EPOCHSECONDS", "date"]).collect();
-    names(part).any(|name| counters.contains(&name))
-        && !names(part).any(|name| ["kubectl", "helm", "curl", "grep"].contains(&name))
+    names(part).any(|name| counters.contains(&name)) && !looks(part)
+}
+
+/// Whether this text looks at what a loop may wait for.
+pub fn looks(text: &str) -> bool {
+    names(text).any(|name| ["kubectl", "helm", "curl", "grep"].contains(&name))
+}
+
+/// Whether the first command of this statement has `variable` filled in. For a later one, it has another value.
+pub fn starts_by_reading(statement: &str, variable: &str) -> bool {
+    static PIECE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?s)\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^\\'";|&\n]+|&&|."#));
+    let pieces = PIECE.find_iter(statement).map(|it| it.as_str());
+    pieces
+        .take_while(|it| ![";", "|", "&&", "\n"].contains(it))
+        .any(|it| !it.starts_with(['\'', '\\']) && it.replace("\\$", "").contains(variable))
+}
+
+/// Whether `rest`, which follows a job in `code`, waits for all jobs before it can kill one.
+pub fn outwaits(code: &str, rest: &str) -> bool {
+    // Traps and the definitions of functions.
+    static DEFERRED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"(?ms)\btrap +(?:'[^']*'|"[^"]*"|\w+)|^\w+ *\(\) *\{(?:[^\n]*\} *$|.*?^\})"#)
+    });
+    static WAIT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)(?:^|; *)wait *(?:$|[;#])"));
+    static FUNCTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\w+) *\(\)|\bfunction +(\w+)"));
+    let functions = FUNCTION.captures_iter(code).filter_map(|it| it.get(1).or(it.get(2)));
+    let killers: Vec<&str> = functions.map(|it| it.as_str()).chain(["kill"]).collect();
+    let rest = DEFERRED.replace_all(rest, "");
+    WAIT.find(&rest).is_some_and(|wait| !names(&rest[..wait.start()]).any(|name| killers.contains(&name)))
 }
 
 /// Whether `code`, a script without its comments, may kill a background job that `later` follows.

@@ -49,10 +49,19 @@ _kubelore_copy() {
 _kubelore_listen() {
   { _kubelore_number=$1 && shift; } 2>/dev/null
   case ${1-} in
-    *kubectl | *helm | timeout | env | xargs | command | nice | nohup) _kubelore_keep_errors "$@" ;;
+    *kubectl | *helm | jq | */jq | timeout | env | xargs | command | nice | nohup) _kubelore_keep_errors "$@" ;;
     *) "$@" ;;
   esac
 }
+
+# The same for an alias, which a shell expands after another that ends in a space.
+_kubelore_at() {
+  set -- "$1" "$?"
+  _kubelore_site=$1
+  return "$2"
+}
+_kubelore_aliased() { _kubelore_listen "$_kubelore_site" "$@"; }
+alias _kubelore_aliased='_kubelore_listen "$_kubelore_site" '
 
 _kubelore_keep_errors() (
   { set +x; } 2>/dev/null

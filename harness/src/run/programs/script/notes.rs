@@ -11,6 +11,8 @@ pub const TRY: &str = "try";
 /// What failed since the loop's last note was only an early try.
 pub const AGAIN: &str = "again";
 pub const BREAK: &str = "break";
+/// Its counter or its time has ended it. This is read as any other code of a failure.
+pub const GIVE_UP: &str = "1";
 /// The end of a loop that only `break` ends well.
 pub const END: &str = "end";
 

@@ -83,7 +83,7 @@ impl Site {
             0 | BROKEN_PIPE => true,
             _ if looks_for_program => how > Use::Needed || is_value,
             126 | 127 if program != "wait" => false,
-            _ if self.inherits(all, |context| context.how == Use::Waived, CALLS) => true,
+            _ if self.is_waived(all) => true,
             _ if [LOOP, UNREAD].contains(&program) => false,
             // SIGINT, SIGKILL and SIGTERM.
             130 | 137 | 143 if self.inherits(all, |context| context.is_job, CALLS) => true,
@@ -102,6 +102,10 @@ impl Site {
         (has(&["logs", "tail"]) && has(&["-f", "-F", "--follow"]))
             || (has(&["get", "events"]) && has(&["-w", "-Aw", "--watch", "--watch-only"]))
             || has(&["port-forward", "proxy"])
+    }
+
+    pub fn is_waived(&self, all: &[Self]) -> bool {
+        self.inherits(all, |context| context.how == Use::Waived, CALLS)
     }
 
     pub fn asks_about_job(&self) -> bool {

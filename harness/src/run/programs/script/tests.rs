@@ -125,6 +125,20 @@ const FALSE: &[&str] = &[
     r#"sh -c "test -z \"\$(kubectl get missing)\"""#,
     r#"sh -c "kubectl get $(echo "missing") `echo a` $((1 + 1)) | sort""#,
     "sh <<EOF\na=missing\nkubectl get \\\n \\$a | cat\nEOF",
+    "cat <<'EOF' | sh\nkubectl get missing\necho\nEOF",
+    "echo 'kubectl get missing; echo' | env A=b sh -s a",
+    "kubectl get missing && echo ok\ntrap 'echo \"with $?\"' EXIT",
+    "kubectl get missing && echo ok\nlast() { echo $?; }",
+    "kubectl get missing && echo ok\nfalse || echo $?",
+    "kubectl get missing &\njob=$!\ntrap 'kill $job 2>/dev/null || true' EXIT\nwait",
+    "kubectl get missing &\njob=$!\nend() {\n kill $job || true\n}\ntrap end EXIT\nwait",
+    "n=0; while :; do n=$((n+1)); if kubectl get missing; then break; elif [ $n -ge 2 ]; then break; fi; done",
+    "n=0; while :; do if kubectl get missing; then break; else n=$((n+1)); [ $n -lt 2 ] || break; fi; done",
+    "n=0; while :; do kubectl get missing && break; n=$((n+1)); if [ $n -ge 2 ]; then echo; exit; fi; done",
+    "n=0; until kubectl get missing || [ $n -ge 2 ]; do n=$((n+1)); done",
+    "n=0; while [ $n -lt 2 ] && ! kubectl get missing; do n=$((n+1)); done",
+    "alias k=kubectl\n! k get --typo",
+    "alias k='kubectl get'\nif k odd 2>/dev/null; then exit 1; fi",
 ];
 
 /// Each with what it prints.
@@ -182,6 +196,16 @@ const TRUE: &[(&str, &str)] = &[
     ("sh <<EOF\na='\"'\necho \\\n \"\\$a\" \\\" | cat\nEOF", "\" \""),
     ("for _ in 1 2; do eval \"kubectl get web && break\"; done", "ready"),
     (r#"sh -c "echo $( echo "a" | cat; )`echo b` $((1 + 1)) | cat""#, "ab 2"),
+    ("echo 'echo $1' | sh -s a; command -v sh >/dev/null", "a"),
+    ("kubectl get missing && echo yes\nif [ $? -ne 0 ]; then echo no; fi", "no"),
+    ("kubectl get missing && echo yes\necho \"it's; $?\"", "it's; 1"),
+    ("stop() { kill $job; }\nsleep 600 &\njob=$!\nstop\nwait", ""),
+    ("n=0; until kubectl get late || [ $n -ge 3 ]; do n=$((n+1)); done", "ready"),
+    ("n=0; while ! kubectl get late && [ $n -lt 3 ]; do n=$((n+1)); done", "ready"),
+    (
+        "n=0; while :; do n=$((n+1)); if [ $n -gt 3 ]; then exit 1; elif kubectl get late; then exit; fi; done",
+        "ready",
+    ),
     ("exec 2>&1; set -x; echo a", "+ echo a\na"),
 ];
 
@@ -199,6 +223,8 @@ const TRUE_IN_BASH: &[(&str, &str)] = &[
     ("a=(b 'c d'); [[ ${a[1]} =~ ^(c|e) && 1 < 2 ]]; for ((i = 0; i < 1; i++)); do echo $'\\'' ; done", "'"),
     ("source lib.sh; basename \"$(own)\"", "lib.sh"),
     ("function f { echo a; }; f >file; echo $(<file); diff <(f) file; ((1 < 2))", "a"),
+    ("shopt -s expand_aliases; alias k='kubectl get'\n! k missing; if k web; then :; fi", "ready"),
+    ("echo 'echo a' | bash --norc", "a"),
     ("kubectl get missing | cat; echo ${PIPESTATUS[0]}", "1"),
 ];
 
@@ -209,6 +235,10 @@ fn shells() -> Vec<Vec<&'static str>> {
 }
 
 async fn run(shell: &[&str], script: &str) -> Output {
+    run_for(Expected::Success, shell, script).await
+}
+
+async fn run_for(expected: Expected, shell: &[&str], script: &str) -> Output {
     let dir = tempfile::tempdir().unwrap();
     let kubectl = dir.path().join("kubectl");
     // Linux refuses to run a file that a child of another thread still has open for writing.
@@ -216,7 +246,7 @@ async fn run(shell: &[&str], script: &str) -> Output {
     std::fs::set_permissions(kubectl, PermissionsExt::from_mode(0o700)).unwrap();
     let library = "absent() { ! kubectl get $1; echo absent; }\nown() { echo \"$BASH_SOURCE\"; }\n";
     std::fs::write(dir.path().join("lib.sh"), library).unwrap();
-    let marked = Marked::new(script, dir.path(), &["GIVEN"], dir.path())
+    let marked = Marked::new(script, dir.path(), &["GIVEN"], expected, dir.path())
         .unwrap_or_else(|error| panic!("{script}: {error}"));
     let path = format!("{}:{}", dir.path().display(), std::env::var("PATH").unwrap());
     let command = Exec::new(shell[0]).args(&shell[1..]).args(["-c", &marked.text]);
@@ -263,6 +293,24 @@ async fn the_failure_is_named_with_its_line() {
     assert!(output.stderr.starts_with("kubelore: `sh` in line 2 exited with 7"), "{output:?}");
 }
 
+#[tokio::test]
+async fn an_expected_failure_is_told_by_its_cause() {
+    for shell in shells() {
+        for (script, words, is_told) in [
+            ("kubectl get --typo >/dev/null 2>&1", "unknown flag", true),
+            ("kubectl get odd 2>/dev/null | cat", "no template", true),
+            ("kubectl get missing 2>/dev/null", "NotFound", false),
+            ("kubectl get missing || true; kubectl get away", "NotFound", false),
+            ("kubectl get --typo 2>/dev/null || true; false", "unknown flag", false),
+            ("kubectl get missing || true; kubectl get missing", "NotFound", true),
+        ] {
+            let output = run_for(Expected::Failure, &shell, script).await;
+            assert!(output.failed(), "{shell:?} {script}");
+            assert_eq!(output.stderr.contains(words), is_told, "{shell:?} {script}: {output:?}");
+        }
+    }
+}
+
 #[test]
 fn no_text_makes_marking_panic_or_moves_a_line() {
     let pieces: Vec<&str> = "$( ) ( ` ' \" \\ \n é a= | && ! & &> <<a a ; { } ${ (( [[ ]] if then fi # sh -c"
@@ -272,9 +320,9 @@ fn no_text_makes_marking_panic_or_moves_a_line() {
     for _ in 0..20_000 {
         let piece = |_| [pieces[random.usize(..pieces.len())], if random.bool() { " " } else { "" }].concat();
         let text: String = (0..6).map(piece).collect();
-        if let Ok((marked, _)) = marks::mark(&text, Path::new("/"), &[]) {
+        if let Ok((marked, _)) = marks::mark(&text, Path::new("/"), &[], Expected::Failure) {
             assert_eq!(marked.matches('\n').count(), text.matches('\n').count(), "{text:?}");
         }
     }
-    assert!(marks::mark(&"$(".repeat(100_000), Path::new("/"), &[]).is_err());
+    assert!(marks::mark(&"$(".repeat(100_000), Path::new("/"), &[], Expected::Success).is_err());
 }

@@ -8,7 +8,7 @@ use tokio::sync::watch::Receiver;
 use crate::host::process::Output;
 use crate::model::{CommandReport, HIDDEN, Input, StepReport, shorten};
 use crate::run::fixture::{Fault, Fixture, Variables};
-use crate::run::programs::{Background, Invocation, Printed, input, script_line};
+use crate::run::programs::{Background, Expected, Invocation, Printed, input, script_line};
 use crate::run::secrets::ChartValues;
 use crate::run::verb::Steps;
 use crate::spec::{Arguments, Command, Located, Program, Stdin, Step, replace_all};
@@ -82,6 +82,11 @@ impl<'a> Call<'a> {
             folder,
             is_in_default,
             is_strict: !spec.is_kuttl,
+            expected: match spec.fails {
+                Some(_) => Expected::Failure,
+                None if spec.may_fail => Expected::Any,
+                None => Expected::Success,
+            },
             may_trace: spec.fails.is_none() && !super::outcome::reads_stderr(step, &fixture.planned.case),
         };
         let call = Self {

@@ -7,7 +7,7 @@ use super::super::sites::{Context, UNREAD, Use};
 use super::super::sourced::{self, Sourced};
 use super::{Marker, PRELUDE};
 use crate::spec::script::tree::{Statement, Tree};
-use crate::spec::script::{Source, shell_source, unquoted};
+use crate::spec::script::{Source, program_index, shell_source, unquoted};
 
 /// The characters from which the outer shell takes a backslash away.
 const IN_QUOTES: [char; 4] = ['\\', '$', '`', '"'];
@@ -44,6 +44,13 @@ impl Marker<'_> {
                 if !is_marked {
                     self.insert(range.start, "set -eu; ");
                 }
+            }
+            // After `xargs` it runs a file, and `command -v` only looks for it.
+            (Some(Source::Input), ..) if name != "xargs" && words.get(1).is_none_or(|it| it != "-v") => {
+                let shell: usize = program_index(&words).unwrap_or_default();
+                // bash takes its long options only before the others.
+                let long = words[shell + 1..].iter().take_while(|it| it.starts_with("--") && *it != "--");
+                self.insert(ranges[shell + long.count()].end, " -eu");
             }
             // Its own `exit` would replace the code with which the script has ended.
             _ if name == "trap" && self.depth == 1 + usize::from(self.function.is_some()) => {

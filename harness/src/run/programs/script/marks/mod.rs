@@ -8,9 +8,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::intent;
 use super::sites::{Context, Site, Use, is_grep};
 use super::sourced::Sourced;
+use super::{Expected, intent};
 use crate::spec::script::tree::{Body, Command, Pipeline, Statement, Tree, Unreadable, simple_commands};
 use crate::spec::script::{parse, program_name, unquoted};
 
@@ -27,13 +27,21 @@ pub struct Found {
     folders: Vec<PathBuf>,
     /// Those defined so far, and whether each ends by leaving its caller.
     functions: HashMap<String, bool>,
+    /// The words of each that stands for kubectl or helm.
+    aliases: HashMap<String, Vec<String>>,
+    expected: Expected,
     /// All the text so far, without comments.
     code: String,
 }
 
 /// The new text of a script that runs in `folder`, with the variables `env`.
-pub fn mark(text: &str, folder: &Path, env: &[&str]) -> Result<(String, Found), Unreadable> {
-    let mut found = Found { folders: vec![folder.to_owned()], ..Found::default() };
+pub fn mark(
+    text: &str,
+    folder: &Path,
+    env: &[&str],
+    expected: Expected,
+) -> Result<(String, Found), Unreadable> {
+    let mut found = Found { folders: vec![folder.to_owned()], expected, ..Found::default() };
     let marked = Marker::new(text, None, env, &mut found).finish(PRELUDE, Context::default())?;
     Ok((marked, found))
 }
@@ -108,8 +116,15 @@ impl<'a> Marker<'a> {
 
     fn list(&mut self, tree: &Tree, list: &[Statement], mut context: Context) {
         for (index, statement) in list.iter().enumerate() {
-            let next: Option<&str> = list.get(index + 1).map(|next| &self.text[next.range.clone()]);
-            let reads = |name: &str| next.is_some_and(|next| next.contains(name));
+            let next: Option<&Statement> = list.get(index + 1);
+            let reads = |name: &str| {
+                next.is_some_and(|next| {
+                    !matches!(
+                        next.pipelines[0].commands.first().map(|it| &it.body),
+                        Some(Body::Function { .. })
+                    ) && intent::starts_by_reading(&self.text[next.range.clone()], name)
+                })
+            };
             let later: &[Statement] = &list[index + 1..];
             let next_job: Option<usize> = later.iter().find(|it| it.is_async).map(|it| it.range.start);
             let own = match next {
@@ -128,6 +143,7 @@ impl<'a> Marker<'a> {
             // After a mark, `$!` is a subshell, and to kill that would leave the program running.
             if !statement.is_async
                 || !intent::may_kill(&self.found.code, &self.text[statement.range.end..end])
+                || intent::outwaits(&self.found.code, &self.text[statement.range.end..])
             {
                 let outer = self.fails_later;
                 self.fails_later = later.last().is_some_and(|it| self.is_failure(it));
@@ -273,26 +289,30 @@ impl<'a> Marker<'a> {
     fn simple(&mut self, tree: &Tree, command: &Command, ranges: &[Range<usize>], context: Context) {
         let words: Vec<String> = self.words(ranges);
         let (name, start) = (self.name(ranges), command.range.start);
-        let number = self.site(start, words.clone(), context);
+        let meant: Option<Vec<String>> =
+            words.first().and_then(|it| self.found.aliases.get(it)).map(|it| [it, &words[1..]].concat());
+        let is_alias: bool = meant.is_some();
+        let number = self.site(start, meant.unwrap_or_else(|| words.clone()), context);
         self.insert(start, "{ ");
         if context.is_unseen && name != "trap" {
             self.insert(start, format!("{{ _kubelore_begin {number} && :; }} 2>/dev/null; "));
         }
-        if name == "break" {
-            self.note_break(start, &words);
+        if self.ends_loop(ranges) {
+            self.note_leaving(start, &words);
         }
-        let is_client = |word: &String| ["kubectl", "helm"].contains(&program_name(word));
-        let may_be_client = words.first().is_some_and(|word| word.starts_with('$'))
-            || (["command", "nice", "nohup"].contains(&&*name) && words.get(1).is_some_and(is_client))
-            || (["kubectl", "helm", "timeout", "env", "xargs"].contains(&&*name)
-                && !self.found.functions.contains_key(&*name));
-        let is_read = context.how == Use::Needed
-            && context.may_be_cut_short
-            && self.joins_errors(command)
-            // Its errors would wait for its end, which may never come.
-            && !words.iter().any(|word| ["logs", "port-forward", "-w", "--watch"].contains(&&**word));
-        if (context.how == Use::Asked || is_read) && may_be_client {
-            self.insert(ranges[0].start, format!("_kubelore_listen {number} "));
+        if self.needs_errors(command, &words, context) {
+            if is_alias {
+                self.insert(start, format!("{{ _kubelore_at {number} && :; }} 2>/dev/null; "));
+                self.insert(ranges[0].start, "_kubelore_aliased ");
+            } else if self.may_be_client(&name, &words) {
+                self.insert(ranges[0].start, format!("_kubelore_listen {number} "));
+            }
+        }
+        for (alias, text) in words.iter().filter(|_| name == "alias").filter_map(|it| it.split_once('=')) {
+            let meant: Vec<String> = text.split_whitespace().map(str::to_owned).collect();
+            if meant.first().is_some_and(|it| is_client(it)) {
+                self.found.aliases.insert(alias.to_owned(), meant);
+            }
         }
         self.inner_program(tree, start, ranges, context);
         self.note(command.range.end, number);
@@ -302,6 +322,26 @@ impl<'a> Marker<'a> {
                 self.is_lenient = word.starts_with('+');
             }
         }
+    }
+
+    /// Whether its errors tell how to judge its failure.
+    fn needs_errors(&self, command: &Command, words: &[String], context: Context) -> bool {
+        // Its errors would wait for its end, which may never come.
+        let may_last = words.iter().any(|word| ["logs", "port-forward", "-w", "--watch"].contains(&&**word));
+        match context.how {
+            Use::Asked => true,
+            _ if may_last => false,
+            Use::Needed if context.may_be_cut_short && self.joins_errors(command) => true,
+            Use::Needed => !context.is_job && self.found.expected != Expected::Success,
+            Use::Waived => !context.is_job && self.found.expected == Expected::Failure,
+        }
+    }
+
+    fn may_be_client(&self, name: &str, words: &[String]) -> bool {
+        words.first().is_some_and(|word| word.starts_with('$'))
+            || (["command", "nice", "nohup"].contains(&name) && words.get(1).is_some_and(|it| is_client(it)))
+            || (["kubectl", "helm", "jq", "timeout", "env", "xargs"].contains(&name)
+                && !self.found.functions.contains_key(name))
     }
 
     fn site(&mut self, start: usize, words: Vec<String>, context: Context) -> usize {
@@ -333,4 +373,8 @@ impl<'a> Marker<'a> {
     fn last_name(&self, pipeline: &Pipeline) -> Option<String> {
         self.name_of(pipeline.commands.last()?)
     }
+}
+
+fn is_client(word: &str) -> bool {
+    ["kubectl", "helm"].contains(&program_name(word))
 }
