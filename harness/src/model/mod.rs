@@ -15,6 +15,7 @@ mod shard;
 pub mod shell;
 pub mod shorten;
 mod step;
+pub mod text;
 mod timeline;
 mod version;
 

@@ -4,9 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-pub(super) fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is constant")
-}
+use crate::model::text::pattern;
 
 /// Whether a setting of this name, or at this path with dots, is secret wherever it goes.
 pub fn is_credential(path: &str) -> bool {

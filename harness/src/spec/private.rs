@@ -10,8 +10,9 @@ use parking_lot::Mutex;
 use regex::Regex;
 
 use super::Arguments;
-use super::credentials::{is_credential, pattern};
+use super::credentials::is_credential;
 use crate::model::HIDDEN;
+use crate::model::text::pattern;
 
 /// To hide a shorter value wherever it is would spoil a message.
 const SHORTEST: usize = 4;

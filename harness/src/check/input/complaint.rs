@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value as Json;
 
-use super::literals::{Literals, hide_places};
+use super::literals::Literals;
 use crate::host::process::excerpt;
+use crate::model::text::{hide_places, pattern};
 
 /// Where the programs, and their YAML and template libraries, quote their input: the group of each.
 const QUOTING: [&str; 19] = [
@@ -110,10 +111,6 @@ impl Given {
         }
         places
     }
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
 }
 
 /// An escape such as `\n` is no part of the next word.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value as Json;
 
-use crate::model::HIDDEN;
+use crate::model::text::hide_places;
 
 /// To hide every `1` or `yes` would spoil a message, and give the value away.
 const SHORTEST: usize = 4;
@@ -75,18 +75,4 @@ impl Literals {
     pub fn hide(&self, text: &str) -> String {
         hide_places(text, self.places(text))
     }
-}
-
-/// The places may overlap.
-pub fn hide_places(text: &str, mut places: Vec<Range<usize>>) -> String {
-    places.sort_by_key(|it| it.start);
-    let (mut shown, mut end): (String, Option<usize>) = Default::default();
-    for place in places.into_iter().filter(|it| !it.is_empty()) {
-        if end.is_none_or(|end| place.start > end) {
-            shown += &text[end.unwrap_or(0)..place.start];
-            shown += HIDDEN;
-        }
-        end = end.max(Some(place.end));
-    }
-    shown + &text[end.unwrap_or(0)..]
 }

@@ -94,6 +94,12 @@ impl Api {
         Ok(serde_json::from_str(&self.text(path).await?)?)
     }
 
+    /// A list whose items have only their metadata, if the server can leave the rest out.
+    pub async fn list_metadata(&self, path: &str) -> Result<Json> {
+        let types: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+        Ok(serde_json::from_str(&self.text_as(path, types).await?)?)
+    }
+
     /// Of a file that is served, and is not empty. Returns too the length of all of it.
     pub async fn part(&self, path: &str, range: Range<u64>) -> Result<(Bytes, u64)> {
         let request =

@@ -26,7 +26,7 @@ use crate::spec::script::{Source, interpreter, is_for_a_shell, shell_source};
 use crate::spec::{Arguments, Program};
 
 /// A controller writes an object a few times after a change, not without end.
-const WRITE_RACES: u32 = 10;
+pub const WRITE_RACES: u32 = 10;
 /// The starts of the variables that lead a client to another cluster or namespace, or make it take itself for a pod.
 const UNWANTED: [&str; 8] = [
     "KUBECTL_",

@@ -41,12 +41,9 @@ fn is_passing(address: &Address, object: &Json) -> bool {
 
 /// Each type that the user may list, with its objects.
 async fn list(runner: &Runner) -> Result<Vec<(Resource, Vec<Address>)>> {
-    const METADATA: &str =
-        "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
     let lists =
         objects::editable(&objects::types(runner).await?, false).into_iter().map(|resource| async move {
-            let list: Json =
-                serde_json::from_str(&runner.api.text_as(&resource.path(None), METADATA).await.ok()?).ok()?;
+            let list: Json = runner.api.list_metadata(&resource.path(None)).await.ok()?;
             let all = items(&list["items"]).iter().map(|it| (Address::of(&resource, it), it));
             let lasting =
                 all.filter(|(address, it)| !is_passing(address, it)).map(|(address, _)| address).collect();

@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 use super::Secrets;
 use super::escapes::find_escaped;
 use crate::model::shell::shell_line;
+use crate::model::text::hide_places;
 use crate::model::{CaseReport, Change, Event, EventSink, HIDDEN, Run, Snapshot, StepReport};
 
 /// A signed token; the credentials in a kubeconfig, a private key or a verbose kubectl's headers; and its dump of a Secret.
@@ -60,15 +61,7 @@ impl Secrets {
             credential.name("label").or(credential.name("alias")).map_or(whole.start, |label| label.end())
                 ..whole.end
         }));
-        found.sort_by_key(|range| range.start);
-        let (mut shown, mut end) = (String::new(), None);
-        for range in found {
-            if end.is_none_or(|end| range.start > end) {
-                shown.extend([&text[end.unwrap_or(0)..range.start], HIDDEN]);
-            }
-            end = end.max(Some(range.end));
-        }
-        (shown + &text[end.unwrap_or(0)..]).into()
+        hide_places(text, found).into()
     }
 
     /// A shell line, whose words are hidden before they are quoted.

@@ -19,8 +19,6 @@ use crate::observe::{Api, Feed, Resource, Target, Witness, refusal, was_lost, wa
 const PAUSE: Duration = Duration::from_secs(1);
 /// Of the requests for single namespaces or Secrets.
 const AT_ONCE: usize = 8;
-const ONLY_METADATA: &str =
-    "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 
 /// A namespace, or all of them.
 type Scope = Option<String>;
@@ -76,7 +74,7 @@ impl Lookout {
     /// In all namespaces at once or, for a user who may not, in each that is open to them.
     pub(super) async fn follow_all(&self, api: &Api) {
         if !self.follow(api, None).await {
-            let namespaces: Json = metadata(api, "/api/v1/namespaces").await.unwrap_or_default();
+            let namespaces: Json = api.apart().list_metadata("/api/v1/namespaces").await.unwrap_or_default();
             let names: Vec<String> = items(&namespaces["items"]).iter().map(name).collect();
             let follow = |name: String| async move { _ = self.follow(api, Some(&name)).await };
             stream::iter(names).for_each_concurrent(AT_ONCE, follow).await;
@@ -109,7 +107,8 @@ impl Lookout {
         }
         let catch_up = |scope: Scope| async move {
             // With their data, those of a whole cluster are too much to fetch for each case.
-            let listed: Json = metadata(api, &resource().path(scope.as_deref())).await.unwrap_or_default();
+            let listed: Json =
+                api.apart().list_metadata(&resource().path(scope.as_deref())).await.unwrap_or_default();
             let is_new = |it: &&Json| !self.reader.seen.lock().contains(&version(it));
             let new = items(&listed["items"]).iter().filter(is_new);
             let namespaces: HashSet<&str> = new.map(|it| word(&it["metadata"]["namespace"])).collect();
@@ -163,10 +162,6 @@ fn resource() -> Resource {
 
 fn version(secret: &Json) -> String {
     format!("{}/{}", word(&secret["metadata"]["uid"]), word(&secret["metadata"]["resourceVersion"]))
-}
-
-async fn metadata(api: &Api, path: &str) -> Result<Json> {
-    Ok(serde_json::from_str(&api.apart().text_as(path, ONLY_METADATA).await?)?)
 }
 
 /// Asking again would not help: the user may not, or there are too many for one watch.

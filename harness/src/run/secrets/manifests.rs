@@ -6,9 +6,7 @@ use itertools::Itertools;
 use regex::Regex;
 use serde_json::{Map, Value as Json, json};
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is constant")
-}
+use crate::model::text::pattern;
 
 /// It starts at the key's quote, if there is one.
 static KIND: LazyLock<Regex> =

@@ -7,12 +7,10 @@ use super::{Fields, Step, Steps, command, resource};
 use crate::expr::Template;
 use crate::observe::Resource;
 use crate::run::fixture::{Fault, Fixture};
+use crate::run::programs::WRITE_RACES;
 use crate::run::restore::Address;
 use crate::spec::verb::merge::Merge;
 use crate::spec::{Command, Located, Program, Stdin};
-
-/// A controller writes an object a few times after a change, not without end.
-const WRITE_RACES: u32 = 10;
 
 pub async fn play(verb: &Merge, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
     let mut objects: Vec<Json> = Vec::new();

@@ -5,11 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::sites::is_grep;
+use crate::model::text::pattern;
 use crate::spec::Arguments;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is constant")
-}
 
 fn names(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|name| !name.is_empty())
