@@ -102,7 +102,7 @@ exercise:
   steps:
     - kubectl: apply -f ../manifests/service-selects-too-much/exercise/app.yaml
     - eventually: rolledOut(web) && rolledOut(worker) && rolledOut(client)
-    - kubectl: exec deployment/client -- sh -c 'for n in $(seq 20); do timeout 3 wget -qO- http://shop/hostname; done; true'
+    - kubectl: exec deployment/client -- sh -c 'for n in $(seq 20); do timeout 3 wget -qO- http://shop/hostname || true; done'
       until: result.stdout.contains('web-') && result.stderr.contains('Connection refused')
   within: 60s
   solved:

@@ -34,6 +34,7 @@ fn serve(job: Job) -> Result<()> {
             Job::Start(_) => anyhow::bail!("this build lacks the feature `k3s`"),
             Job::Reap(dir) => cluster::reap(dir).await,
             Job::Prepare(order) => run::prepare_for_others(&order, testing::settings()?).await,
+            Job::Mark(dir) => run::mark_for_a_script(&dir).await,
         }
     });
     runtime.block_on(work)?

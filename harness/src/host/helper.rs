@@ -1,5 +1,7 @@
 //! Work that needs a process of its own: this same program, started again with a job in its environment.
 
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
 use std::process::Stdio;
 
@@ -9,7 +11,7 @@ use tokio::process::Child;
 
 use super::process::Exec;
 
-pub(super) const VARIABLE: &str = "KUBELORE_HELPER";
+pub const VARIABLE: &str = "KUBELORE_HELPER";
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Job {
@@ -19,6 +21,8 @@ pub enum Job {
     Reap(PathBuf),
     /// Run the `before-all` of the order in this file, and later its `after-all`.
     Prepare(PathBuf),
+    /// Add marks to a text that the script with its notes in this folder hands to a shell.
+    Mark(PathBuf),
 }
 
 impl Job {
@@ -28,10 +32,15 @@ impl Job {
     }
 
     pub fn command(&self, exec: impl FnOnce(PathBuf) -> Exec) -> Result<Exec> {
-        let path = std::env::current_exe().context("cannot find this program")?;
-        // A rebuild replaces the file of a running program, which Linux can still start.
-        let program = if path.exists() { path } else { format!("/proc/{}/exe", std::process::id()).into() };
-        Ok(exec(program).env(VARIABLE, serde_json::to_string(self)?))
+        Ok(exec(program()?).env(VARIABLE, serde_json::to_string(self)?))
+    }
+
+    /// The two arguments with which `env` starts it.
+    pub fn words(&self) -> Result<[String; 2]> {
+        Ok([
+            format!("{VARIABLE}={}", serde_json::to_string(self)?),
+            program()?.to_string_lossy().into_owned(),
+        ])
     }
 
     /// Starts it so that it can outlive this process. A test runner waits for whatever holds a test's output open.
@@ -39,4 +48,20 @@ impl Job {
         let mut command = self.command(Exec::new)?.command();
         command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().context("cannot start a helper process")
     }
+}
+
+fn program() -> Result<PathBuf> {
+    let path = std::env::current_exe().context("cannot find this program")?;
+    // A rebuild replaces the file of a running program, which Linux can still start.
+    Ok(if path.exists() { path } else { format!("/proc/{}/exe", std::process::id()).into() })
+}
+
+/// Those after the program's name. With musl, Rust has none before `main`.
+pub fn arguments() -> Result<Vec<OsString>> {
+    if !cfg!(target_os = "linux") {
+        return Ok(std::env::args_os().skip(1).collect());
+    }
+    let line: Vec<u8> = std::fs::read("/proc/self/cmdline")?;
+    let words = line.strip_suffix(b"\0").unwrap_or_default().split(|byte| *byte == 0);
+    Ok(words.skip(1).map(|word| OsString::from_vec(word.to_vec())).collect())
 }

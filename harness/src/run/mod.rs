@@ -23,6 +23,7 @@ mod versions;
 mod visit;
 
 pub use preparation::prepare_for_others;
+pub use programs::mark_for_a_script;
 pub use secrets::Secrets;
 pub use settings::{Control, Settings};
 pub use versions::{each, once};

@@ -15,14 +15,14 @@ use serde_json::Value as Json;
 use tempfile::TempDir;
 
 pub use self::background::{Background, Backgrounds, Log, Printed};
-use self::script::Marked;
-pub use self::script::{Expected, REMARK};
+pub use self::script::{Expected, REMARK, mark_for_a_script};
+use self::script::{Marked, Setting};
 use super::runner::Runner;
 use crate::host::group::Group;
 use crate::host::process::{Exec, Output};
 use crate::host::program::Program as Running;
 use crate::host::{self, home};
-use crate::spec::script::{Source, interpreter, is_for_a_shell, shell_source};
+use crate::spec::script::{Source, interpreter, is_for_a_shell};
 use crate::spec::{Arguments, Program};
 
 /// A controller writes an object a few times after a change, not without end.
@@ -82,16 +82,25 @@ impl Invocation<'_> {
         }
     }
 
-    /// The program that it gives to a shell.
-    fn shell_text(&self) -> Option<&str> {
+    /// The text that it gives to a shell, with marks that keep their notes under `parent`.
+    fn marked(&self, parent: &Path) -> Result<Option<Marked>> {
+        let (expected, may_trace, stdin) = (self.expected, self.may_trace, self.stdin.as_deref());
+        let env: Vec<String> = self.env.iter().map(|(name, _)| (*name).to_owned()).collect();
+        let setting = Setting { folder: &self.folder, env, expected, may_trace, parent };
         match self.program {
-            Program::Kubectl | Program::Plain(_) => None,
-            Program::Script(text) => is_for_a_shell(text).then_some(text),
-            Program::Named => match shell_source(&self.arguments.0)? {
-                Source::Argument(index) => Some(&self.arguments.0[index]),
-                Source::Input => self.stdin.as_deref(),
-            },
+            Program::Script(text) if self.is_strict && is_for_a_shell(text) => {
+                Marked::of_script(text, setting).map(Some)
+            }
+            Program::Named | Program::Kubectl if self.is_strict => {
+                Marked::of_command(&self.words(), stdin, setting)
+            }
+            _ => Ok(None),
         }
+    }
+
+    /// Those of a `kubectl` or a `command`, from the program on.
+    fn words(&self) -> Vec<String> {
+        self.is_kubectl().then(|| "kubectl".to_owned()).into_iter().chain(self.arguments.0.clone()).collect()
     }
 
     pub fn is_plugin(&self) -> bool {
@@ -170,15 +179,11 @@ impl Programs {
         let (started, mut runs) = (Instant::now(), 0);
         loop {
             runs += 1;
-            let text: Option<&str> = invocation.shell_text().filter(|_| invocation.is_strict);
-            let env: Vec<&str> = invocation.env.iter().map(|(name, _)| *name).collect();
-            let marked: Option<Marked> = text
-                .map(|text| Marked::new(text, &invocation.folder, &env, invocation.expected, self.dir.path()))
-                .transpose()?;
+            let marked: Option<Marked> = invocation.marked(self.dir.path())?;
             let running: Running = self.start_marked(invocation, marked.as_ref())?;
             let (mut output, group) = running.finish(limit.saturating_sub(started.elapsed())).await?;
             if let Some(marked) = marked {
-                output = marked.review(output, |line| self.is_about_server(line));
+                output = marked.review(output, |line| self.is_about_server(line))?;
             }
             self.left_running.lock().extend(group);
             let lost = output.failed()
@@ -197,25 +202,22 @@ impl Programs {
 
     fn start_marked(&self, invocation: &Invocation, marked: Option<&Marked>) -> Result<Running> {
         let Invocation { arguments, folder, .. } = invocation;
-        let mut stdin: Option<&str> = invocation.stdin.as_deref();
+        let (mut words, mut stdin) = (invocation.words(), invocation.stdin.as_deref());
+        match marked.and_then(|marked| Some((&marked.text, marked.source?))) {
+            Some((text, Source::Argument(index))) => words[index].clone_from(text),
+            Some((text, Source::Input)) => stdin = Some(text),
+            None => {}
+        }
         let command: Exec = match invocation.program {
             Program::Kubectl => {
                 // kubectl takes a word that it does not know for a plugin's name, and no flag may come before that.
-                let (verb, rest) = arguments.0.split_at(usize::from(!arguments.plugins().is_empty()));
+                let (verb, rest) = words[1..].split_at(usize::from(!arguments.plugins().is_empty()));
                 // Old clients lack the variable.
                 let cache: Option<OsString> =
                     (!invocation.is_plugin()).then(|| flag("--cache-dir=", &self.cache));
                 Exec::new(&*self.kubectl.lock()).args(verb).args(cache).args(rest)
             }
-            Program::Named => {
-                let mut words: Vec<&str> = arguments.0.iter().map(String::as_str).collect();
-                match marked.zip(shell_source(&words)) {
-                    Some((marked, Source::Argument(index))) => words[index] = &marked.text,
-                    Some((marked, Source::Input)) => stdin = Some(&marked.text),
-                    None => {}
-                }
-                of_words(&words, folder)
-            }
+            Program::Named => of_words(&words.iter().map(String::as_str).collect::<Vec<_>>(), folder),
             Program::Script(text) if is_for_a_shell(text) => {
                 let program: &str = marked.map_or(text, |marked| &marked.text);
                 of_words(&interpreter(text), folder).args(["-e", "-u", "-c", "--", program, "sh"])
@@ -229,9 +231,6 @@ impl Programs {
             }
             Program::Plain(text) => Exec::new("/bin/sh").args(["-c", "--", text, "sh"]),
         };
-        let command: Exec = marked.into_iter().fold(command, |command, marked| marked.prepare(command));
-        let is_untraced: bool = marked.is_some() && !invocation.may_trace;
-        let command: Exec = if is_untraced { command.env("KUBELORE_UNTRACED", "1") } else { command };
         let names = std::env::vars_os().map(|(name, _)| name);
         let unwanted =
             names.filter(|name| UNWANTED.iter().any(|start| name.to_string_lossy().starts_with(start)));

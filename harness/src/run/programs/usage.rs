@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::spec::Arguments;
-use crate::spec::script::{Source, shell_source};
 
 /// A pattern that these satisfy was written for an answer, and names no mistake.
 const USUAL: &str = "\nError from server (NotFound): x \"x\" not found\nx: No such file or directory\n";
+
+/// Stands for the words of a mistake, where a script has sent those away.
+pub const NO_ANSWER: &str = "ended in an error that is no answer";
 
 /// What a shell says of a mistake in its program.
 const OF_A_SHELL: &str = concat!(
@@ -48,6 +50,7 @@ static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
         "executable file not found",
         "exit code 127",
         OF_A_SHELL,
+        NO_ANSWER,
         // Helm's.
         r#"\bpath "[^\n]*" not found"#,
         r"\brepo \S+ not found",
@@ -75,7 +78,8 @@ static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
 pub fn unnamed_complaint<'a>(verb: &str, stderr: &'a str, patterns: &[Regex]) -> Option<&'a str> {
     // For other verbs, that something does not exist is an answer.
     if let Some(missing) = stderr.strip_prefix("Error from server (NotFound)").filter(|_| verb == "exec") {
-        let rest = format!("Error from server {}", missing.replace("not found", "x"));
+        // A program in the container may also find something missing.
+        let rest = format!("Error from server {}\nx: not found\n", missing.replace("not found", "x"));
         return (!is_named(patterns, stderr, &rest)).then_some(stderr.trim());
     }
     let complaint = stderr.lines().find(|line| COMPLAINT.is_match(line))?;
@@ -128,29 +132,6 @@ pub fn unnamed_error<'a>(arguments: &Arguments, stderr: &'a str, patterns: &[Reg
     (!is_named(patterns, stderr, &rest)).then_some(error)
 }
 
-/// The line in which a program has reported a failure that a shell in a container passed over.
-pub fn failure_in_container<'a>(words: &[String], stderr: &'a str) -> Option<&'a str> {
-    static FAILURE: LazyLock<Regex> = LazyLock::new(|| {
-        let words = "can't|cannot|could not|no such|denied|read-only|refused|timed out|not found|bad address\
-            |error|invalid|unrecognized|failed";
-        Regex::new(&format!(r"(?i)^(\S+): .*(?:{words})")).expect("the pattern is constant")
-    });
-    let inner: &[String] = &words[words.iter().position(|word| word == "exec" || word == "run")?..];
-    let texts = (0..inner.len()).filter_map(|at| match shell_source(&inner[at..])? {
-        Source::Argument(index) => Some(&inner[at + index]),
-        Source::Input => None,
-    });
-    let asks = |text: &String| {
-        text.contains("||") || text.split_whitespace().any(|it| ["if", "!", "while", "until"].contains(&it))
-    };
-    let texts: Vec<&String> = texts.filter(|text| !asks(text)).collect();
-    let is_run = |program: &str| {
-        let mut names = texts.iter().flat_map(|text| text.split(|c: char| " \n;|&(`\"".contains(c)));
-        (program.ends_with("sh") && !texts.is_empty()) || names.any(|name| name == program)
-    };
-    stderr.lines().find(|line| FAILURE.captures(line).is_some_and(|found| is_run(&found[1])))
-}
-
 /// Without the lines in which `set -x` repeats the commands of a shell that has no marks.
 pub fn untraced(stderr: &str) -> String {
     static TRACE: LazyLock<Regex> =
@@ -185,7 +166,8 @@ mod tests {
         let stderr = "Error from server (NotFound): pods \"client\" not found\n";
         let complains =
             |pattern| unnamed_complaint("exec", stderr, &[Regex::new(pattern).unwrap()]).is_some();
-        assert_eq!(["Error", "client", "NotFound", "not found"].map(complains), [true, true, false, false]);
+        assert_eq!(["Error", "client", "not found"].map(complains), [true; 3]);
+        assert_eq!(["NotFound", "pods .* not found"].map(complains), [false; 2]);
     }
 
     fn words(line: &str) -> Vec<String> {
@@ -208,14 +190,6 @@ mod tests {
                 unnamed_error(&Arguments(words("get cm settings")), stderr, &[Regex::new(pattern).unwrap()]);
             assert_eq!(error.is_some(), is_mistake, "{pattern} in {stderr}");
         }
-    }
-
-    #[test]
-    fn a_shell_in_a_container_is_judged_by_its_errors() {
-        let stderr = "cat: can't open '/nope': No such file or directory\n";
-        let fails =
-            |text| failure_in_container(&words(&format!("exec a -- sh -c '{text}'")), stderr).is_some();
-        assert_eq!(["cat /nope | head -1", "cat /nope || true", "./report"].map(fails), [true, false, false]);
     }
 
     #[test]

@@ -7,6 +7,7 @@ use super::words::Document;
 
 const DEPTH: usize = 64;
 const ENDS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
+const DECLARATIONS: [&str; 5] = ["local", "export", "declare", "typeset", "readonly"];
 
 pub(super) type Parsed<T> = Result<T, Unreadable>;
 
@@ -133,7 +134,12 @@ impl Parser<'_> {
             if !self.redirection()? {
                 let Some(word) = self.word()? else { break };
                 self.tree.later_words.extend((at > start).then_some(at));
-                if !words.is_empty() || !is_assignment(&self.text[word.clone()]) {
+                let assigns: bool = is_assignment(&self.text[word.clone()]);
+                let declares = |first: &Range<usize>| DECLARATIONS.contains(&&self.text[first.clone()]);
+                if assigns && words.first().is_none_or(declares) {
+                    self.tree.assignments.push(word.clone());
+                }
+                if !words.is_empty() || !assigns {
                     words.push(word);
                 }
             }
@@ -162,8 +168,10 @@ impl Parser<'_> {
 
     fn compound(&mut self) -> Parsed<Option<Body>> {
         let start = self.at;
-        let body = if self.arithmetic()? || self.test()? {
-            Body::Simple(Vec::from_iter(Some(start..start + 2)))
+        let body = if self.arithmetic()? {
+            Body::Simple(vec![start..start + 2, start + 2..self.at - 2])
+        } else if self.take_word("[[") {
+            Body::Simple(self.test()?)
         } else if self.take("(") {
             let list = self.list()?;
             self.demand(")").map(|()| Body::Group(list))?
@@ -187,19 +195,23 @@ impl Parser<'_> {
         Ok(Some(body))
     }
 
-    /// `[[ ... ]]`, in which operators are no operators of the shell's.
-    fn test(&mut self) -> Parsed<bool> {
-        if !self.take_word("[[") {
-            return Ok(false);
-        }
-        while !self.take_word("]]") {
-            if self.rest().is_empty() {
+    /// The words of `[[ ... ]]`, in which operators are words too.
+    fn test(&mut self) -> Parsed<Vec<Range<usize>>> {
+        let mut words = Vec::from_iter(Some(self.at - 2..self.at));
+        loop {
+            while self.take(" ") || self.take("\t") || self.take("\n") || self.take("\\\n") {}
+            let start = self.at;
+            let is_last: bool = self.take_word("]]");
+            if !is_last && self.rest().is_empty() {
                 return self.lacks("`]]`");
-            } else if self.word()?.is_none() {
+            } else if !is_last && self.word()?.is_none() && !self.take("&&") && !self.take("||") {
                 self.at += 1;
             }
+            words.push(start..self.at);
+            if is_last {
+                return Ok(words);
+            }
         }
-        Ok(true)
     }
 
     fn conditional(&mut self) -> Parsed<Body> {
@@ -211,18 +223,18 @@ impl Parser<'_> {
         if self.take_word("else") {
             branches.push(self.list()?);
         }
-        self.demand_word("fi").map(|()| Body::Branches { conditions, branches })
+        self.demand_word("fi").map(|()| Body::Branches { subject: None, conditions, branches })
     }
 
     fn cases(&mut self) -> Parsed<Body> {
-        self.next_word()?;
+        let subject = Some(self.next_word()?);
         self.skip_lines()?;
         self.demand_word("in")?;
         let mut branches = Vec::new();
         loop {
             self.skip_lines()?;
             if self.take_word("esac") {
-                return Ok(Body::Branches { conditions: Vec::new(), branches });
+                return Ok(Body::Branches { subject, conditions: Vec::new(), branches });
             }
             self.take("(");
             loop {

@@ -10,7 +10,12 @@ pub use self::grammar::parse;
 /// Those whose language `parse` reads.
 const SHELLS: [&str; 5] = ["sh", "bash", "dash", "ash", "zsh"];
 /// Programs that run the rest of their line on this machine.
-const WRAPPERS: [&str; 8] = ["env", "timeout", "nice", "nohup", "exec", "command", "busybox", "xargs"];
+const WRAPPERS: [&str; 14] = [
+    "env", "timeout", "nice", "nohup", "exec", "command", "busybox", "xargs", "find", "flock", "setsid",
+    "stdbuf", "sudo", "time",
+];
+/// Those that run it somewhere else.
+const REMOTE: [&str; 5] = ["kubectl", "docker", "podman", "nerdctl", "ssh"];
 
 /// Where a shell takes its program from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,19 +39,23 @@ pub fn is_for_a_shell(script: &str) -> bool {
 
 /// If these words start a shell that runs no file, as `timeout 5 sh -c TEXT` does.
 pub fn shell_source(words: &[impl AsRef<str>]) -> Option<Source> {
-    let shell = program_index(words)?;
-    SHELLS.contains(&program_name(words[shell].as_ref())).then(|| source(words, shell))?
+    source(words, shell_index(words)?)
 }
 
-/// Which word is the program, after wrappers such as `timeout 5`.
-pub fn program_index(words: &[impl AsRef<str>]) -> Option<usize> {
-    words.iter().position(|word| !is_wrapping(word.as_ref()))
+/// Which word is a shell that runs on this machine, perhaps after wrappers such as `timeout 5`.
+pub fn shell_index(words: &[impl AsRef<str>]) -> Option<usize> {
+    let name = |index: usize| program_name(words[index].as_ref());
+    let is_shell = |index: &usize| SHELLS.contains(&name(*index));
+    let program: usize = words.iter().position(|word| !is_wrapping(word.as_ref()))?;
+    // An option of a wrapper may have any value, so a shell with `-c` counts wherever it stands.
+    let has_text = |index: &usize| matches!(source(words, *index), Some(Source::Argument(_)));
+    let wrapped = (program..words.len()).take_while(|index| program > 0 && !REMOTE.contains(&name(*index)));
+    Some(program).filter(is_shell).or_else(|| wrapped.filter(is_shell).find(has_text))
 }
 
 /// Whether the program may still be to come after this word.
 fn is_wrapping(word: &str) -> bool {
-    // `env -i` would hide from the shell where it reports to.
-    (word.starts_with(|c: char| c == '-' || c.is_ascii_digit()) && word != "-i")
+    word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
         || word.contains(['=', '{'])
         || WRAPPERS.contains(&program_name(word))
 }

@@ -8,8 +8,12 @@ pub struct Tree {
     pub list: List,
     /// What `$( )`, backquotes and `<( )` hold, by the start of the command in whose words or input they are.
     pub substitutions: BTreeMap<usize, Vec<List>>,
+    /// The starts of the commands with backquotes whose text the shell changes before it runs it.
+    pub unread: Vec<usize>,
     /// The text of each here-document, by the start of its command, and whether nothing is filled in there.
     pub documents: BTreeMap<usize, (Range<usize>, bool)>,
+    /// Each `NAME=VALUE`, also after `local` and its kin.
+    pub assignments: Vec<Range<usize>>,
     /// Each `&>` with its file.
     pub joint_redirections: Vec<Range<usize>>,
     /// The starts of the words that are not the first of their command.
@@ -46,6 +50,8 @@ pub enum Body {
     Group(List),
     /// `if` and `case`.
     Branches {
+        /// The word that a `case` goes by.
+        subject: Option<Range<usize>>,
         conditions: Vec<List>,
         branches: Vec<List>,
     },
@@ -73,11 +79,11 @@ pub fn simple_commands(list: &[Statement]) -> Vec<&[Range<usize>]> {
 }
 
 impl Command {
-    fn simple_commands(&self) -> Vec<&[Range<usize>]> {
+    pub fn simple_commands(&self) -> Vec<&[Range<usize>]> {
         match &self.body {
             Body::Simple(words) => vec![words.as_slice()],
             Body::Group(list) => simple_commands(list),
-            Body::Branches { conditions, branches } => {
+            Body::Branches { conditions, branches, .. } => {
                 conditions.iter().chain(branches).flat_map(|list| simple_commands(list)).collect()
             }
             Body::Loop { condition, body } => [simple_commands(condition), simple_commands(body)].concat(),

@@ -153,8 +153,9 @@ impl<'a> Parser<'a> {
             self.pieces_until("}", is_quoted)?;
         } else if self.take("`") {
             let range = self.escaped_until("`")?;
-            // With a backslash, the shell runs another text than this.
-            if !self.text[range.clone()].contains('\\') {
+            if ["\\\\", "\\`", "\\$", "\\\""].iter().any(|it| self.text[range.clone()].contains(it)) {
+                self.tree.unread.push(self.owner);
+            } else {
                 let list = self.inside(range, Self::whole)?;
                 self.keep(list);
             }

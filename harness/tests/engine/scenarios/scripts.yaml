@@ -32,3 +32,16 @@ cases:
   - {name: missing-program, steps: [{script: kubctl get pods, fails: not found}]}
   - {name: no-answer, steps: [{kubectl: get namespace default -o jsonpath, until: result.code != 0}]}
   - {name: awaited-code, steps: [{kubectl: get configmap missing, until: result.code != 0}]}
+  - name: container
+    steps:
+      - kubectl: run box --image=busybox:1.37 -- sh -c 'trap exit TERM; sleep 600 & wait'
+      - {kubectl: wait --for=condition=Ready pod/box --timeout=2m, within: 2m}
+      - {kubectl: "exec box -- sh -c 'httpd -p 8080 -h /etc; echo $UNSET a | cat; echo b >&2'", as: quiet}
+      - expect: quiet.stdout.trim() == 'a' && quiet.stderr.trim() == 'b'
+      - script: kubectl exec box -- sh -c 'test -f /none; echo' 2>/dev/null
+        may-fail: true
+        as: scripted
+      - expect: scripted.code == 1
+      - kubectl: exec box -- sh -c 'test -f /none | cat'
+  - {name: container-without-input, steps: [{kubectl: exec box -- sh, stdin: "false", until: result.code == 0}]}
+  - {name: lost-code, steps: [{kubectl: run box -i --image=busybox:1.37 -- false, until: result.code == 0}]}

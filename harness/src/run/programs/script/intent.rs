@@ -1,4 +1,4 @@
-//! What a script means by a loop, a background job, a test or a grep, as far as its text tells.
+//! What a script means by a loop, a test or a grep, as far as its text tells.
 
 use std::sync::LazyLock;
 
@@ -6,9 +6,8 @@ use regex::Regex;
 
 use super::sites::is_grep;
 use crate::model::text::pattern;
-use crate::spec::Arguments;
 
-fn names(text: &str) -> impl Iterator<Item = &str> {
+pub fn names(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|name| !name.is_empty())
 }
 
@@ -18,27 +17,6 @@ pub fn only_counts(whole: &str) -> bool {
     whole.starts_with("for")
         && (whole[3..].trim_start().starts_with("((")
             || names(whole).filter(|name| Some(*name) == variable).count() == 1)
-}
-
-/// Whether this part of the loop `whole` goes by nothing but the number of rounds or the time.
-pub fn is_limit(part: &str, whole: &str) -> bool {
-    static COUNTER: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"(\w+)(?:="?\$\((?:\(|expr )|\+\+|--\W| ?[-+]=)|\+\+(\w+)"#));
-    static TIME: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"(\w+)="?(?:(?:\$\(|`) *date (?:-u )?["']?\+|\$\{?(?:EPOCH)?SECONDS\b)"#));
-    // As in `let n=n+1`, `((n = 1 + n))` and `n=$[n+1]`.
-    static SUM: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"(\w+) *= *(?:\$\[ *|`expr +)?\$?(\w+) *[-+] *\$?(\w+)"#));
-    let sums = SUM.captures_iter(whole).filter(|it| it[1] == it[2] || it[1] == it[3]);
-    let found = COUNTER.captures_iter(whole).chain(TIME.captures_iter(whole)).chain(sums);
-    let counters = found.filter_map(|it| it.get(1).or(it.get(2))).map(|it| it.as_str());
-    let counters: Vec<&str> = counters.chain(["SECONDS", "EPOCHSECONDS", "date"]).collect();
-    names(part).any(|name| counters.contains(&name)) && !looks(part)
-}
-
-/// Whether this text looks at what a loop may wait for.
-pub fn looks(text: &str) -> bool {
-    names(text).any(|name| ["kubectl", "helm", "curl", "grep"].contains(&name))
 }
 
 /// Whether the first command of this statement has `variable` filled in. For a later one, it has another value.
@@ -51,46 +29,8 @@ pub fn starts_by_reading(statement: &str, variable: &str) -> bool {
         .any(|it| !it.starts_with(['\'', '\\']) && it.replace("\\$", "").contains(variable))
 }
 
-/// Whether `rest`, which follows a job in `code`, waits for all jobs before it can kill one.
-pub fn outwaits(code: &str, rest: &str) -> bool {
-    // Traps and the definitions of functions.
-    static DEFERRED: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"(?ms)\btrap +(?:'[^']*'|"[^"]*"|\w+)|^\w+ *\(\) *\{(?:[^\n]*\} *$|.*?^\})"#)
-    });
-    static WAIT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)(?:^|; *)wait *(?:$|[;#])"));
-    static FUNCTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\w+) *\(\)|\bfunction +(\w+)"));
-    let functions = FUNCTION.captures_iter(code).filter_map(|it| it.get(1).or(it.get(2)));
-    let killers: Vec<&str> = functions.map(|it| it.as_str()).chain(["kill"]).collect();
-    let rest = DEFERRED.replace_all(rest, "");
-    WAIT.find(&rest).is_some_and(|wait| !names(&rest[..wait.start()]).any(|name| killers.contains(&name)))
-}
-
-/// Whether `code`, a script without its comments, may kill a background job that `later` follows.
-pub fn may_kill(code: &str, later: &str) -> bool {
-    static UNNAMED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bkill\b[^\n;]*(?:\$!|%)|\bjobs -\w*p"));
-    names(code).any(|name| name == "kill") && (later.contains("$!") || UNNAMED.is_match(code))
-}
-
-/// Whether `code` has a name for a job that `later` follows, up to the next job.
-pub fn may_name_job(code: &str, later: &str) -> bool {
-    static UNNAMED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bwait +(?:%|-n)|\bjobs -\w*p"));
-    later.contains("$!") || later.contains("${!}") || UNNAMED.is_match(code)
-}
-
-/// Whether a job of these words ends at once, and nothing in `code` waits for that.
-pub fn is_forgotten(words: &[String], code: &str) -> bool {
-    const QUICK: [&str; 9] =
-        ["get", "describe", "apply", "create", "patch", "label", "annotate", "scale", "auth"];
-    let Some((_, own)) = words.split_first().filter(|(name, _)| *name == "kubectl") else { return false };
-    let may_last = |word: &String| ["-w", "--watch", "--raw", "$"].iter().any(|it| word.starts_with(it));
-    Arguments(own.to_vec()).verb().is_some_and(|verb| QUICK.contains(&verb))
-        && !own.iter().any(may_last)
-        && !code.contains("$!")
-        && !names(&code.replace("kubectl wait", "")).any(|name| name == "wait")
-}
-
 /// Whether a test only reads switches, which neither the step's `env` nor a command of `script` can have set.
-pub fn reads_switches(test: &str, script: &str, env: &[&str]) -> bool {
+pub fn reads_switches(test: &str, script: &str, env: &[String]) -> bool {
     static TEST: LazyLock<Regex> = LazyLock::new(|| {
         pattern(concat!(
             r#"^(?:test|\[\[?) +(?:-[nz] +)?"?\$\{?([A-Za-z]\w*)(?::?-\w*)?\}?"?"#,
@@ -101,7 +41,7 @@ pub fn reads_switches(test: &str, script: &str, env: &[&str]) -> bool {
     let count = |text: String| pattern(&text).find_iter(script).count();
     let settings = count(format!(r"(?:^|[^\w${{]){name}\b|\{{{name}:?="));
     let constants = count(format!(r#"(?m)^{name}=["']?(?:\w*|\$\{{{name}:?-\w*\}})["']? *(?:$|;|#)"#));
-    !env.contains(&name) && settings == constants && settings <= 1
+    !env.iter().any(|it| it == name) && settings == constants && settings <= 1
 }
 
 /// The words of a refusal that `reader` looks for, if it is a grep for one. Names and "error" are in every failure.

@@ -3,31 +3,35 @@
 //! No option of a shell's does that. dash has no `pipefail`, which would also fail `kubectl get | grep -q` whenever grep
 //! is the quicker, and `set -e` has exceptions everywhere. So each command notes its own exit code, and is judged by its place.
 
+mod found;
+mod handover;
+mod helper;
 mod intent;
 mod marks;
 mod notes;
+mod questions;
+mod review;
 mod sites;
-mod sourced;
 #[cfg(test)]
 mod tests;
 
-use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::ExitStatus;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use self::sites::{LOOP, Site, UNREAD, Use};
-use super::usage;
-use crate::host::process::{Exec, Output, Status};
-use crate::spec::Arguments;
-
-/// The start of the line that is added to a script's standard error.
-pub const REMARK: &str = "kubelore: ";
+use self::found::Found;
+use self::handover::{Handover, without_notes};
+pub use self::helper::serve as mark_for_a_script;
+use self::marks::Origin;
+pub use self::review::REMARK;
+use crate::host::helper::Job;
+use crate::host::process::Output;
+use crate::spec::script::Source;
 
 /// How a step says that its script ends.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Expected {
     #[default]
     Success,
@@ -36,148 +40,74 @@ pub enum Expected {
     Failure,
 }
 
+/// What a step tells about the program that it runs.
+pub struct Setting<'a> {
+    pub folder: &'a Path,
+    /// The names in its `env`.
+    pub env: Vec<String>,
+    pub expected: Expected,
+    pub may_trace: bool,
+    /// Where the notes get their folder.
+    pub parent: &'a Path,
+}
+
 /// One run of a shell's program.
 pub struct Marked {
     /// What the shell is to run.
     pub text: String,
-    sites: Vec<Site>,
-    expected: Expected,
+    /// Where that goes, if a command hands it on.
+    pub source: Option<Source>,
+    is_in_container: bool,
     dir: TempDir,
 }
 
 impl Marked {
-    /// It runs in `folder` with the variables `env`, and keeps its notes in a folder under `parent`.
-    pub fn new(
-        written: &str,
-        folder: &Path,
-        env: &[&str],
-        expected: Expected,
-        parent: &Path,
-    ) -> Result<Self> {
-        let (text, marks::Found { sites, files, .. }) = marks::mark(written, folder, env, expected)
-            .map_err(|error| anyhow!("cannot read the script: {}", error.message))?;
-        let write = || -> std::io::Result<TempDir> {
-            let dir = TempDir::with_prefix_in("script-", parent)?;
-            std::fs::write(dir.path().join("marks.sh"), include_str!("marks.sh"))?;
-            for (index, file) in files.iter().enumerate() {
-                std::fs::write(dir.path().join(format!("{index}.sh")), &file.marked)?;
-                std::fs::write(dir.path().join(format!("{index}.sh.written")), &file.written)?;
-            }
-            Ok(dir)
-        };
-        let dir = write().with_context(|| format!("cannot write in {}", parent.display()))?;
-        Ok(Self { text, sites, expected, dir })
+    pub fn of_script(text: &str, setting: Setting) -> Result<Self> {
+        Self::new(text, Origin::Shell, None, setting)
     }
 
-    pub fn prepare(&self, command: Exec) -> Exec {
-        command.env("KUBELORE_SCRIPT", self.dir.path())
+    /// If this command gives a shell a text that needs marks. Refuses one whose failure could not be seen.
+    pub fn of_command(words: &[String], stdin: Option<&str>, setting: Setting) -> Result<Option<Self>> {
+        let Some(handover) = Handover::of(words) else { return Ok(None) };
+        let text: &str = match handover.source {
+            Some(Source::Argument(index)) => &words[index],
+            Some(Source::Input) => stdin.unwrap_or_default(),
+            None => "",
+        };
+        if let Some(objection) = handover.objection(words, text) {
+            bail!("this command {objection}");
+        }
+        let origin: Option<Origin> = Origin::of(handover.target, text);
+        origin.map(|origin| Self::new(text, origin, handover.source, setting)).transpose()
+    }
+
+    fn new(written: &str, origin: Origin, source: Option<Source>, setting: Setting) -> Result<Self> {
+        let Setting { folder, env, expected, may_trace, parent } = setting;
+        let unwritable = || format!("cannot write in {}", parent.display());
+        let dir = TempDir::with_prefix_in("script-", parent).with_context(unwritable)?;
+        let (path, folder) = (std::path::absolute(dir.path())?, folder.to_owned());
+        let mut found =
+            Found { dir: path, folder, env, expected, is_untraced: !may_trace, ..Found::default() };
+        let text: String = marks::mark(written, origin, None, &mut found)
+            .map_err(|error| anyhow!("cannot read the script: {}", error.message))?;
+        let helper: [String; 2] = Job::Mark(found.dir.clone()).words()?;
+        std::fs::write(found.dir.join(marks::FILE), marks::functions(&found, &helper))
+            .with_context(unwritable)?;
+        found.save().with_context(unwritable)?;
+        Ok(Self { text, source, is_in_container: origin == Origin::Container, dir })
     }
 
     /// A script that has passed over a failure gets that failure's code, and a line that names it.
     ///
     /// `is_cut_off` tells kubectl's words for a server that it cannot reach.
-    pub fn review(&self, mut output: Output, is_cut_off: impl Fn(&str) -> bool) -> Output {
-        // A script that fails has told why, unless a `!` has ended it.
-        let is_untold = |number: usize| {
-            output.code() == Some(0) || (output.code() == Some(1) && self.sites[number].program() == "!")
-        };
-        let notes = std::fs::read_to_string(self.dir.path().join("codes")).unwrap_or_default();
-        let failures = notes::failures(&notes, &self.sites);
-        let has_heard: bool = failures.iter().any(|(number, _)| self.sites[*number].asks_about_job());
-        let mut untold = failures.iter().copied().filter(|(number, _)| is_untold(*number));
-        let found = untold
-            .find_map(|(number, code)| Some((code, self.remark(number, code, has_heard, &is_cut_off)?)));
-        if self.expected != Expected::Success && (output.failed() || found.is_some()) {
-            self.show_cause(&mut output.stderr, &failures);
+    pub fn review(&self, mut output: Output, is_cut_off: impl Fn(&str) -> bool) -> Result<Output> {
+        let (found, _lock) = Found::open(self.dir.path())?;
+        let mut notes: String = std::fs::read_to_string(found.dir.join("codes")).unwrap_or_default();
+        if self.is_in_container {
+            let own: Vec<u8>;
+            (own, notes) = without_notes(output.stderr.as_bytes());
+            output.stderr = String::from_utf8(own)?;
         }
-        if let Some((code, remark)) = found {
-            add_line(&mut output.stderr, &remark);
-            output.status = Status::Ended(ExitStatus::from_raw(code << 8));
-        }
-        output
+        Ok(found.review(output, &notes, is_cut_off))
     }
-
-    /// The step judges a failure by `stderr`. So that loses the errors which the script waives, and gets the mistakes which it hides.
-    fn show_cause(&self, stderr: &mut String, failures: &[(usize, i32)]) {
-        let (waived, counted): (Vec<usize>, Vec<usize>) =
-            failures.iter().map(|(number, _)| *number).partition(|it| self.sites[*it].is_waived(&self.sites));
-        for said in waived.into_iter().map(|it| self.said(it)).filter(|_| self.expected == Expected::Failure)
-        {
-            if !said.trim().is_empty() && !counted.iter().any(|it| self.said(*it).contains(&said)) {
-                *stderr = stderr.replace(&said, "");
-            }
-        }
-        for number in counted {
-            let said: String = self.said(number);
-            if let Some(line) = mistake(&self.sites[number], &said).filter(|it| !stderr.contains(it)) {
-                add_line(stderr, line);
-            }
-        }
-    }
-
-    /// The errors of a command that has failed, if they were kept.
-    fn said(&self, number: usize) -> String {
-        std::fs::read_to_string(self.dir.path().join(format!("stderr-{number}"))).unwrap_or_default()
-    }
-
-    fn remark(
-        &self,
-        number: usize,
-        code: i32,
-        has_heard: bool,
-        is_cut_off: impl Fn(&str) -> bool,
-    ) -> Option<String> {
-        let site: &Site = &self.sites[number];
-        let place: &str = &site.place;
-        let subject = match site.program() {
-            "" => format!("{REMARK}the assignment in {place}"),
-            "trap" => format!("{REMARK}before the `trap` of {place}, the script"),
-            program => format!("{REMARK}`{program}` in {place}"),
-        };
-        let said: String = if site.is_waived(&self.sites) && site.context.how != Use::Asked {
-            String::new()
-        } else {
-            self.said(number)
-        };
-        let is_sought = site.refusals.iter().any(|words| said.to_lowercase().contains(words));
-        if !is_sought && !site.allows(code, &self.sites, has_heard) {
-            match site.program() {
-                "!" => return Some(format!("{REMARK}the command after the `!` in {place} succeeded")),
-                LOOP => {
-                    return Some(format!(
-                        "{REMARK}the loop in {place} ran out of rounds; if it may, write `done || true`"
-                    ));
-                }
-                UNREAD => {
-                    return Some(format!(
-                        "{REMARK}cannot judge the file that {place} sources; give its path from the scenario's folder"
-                    ));
-                }
-                _ => {}
-            }
-            let advice = match (code, site.context.how) {
-                (126 | 127, _) => "; `command -v NAME` asks whether there is a program",
-                (_, Use::Needed) => "; if it may fail, write `{ COMMAND || true; }` or `if`",
-                _ => ", which is an error and no answer",
-            };
-            return Some(format!("{subject} exited with {code}{advice}"));
-        }
-        let complaint = mistake(site, &said).or_else(|| said.lines().find(|line| is_cut_off(line)))?;
-        Some(format!("{complaint}\n{subject} never got to its job: {complaint}"))
-    }
-}
-
-/// The line among its errors which says that it never got to its job.
-fn mistake<'a>(site: &Site, said: &'a str) -> Option<&'a str> {
-    let arguments = Arguments(site.words.rsplit(|word| word.ends_with("kubectl")).next()?.to_vec());
-    usage::unnamed_complaint(arguments.verb().unwrap_or_default(), said, &[]).or_else(|| {
-        let is_kubectl =
-            site.words.iter().any(|word| word.ends_with("kubectl")) || site.program().starts_with('$');
-        usage::unnamed_error(&arguments, said, &[]).filter(|_| is_kubectl)
-    })
-}
-
-fn add_line(text: &mut String, line: &str) {
-    let gap = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-    text.extend([gap, line, "\n"]);
 }

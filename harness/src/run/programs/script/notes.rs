@@ -1,43 +1,141 @@
-//! Reads what the marks have noted: a line for each command that has ended, and for each turn of a loop.
+//! Reads what the marks have noted: a line for each command that has ended, each turn of a loop and each job.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 
-use super::sites::Site;
+use super::sites::{Kind, Loop, Question, Site, gives_answer, is_endless, is_within};
 
-/// What follows may be tried again.
+/// The start of a loop that waits.
 pub const TRY: &str = "try";
-/// What failed since the loop's last note was only an early try.
+/// The start of each of its rounds.
 pub const AGAIN: &str = "again";
-pub const BREAK: &str = "break";
-/// Its counter or its time has ended it. This is read as any other code of a failure.
-pub const GIVE_UP: &str = "1";
-/// The end of a loop that only `break` ends well.
+/// Its body leaves it with success.
+pub const LEAVE: &str = "leave";
+/// Its condition or its items have ended it.
 pub const END: &str = "end";
+/// Before the number of the branch that a `case` takes. 0 comes first, and stands for none.
+pub const BRANCH: &str = "=";
 
-/// The number and the code of each failure that counts, in their order.
-pub fn failures(notes: &str, sites: &[Site]) -> Vec<(usize, i32)> {
-    let mut failures: Vec<Option<(usize, i32)>> = Vec::new();
-    let (mut tries, mut left) = (HashMap::new(), HashSet::new());
-    for (number, note) in notes.lines().filter_map(|line| line.split_once(' ')) {
-        let Some(number) = number.parse().ok().filter(|it: &usize| *it < sites.len()) else { continue };
-        match note {
-            TRY | AGAIN => {
-                let since = tries.insert(number, failures.len()).filter(|_| note == AGAIN);
-                // A background job, or the other end of a pipe, may have failed meanwhile.
-                let is_own = |failed: usize| {
-                    (number..sites[number].end).contains(&failed) || sites[failed].function.is_some()
-                };
-                for failure in failures.iter_mut().skip(since.unwrap_or(usize::MAX)) {
-                    failure.take_if(|(failed, _)| is_own(*failed));
-                }
-                left.remove(&number);
-            }
-            BREAK => _ = left.insert(number),
-            END => failures.push((!left.remove(&number)).then_some((number, 1))),
-            code => failures.push(code.parse().ok().filter(|code| *code != 0).map(|code| (number, code))),
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Failure {
+    Code(i32),
+    /// A job for which the script neither waits, nor kills it.
+    Forgotten,
+    /// One that it kills before its answer.
+    Killed,
+}
+
+impl Failure {
+    pub fn code(self) -> i32 {
+        if let Self::Code(code) = self { code } else { 1 }
+    }
+}
+
+/// One run of a loop that waits.
+#[derive(Default)]
+struct Run {
+    /// How many failures there were when this round began.
+    since: usize,
+    /// The site and the answer of each look, by round.
+    rounds: Vec<Vec<(usize, i32)>>,
+    last: Option<Question>,
+}
+
+impl Run {
+    /// A loop that has got what it waits for ends because one of its looks has a new answer.
+    fn gave_up(&self, Loop { has_items, has_exits, .. }: Loop, is_left: bool) -> bool {
+        let is_at_limit: bool = self.last == Some(Question::Limit);
+        match self.rounds.iter().filter(|looks| !looks.is_empty()).collect::<Vec<_>>()[..] {
+            _ if !is_left && has_exits && (has_items || is_at_limit) => true,
+            [] => false,
+            [_] => is_at_limit,
+            [.., before, last] => is_at_limit || before.iter().zip(last).all(|(then, now)| then == now),
         }
     }
-    failures.into_iter().flatten().unique().collect()
+
+    fn hear(&mut self, number: usize, question: Question, answer: i32, replaces: bool) {
+        self.last = Some(question);
+        if let Some(looks) = self.rounds.last_mut().filter(|_| question == Question::Look) {
+            looks.pop_if(|(last, _)| replaces && *last == number);
+            looks.push((number, answer));
+        }
+    }
+}
+
+/// Each failure that may count, with the number of its site, in their order.
+pub fn failures(notes: &str, sites: &[Site]) -> Vec<(usize, Failure)> {
+    let mut failures: Vec<Option<(usize, Failure)>> = Vec::new();
+    let (mut runs, mut running): (HashMap<usize, Run>, BTreeMap<usize, usize>) = Default::default();
+    for (number, note) in notes.lines().filter_map(|line| line.split_once(' ')) {
+        let Some(number) = number.parse().ok().filter(|it: &usize| *it < sites.len()) else { continue };
+        let code: Option<i32> = note.parse().ok();
+        failures.push(code.filter(|code| *code != 0).map(|code| (number, Failure::Code(code))));
+        match (&sites[number].kind, note) {
+            (Kind::Loop(_), TRY) => _ = runs.insert(number, Run { since: failures.len(), ..Run::default() }),
+            (Kind::Loop(shape), AGAIN) => {
+                let Some(run) = runs.get_mut(&number) else { continue };
+                for failure in failures[run.since..].iter_mut().filter(|_| shape.retries) {
+                    failure.take_if(|(failed, _)| was_early(*failed, number, sites));
+                }
+                run.since = failures.len();
+                run.rounds.push(Vec::new());
+            }
+            (Kind::Loop(shape), LEAVE | END) => {
+                let gave_up: bool =
+                    runs.remove(&number).is_some_and(|run| run.gave_up(*shape, note == LEAVE));
+                failures.push(gave_up.then_some((number, Failure::Code(1))));
+            }
+            (Kind::Job, "start") => *running.entry(number).or_default() += 1,
+            (Kind::Job, _) => {
+                running.entry(number).and_modify(|count| *count = count.saturating_sub(1));
+                failures.push(
+                    (note == "killed" && is_awaited(number, sites)).then_some((number, Failure::Killed)),
+                );
+            }
+            (Kind::Command(Some(question)), _) => {
+                let branch: Option<i32> = note.strip_prefix(BRANCH).and_then(|it| it.parse().ok());
+                // A job runs beside the loops that it is not part of.
+                let is_beside = |outer: usize| sites[outer].context.is_job != sites[number].context.is_job;
+                for (_, run) in runs.iter_mut().filter(|(outer, _)| !is_beside(**outer)) {
+                    run.hear(number, *question, code.or(branch).unwrap_or_default(), branch > Some(0));
+                }
+            }
+            _ => {}
+        }
+    }
+    let may_stay = |job: usize| {
+        parts(job, sites).any(|it| is_endless(&it.words))
+            || parts(job, sites).all(|it| it.program() == "sleep")
+    };
+    let forgotten = running.into_iter().filter(|(job, count)| *count > 0 && !may_stay(*job));
+    failures
+        .into_iter()
+        .flatten()
+        .chain(forgotten.map(|(job, _)| (job, Failure::Forgotten)))
+        .unique()
+        .collect()
+}
+
+/// Whether a failure in an earlier round of a loop was part of its looking. A job may have failed meanwhile.
+fn was_early(failed: usize, outer: usize, sites: &[Site]) -> bool {
+    let site: &Site = &sites[failed];
+    let is_looking: bool = site.context.is_value
+        || site.parent.is_some()
+        || matches!(site.kind, Kind::Command(Some(_)) | Kind::Loop(_));
+    let is_called: bool = site.function.is_some() && site.function != sites[outer].function;
+    is_called || (is_looking && is_within(failed, outer, sites))
+}
+
+/// Whether a job would end by itself, with an answer.
+fn is_awaited(job: usize, sites: &[Site]) -> bool {
+    parts(job, sites).any(|it| gives_answer(&it.words))
+        && !parts(job, sites).any(|it| matches!(it.kind, Kind::Loop(_)) || is_endless(&it.words))
+}
+
+/// The sites in a job, and in the functions that it calls.
+fn parts(job: usize, sites: &[Site]) -> impl Iterator<Item = &Site> {
+    let own: &[Site] = &sites[job + 1..sites[job].end];
+    let is_called = |site: &&Site| own.iter().any(|call| site.function.as_deref() == Some(call.program()));
+    own.iter().chain(sites.iter().filter(is_called))
 }

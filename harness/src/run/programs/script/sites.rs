@@ -1,5 +1,7 @@
 //! A command's place in its script, and the exit codes that it may have there.
 
+use serde::{Deserialize, Serialize};
+
 use crate::spec::script::program_name;
 
 /// 128 and SIGPIPE: its reader had read enough.
@@ -8,7 +10,7 @@ const BROKEN_PIPE: i32 = 141;
 const CALLS: usize = 3;
 
 /// What the script does with an exit code.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub enum Use {
     /// Nothing, so it counts on success.
     #[default]
@@ -19,7 +21,7 @@ pub enum Use {
     Waived,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Context {
     pub how: Use,
     /// It runs in a subshell whose own code the shell drops.
@@ -28,8 +30,6 @@ pub struct Context {
     pub is_value: bool,
     /// It is part of a job that was started with `&`.
     pub is_job: bool,
-    /// A `wait` may ask about that job alone.
-    pub is_named: bool,
     /// Its reader may stop before the end.
     pub may_be_cut_short: bool,
 }
@@ -45,15 +45,45 @@ impl Context {
     }
 }
 
-/// The program of a site that is a waiting loop.
-pub const LOOP: &str = "done";
-/// That of one which is a sourced file without a marked copy.
-pub const UNREAD: &str = "<source>";
+/// What a condition asks about.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Question {
+    /// Something outside the script, for which a loop may wait.
+    Look,
+    /// A variable that only ever holds constants.
+    Flag,
+    /// Anything else, such as a counter or the time.
+    Limit,
+}
 
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Kind {
+    Command(Option<Question>),
+    Negation,
+    /// The script's code at the moment when this trap runs.
+    Trap,
+    Job,
+    Loop(Loop),
+    /// What has no marks, with the reason and the advice.
+    Unjudged(String),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Loop {
+    /// It ends by itself when its items or its lines do.
+    pub has_items: bool,
+    /// Its body can leave it with success.
+    pub has_exits: bool,
+    /// Each round tries the same again.
+    pub retries: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Site {
-    /// Its line, and its file if that is a sourced one.
+    pub kind: Kind,
+    /// Its line, and its text if that is not the script's own.
     pub place: String,
-    /// For a loop, the number of the first site after it.
+    /// For a loop or a job, the number of the first site after it.
     pub end: usize,
     /// It may fail in any of these words, which a grep looks for in its errors.
     pub refusals: Vec<String>,
@@ -61,6 +91,8 @@ pub struct Site {
     pub context: Context,
     /// The one whose body it is in.
     pub function: Option<String>,
+    /// The command that has handed its text to a shell.
+    pub parent: Option<usize>,
 }
 
 impl Site {
@@ -69,47 +101,40 @@ impl Site {
         self.words.first().map_or("", |word| program_name(word))
     }
 
-    /// `all` are those of its script. `has_heard` says that a `wait` which asks about a job was told of a failure.
-    pub fn allows(&self, code: i32, all: &[Self], has_heard: bool) -> bool {
+    /// `all` are those of its script.
+    pub fn allows(&self, code: i32, all: &[Self]) -> bool {
         let (Context { how, is_value, may_be_cut_short, .. }, program) = (self.context, self.program());
-        let has = |word: &str| self.words.iter().any(|own| own == word);
         let looks_for_program =
-            ["type", "hash", "which"].contains(&program) || (program == "command" && has("-v"));
-        // These say "no" with 1, and report an error with more.
-        let is_test = is_grep(program)
-            || ["test", "[", "[[", "((", "diff", "cmp", "expr", "pgrep"].contains(&program)
-            || (program == "kubectl" && (has("can-i") || has("diff")));
+            ["type", "hash", "which"].contains(&program) || (program == "command" && self.has("-v"));
         match code {
             0 | BROKEN_PIPE => true,
             _ if looks_for_program => how > Use::Needed || is_value,
             126 | 127 if program != "wait" => false,
             _ if self.is_waived(all) => true,
-            _ if [LOOP, UNREAD].contains(&program) => false,
+            _ if matches!(self.kind, Kind::Loop(_) | Kind::Unjudged(_)) => false,
             // SIGINT, SIGKILL and SIGTERM.
             130 | 137 | 143 if self.inherits(all, |context| context.is_job, CALLS) => true,
-            _ if self.context.is_named && has_heard => true,
-            _ if is_test => code == 1 && (how == Use::Asked || is_value),
+            _ if self.is_test() => code == 1 && (how == Use::Asked || is_value),
             // jq has these for a false result and for none.
             _ if how == Use::Asked => program != "jq" || code == 1 || code == 4,
-            124 if program == "timeout" => may_be_cut_short && self.is_endless(),
+            124 if program == "timeout" => may_be_cut_short && is_endless(&self.words),
             _ => may_be_cut_short && (program, code) == ("curl", 23),
         }
     }
 
-    /// Whether it follows something until it is stopped. Elsewhere `-f` names a file, and `-w` waits for an end.
-    fn is_endless(&self) -> bool {
-        let has = |any: &[&str]| self.words.iter().any(|own| any.contains(&own.trim_end_matches("=true")));
-        (has(&["logs", "tail"]) && has(&["-f", "-F", "--follow"]))
-            || (has(&["get", "events"]) && has(&["-w", "-Aw", "--watch", "--watch-only"]))
-            || has(&["port-forward", "proxy"])
+    /// These say "no" with 1, and report an error with more.
+    pub fn is_test(&self) -> bool {
+        is_grep(self.program())
+            || ["test", "[", "[[", "((", "diff", "cmp", "expr", "pgrep"].contains(&self.program())
+            || (self.program() == "kubectl" && (self.has("can-i") || self.has("diff")))
+    }
+
+    fn has(&self, word: &str) -> bool {
+        self.words.iter().any(|own| own == word)
     }
 
     pub fn is_waived(&self, all: &[Self]) -> bool {
         self.inherits(all, |context| context.how == Use::Waived, CALLS)
-    }
-
-    pub fn asks_about_job(&self) -> bool {
-        self.program() == "wait" && self.words.len() == 2 && self.context.how > Use::Needed
     }
 
     /// Whether this holds of its own context, or of that of each call of its function.
@@ -118,6 +143,28 @@ impl Site {
         holds(&self.context)
             || (depth > 0 && calls.peek().is_some() && calls.all(|call| call.inherits(all, holds, depth - 1)))
     }
+}
+
+/// Whether the site `number` is in the loop or the job `outer`, or in a text that this hands to a shell.
+pub fn is_within(number: usize, outer: usize, all: &[Site]) -> bool {
+    std::iter::successors(Some(number), |it| all[*it].parent).any(|it| (outer..all[outer].end).contains(&it))
+}
+
+/// Whether a command follows something until it is stopped. Elsewhere `-f` names a file, and `-w` waits for an end.
+pub fn is_endless(words: &[String]) -> bool {
+    let has = |any: &[&str]| words.iter().any(|own| any.contains(&own.trim_end_matches("=true")));
+    (has(&["logs", "tail"]) && has(&["-f", "-F", "--follow"]))
+        || (has(&["get", "events"]) && has(&["-w", "-Aw", "--watch", "--watch-only"]))
+        || has(&["port-forward", "proxy"])
+}
+
+/// Whether it is a kubectl or a helm that ends by itself, with an answer. What runs in a container may have no end.
+pub fn gives_answer(words: &[String]) -> bool {
+    words.iter().any(|word| is_client(word)) && !is_endless(words) && !words.iter().any(|word| word == "--")
+}
+
+pub fn is_client(word: &str) -> bool {
+    ["kubectl", "helm"].contains(&program_name(word))
 }
 
 pub fn is_grep(program: &str) -> bool {

@@ -4,13 +4,17 @@ use std::os::unix::fs::PermissionsExt;
 use std::time::Duration;
 
 use super::*;
+use crate::host::process::Exec;
 use crate::host::program::Program;
+use crate::run::programs::usage;
 
 const KUBECTL: &str = r#"#!/bin/sh
 case "$*" in
+  exec\ web*--\ * | run\ web*--\ *) while [ "$1" != -- ]; do shift; done; shift; exec env -i PATH="$PATH" "$@" ;;
   *missing*) echo 'Error from server (NotFound): pods "missing" not found' >&2; exit 1 ;;
   *--typo*) echo 'error: unknown flag: --typo' >&2; exit 1 ;;
   *odd*) echo 'error: no template given' >&2; exit 1 ;;
+  wait*) exec sleep 600 ;;
   *variable*) echo "$A" ;;
   *away*) echo 'Unable to connect to the server' >&2; exit 1 ;;
   *can-i*) echo no; exit 1 ;;
@@ -139,6 +143,50 @@ const FALSE: &[&str] = &[
     "n=0; while [ $n -lt 2 ] && ! kubectl get missing; do n=$((n+1)); done",
     "alias k=kubectl\n! k get --typo",
     "alias k='kubectl get'\nif k odd 2>/dev/null; then exit 1; fi",
+    // Texts that are known only once the script runs.
+    "echo 'kubectl get missing | cat' | sh",
+    "echo 'kubectl get missing | cat' >made; sh <made",
+    "text='kubectl get missing | cat'; sh -c \"$text\"",
+    "text='kubectl get missing | cat'; eval $text",
+    "try() { \"$@\"; }; try timeout -s KILL 60 sh -c 'kubectl get missing | cat'",
+    "echo missing | xargs -I % sh -c 'kubectl get % | cat'",
+    "env -i PATH=\"$PATH\" sh -c 'sh -c \"kubectl get missing | cat\"'",
+    "shell=sh; $shell -c 'kubectl get missing | cat'",
+    r"test -z `kubectl get missing \$a`",
+    "(trap 'exit 0' EXIT; kubectl get missing)",
+    // Containers.
+    "kubectl exec web -- sh -c 'test -f none; echo'",
+    "kubectl exec web -- sh -c 'false | cat' 2>/dev/null",
+    "kubectl exec web -- sh -c '{ test -z \"$(false)\"; } 2>/dev/null'",
+    "kubectl exec web -- sh -c 'for n in 1 2; do test -f none && break; done; echo'",
+    "kubectl exec web -- sh -c 'false & wait'",
+    "kubectl exec web -- sh -c 'sh -c \"false; true\"'",
+    "k() { kubectl \"$@\"; }; k exec web -- sh -c 'false; true'",
+    "inside() { timeout 60 kubectl exec web -- \"$@\"; }; inside sh -c 'false; true'",
+    "kubectl exec web -i -- sh <<EOF\nfalse\ntrue\nEOF",
+    "echo true | kubectl exec web -- sh",
+    "kubectl run web -i --restart=Never -- sh -c 'false; true'",
+    "kubectl run web -i -- true",
+    // Jobs.
+    "kubectl wait &",
+    "(sleep 600; false) &",
+    "kubectl wait &\njob=$!\ntrap 'kill $job' EXIT",
+    "k() { kubectl \"$@\"; }; k wait & kill $!",
+    "kubectl port-forward missing & job=$!; while kill -0 $job; do sleep 0.01; done; kill $job || true",
+    "kubectl get --typo 2>/dev/null & ! wait $!",
+    // Loops.
+    "n=; while [ \"$n\" -lt 2 ]; do n=$((n+1)); exit 1; done",
+    "for n in 1 2; do echo try $n; kubectl get missing && break; done",
+    "for n in missing missing-too; do kubectl get $n && break; done",
+    "for n in 1 2; do kubectl get missing && break; case $n in 2) break;; esac; done",
+    "n=0; until [ \"$(kubectl get web)\" = gone -o $n -ge 2 ]; do n=$((n+1)); done",
+    "end=no; n=0; until [ $end = yes ]; do kubectl get missing && end=yes; n=$((n+1)); [ $n = 2 ] && end=yes; done",
+    "now() { date +%s; }; while :; do kubectl get missing && break; [ $(now) -gt 1 ] && break; done",
+    "late() { [ $n -ge 2 ]; }; n=0; until kubectl get missing; do n=$((n+1)); late && break; done",
+    "n=0; until kubectl get missing; do n=$((n+1)); if [ $n = 2 ]; then kubectl get web || echo; break; fi; done",
+    "pass() { exit 0; }; for _ in 1 2; do kubectl get missing && pass; done",
+    "for _ in 1 2; do for n in a b; do kubectl get missing && break 2; done; done",
+    "kubectl get web | while read -r line; do [ $line = gone ] && break; done",
 ];
 
 /// Each with what it prints.
@@ -178,12 +226,34 @@ const TRUE: &[(&str, &str)] = &[
     ("V=0\n[ \"$V\" = 1 ] && echo verbose\n[ -n \"${DEBUG_IT:-}\" ] && set -x\necho a", "a"),
     ("kubectl get missing 2>&1 | grep -q NotFound", ""),
     ("if A=b kubectl get variable; then echo \"${A-}\" >/dev/null; fi", "b"),
-    (". ./lib.sh; absent missing", "absent"),
+    (". ./lib.sh; absent missing; kubectl get missing && die; echo a", "absent\na"),
     ("echo a=b >made; . ./made; echo $a", "b"),
     ("retry() { until \"$@\"; do :; done; }; up() { kubectl get late | grep -q ready; }; retry up", ""),
     ("up() { for _ in 1 2; do kubectl get missing && return; done; return 1; }; up || echo no", "no"),
     ("for _ in 1 2; do kubectl get missing && break; done || true", ""),
-    ("for n in a b; do [ $n = c ] && break; echo $n; done", "a\nb"),
+    ("bad=no; for n in a b; do [ $n = c ] && { bad=$n; break; }; done; echo $bad", "no"),
+    ("for n in a b; do kubectl get $n || exit; done", "ready\nready"),
+    ("for n in 1 2; do if kubectl get missing; then exit 1; fi; sleep 0; done", ""),
+    ("for _ in 1 2; do for n in missing late; do kubectl get $n && break 2; done; done", "ready"),
+    ("a=; n=0; while [ \"$a\" != ready -a $n -lt 3 ]; do a=$(kubectl get late || :); n=$((n+1)); done", ""),
+    ("ok=false; until $ok; do if kubectl get late; then ok=true; fi; done", "ready"),
+    ("for _ in 1 2 3; do case $(kubectl get late || :) in ready) break;; *) sleep 0;; esac; done", ""),
+    ("try() { until eval \"$1\"; do :; done; }; try 'kubectl get late | grep -q ready'", ""),
+    ("timeout 60 sh -c 'until kubectl get late | grep -q ready; do :; done'", ""),
+    ("printf 'echo a | cat\\necho b' | sh; echo c | xargs -I{} sh -c 'echo {} | cat'", "a\nb\nc"),
+    ("kubectl exec web -- sh -c 'echo a | cat; echo ${UNSET}b >&2; ! false' 2>&1 | sort", "a\nb"),
+    ("kubectl exec web -- sh -c 'false; echo a' || true", "a"),
+    ("! kubectl exec web -- sh -c 'cd /; test -f none'", ""),
+    ("a=$(kubectl exec web -- sh -c 'sleep 600 >/dev/null 2>&1 & echo $!'); kill $a", ""),
+    ("a=$(kubectl exec web -- sh -c 'f() { sh -c : ; }; f; echo a'); echo $a", "a"),
+    ("kubectl run web --attach --restart=Never -- sh -c 'sleep 0; echo a | grep a && echo b'", "a\nb"),
+    ("kubectl logs -f endless >/dev/null & sleep 600 &", ""),
+    ("kubectl wait || true &", ""),
+    ("while :; do kubectl get web; sleep 1; done >/dev/null & (kubectl get web & wait); kill $!", "ready"),
+    (
+        "for n in a b; do kubectl get $n & all=\"${all-} $!\"; done; for job in $all; do wait $job; done",
+        "ready\nready",
+    ),
     ("n=0; while [ $n -lt 3 ]; do kubectl get late && break; n=$((n + 1)); done", "ready"),
     ("kubectl get missing & wait $! || echo failed", "failed"),
     ("end() { echo end; exit 0; }; trap end EXIT INT TERM; echo a", "a\nend"),
@@ -214,6 +284,9 @@ const FALSE_IN_BASH: &[&str] = &[
     "n=0; while [ $n -lt 2 ]; do kubectl get missing && break; let n=n+1; done",
     "n=0; while ((n < 2)); do kubectl get missing && break; ((n = 1 + n)); done",
     "[[ -z $(kubectl get missing) ]]",
+    "trap 'exit 0' ERR; kubectl get missing",
+    "a=; n=0; while [[ $a != gone && $n -lt 2 ]]; do a=$(kubectl get web); ((++n)); done",
+    "source <(echo 'kubectl get missing | cat')",
     "pods=($(kubectl get missing) \"$(true)\")",
     "f() { local a=$(kubectl get missing); }; f",
     "grep -v bad <<< \"$(kubectl get missing)\"",
@@ -225,6 +298,7 @@ const TRUE_IN_BASH: &[(&str, &str)] = &[
     ("function f { echo a; }; f >file; echo $(<file); diff <(f) file; ((1 < 2))", "a"),
     ("shopt -s expand_aliases; alias k='kubectl get'\n! k missing; if k web; then :; fi", "ready"),
     ("echo 'echo a' | bash --norc", "a"),
+    ("a=; n=0; while [[ $a != ready && $n -lt 3 ]]; do a=$(kubectl get late || :); ((++n)); done", ""),
     ("kubectl get missing | cat; echo ${PIPESTATUS[0]}", "1"),
 ];
 
@@ -244,15 +318,18 @@ async fn run_for(expected: Expected, shell: &[&str], script: &str) -> Output {
     // Linux refuses to run a file that a child of another thread still has open for writing.
     Exec::new("sh").args(["-c", r#"printf %s "$0" >"$1""#, KUBECTL]).arg(&kubectl).run().await.unwrap();
     std::fs::set_permissions(kubectl, PermissionsExt::from_mode(0o700)).unwrap();
-    let library = "absent() { ! kubectl get $1; echo absent; }\nown() { echo \"$BASH_SOURCE\"; }\n";
+    let library =
+        "absent() { ! kubectl get $1; echo absent; }\ndie() { exit 1; }\nown() { echo \"$BASH_SOURCE\"; }\n";
     std::fs::write(dir.path().join("lib.sh"), library).unwrap();
-    let marked = Marked::new(script, dir.path(), &["GIVEN"], expected, dir.path())
-        .unwrap_or_else(|error| panic!("{script}: {error}"));
+    let (folder, env) = (dir.path(), vec!["GIVEN".into()]);
+    let marked =
+        Marked::of_script(script, Setting { folder, env, expected, may_trace: true, parent: folder })
+            .unwrap_or_else(|error| panic!("{script}: {error}"));
     let path = format!("{}:{}", dir.path().display(), std::env::var("PATH").unwrap());
     let command = Exec::new(shell[0]).args(&shell[1..]).args(["-c", &marked.text]);
-    let command = marked.prepare(command.dir(dir.path()).env("PATH", path));
+    let command = command.dir(dir.path()).env("PATH", path);
     let (output, _) = Program::start(&command, None).unwrap().finish(Duration::from_mins(5)).await.unwrap();
-    marked.review(output, |line| line.starts_with("Unable"))
+    marked.review(output, |line| line.starts_with("Unable")).unwrap()
 }
 
 #[tokio::test]
@@ -303,6 +380,8 @@ async fn an_expected_failure_is_told_by_its_cause() {
             ("kubectl get missing || true; kubectl get away", "NotFound", false),
             ("kubectl get --typo 2>/dev/null || true; false", "unknown flag", false),
             ("kubectl get missing || true; kubectl get missing", "NotFound", true),
+            ("cat none || true; false", "none", false),
+            ("echo | grep --typo 2>/dev/null", usage::NO_ANSWER, true),
         ] {
             let output = run_for(Expected::Failure, &shell, script).await;
             assert!(output.failed(), "{shell:?} {script}");
@@ -320,9 +399,10 @@ fn no_text_makes_marking_panic_or_moves_a_line() {
     for _ in 0..20_000 {
         let piece = |_| [pieces[random.usize(..pieces.len())], if random.bool() { " " } else { "" }].concat();
         let text: String = (0..6).map(piece).collect();
-        if let Ok((marked, _)) = marks::mark(&text, Path::new("/"), &[], Expected::Failure) {
+        let mut found = Found { expected: Expected::Failure, ..Found::default() };
+        if let Ok(marked) = marks::mark(&text, Origin::Shell, None, &mut found) {
             assert_eq!(marked.matches('\n').count(), text.matches('\n').count(), "{text:?}");
         }
     }
-    assert!(marks::mark(&"$(".repeat(100_000), Path::new("/"), &[], Expected::Success).is_err());
+    assert!(marks::mark(&"$(".repeat(100_000), Origin::Shell, None, &mut Found::default()).is_err());
 }

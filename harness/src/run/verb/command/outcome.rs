@@ -35,15 +35,6 @@ impl Call<'_> {
                     "mend it; a script for bash starts with `#!/usr/bin/env bash`",
                 ))?;
             }
-            if let Some(failure) = usage::failure_in_container(&self.invocation.arguments.0, &output.stderr)
-                .filter(|_| self.is_strict(steps) && !self.spec.is_kuttl && !reads_stderr(step, case))
-            {
-                self.fixture.judge.doubt(step.place.doubt(
-                    DoubtKind::Command,
-                    format!("the shell in the container passed over a failure: {}", self.shown(failure)),
-                    "mend it; if that command may fail, write `|| true` after it",
-                ))?;
-            }
             let policy = &mut steps.policy;
             *policy = policy.take().or_else(|| self.makes_policy(output).then(|| step.place.clone()));
             return Ok(fields);

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use super::super::found::Function;
+use super::super::questions::TESTS;
+use super::super::sites::Question;
 use super::Marker;
 use crate::spec::script::tree::{Body, Command, Statement, Tree, simple_commands};
 use crate::spec::script::unquoted;
@@ -11,7 +14,7 @@ impl Marker<'_> {
         let alone = std::slice::from_ref(statement);
         statement.pipelines.len() == 1
             && self.leaves(&statement.pipelines[0].commands[0])
-            && !simple_commands(alone).iter().any(|words| self.ends_loop(words))
+            && !simple_commands(alone).iter().any(|words| self.leaves_with_success(words))
     }
 
     /// As in `a && exit 0; echo no`, which succeeds either way.
@@ -19,7 +22,7 @@ impl Marker<'_> {
         let own = simple_commands(std::slice::from_ref(statement));
         self.loops.is_empty()
             && !later.is_empty()
-            && own.last().is_some_and(|words| self.ends_loop(words))
+            && own.last().is_some_and(|words| self.leaves_with_success(words))
             && simple_commands(later)
                 .iter()
                 .all(|it| ["echo", "printf", ":", "true"].contains(&&*self.name(it)))
@@ -40,23 +43,38 @@ impl Marker<'_> {
     }
 
     /// Of a function's body. A `return` ends the caller too only if it fails.
-    pub(super) fn leaves_caller(&self, body: &Command) -> bool {
+    fn leaves_caller(&self, body: &Command) -> bool {
         last_words(body).is_some_and(|words| match &*self.name(words) {
             "exit" | "false" => true,
             "return" => {
                 self.words(words).get(1).is_some_and(|it| it.parse::<u8>().is_ok_and(|code| code > 0))
             }
-            name => self.found.functions.get(name) == Some(&true),
+            name => self.found.functions.get(name).is_some_and(|function| function.leaves),
         })
     }
 
-    /// Whether it leaves with success.
-    pub(super) fn ends_loop(&self, words: &[Range<usize>]) -> bool {
+    pub(super) fn function_of(&self, body: &Command) -> Function {
+        let commands = body.simple_commands();
+        let sees = |words: &&[Range<usize>]| match self.words(words) {
+            all if all.first().is_some_and(|it| TESTS.contains(&&**it)) => {
+                self.found.question_of_test(&all.join(" ")) == Question::Look
+            }
+            _ => self.found.sees(&self.name(words)),
+        };
+        let exits = |words: &[Range<usize>]| self.leaves_with_success(words) && self.name(words) != "return";
+        Function {
+            leaves: self.leaves_caller(body),
+            succeeds: last_words(body).is_some_and(exits),
+            sees: commands.iter().any(sees),
+        }
+    }
+
+    pub(super) fn leaves_with_success(&self, words: &[Range<usize>]) -> bool {
         let code: Option<String> = words.get(1).map(|word| unquoted(&self.text[word.clone()]));
         match &*self.name(words) {
             "break" => true,
             "exit" | "return" => matches!(code.as_deref(), None | Some("0")),
-            _ => false,
+            name => self.found.functions.get(name).is_some_and(|function| function.succeeds),
         }
     }
 }

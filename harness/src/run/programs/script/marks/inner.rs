@@ -1,181 +1,109 @@
-//! Marks the programs that a command hands to a shell: in an argument, a here-document, a file or a trap.
+//! Commands that run a further text: another shell, `eval`, `.` and `trap`. A [helper](super::super::helper) marks it when it is known.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::super::sites::{Context, UNREAD, Use};
-use super::super::sourced::{self, Sourced};
-use super::{Marker, PRELUDE};
-use crate::spec::script::tree::{Statement, Tree};
-use crate::spec::script::{Source, program_index, shell_source, unquoted};
+use super::super::found::Found;
+use super::super::handover::{Handover, is_told_by_its_code};
+use super::super::sites::{Context, Kind};
+use super::{Marker, Origin, mark};
+use crate::spec::script::Source;
 
-/// The characters from which the outer shell takes a backslash away.
-const IN_QUOTES: [char; 4] = ['\\', '$', '`', '"'];
-const IN_DOCUMENT: [char; 3] = ['\\', '$', '`'];
+const HELPER: &str = r#"env "$_kubelore_order" "$_kubelore_self" run"#;
 
 impl Marker<'_> {
-    /// That of the command at `start`, if it has one.
+    /// That of the command `number` at `start`, if it has one. Says whether it has.
     pub(super) fn inner_program(
         &mut self,
-        tree: &Tree,
+        number: usize,
         start: usize,
         ranges: &[Range<usize>],
         context: Context,
-    ) {
+    ) -> bool {
         let (words, name) = (self.words(ranges), self.name(ranges));
-        let filled: Vec<Range<usize>> = self.substitutions(tree, start);
-        // The code of an inner program is that of this command, and is judged here.
-        let inner =
-            Context { is_unseen: name != "eval" || context.is_unseen, ..context.at_least(Use::Asked) };
-        match (shell_source(&words), ranges, tree.documents.get(&start)) {
-            // Some versions of xargs have no room for marks.
-            (Some(Source::Argument(index)), ..) => {
-                let is_marked: bool =
-                    name != "xargs" && self.quoted(ranges[index].clone(), &filled, PRELUDE, inner);
-                if !is_marked {
-                    self.insert(ranges[index].start, r"set\ -eu\;\ ");
-                }
-            }
-            (Some(Source::Input), _, Some((range, is_literal))) if !range.is_empty() => {
-                let is_marked: bool = match is_literal {
-                    true => self.program(range.clone(), PRELUDE, inner).is_ok(),
-                    false => self.filled_in(range.clone(), &filled, &IN_DOCUMENT, PRELUDE, inner),
+        let is_own: bool = self.found.functions.contains_key(&name) || self.found.aliases.contains_key(&name);
+        let is_sent: bool = !is_own
+            && !["echo", "printf"].contains(&&*name)
+            && !words.first().is_some_and(|it| it.starts_with('$'));
+        let handover: Option<Handover> = Handover::of(&words).filter(|_| is_sent);
+        match (&*name, ranges) {
+            ("trap", _) => self.trap(ranges, &words),
+            // There is no helper.
+            _ if self.origin == Origin::Container => {
+                let text: Option<String> = match handover.and_then(|it| it.source) {
+                    Some(Source::Argument(index)) => Some(words[index].clone()),
+                    Some(Source::Input) => Some("$".into()),
+                    None => (name == "eval").then(|| words[1..].join(" ")),
                 };
-                if !is_marked {
-                    self.insert(range.start, "set -eu; ");
+                if text.is_some_and(|text| text.starts_with('$') || !is_told_by_its_code(&text)) {
+                    let reason =
+                        "has a text whose failures cannot be seen; give that to `kubectl exec` itself";
+                    let own = self.site(ranges[0].start, Kind::Unjudged(reason.into()), words, context);
+                    self.insert(start, format!("_kubelore_note '{own} 1'; "));
                 }
             }
-            // After `xargs` it runs a file, and `command -v` only looks for it.
-            (Some(Source::Input), ..) if name != "xargs" && words.get(1).is_none_or(|it| it != "-v") => {
-                let shell: usize = program_index(&words).unwrap_or_default();
-                // bash takes its long options only before the others.
-                let long = words[shell + 1..].iter().take_while(|it| it.starts_with("--") && *it != "--");
-                self.insert(ranges[shell + long.count()].end, " -eu");
+            ("eval", [_, first, ..]) => {
+                self.through_helper("eval", number, first.start..ranges[ranges.len() - 1].end)
             }
-            // Its own `exit` would replace the code with which the script has ended.
-            _ if name == "trap" && self.depth == 1 + usize::from(self.function.is_some()) => {
-                let Some(action) = action_at_exit(&words).map(|index| &ranges[index]) else { return };
-                let number = self.site(start, vec![name.clone()], Context::default());
-                self.insert(action.start, format!(r"_kubelore\ {number}\ \&\&\ :\;\ "));
+            ("." | "source", [_, path, ..]) => {
+                self.learn_definitions(&words[1]);
+                self.through_helper("source", number, path.clone());
             }
-            (_, [_, path, ..], _) if name == "." || name == "source" => self.source(path, context, inner),
-            (_, [_, _], _) if name == "cd" || name == "pushd" => {
-                let folders: Vec<PathBuf> = self.found.folders.iter().map(|it| it.join(&words[1])).collect();
-                self.found.folders.extend(folders.into_iter().rfind(|it| it.is_dir()));
+            _ => {
+                let Some(handover) = handover else { return false };
+                // BusyBox runs only programs of its own.
+                let is_applet: bool =
+                    handover.program > 0 && words[handover.program - 1].ends_with("busybox");
+                self.insert(
+                    ranges[handover.program - usize::from(is_applet)].start,
+                    format!("{HELPER} {number} "),
+                );
             }
-            (_, [_, text], _) if name == "eval" => _ = self.quoted(text.clone(), &filled, "", inner),
-            _ => {}
         }
+        true
     }
 
-    /// Where those of the command at `start` are, with what opens and closes them.
-    fn substitutions(&self, tree: &Tree, start: usize) -> Vec<Range<usize>> {
-        let whole = |list: &Vec<Statement>| {
-            let before: &str = self.text[..list.first()?.range.start].trim_end();
-            let after: &str = self.text[list.last()?.range.end..].trim_start_matches([' ', '\t', '\n', ';']);
-            let before: &str = before.strip_suffix("$(").or(before.strip_suffix('`'))?;
-            Some(before.len()..self.text.len() - after.strip_prefix([')', '`'])?.len())
+    fn through_helper(&mut self, task: &str, number: usize, words: Range<usize>) {
+        self.insert(words.start, format!(r#""$(_kubelore_mark {task} {number} "#));
+        self.insert(words.end, r#")""#);
+    }
+
+    /// Its own `exit` would replace the code with which its shell has ended.
+    fn trap(&mut self, ranges: &[Range<usize>], words: &[String]) {
+        let Some(action) = action_at_failure(words).map(|index| ranges[index].start) else { return };
+        let number = self.site(ranges[0].start, Kind::Trap, Vec::new(), self.shell);
+        self.insert(action, format!(r"_kubelore\ {number}\ \&\&\ :\;\ "));
+    }
+
+    /// Those of a file that `word` may mean, since what a later call means depends on them.
+    fn learn_definitions(&mut self, word: &str) {
+        // Of a path with a variable in it, only the end is known.
+        let known: &str = match word.rfind(['$', ')', '}', '`']) {
+            Some(at) => word[at..].split_once('/').map_or("", |(_, rest)| rest),
+            None => word,
         };
-        tree.substitutions.get(&start).into_iter().flatten().filter_map(whole).collect()
-    }
-
-    /// Marks each file that `word` may mean, and lets the shell choose among the copies.
-    fn source(&mut self, word: &Range<usize>, context: Context, inner: Context) {
-        for path in sourced::candidates(&unquoted(&self.text[word.clone()]), &self.found.folders) {
-            let is_new = !self.found.paths.contains(&path);
-            let Some(written) = std::fs::read_to_string(&path).ok().filter(|_| is_new) else { continue };
-            let (text, prelude) = sourced::with_own_path(&written, &path, self.found.paths.len());
-            self.found.paths.push(path.clone());
-            self.found.folders.extend(path.parent().map(Path::to_owned));
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let marker = Marker::new(&text, Some(&name), self.env, self.found);
-            if let Ok(marked) = marker.finish(&prelude, Context { is_unseen: context.is_unseen, ..inner }) {
-                self.found.files.push(Sourced { written, marked });
-            }
+        let path: Option<PathBuf> =
+            self.found.folder.ancestors().map(|it| it.join(known)).find(|it| it.is_file());
+        let Some(text) = path.and_then(|path| std::fs::read_to_string(path).ok()) else { return };
+        // With no folder, it follows no further file.
+        let mut other = Found::default();
+        if !self.found.folder.as_os_str().is_empty() && mark(&text, Origin::Eval, None, &mut other).is_ok() {
+            self.found.functions.extend(other.functions);
+            self.found.aliases.extend(other.aliases);
+            self.found.assignments.extend(other.assignments);
+            self.found.code += &other.code;
         }
-        let number = self.site(word.start, vec![UNREAD.into()], context);
-        self.insert(word.start, format!(r#""$(_kubelore_copy {number} "#));
-        self.insert(word.end, r#")""#);
-    }
-
-    /// Marks the program that a word in quotes is. Says whether that could be done.
-    fn quoted(
-        &mut self,
-        word: Range<usize>,
-        filled: &[Range<usize>],
-        prelude: &str,
-        context: Context,
-    ) -> bool {
-        let written: &str = &self.text[word.clone()];
-        let between = |quote: char| written.strip_prefix(quote)?.strip_suffix(quote);
-        let range = word.start + 1..word.end - 1;
-        match between('\'') {
-            Some(text) => !text.contains('\'') && self.program(range, prelude, context).is_ok(),
-            None => between('"').is_some() && self.filled_in(range, filled, &IN_QUOTES, prelude, context),
-        }
-    }
-
-    /// Likewise for a text that the outer shell fills in. It is read as the inner one gets it, and its marks are escaped.
-    fn filled_in(
-        &mut self,
-        range: Range<usize>,
-        filled: &[Range<usize>],
-        special: &[char],
-        prelude: &str,
-        context: Context,
-    ) -> bool {
-        let mut written: String = self.text[range.clone()].to_owned();
-        // What they print is as unknown as a variable's value.
-        for it in filled.iter().filter(|it| range.start <= it.start && it.end <= range.end) {
-            written.replace_range(
-                it.start - range.start..it.end - range.start,
-                &format!("${}", "_".repeat(it.len() - 1)),
-            );
-        }
-        let Some((own, offsets)) = unescaped(&written, special) else { return false };
-        // So that its lines have their numbers in the script.
-        let skipped: usize = self.text[..range.start].matches('\n').count();
-        let text: String = "\n".repeat(skipped) + &own;
-        let mut marker = Marker {
-            text: &text,
-            edits: Vec::new(),
-            found: &mut *self.found,
-            loops: self.loops.iter().map(|(number, _)| (*number, Vec::new())).collect(),
-            ..*self
-        };
-        let is_marked: bool = marker.program(skipped..text.len(), prelude, context).is_ok();
-        let outer = |at: usize| range.start + offsets[at - skipped];
-        let escape = |c: char| special.contains(&c).then_some('\\').into_iter().chain([c]);
-        for (place, new) in marker.edits {
-            self.edits.push((outer(place.start)..outer(place.end), new.chars().flat_map(escape).collect()));
-        }
-        is_marked
     }
 }
 
-/// With the offset in `written` of each byte, and of the end. `None` if what is filled in may change its structure.
-fn unescaped(written: &str, special: &[char]) -> Option<(String, Vec<usize>)> {
-    let (mut text, mut offsets) = (String::new(), Vec::new());
-    let mut chars = written.char_indices().peekable();
-    while let Some((at, c)) = chars.next() {
-        let is_quote: bool = c == '"' && special.contains(&c);
-        if is_quote || c == '`' || (written[at..].starts_with("$(") && !written[at..].starts_with("$((")) {
-            return None;
-        }
-        let escaped = chars.next_if(|(_, next)| c == '\\' && special.contains(next));
-        text.push(escaped.map_or(c, |(_, next)| next));
-        offsets.resize(text.len(), at);
-    }
-    offsets.push(written.len());
-    (!written.lines().any(|line| line.trim().starts_with('$'))).then_some((text, offsets))
-}
-
-/// Which word of a `trap` is its action, if it sets one for the script's end.
-fn action_at_exit(words: &[String]) -> Option<usize> {
+/// Which word of a `trap` is its action, if it sets one for a failure or for the shell's end.
+fn action_at_failure(words: &[String]) -> Option<usize> {
     let index: usize = if words.get(1)? == "--" { 2 } else { 1 };
     let (action, events) = words[index..].split_first()?;
-    let is_exit = |event: &String| ["0", "EXIT", "SIGEXIT"].contains(&&*event.to_uppercase());
+    let is_meant = |event: &String| {
+        event.starts_with('$') || ["0", "EXIT", "SIGEXIT", "ERR", "ZERR"].contains(&&*event.to_uppercase())
+    };
     // These reset or ignore the signals.
     let is_none: bool = action.is_empty() || action.starts_with('-') || action.parse::<u8>().is_ok();
-    (!is_none && events.iter().any(is_exit)).then_some(index)
+    (!is_none && events.iter().any(is_meant)).then_some(index)
 }

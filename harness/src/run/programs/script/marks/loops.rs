@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::super::sites::{Context, LOOP, Use};
+use super::super::sites::{Context, Kind, Loop, Question, Use};
 use super::super::{intent, notes};
 use super::Marker;
-use crate::spec::script::tree::{Body, Command, Pipeline, Statement, Tree, simple_commands};
+use crate::spec::script::tree::{Body, Command, Statement, Tree, simple_commands};
 
 impl Marker<'_> {
     pub(super) fn rounds(
@@ -15,116 +15,133 @@ impl Marker<'_> {
         [condition, body]: [&[Statement]; 2],
         context: Context,
     ) {
-        let text: &str = self.text;
-        let whole: &str = &text[command.range.clone()];
-        let asked: &str = condition.last().map_or("", |it| &text[it.range.clone()]);
-        let is_for = condition.is_empty();
         let has =
             |list: &[Statement], name: &str| simple_commands(list).iter().any(|it| self.name(it) == name);
-        let exits: Vec<_> = own_commands(body).into_iter().filter(|it| self.ends_loop(it)).collect();
-        let goes_through_items = if is_for { !intent::only_counts(whole) } else { has(condition, "read") };
-        let waits = !exits.is_empty() && (has(body, "sleep") || !goes_through_items);
-        let is_told = self.fails_later && exits.iter().all(|it| self.name(it) != "break");
-        let can_run_out = waits && !is_told && (is_for || intent::is_limit(asked, whole));
+        let has_items: bool = condition.is_empty() || has(condition, "read");
+        let only_counts: bool = intent::only_counts(&self.text[command.range.clone()]);
+        let retries: bool = !has_items || only_counts || has(body, "sleep");
+        let exits: Vec<String> = self.exits(body, 1);
+        let is_told: bool = (self.fails_later && !exits.iter().any(|it| it == "break"))
+            || (!retries && self.keeps_result(tree, &command.range));
+        let shape = Loop { has_items, has_exits: !exits.is_empty(), retries };
 
-        let number = self.site(command.range.start, vec![LOOP.into()], context);
-        self.insert(command.range.start, format!("{{ {}", turn(number, notes::TRY)));
-        if let Some(first) = condition.first().or(body.first().filter(|_| waits)) {
-            self.insert(first.range.start, turn(number, if waits { notes::AGAIN } else { notes::TRY }));
+        let number = self.site(command.range.start, Kind::Loop(shape), Vec::new(), context);
+        let first: usize = self.edits.len();
+        if shape.has_exits || !self.counting(tree, condition, context.at_least(Use::Asked)) {
+            self.list(tree, condition, context.at_least(Use::Asked));
         }
-        let is_until: bool = whole.starts_with("until");
-        let bounds = condition.last().filter(|_| !goes_through_items);
-        let bounds: Vec<Range<usize>> = bounds.map_or_else(Vec::new, |it| self.bounds(it, is_until, whole));
-        bounds.iter().for_each(|bound| self.insert(bound.start, "{ "));
-        self.list(tree, condition, context.at_least(Use::Asked));
-        let (joint, code) = if is_until { ("&&", "true") } else { ("||", "false") };
-        for bound in bounds {
-            self.insert(bound.end, format!(" {joint} {{ {}{code}; }}; }}", turn(number, notes::GIVE_UP)));
+        let waits: bool = shape.has_exits || (!has_items && self.asks_for_more_than_a_limit(number));
+        let start: Option<&Statement> = condition.first().or(body.first());
+        if let Some(start) = start.filter(|_| waits) {
+            let (outside, inside) = (command.range.start, start.range.start);
+            let marks =
+                [(outside, format!("{{ {}", turn(number, notes::TRY))), (inside, turn(number, notes::AGAIN))];
+            self.edits.splice(first..first, marks.map(|(at, text)| (at..at, text)));
         }
-        if let Some(first) = body.first().filter(|_| !waits && !is_for) {
-            self.insert(first.range.start, turn(number, notes::AGAIN));
-        }
-        let limits: Vec<Range<usize>> = if waits { self.limits(body, whole) } else { Vec::new() };
-        self.loops.push((number, limits));
+        self.loops.push(number);
         self.list(tree, body, context.at_most(Use::Needed));
         self.loops.pop();
         self.found.sites[number].end = self.found.sites.len();
-        let end = if can_run_out { turn(number, notes::END) } else { String::new() };
-        self.insert(command.range.end, format!("; {end}}}"));
+        if start.is_some() && waits {
+            let end = if is_told { String::new() } else { turn(number, notes::END) };
+            self.insert(command.range.end, format!("; {end}}}"));
+        }
     }
 
-    /// The tests of the counter or the time that can end the loop `whole` in place of the rest of its condition.
-    fn bounds(&self, condition: &Statement, is_until: bool, whole: &str) -> Vec<Range<usize>> {
-        let all: &[Pipeline] = &condition.pipelines;
-        let is_bound = |range: &Range<usize>| {
-            let test: &str = &self.text[range.clone()];
-            ["[", "test ", "(("].iter().any(|it| test.starts_with(it)) && intent::is_limit(test, whole)
+    /// If a condition only counts, marks just its "no". Marks in each round would slow a loop that is meant as work.
+    fn counting(&mut self, tree: &Tree, condition: &[Statement], context: Context) -> bool {
+        let ([Statement { range, .. }], [words]) = (condition, &simple_commands(condition)[..]) else {
+            return false;
         };
-        let bounds: Vec<Range<usize>> = all.iter().map(|it| it.range.clone()).filter(is_bound).collect();
-        let each_ends_it: bool = all.iter().skip(1).all(|it| it.follows_or == is_until);
-        if each_ends_it && bounds.len() < all.len() { bounds } else { Vec::new() }
+        let (words, text) = (self.words(words), &self.text[range.clone()]);
+        let counts: bool = !tree.substitutions.contains_key(&range.start)
+            && !text.starts_with('!')
+            && self.found.question(&words, text) == Some(Question::Limit);
+        if counts {
+            let number = self.site(range.start, Kind::Command(None), words, context);
+            self.insert(range.end, format!(" || {{ _kubelore {number}; }} 2>/dev/null"));
+        }
+        counts
     }
 
-    /// The parts of `list` that the loop `whole` reaches by its counter or its time.
-    fn limits(&self, list: &[Statement], whole: &str) -> Vec<Range<usize>> {
-        let is_limit = |it: &Statement| {
-            let test = self.text[it.range.clone()].split(['\n', ';', '&']).next().unwrap_or_default();
-            intent::is_limit(test, whole)
-        };
-        let mut found: Vec<Range<usize>> = Vec::new();
-        for statement in list {
-            let Some(last) = statement.pipelines.last() else { continue };
-            match last.commands.last().map(|it| &it.body) {
-                Some(Body::Branches { conditions, branches })
-                    if statement.pipelines.len() == 1 && !conditions.is_empty() =>
-                {
-                    for (index, branch) in branches.iter().enumerate() {
-                        // An `else` goes by the last condition.
-                        if conditions[index.min(conditions.len() - 1)].last().is_some_and(is_limit) {
-                            let ranges = branch.iter().map(|it| it.range.clone());
-                            found.extend(ranges.filter(|it| !intent::looks(&self.text[it.clone()])));
-                        } else if index == conditions.len() {
-                            found.extend(self.limits(branch, whole));
-                        }
-                    }
+    /// Of the condition of the loop `number`, which has just been marked.
+    fn asks_for_more_than_a_limit(&self, number: usize) -> bool {
+        self.found.sites[number + 1..].iter().any(|site| match site.kind {
+            Kind::Command(Some(question)) => question != Question::Limit,
+            _ => self.found.functions.get(site.program()).is_some_and(|function| function.sees),
+        })
+    }
+
+    /// Whether a search sets a variable to what it has found, which the script reads afterwards.
+    fn keeps_result(&self, tree: &Tree, whole: &Range<usize>) -> bool {
+        let inside = tree.assignments.iter().filter(|it| whole.contains(&it.start));
+        inside.filter_map(|it| self.text[it.clone()].split_once('=')).any(|(name, value)| {
+            !value.contains(['(', '`']) && intent::names(&self.text[whole.end..]).any(|it| it == name)
+        })
+    }
+
+    /// The names of the commands that leave this loop, and no outer one, with success. `list` is `depth` loops deep in it.
+    fn exits(&self, list: &[Statement], depth: usize) -> Vec<String> {
+        let mut found: Vec<String> = Vec::new();
+        for pipeline in list.iter().flat_map(|it| &it.pipelines) {
+            let [command] = &pipeline.commands[..] else { continue };
+            match &command.body {
+                Body::Simple(words) => {
+                    let left: usize =
+                        self.loops_left(words, pipeline.follows_or).min(self.loops.len() + depth);
+                    found.extend((left == depth).then(|| self.name(words)));
                 }
-                _ if is_limit(statement) => found.push(statement.range.clone()),
-                Some(Body::Group(list)) if last.follows_or => found.extend(self.limits(list, whole)),
-                _ => {}
+                Body::Group(list) if !self.is_subshell(command) => found.extend(self.exits(list, depth)),
+                Body::Branches { branches, .. } => {
+                    found.extend(branches.iter().flat_map(|list| self.exits(list, depth)));
+                }
+                Body::Loop { body, .. } => found.extend(self.exits(body, depth + 1)),
+                Body::Group(_) | Body::Function { .. } => {}
             }
         }
         found
     }
 
-    /// Before a command that leaves with success. One that goes by the number of rounds gives up.
-    pub(super) fn note_leaving(&mut self, start: usize, words: &[String]) {
-        let is_break: bool = words[0] == "break";
-        let levels: usize = words.get(1).and_then(|word| word.parse().ok()).unwrap_or(1);
-        let left = self.loops.iter().rev().take(if is_break { levels } else { usize::MAX });
-        let note = |(number, limits): &(usize, Vec<Range<usize>>)| {
-            let gives_up: bool = limits.iter().any(|it| it.contains(&start));
-            // An `exit` may only end a subshell.
-            (gives_up || is_break)
-                .then(|| turn(*number, if gives_up { notes::GIVE_UP } else { notes::BREAK }))
-        };
-        let marks: String = left.filter_map(note).collect();
-        self.insert(start, marks);
+    /// How many a command leaves with success. After `||`, a bare `exit` passes a failure on.
+    fn loops_left(&self, words: &[Range<usize>], follows_or: bool) -> usize {
+        let levels: usize = self.words(words).get(1).and_then(|word| word.parse().ok()).unwrap_or(1);
+        match &*self.name(words) {
+            "break" => levels,
+            "continue" => levels.saturating_sub(1),
+            "exit" | "return" if follows_or && words.len() == 1 => 0,
+            _ if self.leaves_with_success(words) => usize::MAX,
+            _ => 0,
+        }
+    }
+
+    /// Before any command, which may leave a loop.
+    pub(super) fn note_leaving(&mut self, start: usize, words: &[Range<usize>]) {
+        let follows_or: bool = self.text[..start].trim_end().ends_with("||");
+        let left: usize = self.loops_left(words, follows_or).min(self.loops.len());
+        if left > 0 {
+            self.insert(start, turn(self.loops[self.loops.len() - left], notes::LEAVE));
+        }
+    }
+
+    /// Notes which branch a `case` takes, as its answer.
+    pub(super) fn note_branches(
+        &mut self,
+        command: &Command,
+        subject: &Range<usize>,
+        branches: &[Vec<Statement>],
+        context: Context,
+    ) {
+        let kind = Kind::Command(Some(self.found.question_of_test(&self.text[subject.clone()])));
+        let number = self.site(command.range.start, kind, vec!["case".into()], context);
+        let note = |branch: usize| turn(number, &format!("{}{branch}", notes::BRANCH));
+        self.insert(command.range.start, format!("{{ {}", note(0)));
+        for (index, first) in branches.iter().filter_map(|list| list.first()).enumerate() {
+            self.insert(first.range.start, note(index + 1));
+        }
     }
 }
 
 /// The `&&` keeps `set -e` from taking the code that the mark passes on for a failure.
 fn turn(number: usize, note: &str) -> String {
     format!("{{ _kubelore_turn {number} {note} && :; }} 2>/dev/null; ")
-}
-
-/// The words of each that is in no inner loop.
-fn own_commands(list: &[Statement]) -> Vec<&[Range<usize>]> {
-    let commands = list.iter().flat_map(|it| &it.pipelines).flat_map(|it| &it.commands);
-    let own = commands.flat_map(|command| match &command.body {
-        Body::Simple(words) => vec![words.as_slice()],
-        Body::Group(list) => own_commands(list),
-        Body::Branches { branches, .. } => branches.iter().flat_map(|list| own_commands(list)).collect(),
-        Body::Loop { .. } | Body::Function { .. } => Vec::new(),
-    });
-    own.collect()
 }

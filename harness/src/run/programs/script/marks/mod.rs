@@ -2,116 +2,177 @@
 
 mod exits;
 mod inner;
+mod jobs;
 mod loops;
+mod simple;
 
-use std::collections::HashMap;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
-use super::sites::{Context, Site, Use, is_grep};
-use super::sourced::Sourced;
+use itertools::Itertools;
+
+use super::found::Found;
+use super::handover::{Target, is_told_by_its_code};
+use super::sites::{Context, Kind, Site, Use, is_grep};
 use super::{Expected, intent};
-use crate::spec::script::tree::{Body, Command, Pipeline, Statement, Tree, Unreadable, simple_commands};
+use crate::spec::script::tree::{Body, Command, Pipeline, Statement, Tree, Unreadable};
 use crate::spec::script::{parse, program_name, unquoted};
 
-const PRELUDE: &str = r#". "$KUBELORE_SCRIPT/marks.sh"; "#;
+/// The one beside the notes which has [`functions`].
+pub const FILE: &str = "marks.sh";
+const MARKS: &str = include_str!("../shell/marks.sh");
+const JOBS: &str = include_str!("../shell/jobs.sh");
 
-/// What a script and the files that it sources have in common.
-#[derive(Default)]
-pub struct Found {
-    /// The commands, by their numbers in the marks.
-    pub sites: Vec<Site>,
-    pub files: Vec<Sourced>,
-    paths: Vec<PathBuf>,
-    /// Where the script starts, where it changes to, and where its files are.
-    folders: Vec<PathBuf>,
-    /// Those defined so far, and whether each ends by leaving its caller.
-    functions: HashMap<String, bool>,
-    /// The words of each that stands for kubectl or helm.
-    aliases: HashMap<String, Vec<String>>,
-    expected: Expected,
-    /// All the text so far, without comments.
-    code: String,
+/// What runs a text.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin<'a> {
+    /// A new one on this machine.
+    Shell,
+    Container,
+    Eval,
+    /// `.` reads the one of this name.
+    File(&'a str),
 }
 
-/// The new text of a script that runs in `folder`, with the variables `env`.
+impl Origin<'_> {
+    /// `None` if the text is to stay as it is.
+    pub fn of(target: Target, text: &str) -> Option<Self> {
+        match target {
+            Target::Here => Some(Self::Shell),
+            Target::Container if !is_told_by_its_code(text) => Some(Self::Container),
+            Target::Container | Target::NewContainer => None,
+        }
+    }
+}
+
+/// What the marks call on this machine. `helper` are the words with which `env` starts that.
+pub fn functions(found: &Found, [order, program]: &[String; 2]) -> String {
+    let untraced: &str = if found.is_untraced { "y" } else { "" };
+    let settings =
+        [("dir", &*found.dir.to_string_lossy()), ("order", order), ("self", program), ("untraced", untraced)]
+            .map(|(name, value)| format!("_kubelore_{name}={}\n", shell_words::quote(value)));
+    [&settings.concat(), include_str!("../shell/local.sh"), MARKS, JOBS].concat()
+}
+
+/// The text with its marks. `parent` is the command that hands it on.
 pub fn mark(
     text: &str,
-    folder: &Path,
-    env: &[&str],
-    expected: Expected,
-) -> Result<(String, Found), Unreadable> {
-    let mut found = Found { folders: vec![folder.to_owned()], expected, ..Found::default() };
-    let marked = Marker::new(text, None, env, &mut found).finish(PRELUDE, Context::default())?;
-    Ok((marked, found))
+    origin: Origin,
+    parent: Option<usize>,
+    found: &mut Found,
+) -> Result<String, Unreadable> {
+    let tree: Tree = parse(text, 0..text.len())?;
+    let caller: Option<Site> = parent.map(|number| found.sites[number].clone());
+    let shell: Context = caller.as_ref().map(|it| it.context).unwrap_or_default();
+    // The code of an inner text is that of its command, and is judged there.
+    let is_unseen: bool = shell.is_unseen || matches!(origin, Origin::Shell | Origin::Container);
+    let context = if caller.is_some() { Context { is_unseen, ..shell.at_least(Use::Asked) } } else { shell };
+    let within: String = match (origin, &caller) {
+        (Origin::File(name), _) => format!(" of {name}"),
+        (_, Some(caller)) => format!(" of the text in {}", caller.place),
+        (Origin::Container, None) => " of the container's text".into(),
+        _ => String::new(),
+    };
+    let function: Option<&str> = caller.as_ref().and_then(|it| it.function.as_deref());
+    let (edits, is_lenient, fails_later, loops, bare) = Default::default();
+    let mut marker = Marker {
+        text,
+        origin,
+        parent,
+        within,
+        edits,
+        found,
+        function,
+        shell,
+        is_lenient,
+        fails_later,
+        loops,
+        bare,
+    };
+    marker.learn(&tree);
+    marker.list(&tree, &tree.list, context);
+    Ok(marker.finish())
 }
 
 struct Marker<'a> {
     text: &'a str,
-    /// The name of a sourced one.
-    file: Option<&'a str>,
-    env: &'a [&'a str],
+    origin: Origin<'a>,
+    parent: Option<usize>,
+    /// What follows the number of a line in a message.
+    within: String,
     edits: Vec<(Range<usize>, String)>,
     found: &'a mut Found,
     /// The one whose body this is.
     function: Option<&'a str>,
+    /// That of the shell or the subshell around this place, as a whole.
+    shell: Context,
     /// After `set +e`.
     is_lenient: bool,
     /// The list that is being marked ends by leaving with a failure.
     fails_later: bool,
-    /// Those around this place, each with its statements that go by the number of rounds.
-    loops: Vec<(usize, Vec<Range<usize>>)>,
-    /// 1 outside all subshells and functions.
-    depth: usize,
+    /// The numbers of those around this place.
+    loops: Vec<usize>,
+    /// The start of a command that gets no marks of its own.
+    bare: Option<usize>,
 }
 
-impl<'a> Marker<'a> {
-    fn new(text: &'a str, file: Option<&'a str>, env: &'a [&'a str], found: &'a mut Found) -> Self {
-        let (edits, function, is_lenient, fails_later, loops, depth) = Default::default();
-        Self { text, file, env, edits, found, function, is_lenient, fails_later, loops, depth }
-    }
-
-    fn finish(mut self, prelude: &str, context: Context) -> Result<String, Unreadable> {
+impl Marker<'_> {
+    fn learn(&mut self, tree: &Tree) {
         let (text, mut at) = (self.text, 0);
-        for comment in parse(text, 0..text.len())?.comments {
+        for comment in &tree.comments {
             self.found.code += &text[at..comment.start.max(at)];
             at = comment.end.max(at);
         }
         self.found.code.extend([&text[at..], "\n"]);
-        self.program(0..text.len(), prelude, context)?;
+        let assignments = tree.assignments.iter().filter_map(|it| text[it.clone()].split_once('='));
+        self.found
+            .assignments
+            .extend(assignments.map(|(name, value)| (name.trim_end_matches('+').into(), value.into())));
+        for redirection in &tree.joint_redirections {
+            // dash would run the command in the background, and take that for success.
+            self.edits.push((redirection.start..redirection.start + 1, " ".into()));
+            self.insert(redirection.end, " 2>&1");
+        }
+    }
+
+    fn finish(mut self) -> String {
         // Those at one place stay in the order in which they were made.
-        self.edits.sort_by_key(|(range, _)| range.start);
-        let (mut marked, mut at) = (String::new(), 0);
+        self.edits.sort_by_key(|(range, _)| (range.start, range.end));
+        let (mut marked, mut at) = (self.prelude(), 0);
         for (range, new) in &self.edits {
-            marked.extend([&text[at..range.start.max(at)], new]);
+            marked.extend([&self.text[at..range.start.max(at)], new]);
             at = range.end.max(at);
         }
-        Ok(marked + &text[at..])
+        marked + &self.text[at..]
+    }
+
+    fn prelude(&self) -> String {
+        match self.origin {
+            Origin::Shell => {
+                format!(". {}; ", shell_words::quote(&self.found.dir.join(FILE).to_string_lossy()))
+            }
+            // It travels in an address, so it is kept short.
+            Origin::Container => {
+                let has_jobs: bool = self.edits.iter().any(|(_, text)| text.contains("_kubelore_job"));
+                let parts = [include_str!("../shell/container.sh"), MARKS]
+                    .into_iter()
+                    .chain(has_jobs.then_some(JOBS));
+                let lines = parts.flat_map(str::lines).map(str::trim);
+                lines.filter(|line| !line.is_empty() && !line.starts_with('#')).join("\n") + "\n"
+            }
+            Origin::Eval | Origin::File(_) => String::new(),
+        }
     }
 
     fn insert(&mut self, at: usize, text: impl Into<String>) {
         self.edits.push((at..at, text.into()));
     }
 
-    fn program(&mut self, range: Range<usize>, prelude: &str, context: Context) -> Result<(), Unreadable> {
-        let tree = parse(self.text, range.clone())?;
-        self.insert(range.start, prelude);
-        for redirection in &tree.joint_redirections {
-            // dash would run the command in the background, and take that for success.
-            self.edits.push((redirection.start..redirection.start + 1, " ".into()));
-            self.insert(redirection.end, " 2>&1");
-        }
-        self.apart(|marker| marker.list(&tree, &tree.list, context));
-        Ok(())
-    }
-
-    /// For what has a `set +e` to itself.
-    fn apart(&mut self, mark: impl FnOnce(&mut Self)) {
-        let was_lenient = self.is_lenient;
-        self.depth += 1;
+    /// For a subshell or a function, which has a `set +e` and its loops to itself.
+    fn apart(&mut self, shell: Context, mark: impl FnOnce(&mut Self)) {
+        let outer =
+            (self.is_lenient, std::mem::replace(&mut self.shell, shell), std::mem::take(&mut self.loops));
         mark(self);
-        self.depth -= 1;
-        self.is_lenient = was_lenient;
+        (self.is_lenient, self.shell, self.loops) = outer;
     }
 
     fn list(&mut self, tree: &Tree, list: &[Statement], mut context: Context) {
@@ -126,49 +187,22 @@ impl<'a> Marker<'a> {
                 })
             };
             let later: &[Statement] = &list[index + 1..];
-            let next_job: Option<usize> = later.iter().find(|it| it.is_async).map(|it| it.range.start);
             let own = match next {
-                _ if statement.is_async => {
-                    let is_named = next_job.is_none_or(|next| {
-                        intent::may_name_job(&self.found.code, &self.text[statement.range.end..next])
-                    });
-                    Context { is_unseen: true, is_job: true, is_named, ..context.at_most(Use::Needed) }
-                }
                 _ if reads("PIPESTATUS") => context.at_least(Use::Waived),
                 _ if reads("$?") || self.is_lenient => context.at_least(Use::Asked),
                 Some(_) => context.at_most(Use::Needed),
                 None => context,
             };
-            let end = next_job.unwrap_or(list[list.len() - 1].range.end);
-            // After a mark, `$!` is a subshell, and to kill that would leave the program running.
-            if !statement.is_async
-                || !intent::may_kill(&self.found.code, &self.text[statement.range.end..end])
-                || intent::outwaits(&self.found.code, &self.text[statement.range.end..])
-            {
-                let outer = self.fails_later;
-                self.fails_later = later.last().is_some_and(|it| self.is_failure(it));
-                self.statement(tree, statement, later, own);
-                self.fails_later = outer;
-            }
+            let fails_later: bool = later.last().is_some_and(|it| self.is_failure(it));
+            let outer: bool = std::mem::replace(&mut self.fails_later, fails_later);
             if statement.is_async {
-                self.await_forgotten(statement);
+                self.job(tree, statement, context);
+            } else {
+                self.statement(tree, statement, later, own);
             }
+            self.fails_later = outer;
             // A subshell has one trap for its end, and the script's comes first.
             context.is_unseen &= self.last_name(&statement.pipelines[0]).as_deref() != Some("trap");
-        }
-    }
-
-    /// Or else its failure would count only if it came before the script's end.
-    fn await_forgotten(&mut self, job: &Statement) {
-        let is_forgotten =
-            |words: &&[Range<usize>]| intent::is_forgotten(&self.words(words), &self.found.code);
-        let is_alone = job.pipelines.len() == 1 && job.pipelines[0].commands.len() == 1;
-        let commands = simple_commands(std::slice::from_ref(job));
-        if is_alone
-            && commands.iter().all(is_forgotten)
-            && let Some(gap) = self.text[job.range.end..].find('&')
-        {
-            self.edits.push((job.range.end + gap..job.range.end + gap + 1, ";".into()));
         }
     }
 
@@ -176,30 +210,45 @@ impl<'a> Marker<'a> {
         let is_guard: bool = self.is_guarded(tree, statement) && !self.decides_nothing(statement, later);
         for (index, pipeline) in statement.pipelines.iter().enumerate() {
             let later: &[Pipeline] = &statement.pipelines[index + 1..];
-            let own = match later.iter().find(|it| it.follows_or).map(|it| self.last_name(it)) {
-                Some(Some(name)) if name == "true" || name == ":" => context.at_least(Use::Waived),
+            let fallback: Option<&Pipeline> = later.iter().find(|it| it.follows_or);
+            let is_waived: bool = fallback.is_some_and(|it| self.is_waiver(it));
+            let own = match fallback {
+                Some(_) if is_waived => context.at_least(Use::Waived),
                 Some(_) => context.at_least(Use::Asked),
                 None if is_guard && !later.is_empty() => context.at_least(Use::Asked),
                 None if !later.is_empty()
                     && intent::reads_switches(
                         &self.text[pipeline.range.clone()],
                         &self.found.code,
-                        self.env,
+                        &self.found.env,
                     ) =>
                 {
                     context.at_least(Use::Asked)
                 }
                 None => context,
             };
+            // Its errors could satisfy the step's `fails`.
+            let is_muted: bool = is_waived && self.found.expected == Expected::Failure;
+            if is_muted {
+                self.insert(pipeline.range.start, "{ ");
+            }
             if pipeline.is_negated {
                 self.insert(pipeline.range.start, "{ ");
                 self.pipeline(tree, pipeline, own.at_least(Use::Asked));
-                let number = self.site(pipeline.range.start, vec!["!".into()], own);
+                let number = self.site(pipeline.range.start, Kind::Negation, Vec::new(), own);
                 self.note(pipeline.range.end, number);
             } else {
                 self.pipeline(tree, pipeline, own);
             }
+            if is_muted {
+                self.insert(pipeline.range.end, "; } 2>/dev/null");
+            }
         }
+    }
+
+    /// Whether it is the `true` of `|| true`.
+    fn is_waiver(&self, pipeline: &Pipeline) -> bool {
+        self.last_name(pipeline).is_some_and(|name| name == "true" || name == ":")
     }
 
     fn pipeline(&mut self, tree: &Tree, pipeline: &Pipeline, context: Context) {
@@ -225,7 +274,7 @@ impl<'a> Marker<'a> {
             // Old versions of bash run the trap only of a subshell that is written out.
             self.insert(command.range.start, " ( ");
             let number = self.found.sites.len();
-            self.apart(|marker| marker.command(tree, command, own));
+            self.apart(own, |marker| marker.command(tree, command, own));
             let refusals = self.sought_refusals(command, &pipeline.commands[index + 1]);
             if let Some(site) = self.found.sites.get_mut(number) {
                 site.refusals = refusals;
@@ -253,28 +302,46 @@ impl<'a> Marker<'a> {
 
     fn command(&mut self, tree: &Tree, command: &Command, context: Context) {
         let substitutions = tree.substitutions.get(&command.range.start).map_or(&[][..], Vec::as_slice);
+        let is_unread: bool = tree.unread.contains(&command.range.start);
+        if is_unread {
+            let reason = "has a backslash in backquotes, which hides their text; write `$( )`";
+            let number = self.site(command.range.start, Kind::Unjudged(reason.into()), Vec::new(), context);
+            self.insert(command.range.start, format!("{{ _kubelore_note '{number} 1'; "));
+        }
         match &command.body {
             // `$(< file)` is no command.
             Body::Simple(words) if words.is_empty() && self.text[command.range.clone()].starts_with('<') => {}
-            Body::Simple(words) => self.simple(tree, command, words, context),
-            Body::Group(list) if self.text[command.range.clone()].starts_with('(') => {
-                self.apart(|marker| marker.list(tree, list, context));
+            // An assignment of this kind can only fail by ending its shell.
+            Body::Simple(words)
+                if words.is_empty()
+                    && !context.is_unseen
+                    && !self.text[command.range.clone()].contains(['<', '>'])
+                    && substitutions.is_empty() => {}
+            Body::Simple(words) => self.simple(command, words, context),
+            Body::Group(list) if self.is_subshell(command) => {
+                self.apart(context, |marker| marker.list(tree, list, context));
             }
             Body::Group(list) => self.list(tree, list, context),
-            Body::Branches { conditions, branches } => {
+            Body::Branches { subject, conditions, branches } => {
+                subject.iter().for_each(|subject| self.note_branches(command, subject, branches, context));
                 conditions.iter().for_each(|list| self.list(tree, list, context.at_least(Use::Asked)));
                 branches.iter().for_each(|list| self.list(tree, list, context));
+                subject.iter().for_each(|_| self.insert(command.range.end, "; }"));
             }
             Body::Loop { condition, body } => self.rounds(tree, command, [condition, body], context),
             Body::Function { name, body } => {
-                let name: &str = &self.text[name.clone()];
-                let leaves = self.leaves_caller(body);
-                self.found.functions.insert(name.to_owned(), leaves);
+                let (name, function) = (&self.text[name.clone()], self.function_of(body));
+                self.found.functions.insert(name.to_owned(), function);
                 let outer = self.function.replace(name);
                 // Its last code is that of the call, and is judged there.
-                self.apart(|marker| marker.command(tree, body, Context::default().at_least(Use::Asked)));
+                self.apart(self.shell, |marker| {
+                    marker.command(tree, body, Context::default().at_least(Use::Asked))
+                });
                 self.function = outer;
             }
+        }
+        if is_unread {
+            self.insert(command.range.end, "; }");
         }
         // An assignment has the code of its last substitution.
         let is_assignment = matches!(&command.body, Body::Simple(words) if words.is_empty());
@@ -282,74 +349,28 @@ impl<'a> Marker<'a> {
             let is_code: bool = is_assignment && index + 1 == substitutions.len();
             let own = if is_code { context.at_least(Use::Asked) } else { context.at_most(Use::Needed) };
             let own = Context { is_value: true, is_unseen: true, ..own };
-            self.apart(|marker| marker.list(tree, list, own));
+            self.apart(own, |marker| marker.list(tree, list, own));
         }
     }
 
-    fn simple(&mut self, tree: &Tree, command: &Command, ranges: &[Range<usize>], context: Context) {
-        let words: Vec<String> = self.words(ranges);
-        let (name, start) = (self.name(ranges), command.range.start);
-        let meant: Option<Vec<String>> =
-            words.first().and_then(|it| self.found.aliases.get(it)).map(|it| [it, &words[1..]].concat());
-        let is_alias: bool = meant.is_some();
-        let number = self.site(start, meant.unwrap_or_else(|| words.clone()), context);
-        self.insert(start, "{ ");
-        if context.is_unseen && name != "trap" {
-            self.insert(start, format!("{{ _kubelore_begin {number} && :; }} 2>/dev/null; "));
-        }
-        if self.ends_loop(ranges) {
-            self.note_leaving(start, &words);
-        }
-        if self.needs_errors(command, &words, context) {
-            if is_alias {
-                self.insert(start, format!("{{ _kubelore_at {number} && :; }} 2>/dev/null; "));
-                self.insert(ranges[0].start, "_kubelore_aliased ");
-            } else if self.may_be_client(&name, &words) {
-                self.insert(ranges[0].start, format!("_kubelore_listen {number} "));
-            }
-        }
-        for (alias, text) in words.iter().filter(|_| name == "alias").filter_map(|it| it.split_once('=')) {
-            let meant: Vec<String> = text.split_whitespace().map(str::to_owned).collect();
-            if meant.first().is_some_and(|it| is_client(it)) {
-                self.found.aliases.insert(alias.to_owned(), meant);
-            }
-        }
-        self.inner_program(tree, start, ranges, context);
-        self.note(command.range.end, number);
-        for (index, word) in words.iter().enumerate().filter(|_| name == "set") {
-            let names_it = words.get(index + 1).is_some_and(|next| next == "errexit");
-            if word.starts_with(['+', '-']) && (word.contains('e') || names_it) {
-                self.is_lenient = word.starts_with('+');
-            }
-        }
+    fn is_subshell(&self, group: &Command) -> bool {
+        self.text[group.range.clone()].starts_with('(')
     }
 
-    /// Whether its errors tell how to judge its failure.
-    fn needs_errors(&self, command: &Command, words: &[String], context: Context) -> bool {
-        // Its errors would wait for its end, which may never come.
-        let may_last = words.iter().any(|word| ["logs", "port-forward", "-w", "--watch"].contains(&&**word));
-        match context.how {
-            Use::Asked => true,
-            _ if may_last => false,
-            Use::Needed if context.may_be_cut_short && self.joins_errors(command) => true,
-            Use::Needed => !context.is_job && self.found.expected != Expected::Success,
-            Use::Waived => !context.is_job && self.found.expected == Expected::Failure,
-        }
-    }
-
-    fn may_be_client(&self, name: &str, words: &[String]) -> bool {
-        words.first().is_some_and(|word| word.starts_with('$'))
-            || (["command", "nice", "nohup"].contains(&name) && words.get(1).is_some_and(|it| is_client(it)))
-            || (["kubectl", "helm", "jq", "timeout", "env", "xargs"].contains(&name)
-                && !self.found.functions.contains_key(name))
-    }
-
-    fn site(&mut self, start: usize, words: Vec<String>, context: Context) -> usize {
-        let line = self.text[..start].matches('\n').count() + 1;
-        let place = self.file.map_or_else(|| format!("line {line}"), |file| format!("line {line} of {file}"));
-        let (function, number) = (self.function.map(str::to_owned), self.found.sites.len());
-        self.found.sites.push(Site { place, end: number, refusals: Vec::new(), words, context, function });
-        number
+    fn site(&mut self, start: usize, kind: Kind, words: Vec<String>, context: Context) -> usize {
+        let place = format!("line {}{}", self.text[..start].matches('\n').count() + 1, self.within);
+        let (function, parent, end) = (self.function.map(str::to_owned), self.parent, self.found.sites.len());
+        self.found.sites.push(Site {
+            kind,
+            place,
+            end,
+            refusals: Vec::new(),
+            words,
+            context,
+            function,
+            parent,
+        });
+        end
     }
 
     /// The redirection keeps the mark out of what `set -x` shows.
@@ -373,8 +394,4 @@ impl<'a> Marker<'a> {
     fn last_name(&self, pipeline: &Pipeline) -> Option<String> {
         self.name_of(pipeline.commands.last()?)
     }
-}
-
-fn is_client(word: &str) -> bool {
-    ["kubectl", "helm"].contains(&program_name(word))
 }

@@ -1,0 +1,119 @@
+//! A command that gives a text to a shell, here or in a container.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::sites::is_grep;
+use crate::spec::Arguments;
+use crate::spec::script::tree::{Body, Pipeline, Statement};
+use crate::spec::script::{Source, parse, program_name, shell_index, shell_source};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    Here,
+    /// Through `kubectl exec`.
+    Container,
+    /// As the command of a new container, to which kubectl attaches. That is part of an object, and stays as it is.
+    NewContainer,
+}
+
+pub struct Handover {
+    pub target: Target,
+    /// Which word starts the shell, or kubectl.
+    pub program: usize,
+    pub source: Option<Source>,
+}
+
+impl Handover {
+    pub fn of(words: &[String]) -> Option<Self> {
+        if let Some(program) = shell_index(words) {
+            let source = Some(shell_source(words)?);
+            // `command -v` only looks for it, and after `xargs` it runs a file.
+            let reads_none: bool = source == Some(Source::Input)
+                && words[..program].iter().any(|it| ["-v", "-V", "xargs"].contains(&&**it));
+            return (!reads_none).then_some(Self { target: Target::Here, program, source });
+        }
+        let program: usize = words.iter().position(|word| program_name(word) == "kubectl")?;
+        let inner: usize = words.iter().position(|word| word == "--").filter(|at| *at > program)? + 1;
+        let source = shell_source(&words[inner..]).map(|source| match source {
+            Source::Argument(index) => Source::Argument(inner + index),
+            Source::Input => source,
+        });
+        let arguments = Arguments(words[program + 1..].to_vec());
+        let is_attached: bool = takes_input(words) || arguments.own().iter().any(|it| is_on(it, "--attach"));
+        let target: Target = match arguments.verb()? {
+            "exec" if source.is_some() => Target::Container,
+            "run" if is_attached => Target::NewContainer,
+            _ => return None,
+        };
+        Some(Self { target, program, source })
+    }
+
+    /// Why its exit code would not tell whether all went well, with the advice.
+    pub fn objection(&self, words: &[String], text: &str) -> Option<&'static str> {
+        let arguments = Arguments(words[self.program + 1..].to_vec());
+        match self.target {
+            Target::Here => None,
+            _ if self.source == Some(Source::Input) && !text.is_empty() && !takes_input(words) => {
+                Some("gives the container no input; add `-i`")
+            }
+            Target::Container => None,
+            Target::NewContainer if arguments.values(&["--restart"]).last() != Some("Never") => {
+                Some("does not report how the container has ended; add `--restart=Never`")
+            }
+            Target::NewContainer => (!is_told_by_its_code(text)).then_some(
+                "has a shell that can pass over a failure unseen; join its commands with `&&`, or start the pod and use `exec`",
+            ),
+        }
+    }
+}
+
+fn takes_input(words: &[String]) -> bool {
+    let is_short = |word: &str| {
+        word.len() <= 4 && !word.starts_with("--") && word.starts_with('-') && word.contains('i')
+    };
+    words.iter().take_while(|word| *word != "--").any(|word| is_on(word, "--stdin") || is_short(word))
+}
+
+fn is_on(word: &str, flag: &str) -> bool {
+    word.trim_end_matches("=true") == flag
+}
+
+/// Whether any failure in a text makes the shell fail, with no marks.
+pub fn is_told_by_its_code(text: &str) -> bool {
+    let Ok(tree) = parse(text, 0..text.len()) else { return false };
+    let words = |pipeline: &Pipeline| match pipeline.commands.last().map(|it| &it.body) {
+        Some(Body::Simple(words)) => Some(words.iter().map(|word| &text[word.clone()]).collect::<Vec<_>>()),
+        _ => None,
+    };
+    // A grep finds nothing after a failure.
+    let is_plain = |pipeline: &Pipeline| {
+        words(pipeline).is_some_and(|words| {
+            let finds: bool = words.first().is_some_and(|it| is_grep(it))
+                && !words.iter().any(|it| it.starts_with('-') && it.contains('v'));
+            shell_index(&words).is_none()
+                && words.first() != Some(&"eval")
+                && (pipeline.commands.len() == 1 || (finds && !pipeline.is_negated))
+        })
+    };
+    let stops: bool = text.trim_start().starts_with("set -e");
+    let is_seen = |statement: &Statement| match &statement.pipelines[..] {
+        [only] if !only.is_negated => {
+            stops || words(only).is_some_and(|it| it.first().is_none_or(|it| ["echo", "sleep"].contains(it)))
+        }
+        _ => false,
+    };
+    tree.substitutions.is_empty()
+        && tree.unread.is_empty()
+        && tree.list.iter().all(|it| !it.is_async && it.pipelines.iter().all(is_plain))
+        && tree.list.iter().rev().skip(1).all(is_seen)
+}
+
+/// What a container has printed on standard error, and the notes that were among that.
+pub fn without_notes(stderr: &[u8]) -> (Vec<u8>, String) {
+    static NOTE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"kubelore-note: (\d+ \S+)\r?\n").expect("the pattern is constant"));
+    let notes = NOTE.captures_iter(stderr).map(|it| String::from_utf8_lossy(&it[1]).into_owned() + "\n");
+    (NOTE.replace_all(stderr, &b""[..]).into_owned(), notes.collect())
+}

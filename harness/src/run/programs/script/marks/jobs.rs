@@ -1,0 +1,34 @@
+//! Marks a statement that ends in `&`. Its code is judged where the script waits for it.
+
+use super::super::sites::{Context, Kind, Use, gives_answer};
+use super::{Marker, Origin};
+use crate::spec::script::tree::{Body, Statement, Tree};
+
+impl Marker<'_> {
+    pub(super) fn job(&mut self, tree: &Tree, job: &Statement, context: Context) {
+        let (range, last) = (&job.range, &job.pipelines[job.pipelines.len() - 1]);
+        let written: &str = &self.text[range.clone()];
+        // So a server is started in a container. `kubectl exec` would last as long as it could write notes.
+        if self.origin == Origin::Container && (written.contains("2>") || written.contains("&>")) {
+            self.insert(range.start, "{ exec 7>&-; ");
+            return self.insert(range.end, "; }");
+        }
+        let is_waived: bool = last.follows_or && self.is_waiver(last);
+        let whole = Context { is_job: true, ..context.at_most(Use::Needed) };
+        let own: Context = if is_waived { whole.at_least(Use::Waived) } else { whole };
+        let number = self.site(range.start, Kind::Job, Vec::new(), own);
+        // After a mark, `$!` is a subshell, and to kill that would leave the program running.
+        self.bare = last.commands.last().and_then(|command| match &command.body {
+            Body::Simple(words) if job.pipelines.len() == 1 && !gives_answer(&self.words(words)) => {
+                Some(command.range.start)
+            }
+            _ => None,
+        });
+        let inner = Context { is_unseen: true, ..whole.at_least(Use::Asked) };
+        self.apart(whole, |marker| marker.statement(tree, job, &[], inner));
+        self.found.sites[number].end = self.found.sites.len();
+        if let Some(gap) = self.text[range.end..].find('&') {
+            self.insert(range.end + gap + 1, format!(" {{ _kubelore_job {number}; }} 2>/dev/null; "));
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! From the notes of a script to the failure that it has passed over, in words.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+use super::Expected;
+use super::found::Found;
+use super::notes::{self, Failure};
+use super::sites::{Kind, Site, Use};
+use crate::host::process::{Output, Status};
+use crate::run::programs::usage;
+use crate::spec::Arguments;
+
+/// The start of the line that is added to a script's standard error.
+pub const REMARK: &str = "kubelore: ";
+
+impl Found {
+    pub fn review(&self, mut output: Output, notes: &str, is_cut_off: impl Fn(&str) -> bool) -> Output {
+        // A script that fails has told why, unless a `!` has ended it.
+        let is_untold = |number: usize| {
+            output.code() == Some(0)
+                || (output.code() == Some(1) && self.sites[number].kind == Kind::Negation)
+        };
+        let failures: Vec<(usize, Failure)> = notes::failures(notes, &self.sites);
+        let mut untold = failures.iter().copied().filter(|(number, _)| is_untold(*number));
+        let found = untold
+            .find_map(|(number, failure)| Some((failure.code(), self.remark(number, failure, &is_cut_off)?)));
+        if self.expected != Expected::Success && (output.failed() || found.is_some()) {
+            self.show_mistakes(&mut output.stderr, &failures);
+        }
+        if let Some((code, remark)) = found {
+            add_line(&mut output.stderr, &remark);
+            output.status = Status::Ended(ExitStatus::from_raw(code << 8));
+        }
+        output
+    }
+
+    /// The step judges a failure by `stderr`, so that gets the mistakes which the script hides.
+    fn show_mistakes(&self, stderr: &mut String, failures: &[(usize, Failure)]) {
+        for (number, failure) in failures.iter().filter(|(it, _)| !self.sites[*it].is_waived(&self.sites)) {
+            let (site, said): (&Site, String) = (&self.sites[*number], self.said(*number));
+            let (program, code) = (site.program(), failure.code());
+            let is_error: bool = matches!(site.kind, Kind::Unjudged(_))
+                || code == 127
+                || (site.is_test() && code == 2 && program != "kubectl");
+            match mistake(site, &said) {
+                Some(line) if !stderr.contains(line) => add_line(stderr, line),
+                None if is_error && !stderr.contains(&format!("{program}:")) => {
+                    add_line(stderr, &format!("`{program}` in {} {}", site.place, usage::NO_ANSWER));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The errors of a command that has failed, if they were kept.
+    fn said(&self, number: usize) -> String {
+        std::fs::read_to_string(self.dir.join(format!("stderr-{number}"))).unwrap_or_default()
+    }
+
+    fn remark(&self, number: usize, failure: Failure, is_cut_off: impl Fn(&str) -> bool) -> Option<String> {
+        let (site, code): (&Site, i32) = (&self.sites[number], failure.code());
+        let place: &str = &site.place;
+        let subject = match (&site.kind, site.program()) {
+            (Kind::Trap, _) => format!("{REMARK}before the `trap` of {place}, the script"),
+            (Kind::Job, _) => format!("{REMARK}the job of {place}"),
+            (Kind::Loop(_), _) => format!("{REMARK}the loop in {place}"),
+            (Kind::Negation, _) => format!("{REMARK}the command after the `!` in {place}"),
+            (_, "") => format!("{REMARK}the assignment in {place}"),
+            (_, program) => format!("{REMARK}`{program}` in {place}"),
+        };
+        let is_waived: bool = site.is_waived(&self.sites) && site.context.how != Use::Asked;
+        let said: String = if is_waived { String::new() } else { self.said(number) };
+        let is_sought = site.refusals.iter().any(|words| said.to_lowercase().contains(words));
+        if is_sought || site.allows(code, &self.sites) {
+            let complaint = mistake(site, &said).or_else(|| said.lines().find(|line| is_cut_off(line)))?;
+            return Some(format!("{complaint}\n{subject} never got to its job: {complaint}"));
+        }
+        let fault: String = match (&site.kind, failure, site.context.how) {
+            (_, Failure::Forgotten, _) => {
+                "may still fail; `wait` for it by its `$!`, or kill it; to leave it running, use `background: true`"
+                    .into()
+            }
+            (_, Failure::Killed, _) => "was killed before its answer; `wait` for it".into(),
+            (Kind::Unjudged(reason), ..) => reason.clone(),
+            (Kind::Negation, ..) => "succeeded".into(),
+            (Kind::Loop(_), ..) => "ran out of rounds; if it may, write `done || true`".into(),
+            (_, Failure::Code(126 | 127), _) => {
+                format!("exited with {code}; `command -v NAME` asks whether there is a program")
+            }
+            (.., Use::Needed) => format!("exited with {code}; if it may fail, write `{{ COMMAND || true; }}` or `if`"),
+            _ => format!("exited with {code}, which is an error and no answer"),
+        };
+        Some(format!("{subject} {fault}"))
+    }
+}
+
+/// The line among its errors which says that it never got to its job.
+fn mistake<'a>(site: &Site, said: &'a str) -> Option<&'a str> {
+    let arguments = Arguments(site.words.rsplit(|word| word.ends_with("kubectl")).next()?.to_vec());
+    usage::unnamed_complaint(arguments.verb().unwrap_or_default(), said, &[]).or_else(|| {
+        let is_kubectl =
+            site.words.iter().any(|word| word.ends_with("kubectl")) || site.program().starts_with('$');
+        usage::unnamed_error(&arguments, said, &[]).filter(|_| is_kubectl)
+    })
+}
+
+fn add_line(text: &mut String, line: &str) {
+    let gap = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+    text.extend([gap, line, "\n"]);
+}
