@@ -38,9 +38,10 @@ pub async fn each(
                 .collect();
         }
     };
-    // One case may print the variables of another that has yet to start.
+    // One case may print the values of another that has yet to start.
     let secrets: Secrets = Secrets::of_process();
-    selection.cases.iter().for_each(|planned| _ = secrets.learn_vars(&planned.case));
+    let planned = selection.cases.iter().flat_map(|it| it.preparations.iter().chain([it]));
+    secrets.foresee(planned.map(|it| &it.case));
     let (mut runs, mut next) = (Vec::new(), None);
     for (index, version) in versions.iter().enumerate() {
         if control.cancel.is_cancelled() && next.is_none() && index > 0 {

@@ -222,7 +222,8 @@ impl Arguments {
 
     /// The words after `helm`, any of which may be the folder of its chart.
     pub fn charts(&self) -> &[String] {
-        self.0.iter().position(|word| word.ends_with("helm")).map_or(&[], |at| &self.0[at + 1..])
+        let is_helm = |word: &String| word.trim_end_matches(['3', '4', '}']).to_lowercase().ends_with("helm");
+        self.0.iter().position(is_helm).map_or(&[], |at| &self.0[at + 1..])
     }
 }
 

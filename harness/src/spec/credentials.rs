@@ -41,6 +41,20 @@ pub fn is_plain_setting(key: &str, value: &str) -> bool {
     KEY.is_match(key) && !DOUBTFUL.is_match(key) && (is_number || WORD.is_match(value))
 }
 
+/// A chart's value that says how a workload runs, as a plain setting or by its key: an error is about these.
+pub fn is_workload_setting(key: &str, value: &str) -> bool {
+    static KEY: LazyLock<Regex> = LazyLock::new(|| {
+        let last = "image|repository|registry|tag|digest|version|policy|class|classname|nameoverride|secretname|replicas|replicacount|cpu|memory|size|storage|path|port|seconds|accessmodes|type|kind|enabled";
+        let tables =
+            "resources|nodeselector|tolerations|affinity|[a-z]*labels|[a-z]*securitycontext|[a-z]*probe";
+        pattern(&format!(r"(?:{last})$|(?:^|\.)(?:{tables})[.\[]"))
+    });
+    // `existingSecret` and the like name one.
+    let lower: String = key.to_lowercase();
+    is_plain_setting(key, value)
+        || (!is_credential(key) && (KEY.is_match(&lower) || lower.contains("existing")))
+}
+
 /// A word with capitals, small letters and digits, as no name, version or quantity is.
 pub fn looks_generated(value: &str) -> bool {
     let has = |test: fn(&char) -> bool| value.chars().any(|c| test(&c));

@@ -45,7 +45,9 @@ mod written;
 mod yaml;
 
 pub use arguments::Arguments;
-pub use credentials::{credentials_in, is_credential, is_plain_setting, looks_generated};
+pub use credentials::{
+    credentials_in, is_credential, is_plain_setting, is_workload_setting, looks_generated,
+};
 pub use data::{Data, typed, variable};
 pub use disk::{is_passed_over, is_yaml};
 pub use exercise::Exercise;

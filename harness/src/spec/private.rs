@@ -12,10 +12,7 @@ use regex::Regex;
 use super::Arguments;
 use super::credentials::is_credential;
 use crate::model::HIDDEN;
-use crate::model::text::pattern;
-
-/// To hide a shorter value wherever it is would spoil a message.
-const SHORTEST: usize = 4;
+use crate::model::text::{SHORTEST, pattern};
 
 static KEY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?m)["']?([A-Za-z0-9_.-]+)(?:["'] *:| *:(?:[ \t]|\r?$))"#));

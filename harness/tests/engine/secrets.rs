@@ -41,6 +41,12 @@ fn a_value_is_learned_wherever_it_shows() {
 }
 
 #[test]
+fn a_failure_is_printed_without_the_values_of_secrets_that_are_yet_to_be_made() {
+    let ran = tight(kubelore().args(["run", "leaks/early.yaml", "--jobs=1"])).exited(1);
+    ran.assert_printed(&["told [hidden]", "the motto [hidden] is too short for busybox"]);
+}
+
+#[test]
 fn a_secret_in_another_namespace_is_hidden_on_an_existing_cluster_too() {
     let dir = tempfile::tempdir().unwrap();
     let mut command = kubelore();

@@ -8,8 +8,8 @@ use itertools::Itertools;
 use regex::Regex;
 use serde_json::Value as Json;
 
-/// To hide every `1` or `yes` would spoil a report, and give the value away.
-const SHORTEST: usize = 4;
+use crate::model::text::SHORTEST;
+
 /// A longer text is a file, whose lines are found one by one however it is quoted.
 const LONGEST_QUOTED: usize = 4096;
 /// The length of a line of the `base64` program.

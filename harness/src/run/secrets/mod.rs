@@ -3,11 +3,14 @@
 //! Values are learned wherever they show, into one set for the whole process. They are hidden where text leaves it:
 //! in each event, each report and each file. Text is hidden earlier only before it is cut, or quoted.
 
+mod charts;
 mod commands;
 mod escapes;
 mod exchange;
 mod files;
+mod foresight;
 mod forms;
+mod given;
 mod hide;
 mod lookout;
 mod manifests;
@@ -24,9 +27,10 @@ use parking_lot::{Mutex, RwLock};
 use regex::Regex;
 use serde_json::Value as Json;
 
-pub use self::commands::ChartValues;
+pub use self::charts::ChartValues;
 use self::exchange::Exchanged;
 use self::files::Files;
+pub use self::given::Given;
 pub use self::lookout::Lookout;
 use self::values::Values;
 use crate::host::process::Output;

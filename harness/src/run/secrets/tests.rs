@@ -6,7 +6,21 @@ use serde_json::json;
 use super::*;
 use crate::model::shell::shell_line;
 use crate::model::{Event, EventSink, HIDDEN, shorten};
-use crate::spec::Arguments;
+use crate::spec::{Arguments, Program};
+
+fn give(secrets: &Secrets, script: &str, folder: &Path) -> Given {
+    secrets.learn_given(&Program::Script(script.to_owned()), &Arguments::of_line(script), &[], None, folder)
+}
+
+fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
+}
 
 #[test]
 fn a_secrets_values_are_hidden_plain_and_encoded() {
@@ -168,7 +182,7 @@ fn a_charts_value_is_secret_by_its_key_or_by_where_it_went() {
     let secrets = Secrets::default();
     let line = "helm install x . -f - --set host=shop-db,login=c4nary2,tag=v1.2.3-rc1";
     let arguments = Arguments(shell_words::split(line).unwrap());
-    let values = ChartValues::of(&arguments, Some("db: {rootPassword: c4nary1}"), Path::new(""));
+    let values = ChartValues::of(&arguments, &[], Some("db: {rootPassword: c4nary1}"), Path::new(""));
     secrets.learn("c4nary2@shop-db");
     secrets.learn_chart_values(&values);
     assert_eq!(secrets.hide("c4nary1 c4nary2 shop-db v1.2.3-rc1"), "[hidden] [hidden] shop-db v1.2.3-rc1");
@@ -259,7 +273,7 @@ fn what_a_command_is_given_is_known_before_any_secret_exists() {
     let arguments = Arguments::of_line(line);
     secrets.learn_command(&arguments, None);
     secrets.learn_expanded(&arguments, &[("API_TOKEN", "c4n8".to_owned()), ("APP", "shown".to_owned())]);
-    secrets.learn_chart_values(&ChartValues::of(&arguments, None, Path::new("")));
+    secrets.learn_chart_values(&ChartValues::of(&arguments, &[], None, Path::new("")));
     assert_eq!(secrets.hide("c4n1 c4n2 c4n3 c4n4 c4n5 c4n6 C4n7-long c4n8"), [HIDDEN; 8].join(" "));
     assert_eq!(secrets.hide("shown"), "shown");
 }
@@ -298,7 +312,7 @@ fn what_a_script_gives_helm_is_learned_however_it_gets_there() {
     let script = "cat > v.yaml <<END\nextraEnv: [{name: DB_PASSWORD, value: c4none}]\nEND\n\
                   echo 'token: c4ntwo' | helm install a b -f v.yaml -f - --set password=$CARGO_PKG_DESCRIPTION\n";
     let commands = Arguments::of_script(script).unwrap();
-    secrets.learn_chart_values(&ChartValues::of_script(script, &commands));
+    secrets.learn_chart_values(&ChartValues::of_script(script, &commands, Path::new("")));
     for command in &commands {
         secrets.learn_command(command, None);
         secrets.learn_expanded(command, &[]);
@@ -329,11 +343,86 @@ fn a_charts_own_values_a_sloppy_file_and_a_sourced_one_are_read() {
     ] {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
-    let install = Arguments::of_line("helm install shop . -f twice.yaml");
-    secrets.learn_chart_values(&ChartValues::of(&install, None, folder.path()));
-    secrets.learn_files(&Arguments::of_line(". ./login.env"), folder.path());
+    give(&secrets, "helm install shop . -f twice.yaml; . ./login.env", folder.path());
     assert_eq!(
         secrets.hide("c4none c4ntwo c4nthree password 1.4.0-RC1a"),
         "[hidden] [hidden] [hidden] password 1.4.0-RC1a"
     );
+}
+
+#[test]
+fn what_the_files_of_a_case_say_is_known_before_it_runs() {
+    let scenario = "
+format: 2
+title: Values in every place
+vars: {half: can}
+before-all: [kubectl: create secret generic a --from-literal=a=canone]
+cases:
+  - name: a
+    steps:
+      - let: {whole: half + 'two'}
+      - kubectl: create secret generic b --from-literal=a=${{ whole }} --from-literal=b=${{ ns }}
+      - merge: {apiVersion: v1, kind: Secret, metadata: {name: shown}, stringData: {a: canthree}}
+      - kubectl: apply -f plain
+      - kubectl: apply -k overlay
+      - command: sh prepare.sh
+";
+    let folder = folder_with(&[
+        ("a.yaml", scenario),
+        ("plain/s.yaml", "kind: Secret\nstringData: {a: canfour}"),
+        ("overlay/kustomization.yaml", "resources: [../base]"),
+        (
+            "base/kustomization.yaml",
+            "resources: [../overlay]\nsecretGenerator: [{literals: [a=canfive], envs: [e]}]",
+        ),
+        ("base/e", "a=cansix\nusername=shown\n"),
+        (
+            "prepare.sh",
+            "V=canseven\nkubectl create secret generic c --from-literal=a=\"$V\"\ncat s.yml | kubectl apply -f -\nsh prepare.sh\n",
+        ),
+        ("s.yml", "kind: Secret\nstringData: {a: caneight}"),
+    ]);
+    let secrets = Secrets::default();
+    secrets.foresee(&crate::spec::find_paths(&[folder.path().join("a.yaml")]).unwrap()[0].cases);
+    let hidden = secrets.hide("canone cantwo canthree canfour canfive cansix canseven caneight shown");
+    assert_eq!(hidden, [HIDDEN; 8].join(" ") + " shown");
+}
+
+#[test]
+fn a_value_that_a_charts_secret_reads_is_known_before_helm_runs() {
+    let secret = "kind: Secret\nmetadata:\n  labels: {a: {{ .Values.team }} }\nstringData:\n  \
+                  a: {{ .Values.motto }}\n  b: {{ include \"b\" . }}\n  {{ toYaml .Values.extra }}";
+    let folder = folder_with(&[
+        ("c/Chart.yaml", ""),
+        ("c/templates/s.yaml", secret),
+        (
+            "c/templates/_h.tpl",
+            "{{- define \"b\" }}{{ .Values.db.word }}{{ end }}{{ define \"c\" }}{{ .Values.greeting }}",
+        ),
+        ("v.yaml", "db: {word: cantwo}\nextra: {a: canthree}"),
+    ]);
+    let secrets = Secrets::default();
+    give(&secrets, "helm install a ./c -f v.yaml --set motto=canone,team=blue,greeting=hello", folder.path());
+    give(&secrets, "helm install a far/away --set motto=canfour,image.tag=stable", folder.path());
+    let hidden = secrets.hide("canone cantwo canthree canfour blue hello stable");
+    assert_eq!(hidden, [HIDDEN; 4].join(" ") + " blue hello stable");
+}
+
+#[tokio::test]
+async fn a_helm_that_fails_shows_none_of_the_users_values_but_those_of_the_workload() {
+    let folder =
+        folder_with(&[("c/Chart.yaml", ""), ("v.yaml", "a: cantwo\nb: unsaid\nservice: {type: NodePort}")]);
+    let said = "canone cantwo unsaid NodePort 128Mi";
+    for (ending, expected) in [
+        ("true", said),
+        ("echo cantwo NodePort; false", "[hidden] [hidden] unsaid NodePort 128Mi"),
+        ("echo Error: cantwo >&2", "[hidden] [hidden] unsaid NodePort 128Mi"),
+    ] {
+        let secrets = Secrets::default();
+        let given =
+            give(&secrets, "helm install a c -f v.yaml --set c=canone,limits.memory=128Mi", folder.path());
+        let output = crate::host::process::Exec::new("sh").arg("-c").arg(ending).ended().await.unwrap();
+        given.chart_values.iter().for_each(|values| secrets.learn_chart_outcome(values, Some(&output)));
+        assert_eq!(secrets.hide(said), expected, "{ending}");
+    }
 }

@@ -8,11 +8,10 @@ use indexmap::IndexSet;
 
 use super::Origin;
 use crate::model::shorten;
+use crate::model::text::is_in_a_word;
 
 /// Only so many bytes of a value go in an automaton, since one value may have a megabyte.
 const START: usize = 24;
-/// A shorter run of small letters, or of digits, counts only as a whole word.
-const SHORTEST_INSIDE_A_WORD: usize = 8;
 
 #[derive(Default)]
 pub struct Values {
@@ -80,17 +79,4 @@ impl Values {
         });
         found.collect()
     }
-}
-
-/// To hide the `test` in `latest` would spoil a report, and give the value away. That in `-ptest` is a password.
-fn is_in_a_word(text: &str, place: &Range<usize>) -> bool {
-    let (before, value, after) = (&text[..place.start], &text[place.clone()], &text[place.end..]);
-    let follows_a_flag = || {
-        before.split(char::is_whitespace).next_back().is_some_and(|it| it.len() == 2 && it.starts_with('-'))
-    };
-    let runs_on = |is: &fn(char) -> bool| {
-        value.chars().all(is) && (after.starts_with(is) || (before.ends_with(is) && !follows_a_flag()))
-    };
-    value.len() < SHORTEST_INSIDE_A_WORD
-        && [char::is_lowercase as fn(char) -> bool, char::is_numeric].iter().any(runs_on)
 }

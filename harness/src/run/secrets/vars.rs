@@ -67,7 +67,7 @@ fn behind<'a>(expression: &'a Expression, case: &'a Case, kept: &Kept<'a>) -> BT
 }
 
 /// A plain word, so that what goes in a plain setting such as `username` is not taken for secret.
-fn mark(id: ExpressionId) -> String {
+pub fn mark(id: ExpressionId) -> String {
     let digits = format!("{id:?}").into_bytes().into_iter().filter(u8::is_ascii_digit);
     format!("hole{}x", digits.map(|digit| char::from(digit - b'0' + b'a')).collect::<String>())
 }
