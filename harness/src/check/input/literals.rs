@@ -6,14 +6,9 @@ use std::ops::Range;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value as Json;
 
-use crate::model::text::hide_places;
+use crate::model::text::{SHORTEST, hide_places, is_in_a_word};
 
-/// To hide every `1` or `yes` would spoil a message, and give the value away.
-const SHORTEST: usize = 4;
-/// A shorter run of letters is looked for only as a whole word.
-const SHORTEST_INSIDE_A_WORD: usize = 8;
-
-/// Each form in which a program may print them, in lower case.
+/// Each form in which a program may print them, `folded`.
 #[derive(Debug, Default)]
 pub struct Literals(HashSet<String>);
 
@@ -28,9 +23,9 @@ impl Literals {
             if part.chars().nth(SHORTEST - 1).is_some() {
                 let escaped: String = Json::from(part).to_string();
                 let forms: [&str; 3] = [part, &escaped[1..escaped.len() - 1], &BASE64_STANDARD.encode(part)];
-                self.0.extend(forms.map(str::to_ascii_lowercase));
+                self.0.extend(forms.map(folded));
                 // As a file has it, with the end of its line.
-                self.0.insert(BASE64_STANDARD.encode(value).to_ascii_lowercase());
+                self.0.insert(folded(&BASE64_STANDARD.encode(value)));
             }
         }
     }
@@ -50,29 +45,24 @@ impl Literals {
         self.0.remove(word);
     }
 
-    pub fn are_in(&self, text: &str) -> bool {
-        !self.places(text).is_empty()
-    }
-
     /// Whether the word is a part of one.
     pub fn have(&self, word: &str) -> bool {
-        let word: String = word.to_ascii_lowercase();
+        let word: String = folded(word);
         word.len() >= SHORTEST && self.0.iter().any(|it| it.contains(&word))
     }
 
     pub fn places(&self, text: &str) -> Vec<Range<usize>> {
-        let text: String = text.to_ascii_lowercase();
-        let counts = |Range { start, end }: &Range<usize>| {
-            end - start >= SHORTEST_INSIDE_A_WORD
-                || !text[*start..*end].chars().all(char::is_alphabetic)
-                || !(text[..*start].ends_with(char::is_alphabetic)
-                    || text[*end..].starts_with(char::is_alphabetic))
-        };
+        let text: String = folded(text);
         let found = self.0.iter().flat_map(|it| text.match_indices(it));
-        found.map(|(at, value)| at..at + value.len()).filter(counts).collect()
+        found.map(|(at, value)| at..at + value.len()).filter(|it| !is_in_a_word(&text, it)).collect()
     }
 
     pub fn hide(&self, text: &str) -> String {
         hide_places(text, self.places(text))
     }
+}
+
+/// The same for a name and for the variable that is named after it, and as long.
+pub fn folded(text: &str) -> String {
+    text.to_ascii_lowercase().replace('_', "-")
 }

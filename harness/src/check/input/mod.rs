@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use self::documents::read as documents;
 pub use self::helm::Values;
-pub use self::literals::Literals;
+pub use self::literals::{Literals, folded};
 pub use self::live::Live;
 pub use self::manifest::{Manifest, Origin};
 use self::walk::{Sort, Source};

@@ -9,26 +9,27 @@ use indexmap::IndexSet;
 use regex::Regex;
 use serde_json::Value as Json;
 
-use crate::check::input::{Literals, documents};
+use crate::check::input::{Literals, documents, folded};
+use crate::model::text::replace_places;
 use crate::object::{items, word};
 
 /// From here a variable's placeholder is as long as its value, since the object's size may be the point.
 const LARGE: usize = 1024;
+/// These mean something to Kubernetes wherever they are, and tell nothing.
+const ITS_WORDS: [&str; 8] = ["Always", "IfNotPresent", "Never", "linux", "amd64", "arm64", "true", "false"];
 
 static FIELDS: LazyLock<Json> = LazyLock::new(|| {
     let text: String = format!("apiVersion: v1\nkind: Fields\n{}", include_str!("fields.yaml"));
     Json::clone(&documents(&text, &Default::default(), None, &mut Vec::new())[0].json)
 });
 
-/// What becomes of a listed field's value, unless it is kept.
+/// What becomes of a listed field's value, unless it is only `renamed`.
 #[derive(Clone, Copy, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 enum Leaf {
-    /// Kept, unless a value of `--set` is in it.
-    Word,
-    /// Likewise, and it stays absolute.
-    Path,
-    /// A word if some selector reads it, and else a placeholder.
+    /// Kept: one of Kubernetes' own words, an amount, or a part of the stand-in.
+    Setting,
+    /// Renamed if some selector reads it, and else a placeholder.
     Label,
     /// Placeholders, around its references to other variables.
     Variable,
@@ -45,12 +46,14 @@ pub struct Fields<'a> {
     /// The names of their variables.
     variables: HashSet<String>,
     hidden: RefCell<IndexSet<String>>,
+    /// The values of the settings so far.
+    settings: RefCell<HashSet<String>>,
 }
 
 impl<'a> Fields<'a> {
     pub fn new<'b>(objects: impl IntoIterator<Item = &'b Json>, set: &'a Literals) -> Self {
-        let (selected, variables, hidden) = Default::default();
-        let mut fields: Self = Self { set, selected, variables, hidden };
+        let (selected, variables, hidden, settings) = Default::default();
+        let mut fields: Self = Self { set, selected, variables, hidden, settings };
         objects.into_iter().for_each(|it| fields.note_names(it));
         fields
     }
@@ -86,12 +89,15 @@ impl<'a> Fields<'a> {
             (Json::Array(all), _) => Some(all.iter().filter_map(|it| self.hold(it, listed, key)).collect()),
             (Json::Object(map), Json::Object(listed)) => {
                 let kept = map.iter().filter_map(|(key, it)| {
-                    Some((key, self.hold(it, listed.get(key).or(listed.get("*"))?, key)?))
+                    let own: &Json = listed.get(key).or(listed.get("*"))?;
+                    let is_users: bool = !listed.contains_key(key) && own != "setting";
+                    Some((if is_users { self.renamed(key) } else { key.clone() }, self.hold(it, own, key)?))
                 });
                 Some(kept.collect())
             }
             (Json::Object(_), _) | (_, Json::Object(_)) => None,
-            (_, Json::Null) => Some(json.clone()),
+            (_, Json::Null) => Some(self.renamed_all(json, &|_| false)),
+            (_, leaf) if leaf == "setting" && !json.is_string() => Some(json.clone()),
             (_, leaf) => {
                 let text: String = json.as_str().map_or_else(|| json.to_string(), str::to_owned);
                 Some(self.leaf(word(leaf).parse().ok()?, key, text).into())
@@ -102,15 +108,49 @@ impl<'a> Fields<'a> {
     fn leaf(&self, leaf: Leaf, key: &str, text: String) -> String {
         match leaf {
             Leaf::Label if !self.selected.contains(key) => self.placeholder(&text),
-            Leaf::Word | Leaf::Label if self.set.are_in(&text) => self.placeholder(&text),
-            Leaf::Path if self.set.are_in(&text) => format!("/{}", self.placeholder(&text)),
-            Leaf::Word | Leaf::Label | Leaf::Path => text,
+            Leaf::Label => self.renamed(&text),
+            Leaf::Setting => {
+                self.settings.borrow_mut().insert(text.clone());
+                // The key in `metadata.labels['KEY']` is the user's.
+                let (own, key) = text.split_at(text.find('[').unwrap_or(text.len()));
+                format!("{own}{}", self.renamed(key))
+            }
             Leaf::Variable => self.variable(&text),
             Leaf::Text => self.as_large(&text),
             Leaf::Base64 => {
                 let size: usize = BASE64_STANDARD.decode(&text).map_or(text.len(), |it| it.len());
                 BASE64_STANDARD.encode(padded(self.placeholder(&text), size))
             }
+        }
+    }
+
+    /// With a word for each value of `--set` in it, so that names which are made of each other still are.
+    pub fn renamed(&self, text: &str) -> String {
+        let is_its_key = |(domain, _): (&str, &str)| domain.ends_with("kubernetes.io");
+        if ITS_WORDS.contains(&text) || text.split_once('/').is_some_and(is_its_key) {
+            return text.to_owned();
+        }
+        replace_places(text, self.set.places(text), |value| {
+            let word: String = self.placeholder(&folded(value)).replace('-', "");
+            let is_capital: bool = value.contains(char::is_uppercase) && !value.contains(char::is_lowercase);
+            let root: &str = if value.starts_with('/') { "/" } else { "" };
+            format!("{root}{}", if is_capital { word.to_uppercase() } else { word })
+        })
+    }
+
+    /// What a rule has taken from the objects, once those have their stand-ins. The texts that are `its_own` stay.
+    pub fn of_rule(&self, json: &Json, its_own: &[String]) -> Json {
+        self.renamed_all(json, &|text| {
+            self.settings.borrow().contains(text) || its_own.iter().any(|it| it == text)
+        })
+    }
+
+    fn renamed_all(&self, json: &Json, stays: &dyn Fn(&str) -> bool) -> Json {
+        match json {
+            Json::String(text) if !stays(text) => self.renamed(text).into(),
+            Json::Array(all) => all.iter().map(|it| self.renamed_all(it, stays)).collect(),
+            Json::Object(map) => map.iter().map(|(key, it)| (key, self.renamed_all(it, stays))).collect(),
+            _ => json.clone(),
         }
     }
 
@@ -137,7 +177,7 @@ impl<'a> Fields<'a> {
         for found in REFERENCE.captures_iter(text) {
             if found.get(1).or(found.get(2)).is_some_and(|name| self.variables.contains(name.as_str())) {
                 own += &hide(&text[end..found.get_match().start()]);
-                own += &found[0];
+                own += &self.renamed(&found[0]);
                 end = found.get_match().end();
             }
         }

@@ -1,58 +1,59 @@
 # All that a proof may carry over from an object of each kind. A list has the fields of its items.
-# A field with no word after it keeps its value, and `*` is any key. The words are those of `Leaf` in fields.rs.
+# A field with no word after it keeps its value but for those of `--set`, and `*` is any key.
+# The words are those of `Leaf` in fields.rs.
 x-parts:
   - &metadata {name, labels: {"*": label}}
   - &labels {labels: {"*": label}}
   - &selector
-    matchLabels: {"*": word}
-    matchExpressions: {key, operator, values: word}
-  - &amounts {"*": }
+    matchLabels: {"*": }
+    matchExpressions: {key, operator: setting, values}
+  - &amounts {"*": setting}
   - &resources {requests: *amounts, limits: *amounts}
   - &near {labelSelector: *selector, topologyKey, matchLabelKeys, mismatchLabelKeys, namespaces, namespaceSelector: *selector}
   - &nodes
-    matchExpressions: {key, operator, values}
-    matchFields: {key, operator, values}
+    matchExpressions: {key, operator: setting, values}
+    matchFields: {key, operator: setting, values}
   - &reference {name, key, optional}
   - &probe
-    {exec: {command}, httpGet: {path, port}, tcpSocket: {port}, initialDelaySeconds, periodSeconds, timeoutSeconds,
+    {exec: {command: setting}, httpGet: {path: setting, port}, tcpSocket: {port}, initialDelaySeconds, periodSeconds, timeoutSeconds,
      successThreshold, failureThreshold, terminationGracePeriodSeconds}
   - &container
     name:
-    restartPolicy:
+    restartPolicy: setting
     # The program, the hook and what a probe does are the stand-in's own by now.
-    image:
-    command:
-    lifecycle: {preStop: {exec: {command}, sleep: {seconds}}}
+    image: setting
+    command: setting
+    lifecycle: {preStop: {exec: {command: setting}, sleep: {seconds}}}
     startupProbe: *probe
     livenessProbe: *probe
     readinessProbe: *probe
-    ports: {name, containerPort, hostPort, protocol}
+    ports: {name, containerPort, hostPort, protocol: setting}
     env:
       name:
       value: variable
       valueFrom:
-        fieldRef: {apiVersion, fieldPath}
-        resourceFieldRef: {containerName, resource, divisor}
+        fieldRef: {apiVersion: setting, fieldPath: setting}
+        resourceFieldRef: {containerName, resource: setting, divisor: setting}
         configMapKeyRef: *reference
         secretKeyRef: *reference
     envFrom: {prefix, configMapRef: *reference, secretRef: *reference}
-    volumeMounts: {name, mountPath: path, subPath: word, readOnly}
+    volumeMounts: {name, mountPath, subPath, readOnly}
     resources: *resources
     securityContext: {runAsUser, runAsGroup, runAsNonRoot}
   - &pod
-    restartPolicy:
+    restartPolicy: setting
     terminationGracePeriodSeconds:
     activeDeadlineSeconds:
     enableServiceLinks:
     automountServiceAccountToken:
     shareProcessNamespace:
-    hostname: word
-    subdomain: word
+    hostname:
+    subdomain:
     nodeSelector: {"*": }
-    tolerations: {key, operator, value, effect, tolerationSeconds}
+    tolerations: {key, operator: setting, value, effect: setting, tolerationSeconds}
     topologySpreadConstraints:
-      {maxSkew, minDomains, topologyKey, whenUnsatisfiable, labelSelector: *selector, matchLabelKeys,
-       nodeAffinityPolicy, nodeTaintsPolicy}
+      {maxSkew, minDomains, topologyKey, whenUnsatisfiable: setting, labelSelector: *selector, matchLabelKeys,
+       nodeAffinityPolicy: setting, nodeTaintsPolicy: setting}
     affinity:
       podAntiAffinity:
         requiredDuringSchedulingIgnoredDuringExecution: *near
@@ -65,31 +66,31 @@ x-parts:
     containers: *container
     volumes:
       name:
-      emptyDir: {medium, sizeLimit}
-      configMap: {name, optional, defaultMode, items: {key, path: word, mode}}
-      secret: {secretName, optional, defaultMode, items: {key, path: word, mode}}
+      emptyDir: {medium: setting, sizeLimit: setting}
+      configMap: {name, optional, defaultMode, items: {key, path, mode}}
+      secret: {secretName, optional, defaultMode, items: {key, path, mode}}
       persistentVolumeClaim: {claimName, readOnly}
   - &template {metadata: *labels, spec: *pod}
-  - &strategy {type, rollingUpdate: {maxSurge, maxUnavailable, partition}}
+  - &strategy {type: setting, rollingUpdate: {maxSurge: setting, maxUnavailable: setting, partition}}
   # Without a selector: the server gives a Job its own, and a live one's is of no use to another.
   - &job
     template: *template
     parallelism:
     completions:
-    completionMode:
+    completionMode: setting
     activeDeadlineSeconds:
     backoffLimit:
     backoffLimitPerIndex:
     maxFailedIndexes:
-    podReplacementPolicy:
+    podReplacementPolicy: setting
     suspend:
     podFailurePolicy:
-      rules: {action, onExitCodes: {containerName, operator, values}, onPodConditions: {type, status}}
-    successPolicy: {rules: {succeededIndexes, succeededCount}}
-  - &target {type, value, averageValue, averageUtilization}
-  - &scaling {stabilizationWindowSeconds, selectPolicy, policies: {type, value, periodSeconds}}
+      rules: {action: setting, onExitCodes: {containerName, operator: setting, values}, onPodConditions: {type: setting, status: setting}}
+    successPolicy: {rules: {succeededIndexes: setting, succeededCount}}
+  - &target {type: setting, value: setting, averageValue: setting, averageUtilization}
+  - &scaling {stabilizationWindowSeconds, selectPolicy: setting, policies: {type: setting, value, periodSeconds}}
 
-x-object: {apiVersion, kind, metadata: *metadata}
+x-object: {apiVersion: setting, kind: setting, metadata: *metadata}
 
 Pod: {spec: *pod}
 Deployment:
@@ -102,46 +103,46 @@ StatefulSet:
     selector: *selector
     template: *template
     serviceName:
-    podManagementPolicy:
+    podManagementPolicy: setting
     updateStrategy: *strategy
     minReadySeconds:
     revisionHistoryLimit:
     ordinals: {start}
-    persistentVolumeClaimRetentionPolicy: {whenDeleted, whenScaled}
-    volumeClaimTemplates: {metadata: *metadata, spec: {accessModes, resources: *resources}}
+    persistentVolumeClaimRetentionPolicy: {whenDeleted: setting, whenScaled: setting}
+    volumeClaimTemplates: {metadata: *metadata, spec: {accessModes: setting, resources: *resources}}
 DaemonSet:
   spec: {selector: *selector, template: *template, updateStrategy: *strategy, minReadySeconds, revisionHistoryLimit}
 ReplicaSet:
   spec: {replicas, selector: *selector, template: *template, minReadySeconds}
 ReplicationController:
-  spec: {replicas, selector: {"*": word}, template: *template, minReadySeconds}
+  spec: {replicas, selector: {"*": }, template: *template, minReadySeconds}
 Job: {spec: *job}
 CronJob:
   spec:
-    {schedule, timeZone, concurrencyPolicy, startingDeadlineSeconds, suspend, successfulJobsHistoryLimit,
-     failedJobsHistoryLimit, jobTemplate: {metadata: *labels, spec: *job}}
+    {schedule: setting, timeZone: setting, concurrencyPolicy: setting, startingDeadlineSeconds, suspend,
+     successfulJobsHistoryLimit, failedJobsHistoryLimit, jobTemplate: {metadata: *labels, spec: *job}}
 Service:
   spec:
-    {selector: {"*": word}, ports: {name, port, targetPort, protocol}, clusterIP, type, publishNotReadyAddresses,
-     sessionAffinity, externalTrafficPolicy, internalTrafficPolicy}
+    {selector: {"*": }, ports: {name, port, targetPort, protocol: setting}, clusterIP: setting, type: setting, publishNotReadyAddresses,
+     sessionAffinity: setting, externalTrafficPolicy: setting, internalTrafficPolicy: setting}
 PersistentVolumeClaim:
-  spec: {storageClassName, accessModes, resources: *resources}
+  spec: {storageClassName: setting, accessModes: setting, resources: *resources}
 # Its values were masked when it was read.
 Secret: {data: {"*": }, stringData: {"*": }}
 ConfigMap: {data: {"*": text}, binaryData: {"*": base64}}
 PodDisruptionBudget:
-  spec: {selector: *selector, minAvailable, maxUnavailable, unhealthyPodEvictionPolicy}
+  spec: {selector: *selector, minAvailable: setting, maxUnavailable: setting, unhealthyPodEvictionPolicy: setting}
 HorizontalPodAutoscaler:
   spec:
-    scaleTargetRef: {apiVersion, kind, name}
+    scaleTargetRef: {apiVersion: setting, kind: setting, name}
     minReplicas:
     maxReplicas:
     targetCPUUtilizationPercentage:
-    metrics: {type, resource: {name, target: *target}, containerResource: {name, container, target: *target}}
+    metrics: {type: setting, resource: {name: setting, target: *target}, containerResource: {name: setting, container, target: *target}}
     behavior: {scaleUp: *scaling, scaleDown: *scaling}
 ResourceQuota:
-  spec: {hard: *amounts, scopes, scopeSelector: {matchExpressions: {scopeName, operator, values}}}
+  spec: {hard: *amounts, scopes: setting, scopeSelector: {matchExpressions: {scopeName: setting, operator: setting, values}}}
 LimitRange:
   spec:
-    limits: {type, max: *amounts, min: *amounts, default: *amounts, defaultRequest: *amounts, maxLimitRequestRatio: *amounts}
+    limits: {type: setting, max: *amounts, min: *amounts, default: *amounts, defaultRequest: *amounts, maxLimitRequestRatio: *amounts}
 ServiceAccount: {}

@@ -61,8 +61,9 @@ pub(super) fn check(found: &Found) -> Result<(), String> {
         return Ok(());
     }
     let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
-    let loaded = Files::of(found, scenario::stem(found), &Literals::default())
-        .and_then(|files| load(&files, folder.path()));
+    let set = Literals::default();
+    let loaded =
+        Files::of(found, scenario::stem(found, &set), &set).and_then(|files| load(&files, folder.path()));
     loaded.map(drop).map_err(|error| format!("its proof makes no scenario: {error}"))
 }
 
@@ -78,7 +79,7 @@ pub async fn prove(
     let scratch = tempfile::tempdir()?;
     let (mut taken, mut scenarios): (HashSet<String>, Vec<Scenario>) = Default::default();
     let mut prepare = |found: &Found| -> Result<Files, String> {
-        let stem: String = scenario::stem(found);
+        let stem: String = scenario::stem(found, set);
         let mut number: usize = 0;
         loop {
             number += 1;

@@ -13,6 +13,7 @@ use super::stand_in::StandIns;
 use super::{Material, yaml};
 use crate::check::input::Literals;
 use crate::check::{Found, kinds, path};
+use crate::model::HIDDEN;
 use crate::object::{self, word};
 use crate::spec::Recipe;
 
@@ -28,8 +29,9 @@ pub struct Files {
 }
 
 /// A name that says which finding it proves, of characters that any file system takes.
-pub fn stem(Found { finding, .. }: &Found) -> String {
-    let whole: String = format!("{}-{}", finding.scenario, finding.object.name);
+pub fn stem(Found { finding, .. }: &Found, set: &Literals) -> String {
+    let whole: String =
+        format!("{}-{}", finding.scenario, set.hide(&finding.object.name).replace(HIDDEN, "hidden"));
     whole
         .chars()
         .map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' })
@@ -51,9 +53,14 @@ impl Files {
         let stand_ins: StandIns = StandIns { keep: &recipe.keep, others: &material.others, fields };
         let diff: Option<String> =
             diff(&finding.file, &stand_ins.of(&material.found.json)?, &stand_ins.of(&material.mended)?);
+        let written = recipe.change.iter().flat_map(|(_, data)| data.texts());
+        let written: Vec<String> = written.filter_map(|text| text.value.literal()).collect();
         let changed = |object: &Json| {
             let mut own: Json = stand_ins.of(object)?;
-            material.changes.iter().for_each(|(at, value)| path::set(&mut own, at, value.clone()));
+            material
+                .changes
+                .iter()
+                .for_each(|(at, value)| path::set(&mut own, at, stand_ins.fields.of_rule(value, &written)));
             Ok(own)
         };
         let each =
@@ -81,10 +88,10 @@ impl Files {
         let file = |file: &str| format!("{name}/{file}.yaml");
         let mut vars: Json = json!({"kind": kind.to_lowercase(), "name": own_name, "target": format!("{}/{own_name}", kind.to_lowercase())});
         manifests.iter().for_each(|(set, _)| vars[set] = file(set).into());
-        material.vars.iter().for_each(|(var, value)| vars[var] = value.clone());
+        material.vars.iter().for_each(|(var, value)| vars[var] = stand_ins.fields.of_rule(value, &[]));
         let mut scenario: Json = json!({
             "format": 2,
-            "title": format!("{}: {}", finding.object, finding.title),
+            "title": format!("{}: {}", set.hide(&finding.object.to_string()), finding.title),
             "about": set.hide(&format!("{}\n\n{}\n", finding.message, finding.fix)),
             "within": "2m",
             "vars": vars,

@@ -11,9 +11,10 @@ use crate::check::prove::scenario::Files;
 const JOB: &str = "
 apiVersion: batch/v1
 kind: CronJob
-metadata: {name: nightly, labels: {token: USERS}, annotations: {USERS: USERS}}
+metadata: {name: nightly-GIVEN, labels: {token: USERS}, annotations: {USERS: USERS}}
 spec:
   schedule: '@daily'
+  concurrencyPolicy: Forbid
   unknown: USERS
   jobTemplate:
     metadata: {annotations: {a: USERS}, labels: {token: USERS}}
@@ -25,22 +26,23 @@ spec:
           hostname: GIVEN
           topologySpreadConstraints:
             - {labelSelector: {matchLabels: {app: nightly, tenant: a-GIVEN}}, unknown: USERS, maxSkew: {a: USERS}}
-          volumes: [{name: own, emptyDir: {unknown: USERS}}]
+          volumes: [{name: own-GIVEN, emptyDir: {unknown: USERS}}]
           containers:
-            - name: job # USERS
+            - name: GIVEN # USERS
               image: USERS
               args: [USERS]
-              volumeMounts: [{name: own, mountPath: /GIVEN, subPath: GIVEN}]
+              volumeMounts: [{name: own-GIVEN, mountPath: /GIVEN, subPath: GIVEN}]
               env:
                 - {name: URL, value: 'USERS$(HOST)USERS$(USERS)$$(HOST)${USERS}'}
                 - {name: HOST, value: USERS}
+                - {name: OWN, valueFrom: {fieldRef: {fieldPath: \"metadata.labels['GIVEN']\"}}}
                 - {name: PIN, value: 86421357}
-                - {name: LIST, value: [USERS]}
+                - {name: GIVEN_LIST, value: [USERS]}
 ---
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: settings, annotations: {a: USERS}}
-data: {a: USERS, b: {c: USERS}}
+data: {GIVEN: USERS, b: {c: USERS}}
 binaryData: {d: VVNFUlM=}
 ";
 
@@ -49,10 +51,10 @@ fn no_value_is_in_a_proofs_diff_or_its_files() {
     let rules = rule(
         "when: has(container.name), message: 'It has ${{ pod.spec.hostname }}', \
          patch: {'container.env[1]': null, 'container.env[0].name': DSN}, \
-         proof: {with: '[objects.ConfigMap.settings]', vars: {a: '1'}, \
+         proof: {with: '[objects.ConfigMap.settings]', vars: {a: container.name}, \
          pitfall: [expect: \"podSpec.hostname != ''\"], fix: [expect: ns != '']}",
     );
-    let set = Values { set: vec!["a=1,b={GIVEN,other}".into()], ..Values::default() }.given();
+    let set = Values { set: vec!["a=1,b={GIVEN,other},c=Forbid".into()], ..Values::default() }.given();
     let files = Files::of(&judge(&rules, read(JOB))[0], "proof".into(), &set).unwrap();
     let folder = tempfile::tempdir().unwrap();
     files.write(folder.path()).unwrap();
@@ -68,6 +70,10 @@ fn no_value_is_in_a_proofs_diff_or_its_files() {
     let pod = &found["spec"]["jobTemplate"]["spec"]["template"];
     let selector = &pod["spec"]["topologySpreadConstraints"][0]["labelSelector"]["matchLabels"];
     assert_eq!(*selector, json!({"app": "nightly", "tenant": pod["metadata"]["labels"]["tenant"]}));
+    let container = &pod["spec"]["containers"][0];
+    assert_eq!(container["volumeMounts"][0]["name"], pod["spec"]["volumes"][0]["name"]);
+    assert!(saved[0].contains(&format!("a: {}", container["name"].as_str().unwrap())), "{}", saved[0]);
+    assert_eq!(found["spec"]["concurrencyPolicy"], "Forbid");
     let url = pod["spec"]["containers"][0]["env"][0]["value"].as_str().unwrap();
     assert!(regex::Regex::new(r"^hidden-\d+\$\(HOST\)hidden-\d+$").unwrap().is_match(url), "{url}");
 }
