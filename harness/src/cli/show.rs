@@ -8,7 +8,8 @@ use itertools::Itertools;
 use super::list;
 use crate::model::{HIDDEN, Problem};
 use crate::report::{self, plain};
-use crate::spec::{self, Case, Scenario, Step};
+use crate::run::Secrets;
+use crate::spec::{self, Case, Folder, Scenario, Step};
 
 /// Explain a scenario, or the steps of one case
 #[derive(clap::Args, Debug)]
@@ -21,13 +22,21 @@ pub struct Args {
     /// A built-in scenario, a case's id or a file
     #[arg(required = true, value_name = "NAME|ID|PATH")]
     targets: Vec<String>,
-    /// Print the file as it is written
+    /// Print the file as it is written, but for the secret values in one of yours
     #[arg(long)]
     yaml: bool,
 }
 
 pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
-    let show = |scenario: &Scenario| if args.yaml { scenario.text().to_owned() } else { story(scenario) };
+    let show = |scenario: &Scenario| {
+        // The built-in files are public, and a copy of one must run.
+        if scenario.cases.iter().all(|case| *case.place.folder() == Folder::BuiltIn) {
+            return if args.yaml { scenario.text().to_owned() } else { story(scenario) };
+        }
+        let secrets = Secrets::default();
+        secrets.foresee(&scenario.cases);
+        secrets.hide(&if args.yaml { scenario.masked_text() } else { story(scenario) })
+    };
     Ok(spec::find(&args.targets)?.iter().map(show).join(if args.yaml { "---\n" } else { "\n" }))
 }
 

@@ -38,6 +38,11 @@ impl Scenario {
     pub fn text(&self) -> &str {
         self.cases.first().map_or("", |case| &case.place.file.text)
     }
+
+    /// The same, with a `*` for each character of a secret value that is written in it.
+    pub fn masked_text(&self) -> String {
+        super::private::masked(self.text(), 0..self.text().len())
+    }
 }
 
 /// A case with its scenario's settings merged in.

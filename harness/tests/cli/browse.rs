@@ -124,3 +124,15 @@ fn output_that_cannot_be_written_is_no_success() {
     assert_eq!(ended.status.code(), Some(3));
     assert!(String::from_utf8(ended.stderr).unwrap().contains("No space left"));
 }
+
+#[test]
+fn show_prints_no_secret_value_of_a_users_file_and_a_built_in_one_whole() {
+    let text = "format: 2\ntitle: Logs in\nvars: {pin: quince1, word: quince2, colour: violet}\nsecret-vars: [pin]\n\
+                cases: [{name: a, steps: [kubectl: 'create secret generic s --from-literal=a=${{ word }}', expect: ns != colour]}]\n";
+    let folder = Folder::with(&[("a.yaml", text)]);
+    for shown in [folder.ok("show a.yaml"), folder.ok("show a.yaml --yaml")] {
+        assert!(shown.contains("violet") && !shown.contains("quince"), "{shown}");
+    }
+    let whole: &str = include_str!("../../../scenarios/secret-trailing-newline.yaml");
+    assert_eq!(folder.ok("show secret-trailing-newline --yaml"), whole);
+}
