@@ -9,7 +9,7 @@ use crate::host::process::Output;
 use crate::model::{CommandReport, HIDDEN, Input, StepReport, shorten};
 use crate::run::fixture::{Fault, Fixture, Variables};
 use crate::run::programs::{Background, Expected, Invocation, Printed, input, script_line};
-use crate::run::secrets::ChartValues;
+use crate::run::secrets::{ChartValues, Given};
 use crate::run::verb::Steps;
 use crate::spec::{Arguments, Command, Located, Program, Stdin, Step, replace_all};
 
@@ -40,27 +40,9 @@ impl<'a> Call<'a> {
         let stdin = spec.stdin.as_ref().map(|stdin| input(stdin, variables, &folder)).transpose()?;
         let mut inputs = input::files(&arguments, &folder);
         inputs.extend(stdin.clone());
-        let mut secret = journal.secrets.learn_command(&arguments, stdin.as_ref().map(|input| &*input.text));
-        journal.secrets.learn_expanded(&arguments, &env);
-        let script: Option<&str> = match &spec.program {
-            Program::Script(text) | Program::Plain(text) => Some(text),
-            Program::Named => arguments.script(),
-            Program::Kubectl => None,
-        };
-        script.into_iter().for_each(|text| _ = journal.secrets.learn_manifest(text));
-        let commands: Option<Vec<Arguments>> = script.and_then(Arguments::of_script);
-        for command in commands.iter().flatten() {
-            journal.secrets.learn_command(command, None);
-            journal.secrets.learn_expanded(command, &env);
-        }
-        let mut chart_values: Vec<ChartValues> = Vec::from_iter(
-            script.zip(commands.as_deref()).map(|(text, all)| ChartValues::of_script(text, all)),
-        );
-        for command in commands.iter().flatten().chain([&arguments]) {
-            journal.secrets.learn_files(command, &folder);
-            chart_values.push(ChartValues::of(command, stdin.as_ref().map(|input| &*input.text), &folder));
-        }
-        chart_values.iter().for_each(|values| journal.secrets.learn_chart_values(values));
+        let text: Option<&str> = stdin.as_ref().map(|input| &*input.text);
+        let Given { has_secret_input: mut secret, commands, chart_values } =
+            journal.secrets.learn_given(&spec.program, &arguments, &env, text, &folder);
         let is_secret =
             |input: &Input| if input.stdin { secret } else { journal.secrets.learn_manifest(&input.text) };
         let secret_inputs: Vec<&mut Input> = inputs.iter_mut().filter(|input| is_secret(input)).collect();
@@ -137,7 +119,9 @@ impl<'a> Call<'a> {
         let types = runner.catalog.fingerprint().await.unwrap_or_default();
         programs.forget_old_types(&types)?;
         self.fixture.follow_secrets_of(invocation).await;
-        let (output, runs) = running.await?;
+        let (output, runs) = running.await.inspect_err(|_| {
+            self.chart_values.iter().for_each(|values| journal.secrets.learn_chart_outcome(values, None));
+        })?;
         self.learn_from(&output).await;
         let [stdout, stderr] = self.streams(&output);
         stderr.lines().filter_map(|line| line.strip_prefix("Warning: ")).for_each(|text| journal.warn(text));
@@ -157,7 +141,7 @@ impl<'a> Call<'a> {
             secrets.learn_encoded(&output.stdout);
         }
         self.fixture.learn_secrets_of(&self.invocation).await;
-        self.chart_values.iter().for_each(|values| secrets.learn_chart_values(values));
+        self.chart_values.iter().for_each(|values| secrets.learn_chart_outcome(values, Some(output)));
     }
 
     /// For a shell.
