@@ -8,7 +8,7 @@ use tokio::task::JoinHandle;
 
 use super::runner::Runner;
 use super::schedule::{self, Results};
-use super::{Control, Settings, restore};
+use super::{Control, Settings, preparation, restore};
 use crate::cluster::{self, Client, Cluster, DEFAULT_VERSION, Lifetime, Request, Unserved};
 use crate::model::{ClusterInfo, Event, EventSink, INTERRUPTED, Outcome, Run, VersionRequest};
 use crate::plan::{Group, Planned, Selection};
@@ -249,6 +249,8 @@ impl<F: FnOnce()> Clusters<'_, F> {
                 kubeconfig: cluster.kubeconfig.clone(),
                 kubectl: client.program.clone(),
             });
+            let reserving = preparation::reserve(&runner, self.selection.cases_of(group).collect());
+            let _reserved = control.cancel.run_until_cancelled(reserving).await.transpose()?;
             schedule::play(&runner, group, &mut open.results).await;
             open.run.error = runner.preparations.end(&runner).await.or(open.run.error.take());
             runner.features.clear(&runner).await;

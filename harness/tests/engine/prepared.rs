@@ -104,7 +104,7 @@ fn after_all_runs_after_a_signal() {
 }
 
 #[test]
-fn a_before_all_is_shared_only_while_its_program_is_the_same() {
+fn a_later_run_plays_its_own_before_all() {
     const SCENARIO: &str = "format: 2\ntitle: A\nvars: {gate: ''}
 before-all: [{command: sh main.sh, as: began}]
 cases:
@@ -114,22 +114,23 @@ cases:
     let (log, dir) = (Log::new(), tempfile::tempdir().unwrap());
     let write = |name: &str, text: &str| std::fs::write(dir.path().join(name), text).unwrap();
     write("a.yaml", SCENARIO);
-    write("main.sh", &format!("echo ran >>{}; . ./module.sh", log.path("").display()));
-    write("module.sh", "echo hello");
+    // No step names it, and it is outside the scenario's project.
+    let module: PathBuf = log.path(".module");
+    write("main.sh", &format!("cat {}", module.display()));
+    std::fs::write(&module, "hello").unwrap();
     let start = |case: &str| {
         let (mut command, output) = (kubelore(), std::fs::File::create(log.path(case)).unwrap());
         command
             .current_dir(dir.path())
             .env_remove("NEXTEST_RUN_ID")
+            .env_remove("NEXTEST")
             .args(["run", &format!("a.yaml::{case}")]);
         command.arg(format!("--set=gate={}", log.path(".gate").display()));
         command.stdout(output.try_clone().unwrap()).stderr(output).spawn().unwrap()
     };
     let mut first = start("holds");
     until(PATIENCE, || log.path(".gate").exists());
-    let shared = (start("greets").wait().unwrap().code(), text(&log.path("")));
-
-    write("module.sh", "echo broken");
+    std::fs::write(&module, "broken").unwrap();
     let mut second = start("greets");
     until(PATIENCE, || {
         text(&log.path("greets")).contains("waiting until another run")
@@ -137,5 +138,4 @@ cases:
     });
     std::fs::remove_file(log.path(".gate")).unwrap();
     assert_eq!([first.wait().unwrap().code(), second.wait().unwrap().code()], [Some(0), Some(1)]);
-    assert_eq!(shared, (Some(0), "ran\n".to_owned()));
 }

@@ -1,13 +1,16 @@
 //! `before-all` and `after-all`, from the side of the cases.
 //!
-//! The first run that needs one starts its keeper, which plays `before-all`, waits until no run uses it any more, and
-//! ends it. That is a task of the run; or under nextest, where no test's process lasts, a helper process.
+//! The run that needs one starts its keeper, which plays `before-all`, waits until it is not used any more, and ends it.
+//! That is a task of the run; or under nextest, where no test's process lasts, a helper process.
+//!
+//! Only the processes of one run of nextest share one. Nothing could show that the files, variables and images behind it
+//! are still the same for a later run, so that waits, and then plays its own.
 
 mod helper;
 mod keeper;
 mod notes;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -35,7 +38,6 @@ use crate::host::lock::{Lock, Mode};
 use crate::host::{self, home};
 use crate::model::BEFORE_ALL_FAILED;
 use crate::plan::Planned;
-use crate::spec::Stamps;
 
 const PAUSE: Duration = Duration::from_millis(50);
 
@@ -56,6 +58,35 @@ pub struct Prepared {
     pub given: Arc<Given>,
 }
 
+fn nextest_run() -> Option<String> {
+    host::text_variable("NEXTEST_RUN_ID").or_else(|| host::text_variable("NEXTEST"))
+}
+
+fn tell_of_waiting(runner: &Runner, planned: &Planned) {
+    runner.control.events.progress(format!("waiting until another run is done with the {}", planned.id));
+}
+
+/// Keeps other runs from those of these cases. All take them in one order, so that no two wait for each other.
+pub async fn reserve(runner: &Runner, cases: Vec<&Planned>) -> Result<Vec<Lock>> {
+    let mut all: BTreeMap<PathBuf, &Planned> = BTreeMap::new();
+    for planned in cases.iter().flat_map(|it| &it.preparations).filter(|_| nextest_run().is_none()) {
+        all.insert(Notes::of(&runner.cluster, planned)?.0, planned);
+    }
+    let mut locks: Vec<Lock> = Vec::new();
+    for (dir, planned) in all {
+        home::private_dir(&dir)?;
+        let notes = Notes(dir);
+        locks.push(match Lock::try_take(&notes.path(File::Reserved), Mode::Exclusive)? {
+            Some(lock) => lock,
+            None => {
+                tell_of_waiting(runner, planned);
+                notes.lock(File::Reserved, &runner.control.events).await?
+            }
+        });
+    }
+    Ok(locks)
+}
+
 /// Waits for each `before-all` of a case, and starts those that nobody has.
 pub fn join_all<'a>(
     runner: &'a Arc<Runner>,
@@ -64,8 +95,7 @@ pub fn join_all<'a>(
     async move {
         let mut all: Vec<Prepared> = Vec::new();
         for preparation in &planned.preparations {
-            let key: String = home::short_hash(preparation.case.path().as_os_str().as_encoded_bytes());
-            let notes: Notes = Notes(Notes::root(&runner.cluster)?.join(key));
+            let notes: Notes = Notes::of(&runner.cluster, preparation)?;
             let mut used = runner.preparations.0.lock().await;
             if !used.contains_key(&notes.0) {
                 used.insert(notes.0.clone(), enter(runner, preparation, &notes).await?);
@@ -80,21 +110,16 @@ pub fn join_all<'a>(
 
 async fn enter(runner: &Arc<Runner>, planned: &Arc<Planned>, notes: &Notes) -> Result<Use> {
     let texts: Vec<&str> = planned.case.files.iter().map(|file| file.text.as_str()).collect();
-    let run: Option<String> = host::text_variable("NEXTEST_RUN_ID");
-    // The processes of one run of nextest are one run, whatever its cases write meanwhile.
-    let files: Option<Stamps> = run.is_none().then(|| planned.case.inputs().stamps(&BTreeSet::new()));
+    let run: String = nextest_run().unwrap_or_else(|| runner.id.clone());
     let fingerprint: String =
-        home::sha256(format!("{:?}", (texts, files, &planned.case.vars, run, &runner.kubectl().program)));
+        home::sha256(format!("{:?}", (texts, &planned.case.vars, run, &runner.kubectl().program)));
     home::private_dir(&notes.0)?;
     loop {
         let gate: Lock = notes.lock(File::Gate, &runner.control.events).await?;
         let has_keeper: bool = notes.has_keeper();
         if has_keeper && notes.read::<String>(File::Fingerprint).as_ref() != Some(&fingerprint) {
             if !notes.path(File::Wanted).exists() {
-                runner
-                    .control
-                    .events
-                    .progress(format!("waiting until another run is done with the {}", planned.id));
+                tell_of_waiting(runner, planned);
                 notes.write(File::Wanted, &())?;
             }
         } else if let Some(lock) = Lock::try_take(&notes.path(File::Users), Mode::Shared)? {

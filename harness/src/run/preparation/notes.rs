@@ -14,6 +14,7 @@ use crate::cluster::Cluster;
 use crate::host::home;
 use crate::host::lock::{Lock, Mode, Wait};
 use crate::model::EventSink;
+use crate::plan::Planned;
 use crate::run::fixture::Fault;
 
 const FOLDER: &str = "before-all";
@@ -32,7 +33,7 @@ pub struct Given {
 #[derive(Clone, Copy, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum File {
-    /// What the steps and their inputs were.
+    /// What the steps were, and for which run.
     Fingerprint,
     /// For a helper process.
     Order,
@@ -58,6 +59,8 @@ pub enum File {
     Users,
     /// Locked for the moment of a decision about the other two.
     Gate,
+    /// Locked by a run from before its first case until its end.
+    Reserved,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -67,6 +70,11 @@ impl Notes {
     /// The folder of all those of a cluster.
     pub fn root(cluster: &Cluster) -> Result<PathBuf> {
         cluster.lasting_dir(FOLDER)
+    }
+
+    pub fn of(cluster: &Cluster, preparation: &Planned) -> Result<Self> {
+        let key: String = home::short_hash(preparation.case.path().as_os_str().as_encoded_bytes());
+        Ok(Self(Self::root(cluster)?.join(key)))
     }
 
     pub fn path(&self, file: File) -> PathBuf {
