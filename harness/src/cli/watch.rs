@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use tokio_util::sync::CancellationToken;
 
+use crate::host::home;
 use crate::model::{Exit, Problem};
 use crate::plan::{Filter, Selection};
 use crate::report::{self, Outputs, count};
@@ -34,7 +35,9 @@ pub async fn run(
         )]);
     }
     let written = [&outputs.json, &outputs.junit, &outputs.markdown, &outputs.html, &settings.artifacts];
-    let own: BTreeSet<PathBuf> = written.into_iter().flatten().filter_map(|path| resolved(path)).collect();
+    let homes = [home::state().ok(), home::cache().ok()];
+    let own: BTreeSet<PathBuf> =
+        written.into_iter().chain(&homes).flatten().filter_map(|path| resolved(path)).collect();
     let targeted = Inputs { named, ..Inputs::default() };
     let (mut watched, mut told): (Inputs, Option<Inputs>) = (targeted.clone(), None);
     let mut last: HashMap<String, Stamps> = HashMap::new();
@@ -160,9 +163,7 @@ fn resolved(path: &Path) -> Option<PathBuf> {
 fn describe(watched: &Inputs) -> String {
     let all = || watched.projects.union(&watched.named);
     let outermost = all().filter(|path| !all().any(|other| other != *path && path.starts_with(other)));
-    let ignored =
-        if watched.projects.is_empty() { "" } else { "; not what Git ignores, unless a step names it" };
-    format!("watching {}{ignored}", shown(outermost))
+    format!("watching {}", shown(outermost))
 }
 
 fn shown<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> String {

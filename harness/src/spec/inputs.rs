@@ -1,12 +1,12 @@
-//! The files that a case depends on. `--watch` follows them, and runs share a `before-all` only while its own are the same.
+//! The files that a case depends on, which `--watch` follows.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use ignore::WalkBuilder;
+use walkdir::WalkDir;
 
-use super::{Case, Command, Folder, Program, Stdin, is_passed_over, script};
+use super::{Case, Command, Folder, Program, Stdin, script};
 use crate::expr::Scope;
 
 /// Programs that read no file of the user's but those that they are given.
@@ -20,7 +20,7 @@ const TOPS: [&str; 7] =
 pub struct Inputs {
     /// Files and folders that a scenario names.
     pub named: BTreeSet<PathBuf>,
-    /// Folders from which a program may load anything. Of a folder that Git ignores, only the programs at its top count.
+    /// Folders from which a program may load anything. What Git ignores counts too: a build puts its programs there.
     pub projects: BTreeSet<PathBuf>,
 }
 
@@ -71,9 +71,16 @@ impl Inputs {
         let texts = command.env.iter().map(|(_, value)| value).chain(file);
         let texts: Vec<String> = texts.filter_map(|text| text.value.render(scope).ok()).collect();
         let words = lines.iter().flatten().chain(&texts).flat_map(|word| word.split(['=', ',', ';', '<']));
-        // Whatever a script does in `/tmp` or `/` is no input.
-        let is_near =
-            |path: &Path| path.is_relative() || matches!(own, Folder::Disk(own) if path.starts_with(own));
+        // Whatever else a script does in `/tmp` or `/` is no input.
+        let is_near = |path: &Path| {
+            path.is_relative()
+                || matches!(own, Folder::Disk(own) if path.starts_with(own))
+                || top(path).is_some()
+        };
+        let is_system = |path: &Path| ["/dev", "/proc", "/sys"].iter().any(|it| path.starts_with(it));
+        self.named.extend(
+            words.clone().map(PathBuf::from).filter(|it| !is_near(it) && !is_system(it) && it.is_file()),
+        );
         let paths = words.map(Path::new).filter(|path| *path != "" && is_near(path));
         let paths: Vec<PathBuf> = paths.filter_map(|path| folder.join(path).canonicalize().ok()).collect();
 
@@ -88,37 +95,14 @@ impl Inputs {
         self.named.extend(
             programs.iter().filter_map(|it| which::which_in(it, std::env::var_os("PATH"), &folder).ok()),
         );
-        self.named.extend(paths.iter().flat_map(|path| started_by(path, &folder)));
         self.named.extend(paths.into_iter().filter(|path| !is_shared(path)));
     }
 
     /// Inside a folder, the paths `apart` do not count.
     pub fn stamps(&self, apart: &BTreeSet<PathBuf>) -> Stamps {
-        let roots =
-            self.named.iter().map(|path| (path, false)).chain(self.projects.iter().map(|path| (path, true)));
-        let entries = roots.flat_map(|(root, is_project)| {
-            let skipped: BTreeSet<PathBuf> = apart.clone();
-            let walk = WalkBuilder::new(root)
-                .standard_filters(is_project)
-                .hidden(is_shared(root))
-                .require_git(false)
-                .follow_links(true)
-                .max_depth((is_project && is_shared(root)).then_some(1))
-                .filter_entry(move |entry| !is_by_product(entry.path()) && !skipped.contains(entry.path()))
-                .build();
-            // Settings such as `.env` are often both hidden and ignored, so each folder's own files all count.
-            let is_whole = !is_shared(root);
-            walk.flatten().flat_map(move |entry| {
-                let beside = entry.path().read_dir().into_iter().flatten().flatten().map(|it| it.path());
-                let beside =
-                    beside.filter(move |path| is_whole && !is_by_product(path) && !apart.contains(path));
-                let built = move |path: PathBuf| {
-                    let inside = path.read_dir().into_iter().flatten().flatten().map(|it| it.path());
-                    inside.filter(move |it| is_program(it) && !apart.contains(it)).chain([path])
-                };
-                beside.flat_map(built).chain([entry.into_path()])
-            })
-        });
+        let named = self.named.iter().map(|root| (root, usize::MAX));
+        let projects = self.projects.iter().map(|root| (root, if is_shared(root) { 1 } else { usize::MAX }));
+        let entries = named.chain(projects).flat_map(|(root, depth)| files(root, depth, apart));
         let stamp = |path: PathBuf| {
             let about = path.metadata().ok().filter(|about| about.is_file())?;
             // Unlike the time of modification, no tool can carry this one over from an older file.
@@ -149,28 +133,45 @@ fn lines(command: &Command, scope: &Scope) -> Vec<Vec<String>> {
     }
 }
 
+/// The paths in and under `root` that count.
+fn files(root: &Path, depth: usize, apart: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
+    let (mut found, hides_dots): (Vec<PathBuf>, bool) = (Vec::new(), is_shared(root));
+    let mut walk = WalkDir::new(root).follow_links(true).max_depth(depth).into_iter();
+    while let Some(entry) = walk.next() {
+        let Ok(entry) = entry else { continue };
+        let (path, is_inside) = (entry.path(), entry.depth() > 0);
+        let is_hidden: bool = hides_dots && entry.file_name().as_encoded_bytes().starts_with(b".");
+        let leads_out: bool = entry.path_is_symlink() && path.canonicalize().is_ok_and(|it| is_shared(&it));
+        let is_left: bool =
+            is_inside && (is_hidden || leads_out || is_by_product(path) || apart.contains(path));
+        if !entry.file_type().is_dir() {
+            found.extend((!is_left).then(|| path.to_owned()));
+        } else if is_left {
+            walk.skip_current_dir();
+        } else if is_inside && entry.depth() < depth && is_store(path) {
+            walk.skip_current_dir();
+            let inner = WalkDir::new(path).into_iter().flatten().map(|it| it.into_path());
+            found.extend(inner.filter(|it| is_program(it) && !apart.contains(it)));
+        }
+    }
+    found
+}
+
 fn is_program(path: &Path) -> bool {
     path.metadata().is_ok_and(|about| about.is_file() && about.mode() & 0o111 != 0) && !is_by_product(path)
 }
 
-/// The programs that a script names by a path from `folder`, or from its own, however deep in an ignored folder they are.
-fn started_by(script: &Path, folder: &Path) -> Vec<PathBuf> {
-    const LARGEST_SCRIPT: u64 = 1 << 18;
-    let is_small: bool = script.metadata().is_ok_and(|about| about.is_file() && about.len() < LARGEST_SCRIPT);
-    let text: String = is_small.then(|| std::fs::read_to_string(script).ok()).flatten().unwrap_or_default();
-    let words = text.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c));
-    // The first part may be a variable that holds the folder.
-    let words = words.filter_map(|word| Some([word, word.split_once('/')?.1])).flatten();
-    let paths = words.filter(|word| text.starts_with("#!") && !word.starts_with('/'));
-    let paths = paths.flat_map(|word| [folder.join(word), script.with_file_name(word)]);
-    paths.filter(|path| is_program(path)).filter_map(|path| path.canonicalize().ok()).collect()
+/// The repository that a path is in, or else its package.
+fn top(path: &Path) -> Option<&Path> {
+    let above = || path.ancestors().take_while(|it| !is_shared(it));
+    (above().find(|it| it.join(".git").exists()))
+        .or_else(|| above().find(|it| TOPS.iter().any(|top| it.join(top).exists())))
 }
 
-/// The repository of a path that a program in `folder` is given; or else its package, or the folder that holds both.
+/// The `top` of a path that a program in `folder` is given, or else the folder that holds both.
 fn project(path: &Path, folder: &Path) -> PathBuf {
     let above = || path.ancestors().take_while(|it| !is_shared(it));
-    let top = (above().find(|it| it.join(".git").exists()))
-        .or_else(|| above().find(|it| TOPS.iter().any(|top| it.join(top).exists())))
+    let top = top(path)
         .or_else(|| above().find(|it| folder.starts_with(it)))
         .or_else(|| above().find(|it| it.is_dir()));
     top.unwrap_or(folder).to_owned()
@@ -182,14 +183,19 @@ fn is_shared(path: &Path) -> bool {
     shared.into_iter().flatten().filter_map(|it| it.canonicalize().ok()).any(|it| it.starts_with(path))
 }
 
-/// What editors, package managers and running programs leave beside the sources.
+/// A folder of a compiler's or a package manager's. Of its very many files, only the programs count.
+fn is_store(folder: &Path) -> bool {
+    folder.ends_with("node_modules")
+        || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|it| folder.join(it).exists())
+}
+
+/// What editors, version control and running programs leave beside the sources.
 fn is_by_product(path: &Path) -> bool {
+    const NAMES: &str = ".git .hg .jj .svn .idea .vscode __pycache__ nohup.out .DS_Store .coverage";
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    (is_passed_over(path) && path.is_dir() && name != ".config")
-        || ["__pycache__", "node_modules", "nohup.out", ".DS_Store", ".coverage"].contains(&&*name)
+    NAMES.split(' ').any(|it| it == name)
         || ["~", ".log", ".swp", ".swo", ".swx", ".pyc", ".pid"].iter().any(|end| name.ends_with(end))
         || name.starts_with(".#")
-        || path.join("pyvenv.cfg").exists()
 }
 
 #[cfg(test)]
@@ -208,7 +214,6 @@ mod tests {
             std::fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
             let text: &str = match name {
                 ".gitignore" => "built",
-                "run" => "#!/bin/sh\nexec \"$HERE/built/debug/a.exe\"",
                 _ => &scenario,
             };
             std::fs::write(root.join(name), text).unwrap();
@@ -236,17 +241,32 @@ mod tests {
     }
 
     #[test]
+    fn a_file_elsewhere_is_followed_with_its_project() {
+        let (dir, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let (file, root) = (dir.path().join("a.yaml"), other.path().canonicalize().unwrap());
+        let [main, module, top] = ["main.sh", "module.sh", "go.mod"].map(|name| root.join(name));
+        let steps = format!("[command: sh {}, expect: ns != '']", main.display());
+        std::fs::write(&file, format!("format: 2\ntitle: A\ncases: [{{name: a, steps: {steps}}}]")).unwrap();
+        for (new, wanted) in [(&module, None), (&main, Some(&main)), (&top, Some(&module))] {
+            std::fs::write(new, "").unwrap();
+            let stamps =
+                crate::spec::disk::file(&file).unwrap().cases[0].inputs().stamps(&Default::default());
+            assert_eq!(stamps.keys().rfind(|it| it.starts_with(&root)), wanted);
+        }
+    }
+
+    #[test]
     fn a_program_depends_on_its_project() {
         for (step, files, wanted) in [
             ("command: run ../src/main.py", "src/main.py lib/a.py", "lib/a.py src/main.py"),
             ("command: python3 -m op", ".git/HEAD op/a.py op/__pycache__/a.pyc op.log", "op/a.py"),
             ("script: cd ..; make run", "go.mod pkg/a.go venv/pyvenv.cfg", "go.mod pkg/a.go"),
-            ("command: ../built/op", ".gitignore built/op built/other a.go", ".gitignore a.go built/op"),
-            ("command: make run-it", ".git/HEAD .gitignore built/a.exe built/b", ".gitignore built/a.exe"),
+            ("command: make it", ".git/HEAD .gitignore built/a/b/op.jar", ".gitignore built/a/b/op.jar"),
+            ("command: make it", "go.mod .hack/lib.sh", ".hack/lib.sh go.mod"),
             (
-                "command: ../run",
-                ".gitignore built/debug/a.exe built/debug/b.exe run",
-                ".gitignore built/debug/a.exe run",
+                "command: make it",
+                "go.mod t/CACHEDIR.TAG t/x/debug/a.exe t/x/debug/a.d",
+                "go.mod t/x/debug/a.exe",
             ),
             ("command: ../op", ".gitignore .env .op.swp .idea/a built op", ".env .gitignore built op"),
             ("kubectl: apply -k ../prod", "prod/kustomization.yaml base/a", "base/a prod/kustomization.yaml"),
