@@ -31,19 +31,10 @@ fn a_kuttl_suite_is_read_with_no_scenario_and_nothing_in_it_is_passed_over() {
 }
 
 #[test]
-fn a_second_setting_of_one_number_is_refused_where_claims_would_be_lost() {
-    for (name, text, words) in [
-        ("t/one/01-a.yaml", "kind: TestStep\n---\nkind: TestStep", "a second TestStep"),
-        (
-            "t/one/01-assert.yaml",
-            "kind: TestAssert\ncommands: [script: a]\n---\nkind: TestAssert",
-            "only the last",
-        ),
-    ] {
-        let ran =
-            Folder::with(&[("a.yaml", "format: 2\ntitle: A\nkuttl: t\n"), (name, text)]).kubelore("lint");
-        assert!(ran.code == 2 && ran.stderr.contains(words), "{text}\n{ran:?}");
-    }
+fn a_second_test_step_of_one_number_is_refused() {
+    let steps = ("t/one/01-a.yaml", "kind: TestStep\n---\nkind: TestStep");
+    let ran = Folder::with(&[("a.yaml", "format: 2\ntitle: A\nkuttl: t\n"), steps]).kubelore("lint");
+    assert!(ran.code == 2 && ran.stderr.contains("a second TestStep"), "{ran:?}");
 }
 
 #[test]
@@ -69,13 +60,14 @@ const OBJECT: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";
 
 #[test]
 fn what_looks_like_a_claim_is_judged_or_refused() {
-    let step = "kind: TestStep\nassert: [want]\ncommands: [command: kubectl apply -f errors.yaml]\n";
+    let step = "kind: TestStep\napply: [put]\nassert: [want]\ncommands: [command: kubectl apply -f errors.yaml -f files]\n";
     let lint = |name: &str, text: &str| {
         Folder::with(&[
             ("kuttl-test.yaml", SUITE),
             ("t/one/00-step.yaml", step),
             ("t/one/want/assert.yaml", OBJECT),
             ("t/one/errors.yaml", OBJECT),
+            ("t/one/put/a.yaml", OBJECT),
             (name, text),
         ])
         .kubelore("lint kuttl-test.yaml")
@@ -90,6 +82,11 @@ fn what_looks_like_a_claim_is_judged_or_refused() {
         ("t/one/01-assert.yaml.j2", OBJECT, unread),
         ("t/one/asserts/a.yaml", OBJECT, unread),
         ("t/one/01_check.yaml", "kind: TestStep", unread),
+        ("t/one/01-check.json", r#"{"kind": "TestAssert"}"#, unread),
+        ("t/one/01-check.yam", "{kind: TestStep}", unread),
+        ("t/one/files/01-assert.yaml", OBJECT, unread),
+        ("t/one/put/01-assert.yaml", OBJECT, applied),
+        ("t/one/01-error.yaml", &format!("kind: TestStep\n---\n{OBJECT}"), applied),
         ("t/group/deep/00-assert.yaml", OBJECT, unread),
         ("t/00-errors.yaml", OBJECT, unread),
         ("t/one/01-error.yaml", OBJECT, applied),

@@ -14,6 +14,7 @@ fn a_test_means_what_it_means_to_kuttl() {
         ("never-succeeds", "failed", "00-assert.yaml:5", "still after 3s"),
         ("never-together", "failed", "00-errors.yaml:1", "configmap/late is like this"),
         ("lacks-a-reference", "failed", "00-assert.yaml:4", "no ConfigMap is like this"),
+        ("two-asserts", "failed", "00-assert.yaml:3", "exited with 1"),
         ("lacks-a-program", "error", "00-start.yaml:3", "cannot run ./absent"),
     ] {
         assert_eq!(ran.case(name)["outcome"], outcome, "{name}: {}", ran.printed);
@@ -21,7 +22,6 @@ fn a_test_means_what_it_means_to_kuttl() {
     }
     assert_eq!(ran.case("breaks-an-always")["outcome"], "failed");
     assert!(!ran.report.to_string().contains("unseen-4711"));
-    ran.assert_printed(&["00-assert-dropped.yaml:1:1: this has no effect"]);
 }
 
 #[test]

@@ -154,12 +154,9 @@ fn test(
             let Some(source) = Source::read(&path, named_at, folder, reader) else { continue };
             if role == Role::Apply
                 && [&entry, &format!("{number}-{name}")].iter().any(|it| unread::is_named_like_a_claim(it))
-                && source.documents.iter().all(|it| it.field("kind") != "TestStep")
+                && source.documents.iter().any(|it| it.field("kind") != "TestStep")
             {
-                let message = format!("{path} is named like a claim, but KUTTL would apply it");
-                let help = "a claim is named like 00-assert.yaml, 00-assert-pod.yaml or 00-errors.yaml; \
-                    give a manifest another name";
-                reader.problems.help(&source.start, message, Some(help));
+                unread::refuse_applied(&path, &source.start, reader);
             }
             start.get_or_insert_with(|| source.start.clone());
             numbered.entry(number.parse().unwrap_or_default()).or_default().add(role, source, reader);

@@ -29,7 +29,7 @@ pub enum Role {
 
 #[derive(Default)]
 pub struct Numbered {
-    /// The real paths of its files, and of what its commands name.
+    /// The real paths of its files, and of the files and folders that its commands name.
     pub used: Vec<PathBuf>,
     has_step: bool,
     deletions: Vec<Step>,
@@ -39,8 +39,9 @@ pub struct Numbered {
     named_merges: Steps,
     matches: Vec<Step>,
     no_matches: Vec<Step>,
-    /// The claims of the last TestAssert, at its place.
-    checks: Option<Located<Vec<Step>>>,
+    /// The claims of every TestAssert. KUTTL keeps only the last one's, and would pass with the others false.
+    checks: Vec<Step>,
+    /// That of the last TestAssert.
     timeout: Option<Duration>,
 }
 
@@ -107,7 +108,12 @@ impl Numbered {
                     continue;
                 }
                 let names = place.folder().list(&path).into_iter().filter(|name| name.ends_with(".yaml"));
-                let mut files: Vec<String> = names.map(|name| format!("{path}/{name}")).collect();
+                let names: Vec<String> = names.collect();
+                for name in names.iter().filter(|it| role == Role::Apply && unread::is_named_like_a_claim(it))
+                {
+                    unread::refuse_applied(&format!("{path}/{name}"), &place, reader);
+                }
+                let mut files: Vec<String> = names.iter().map(|name| format!("{path}/{name}")).collect();
                 files.extend(files.is_empty().then_some(path));
                 for path in files {
                     let Some(source) = Source::read(&path, &place, place.folder(), reader) else { continue };
@@ -131,29 +137,15 @@ impl Numbered {
         });
         let commands =
             commands.into_iter().flatten().flat_map(|it| commands::steps(it, Owner::Assert, reader));
-        let checks: Vec<Step> =
-            commands.chain(claim(present.collect(), None, "resourceRefs".into())).collect();
-        if let Some(Located { value: lost, place }) = self.checks.take() {
-            let message: String = format!(
-                "KUTTL keeps only the last TestAssert of a number, which is {}",
-                document.place.seen_from(&place)
-            );
-            // The test would pass with none of the claims that its TestAsserts make.
-            if checks.is_empty() && !lost.is_empty() {
-                reader.problems.help(&place, message, Some("move what this one claims there"));
-            } else {
-                reader.notices.push(format!("{}: this has no effect: {message}", place.source()));
-            }
-        }
-        (self.checks, self.timeout) = (Some(document.place.holding(checks)), timeout.and_then(|it| it.0));
+        self.checks.extend(commands.chain(claim(present.collect(), None, "resourceRefs".into())));
+        self.timeout = timeout.and_then(|it| it.0);
     }
 
     /// In KUTTL's order.
     pub fn steps(self) -> Steps {
         let limited = |step: Step| Arc::new(Step { within: self.timeout, ..step });
-        let checks = self.checks.into_iter().flat_map(|it| it.value);
         let claims: Steps =
-            self.matches.into_iter().chain(checks).chain(self.no_matches).map(limited).collect();
+            self.matches.into_iter().chain(self.checks).chain(self.no_matches).map(limited).collect();
         let together: Option<Step> = claims.first().map(|first| first.place.clone()).map(|place| {
             let text: String = claims.iter().map(|claim| place_name(&claim.place)).unique().join(", ");
             Step::bare(Action::Together(Box::new(Together(claims))), place, text)

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::SUITE;
 use crate::spec::read::Reader;
-use crate::spec::{Folder, Located, disk};
+use crate::spec::{Folder, Located, Place, disk};
 
 /// Whether a file's or a folder's name reads as that of an assert or errors file, however it is spelt.
 pub fn is_named_like_a_claim(name: &str) -> bool {
@@ -22,6 +22,16 @@ pub fn is_named_like_a_claim(name: &str) -> bool {
     };
     // Elsewhere in a name, `error` is likely to be what the manifest is about.
     words.iter().any(is_claim) || (words.first() == Some(&"error") && (words.len() == 1 || is_numbered(name)))
+}
+
+pub fn refuse_applied(path: &str, place: &Place, reader: &mut Reader) {
+    let help = "a claim is named like 00-assert.yaml, 00-assert-pod.yaml or 00-errors.yaml; \
+        give a manifest another name";
+    reader.problems.help(
+        place,
+        format!("{path} is named like a claim, but KUTTL would apply it"),
+        Some(help),
+    );
 }
 
 fn is_numbered(name: &str) -> bool {
@@ -42,7 +52,7 @@ pub fn named_by(command: &str, test: &Path) -> Vec<PathBuf> {
     paths.filter_map(|path| test.join(path).canonicalize().ok()).filter(|it| !own.starts_with(it)).collect()
 }
 
-/// Refuses each such file in a folder of tests, unless it is `used`, or lies in a folder that is.
+/// Refuses each such file in a folder of tests, unless it is `used`, or has no number and lies in a folder that is.
 pub fn refuse(tests: &Located<String>, used: &[PathBuf], ignored: &[Regex], reader: &mut Reader) {
     let Folder::Disk(own) = tests.place.folder() else { return };
     let root = own.join(&tests.value);
@@ -55,7 +65,9 @@ pub fn refuse(tests: &Located<String>, used: &[PathBuf], ignored: &[Regex], read
         for entry in walk.filter_entry(|it| !is_left_alone(it.path())).flatten() {
             let Ok(real) = entry.path().canonicalize() else { continue };
             let inside = entry.path().strip_prefix(&root).unwrap_or(entry.path());
-            if real.is_file() && !used.iter().any(|it| real.starts_with(it)) && is_meant(inside, &real) {
+            let is_step: bool = is_numbered(&entry.file_name().to_string_lossy());
+            let is_used = |it: &PathBuf| if is_step { real == *it } else { real.starts_with(it) };
+            if real.is_file() && !used.iter().any(is_used) && is_meant(inside, &real) {
                 let path = Path::new(&tests.value).join(inside);
                 let message =
                     format!("{} looks like part of a test, but KUTTL would not read it", path.display());
@@ -70,19 +82,24 @@ pub fn refuse(tests: &Located<String>, used: &[PathBuf], ignored: &[Regex], read
 /// `inside` starts at the folder of tests.
 fn is_meant(inside: &Path, real: &Path) -> bool {
     static SETTINGS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m)^kind: *["']?Test(Step|Assert)\b"#).expect("the pattern is constant")
+        Regex::new(r#"(?m)^[^#\n]*\bkind["']?\s*:\s*["']?Test(Step|Assert)\b"#)
+            .expect("the pattern is constant")
     });
     let names: Vec<&str> = inside.iter().filter_map(|it| it.to_str()).collect();
     let Some((name, folders)) = names.split_last() else { return false };
+    let has_settings = || std::fs::read_to_string(real).is_ok_and(|text| SETTINGS.is_match(&text));
     if !is_manifest(inside) {
         // The template or the backup of a step that is there hides nothing.
         let is_copy = name
             .split_once(".yaml")
             .is_some_and(|(stem, _)| real.with_file_name(format!("{stem}.yaml")).exists());
-        return is_numbered(name) && is_named_like_a_claim(name) && !is_copy && !name.ends_with(".md");
+        return is_numbered(name)
+            && !is_copy
+            && !name.ends_with(".md")
+            && (is_named_like_a_claim(name) || has_settings());
     }
     is_named_like_a_claim(name)
         // The first is the test, which may have any name.
         || folders.iter().skip(1).any(|it| is_named_like_a_claim(it))
-        || std::fs::read_to_string(real).is_ok_and(|text| SETTINGS.is_match(&text))
+        || has_settings()
 }

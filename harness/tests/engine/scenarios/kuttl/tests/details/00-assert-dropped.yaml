@@ -1,3 +1,0 @@
-apiVersion: kuttl.dev/v1beta1
-kind: TestAssert
-commands: [command: "false"]
