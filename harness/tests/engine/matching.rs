@@ -25,6 +25,7 @@ fn false_partial_manifests_do_not() {
         ("plain-as-base64", "error", "one is the base64 of the other"),
         ("no-name", "error", "every object has a name"),
         ("pattern", "error", "no object can have this name"),
+        ("maybe-filled-in", "error", "may have filled that in"),
         ("other-group", "error", "serves no type"),
     ]);
     assert!(!ran.report["runs"][0]["cases"][5]["reason"].to_string().contains("swordfish"));

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::Path;
+use super::{Part, Path};
 use crate::expr::compile::listed;
 use crate::object::word;
 
@@ -17,6 +17,9 @@ const DEFAULTS: &str = "protocol=TCP type=ClusterIP type=Opaque type=RollingUpda
 /// More of them, in a Deployment's `strategy`, and in the `updateStrategy` of the other workloads.
 const OF_STRATEGY: &str = "maxSurge=25% maxUnavailable=25%";
 const OF_UPDATE_STRATEGY: &str = "maxSurge=0 maxUnavailable=1 partition=0";
+/// For these, the server takes zero as a blank.
+const NEVER_ZERO: &str =
+    "targetPort nodePort healthCheckNodePort timeoutSeconds periodSeconds successThreshold failureThreshold";
 /// The labels and annotations that kubectl, Helm and Kubernetes add. One that ends in `/` is a prefix.
 const NOTES: &str = "kubectl.kubernetes.io/last-applied-configuration deployment.kubernetes.io/ \
     deprecated.daemonset.template.generation meta.helm.sh/ app.kubernetes.io/managed-by kubernetes.io/metadata.name \
@@ -25,7 +28,29 @@ const NOTES: &str = "kubectl.kubernetes.io/last-applied-configuration deployment
 
 /// Whether it could be applied as it is. In a partial one, a blank is more likely a claim.
 pub(super) fn is_manifest(example: &Json) -> bool {
-    example["apiVersion"].is_string() && example["metadata"]["name"].is_string()
+    example["apiVersion"].is_string()
+        && ["name", "generateName"].iter().any(|key| example["metadata"][key].is_string())
+}
+
+/// Whether it is a manifest that leaves something to the server, which may put a default in its place.
+pub fn has_blanks(example: &Json) -> bool {
+    fn under(value: &Json) -> bool {
+        match value {
+            Json::Object(fields) => fields.is_empty() || fields.values().any(under),
+            Json::Array(items) => items.is_empty() || items.iter().any(under),
+            _ => is_unset(value),
+        }
+    }
+    is_manifest(example) && under(example)
+}
+
+/// Null, zero or empty. A `false` that has become `true` is no default.
+fn is_unset(value: &Json) -> bool {
+    is_blank(value) || *value == 0 || *value == json!({})
+}
+
+fn is_blank(value: &Json) -> bool {
+    value.is_null() || *value == "" || value.as_array().is_some_and(Vec::is_empty)
 }
 
 /// Whether its `status` is the one that a generator prints for every object of this kind.
@@ -50,15 +75,40 @@ pub(super) fn has_generated_status(manifest: &Json, kind: &str) -> bool {
 }
 
 impl Path {
+    fn is_in_status(&self) -> bool {
+        self.keys().next() == Some("status")
+    }
+
+    /// Whether the server wrote `found` for `wanted`, when it made `stored` of the example. Labels, annotations and
+    /// the parts of a pod are what webhooks add, and a blank there may be the claim that none did.
+    pub(super) fn was_filled_in(&self, found: &Json, wanted: &Json, stored: &Json) -> bool {
+        let inner = |value, part: &Part| match part {
+            Part::Key(key) => Json::get(value, key),
+            Part::Index(index) => Json::get(value, index),
+        };
+        let may_be_added: bool = self.keys().any(|key| key == "metadata")
+            || (stored["kind"] == "Pod" && (found.is_object() || found.is_array()));
+        is_unset(wanted)
+            && !may_be_added
+            && !found.is_null()
+            && !self.is_in_status()
+            && self.0.iter().try_fold(stored, inner) == Some(found)
+    }
+
+    /// No table has all that the server, a webhook or a controller may write for a blank.
+    pub(super) fn may_be_filled_in(&self, found: &Json, wanted: &Json) -> bool {
+        is_blank(wanted) && !found.is_null() && !self.is_in_status()
+    }
+
     /// Whether `found`, in `block`, is what the cluster makes of `wanted`, which is here in `example`.
     pub(super) fn is_filled_in(&self, found: &Json, wanted: &Json, block: &Json, example: &Json) -> bool {
-        let is_blank = wanted.is_null() || *wanted == "" || wanted.as_array().is_some_and(Vec::is_empty);
+        let is_blank = is_blank(wanted) || (*wanted == 0 && self.is_field(NEVER_ZERO));
         let key = self.keys().next_back().filter(|key| self.is_field(key)).unwrap_or_default();
         match (key, found) {
-            _ if found.is_null() || self.keys().next() == Some("status") => false,
-            ("targetPort", _) => (is_blank || *wanted == 0) && *found == block["port"],
+            _ if found.is_null() || self.is_in_status() => false,
+            ("targetPort", _) => is_blank && *found == block["port"],
             ("nodePort" | "healthCheckNodePort", _) => {
-                (is_blank || *wanted == 0) && listed("NodePort LoadBalancer", word(&example["spec"]["type"]))
+                is_blank && listed("NodePort LoadBalancer", word(&example["spec"]["type"]))
             }
             _ if !is_blank => false,
             ("clusterIP", _) => *found != "None",

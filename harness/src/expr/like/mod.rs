@@ -10,6 +10,7 @@ use serde_json::{Map, Value as Json};
 
 pub use self::fields::decoded;
 use self::fields::selects_all;
+pub use self::filled::has_blanks;
 use super::openapi;
 use crate::object::{items, word};
 
@@ -22,6 +23,7 @@ const LEFT_OUT: &str = "the field is absent, which may or may not mean that valu
 const TYPE: &str = "they differ only in their type";
 const ORDER: &str = "they are all there, but in another order or form";
 const FILLED_IN: &str = "that is what the cluster fills in for a blank";
+const MAY_BE_FILLED_IN: &str = "the cluster may have filled that in for the blank";
 const OVERRIDDEN: &str = "a later variable of the same name overrides it";
 
 #[derive(
@@ -67,10 +69,23 @@ pub struct Difference {
 
 /// None if `object` is like `example`.
 pub fn differences(object: &Json, example: &Json, likeness: Likeness) -> Vec<Difference> {
+    differences_given(object, example, &Json::Null, likeness)
+}
+
+/// `stored` is what the server makes of `example`, or null if that is not known.
+pub fn differences_given(
+    object: &Json,
+    example: &Json,
+    stored: &Json,
+    likeness: Likeness,
+) -> Vec<Difference> {
     let built_in: Option<&str> =
         object["kind"].as_str().filter(|_| openapi::is_built_in(word(&object["apiVersion"])));
     let is_whole = object["apiVersion"].is_string();
-    let mut comparison = Comparison { path: Path::default(), likeness, example, built_in, is_whole };
+    // The server takes almost any part of a custom resource, so that it took this one shows no whole file.
+    let stored: &Json =
+        if built_in.is_some() || object["spec"] == stored["spec"] { stored } else { &Json::Null };
+    let mut comparison = Comparison { path: Path::default(), likeness, example, stored, built_in, is_whole };
     if built_in == Some("Secret") && likeness != Likeness::Letter {
         return comparison.of(object, &fields::as_stored(example.clone()), &Json::Null);
     }
@@ -86,6 +101,7 @@ struct Comparison<'a> {
     path: Path,
     likeness: Likeness,
     example: &'a Json,
+    stored: &'a Json,
     /// The kind, if it is a whole object of Kubernetes' own.
     built_in: Option<&'a str>,
     /// It is an object of any kind, and no part of one or other JSON, where an absent key may be a misspelt one.
@@ -98,7 +114,9 @@ impl Comparison<'_> {
         if self.likeness != Likeness::Letter && found != wanted {
             let (example, kind) = (self.example, self.built_in.unwrap_or_default());
             let is_manifest = filled::is_manifest(example);
-            if is_manifest && self.path.is_status() && filled::has_generated_status(example, kind) {
+            if (is_manifest && self.path.is_status() && filled::has_generated_status(example, kind))
+                || self.path.was_filled_in(found, wanted, self.stored)
+            {
                 return Vec::new();
             }
             // The rest of a custom resource is not the server's to fill in.
@@ -165,7 +183,13 @@ impl Comparison<'_> {
 
     fn under(&mut self, part: Part, found: &Json, wanted: &Json, block: &Json) -> Vec<Difference> {
         self.path.0.push(part);
-        let differences: Vec<Difference> = self.of(found, wanted, block);
+        let mut differences: Vec<Difference> = self.of(found, wanted, block);
+        if self.likeness != Likeness::Letter
+            && self.path.may_be_filled_in(found, wanted)
+            && filled::is_manifest(self.example)
+        {
+            differences.iter_mut().for_each(|it| it.doubt = it.doubt.or(Some(MAY_BE_FILLED_IN)));
+        }
         self.path.0.pop();
         differences
     }

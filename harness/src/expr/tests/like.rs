@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::evaluate;
 use crate::expr::EvalError;
-use crate::expr::like::{Likeness, Lists, differences};
+use crate::expr::like::{Likeness, Lists, differences, differences_given};
 
 const SUBSET: Likeness = Likeness::Meaning(Lists::Subset);
 
@@ -210,16 +210,18 @@ fn a_blank_in_a_whole_manifest_is_like_what_the_cluster_fills_in() {
     let own = "ports: [{port: 80, targetPort: 80, nodePort: 30000, protocol: TCP}], type: NodePort";
     for (kind, fields, example, as_whole, as_partial) in [
         ("Service", "clusterIP: 10.0.0.1", "clusterIP: ''", "", "spec.clusterIP?"),
-        ("Service", "clusterIP: None", "clusterIP: ''", "spec.clusterIP", "spec.clusterIP"),
+        ("Service", "clusterIP: None", "clusterIP: ''", "spec.clusterIP?", "spec.clusterIP"),
         ("Service", own, "type: NodePort, ports: [{nodePort: null}]", "", "spec.ports[0].nodePort?"),
         ("Service", own, "ports: [{nodePort: 0}]", "spec.ports[0].nodePort", "spec.ports[0].nodePort"),
         ("Service", own, "ports: [{targetPort: 0}]", "", "spec.ports[0].targetPort?"),
-        ("Service", own, "type: null", "spec.type", "spec.type"),
+        ("Service", own, "type: null", "spec.type?", "spec.type"),
         ("Deployment", "replicas: 1", "replicas: null", "", "spec.replicas?"),
         ("Deployment", "replicas: 1", "replicas: 0", "spec.replicas", "spec.replicas"),
+        ("Job", "completions: 1", "completions: null", "spec.completions?", "spec.completions"),
+        ("Pod", "periodSeconds: 10", "periodSeconds: 0", "", "spec.periodSeconds?"),
         ("Job", "labels: {job-name: a}", "labels: null", "", "spec.labels?"),
-        ("Job", "labels: {job-name-prefix: a}", "labels: null", "spec.labels", "spec.labels"),
-        ("Job", "labels: {job-name: a, b: c}", "labels: null", "spec.labels", "spec.labels"),
+        ("Job", "labels: {job-name-prefix: a}", "labels: null", "spec.labels?", "spec.labels"),
+        ("Job", "labels: {job-name: a, b: c}", "labels: null", "spec.labels?", "spec.labels"),
     ] {
         let [fields, example] = [fields, example].map(|it| format!("spec: {{{it}}}"));
         let whole = format!("{head}, {example}");
@@ -245,8 +247,28 @@ fn a_default_holds_only_where_the_server_would_write_it() {
         ("image: 'host:5000/a'", "imagePullPolicy", "Always", true),
     ] {
         let (fields, example) = (format!("{beside}, {key}: {value}"), format!("{head}, {key}: null"));
-        let row = (&*fields, &*example, if is_default { "" } else { key });
+        let unsure = format!("{key}?");
+        let row = (&*fields, &*example, if is_default { "" } else { &*unsure });
         assert_rows(&format!("{head}, kind: Deployment"), SUBSET, &[row]);
+    }
+}
+
+#[test]
+fn the_server_says_what_a_blank_becomes_but_not_that_an_addition_is_none() {
+    let job = "apiVersion: batch/v1, kind: Job";
+    for (head, found, stored, example, is_like) in [
+        (job, "spec: {a: [x], b: 1}", "spec: {a: [x]}", "spec: {a: []}", true),
+        (job, "spec: {a: 2}", "spec: {a: 1}", "spec: {a: null}", false),
+        (job, "spec: {a: true}", "spec: {a: true}", "spec: {a: false}", false),
+        (job, "status: {a: 1}", "status: {a: 1}", "status: {a: null}", false),
+        (job, "t: {metadata: {a: b}}", "t: {metadata: {a: b}}", "t: {metadata: {a: null}}", false),
+        (POD, "spec: {a: [x]}", "spec: {a: [x]}", "spec: {a: []}", false),
+        (CUSTOM, "spec: {a: 1}", "spec: {a: 1}", "spec: {a: null}", true),
+        (CUSTOM, "spec: {a: 1, b: 2}", "spec: {a: 1}", "spec: {a: null}", false),
+    ] {
+        let [found, stored, example]: [Json; 3] = [found, stored, example]
+            .map(|it| serde_saphyr::from_str(&format!("{{{head}, metadata: {{name: a}}, {it}}}")).unwrap());
+        assert_eq!(differences_given(&found, &example, &stored, SUBSET).is_empty(), is_like, "{example}");
     }
 }
 

@@ -14,3 +14,7 @@ cases:
   - {name: no-name, steps: [no-match: {kind: Service, metadata: {name: null}}]}
   - {name: pattern, steps: [no-match: {kind: Service, metadata: {name: "id*"}}]}
   - {name: other-group, steps: [no-match: {apiVersion: example.org/v1, kind: Deployment}]}
+  - name: maybe-filled-in
+    steps:
+      - {kubectl: apply -f expected/blank.yaml, within: 1m}
+      - no-match: {apiVersion: batch/v1, kind: Job, metadata: {name: blank}, spec: {parallelism: null}}

@@ -1,11 +1,12 @@
 //! One partial manifest: where its objects are, whether a state has them, and what it lacks.
 
+use http::Method;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 use tokio::time::Instant;
 
 use super::impossible;
-use crate::expr::like::{Difference, Likeness, Lists, differences, undecided};
+use crate::expr::like::{Difference, Likeness, Lists, differences, differences_given, has_blanks, undecided};
 use crate::expr::openapi;
 use crate::model::{Doubt, DoubtKind, HIDDEN, shorten};
 use crate::object::{Replicas, is_stale, items, name, word};
@@ -27,6 +28,8 @@ pub struct Example<'a> {
     written: &'a Located<Data>,
     /// Without its kind and namespace, which `target` says.
     manifest: Json,
+    /// What the server makes of it, or null.
+    stored: Json,
     pub target: Target,
 }
 
@@ -74,7 +77,9 @@ impl<'a> Example<'a> {
                 _ => true,
             });
         });
-        let example: Self = Self { fixture, verb, written, manifest, target };
+        let is_asked: bool = verb.likeness != Likeness::Letter && has_blanks(&manifest);
+        let stored: Json = if is_asked { dry_run(&manifest, &target, fixture).await } else { Json::Null };
+        let example: Self = Self { fixture, verb, written, manifest, stored, target };
         example.check().await.map(|()| Some(example))
     }
 
@@ -92,7 +97,7 @@ impl<'a> Example<'a> {
     }
 
     fn differences(&self, object: &Json) -> Vec<Difference> {
-        differences(object, &self.manifest, self.verb.likeness)
+        differences_given(object, &self.manifest, &self.stored, self.verb.likeness)
     }
 
     /// What can never be there is never a match, and no reason for `no-match` to hold.
@@ -249,6 +254,16 @@ impl<'a> Example<'a> {
         });
         format!("{path}: wanted {wanted}, found {found}")
     }
+}
+
+/// What the server would store of a manifest. Null if it refuses, as it does a partial one.
+async fn dry_run(manifest: &Json, target: &Target, fixture: &Fixture<'_>) -> Json {
+    let mut body: Json = manifest.clone();
+    body["kind"] = target.resource.kind.as_str().into();
+    // Its own name may be taken, by the object that is sought.
+    body["metadata"]["name"] = format!("dry-run-{}", fixture.runner.id).into();
+    let path: String = format!("{}?dryRun=All", target.resource.path(target.namespace.as_deref()));
+    fixture.api.write(Method::POST, &path, &body).await.unwrap_or_default()
 }
 
 /// Whether `status` wants none unavailable, and the object says so only because it has yet to count its new pods.

@@ -37,3 +37,15 @@ spec:
   minAvailable: 1
   selector: {matchLabels: {app: blank}}
 status: {currentHealthy: 0, desiredHealthy: 0, disruptionsAllowed: 0, expectedPods: 0}
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: blank}
+spec:
+  suspend: true
+  parallelism:
+  completionMode:
+  template:
+    spec:
+      restartPolicy: Never
+      containers: [{name: app, image: "busybox:1.37", terminationMessagePath: ""}]
