@@ -95,6 +95,17 @@ fn what_looks_like_a_claim_is_judged_or_refused() {
         ("t/one/01-asert.yaml", OBJECT, applied),
         ("t/one/01-pod-assert.yaml", OBJECT, applied),
         ("t/one/01-assert/a.yaml", OBJECT, applied),
+        (
+            "t/one/01-assert.yaml",
+            "kind: TestAssert\nmetadata: {commands: [command: a]}",
+            "pass over `commands`",
+        ),
+        (
+            "t/one/01-assert.yaml",
+            "kind: TestAssert\ncollectors: [commands: [command: a]]",
+            "pass over `commands`",
+        ),
+        ("t/one/01-assert.yaml", "kind: TestAssert\ncommands: [command: a && b]", "has no shell"),
         ("t/one/want/b.yml", OBJECT, dropped),
         ("t/one/want/more/b.yaml", OBJECT, dropped),
     ] {

@@ -87,7 +87,9 @@ impl Path {
             Part::Index(index) => Json::get(value, index),
         };
         let may_be_added: bool = self.keys().any(|key| key == "metadata")
-            || (stored["kind"] == "Pod" && (found.is_object() || found.is_array()));
+            || (stored["kind"] == "Pod"
+                && (found.is_object() || found.is_array())
+                && !self.is_field("requests"));
         is_unset(wanted)
             && !may_be_added
             && !found.is_null()

@@ -263,6 +263,7 @@ fn the_server_says_what_a_blank_becomes_but_not_that_an_addition_is_none() {
         (job, "status: {a: 1}", "status: {a: 1}", "status: {a: null}", false),
         (job, "t: {metadata: {a: b}}", "t: {metadata: {a: b}}", "t: {metadata: {a: null}}", false),
         (POD, "spec: {a: [x]}", "spec: {a: [x]}", "spec: {a: []}", false),
+        (POD, "requests: {cpu: 1m}", "requests: {cpu: 1m}", "requests: null", true),
         (CUSTOM, "spec: {a: 1}", "spec: {a: 1}", "spec: {a: null}", true),
         (CUSTOM, "spec: {a: 1, b: 2}", "spec: {a: 1}", "spec: {a: null}", false),
     ] {

@@ -52,6 +52,16 @@ pub fn steps(
     let doubt: Option<Doubt> = written.command.as_ref().and_then(lines::of_kuttl_command);
     let (command, probe, source): (Command, Option<String>, Located<String>) =
         match (written.command, written.script) {
+            (Some(line), None) if !may_fail && has_operator(&line.value) => {
+                let message =
+                    "a `command` has no shell, so KUTTL would not run what follows `&&`, `|` or `;`";
+                reader.problems.help(
+                    &line.place,
+                    message,
+                    Some("write `script`; or quote it, if it is an argument"),
+                );
+                return Vec::new();
+            }
             (Some(line), None) => match words(&line.value, is_namespaced) {
                 Ok(words) => match without_shell(&words, owner) {
                     Some(args) => (Command::new(Program::Named, args), None, line),
@@ -92,6 +102,15 @@ pub fn steps(
     let probe: Option<Step> =
         probe.map(|script| Step { text: "the next program is there".into(), ..step(shell(&script)) });
     probe.into_iter().chain([step(Command { background, may_fail, doubt, ..command })]).collect()
+}
+
+/// Whether, to a shell, a second command would start in it.
+fn has_operator(line: &str) -> bool {
+    static QUOTED_OR_OPERATOR: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?s)'[^']*'|"(?:\\.|[^"\\])*"|\\.|(\s&&\s|\s\|\s|;\s+[^-\s])"#)
+            .expect("the pattern is constant")
+    });
+    QUOTED_OR_OPERATOR.captures_iter(line).any(|it| it.get(1).is_some())
 }
 
 fn shell(script: &str) -> Command {
@@ -159,6 +178,18 @@ mod tests {
         assert!(without_shell(&words, Owner::Step).is_none());
         let expected = "[a-n sb][n s; x][|][][$X][$(id)][--namespace][n s]";
         assert_eq!(String::from_utf8(run(&as_script(&words)).stdout).unwrap(), expected);
+    }
+
+    #[test]
+    fn only_an_operator_outside_quotes_starts_a_second_command() {
+        for line in ["./a.sh && ./b.sh", "echo 'a' | grep b", "./a.sh x; ./b.sh"] {
+            assert!(has_operator(line), "{line}");
+        }
+        for line in
+            ["sh -c 'a && b'", r#"sh -c "a \" | b""#, r"find -exec a {} \; b", "grep -E a|b", "a || true"]
+        {
+            assert!(!has_operator(line), "{line}");
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::spec::read::{Pairs, Read, Reader, written};
-use crate::spec::yaml::Node;
+use crate::spec::yaml::{Kind, Node};
 use crate::spec::{Located, limits};
 
 /// It says nothing of what is done or claimed.
@@ -19,7 +19,16 @@ pub struct Refused;
 pub struct Seconds(pub Option<Duration>);
 
 impl Read for Ignored {
-    fn read(_: &Node, _: &mut Reader) -> Option<Self> {
+    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
+        const CLAIMS: [&str; 7] =
+            ["commands", "assert", "error", "resourceRefs", "assertAll", "assertAny", "testDirs"];
+        if let Kind::List(items) = &node.kind {
+            items.iter().for_each(|item| _ = Self::read(item, reader));
+        }
+        for (key, entry) in CLAIMS.iter().filter_map(|key| Some((key, node.entry(key)?))) {
+            let message: String = format!("KUTTL would pass over `{key}` here");
+            reader.problems.help(&entry.0.place, message, Some("indent it as far as `kind`"));
+        }
         None
     }
 }
