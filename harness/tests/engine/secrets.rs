@@ -92,6 +92,7 @@ fn runs_that_share_a_before_all_share_their_secrets_and_leave_none_behind() {
     let sharing = |case: &str| {
         let mut command = kubelore();
         command.args(["run", &format!("leaks/shared.yaml::{case}")]).env("DIR", dir.path());
+        command.env("NEXTEST_RUN_ID", "one");
         command
     };
     let mut first =
