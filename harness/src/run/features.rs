@@ -66,7 +66,7 @@ impl Features {
         namespace::await_usable(&runner.api, &namespace, runner.cluster.version).await?;
         let has = probe(runner.api.clone(), namespace.clone()).await;
         // `clear` tries again, and says what goes wrong.
-        namespace::delete(&runner.api, &namespace).await.ok();
+        namespace::delete(&runner.cluster, &namespace, &runner.control.events).await.ok();
         has
     }
 
@@ -74,7 +74,7 @@ impl Features {
     pub async fn clear(&self, runner: &Runner) {
         let namespaces = std::mem::take(&mut *self.namespaces.lock());
         for namespace in namespaces.iter().filter(|_| runner.cluster_lasts) {
-            let deleting = namespace::delete(&runner.api, namespace);
+            let deleting = namespace::delete(&runner.cluster, namespace, &runner.control.events);
             if !matches!(runner.control.finish_within(Duration::from_secs(2), deleting).await, Some(Ok(()))) {
                 runner.leave_untidy();
             }

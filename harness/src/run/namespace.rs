@@ -8,6 +8,8 @@ use http::Method;
 use serde_json::{Value as Json, json};
 use tokio::time::timeout;
 
+use super::restore::{Rescue, Unsafe};
+use crate::cluster::Cluster;
 use crate::host::home;
 use crate::model::{EventSink, PodSecurity, Version};
 use crate::object::{holds, items, name, running, terminating, word};
@@ -67,11 +69,14 @@ pub async fn await_usable(api: &Api, namespace: &str, version: Version) -> Resul
 }
 
 /// Starts the deletion, and cuts the pods' grace periods short, so that they stop using the machine.
-pub async fn delete(api: &Api, namespace: &str) -> Result<()> {
-    api.delete(&format!("/api/v1/namespaces/{namespace}")).await?;
+///
+/// The volumes of others that its claims have taken stay, and are named.
+pub async fn delete(cluster: &Cluster, namespace: &str, events: &EventSink) -> Result<()> {
+    let rescue: Rescue = Rescue::begin(cluster, namespace, events).await?;
+    cluster.api.delete(&format!("/api/v1/namespaces/{namespace}")).await?;
     // A courtesy: without the permission, the namespace controller gets to them.
-    hurry_pods(api, namespace).await.ok();
-    Ok(())
+    hurry_pods(&cluster.api, namespace).await.ok();
+    rescue.finish().await
 }
 
 pub async fn hurry_pods(api: &Api, namespace: &str) -> Result<()> {
@@ -168,7 +173,8 @@ fn obstacles(namespace: &Json) -> Vec<&str> {
 /// Deletes the namespaces of a run that is over, and waits for their pods, which may hold host ports.
 ///
 /// A label can be copied, so each must also be among those that the run `noted`, a line each.
-pub async fn sweep(api: &Api, run: &str, noted: &str, events: &EventSink) -> Result<()> {
+pub async fn sweep(cluster: &Cluster, run: &str, noted: &str, events: &EventSink) -> Result<()> {
+    let api: &Api = &cluster.api;
     let listing = Target { labels: Some(format!("{LABEL}={run}")), ..all() }.list(api).await?;
     let (own, others): (Vec<String>, Vec<String>) =
         listing.objects.iter().map(name).partition(|name| is_noted(name, noted));
@@ -181,8 +187,12 @@ pub async fn sweep(api: &Api, run: &str, noted: &str, events: &EventSink) -> Res
         ));
     }
     let removals = own.into_iter().map(|namespace| async move {
-        delete(api, &namespace).await?;
-        if let Err(error) = await_no_pods(api, &namespace, true).await {
+        let emptied: Result<()> = match delete(cluster, &namespace, events).await {
+            Ok(()) => await_no_pods(api, &namespace, true).await,
+            Err(error) if error.is::<Unsafe>() => Err(error),
+            Err(error) => return Err(error),
+        };
+        if let Err(error) = emptied {
             events.notice(format!("{error:#}"));
         }
         anyhow::Ok(())

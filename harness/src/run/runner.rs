@@ -68,7 +68,7 @@ impl Runner {
         for other in home::children(&notes) {
             if let Some(_dead) = Lock::try_take(&other, Mode::Exclusive)? {
                 let (run, names) = (home::file_name(&other), std::fs::read_to_string(&other)?);
-                let swept = namespace::sweep(&api, &run, &names, &control.events).await;
+                let swept = namespace::sweep(&cluster, &run, &names, &control.events).await;
                 swept.context("cannot remove the namespaces of an earlier run")?;
                 remove(&other)?;
             }

@@ -81,6 +81,43 @@ fn data_that_others_have_in_a_cases_objects_stays(machine: &Machine, them: &Byst
     );
 }
 
+/// With `--keep` it is the next run that clears up, as after SIGKILL.
+fn nothing_of_others_goes_with_a_cases_objects(
+    machine: &Machine,
+    them: &Bystander,
+    round: &str,
+    flags: &[&str],
+) {
+    let spec = json!({
+        "storageClassName": round,
+        "persistentVolumeReclaimPolicy": "Delete",
+        "accessModes": ["ReadWriteOnce"],
+        "capacity": {"storage": "1Mi"},
+        "hostPath": {"path": format!("/tmp/{round}")},
+    });
+    let volume =
+        json!({"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": round}, "spec": spec});
+    them.shell(&format!(
+        "echo '{volume}' | kubectl create -f -; kubectl create configmap {round} --from-literal=both=old --from-literal=ours=old"
+    ));
+    let mut run = machine.kubelore(&["run", &fixture("scenarios/entangled.yaml")]);
+    run.args(flags).args([format!("--set=round={round}"), format!("--set=theirs={}", them.kubeconfig)]);
+    let mut ended = machine.spawn(run.env("PATH", them.path())).wait();
+    if flags.contains(&"--keep") {
+        ended.assert(0, "1 passed");
+        ended = machine.start_scenario("one-step").wait();
+    }
+    ended.assert(0, &format!("took persistentvolumes/{round}, which is not known to be the case's"));
+    ended.assert(0, &format!("kubectl delete sites.{round}.test/needed"));
+    ended.assert(0, &format!("configmaps/{round} -n default, and some of that stays so"));
+    let fields = "{..persistentVolumeReclaimPolicy} {..data.both} {..data.ours}";
+    let kept = format!("kubectl get pv/{round} configmap/{round} secret/{round} -o 'jsonpath={fields}'");
+    assert_eq!(them.shell(&kept), "Retain new old", "{ended:?}");
+    let left =
+        format!("kubectl get sites.{round}.test,deployments -o 'jsonpath={{.items[*].metadata.name}}'");
+    assert_eq!(them.shell(&left), "needed", "{ended:?}");
+}
+
 #[test]
 fn a_bystander_loses_nothing_and_what_cases_made_goes() {
     let machine = Machine::new();
@@ -126,11 +163,18 @@ fn a_bystander_loses_nothing_and_what_cases_made_goes() {
     );
 
     data_that_others_have_in_a_cases_objects_stays(&machine, &them);
+    nothing_of_others_goes_with_a_cases_objects(&machine, &them, "logged", &["--workers=1", "--keep"]);
 
     // As an existing cluster, it does not say who wrote what.
     let existing = format!("--kubeconfig={}", them.kubeconfig);
     let mut refused = machine.kubelore(&["run", &existing, &fixture("scenarios/merge-outside.yaml")]);
     machine.spawn(refused.env("PATH", them.path())).wait().assert(3, "give --allow-cluster-wide");
+    nothing_of_others_goes_with_a_cases_objects(
+        &machine,
+        &them,
+        "unseen",
+        &[&existing, "--allow-cluster-wide"],
+    );
     let run = start(&machine, &mut them, "blind", &[&existing, "--allow-cluster-wide"]);
     them.expected.remove(&("configmap/shared".into(), "script".into()));
     them.work("blind", true);

@@ -87,7 +87,11 @@ impl Disks {
 
 /// A warning for each claim of a namespace whose volume is no disk, but a folder on one node.
 pub async fn pinned_claims(api: &Api, namespace: &str) -> Result<Vec<String>> {
-    Ok(pinned(items(&api.get(VOLUMES).await?["items"]), namespace))
+    let claims: Json = api.get(&format!("/api/v1/namespaces/{namespace}/persistentvolumeclaims")).await?;
+    let names = items(&claims["items"]).iter().filter_map(|it| it["spec"]["volumeName"].as_str());
+    let paths: Vec<String> = names.map(|name| format!("{VOLUMES}/{name}")).collect();
+    let volumes = try_join_all(paths.iter().map(|path| api.get_if_there(path)).collect::<Vec<_>>()).await?;
+    Ok(pinned(&Vec::from_iter(volumes.into_iter().flatten()), namespace))
 }
 
 fn pinned(volumes: &[Json], namespace: &str) -> Vec<String> {

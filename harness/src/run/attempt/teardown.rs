@@ -56,7 +56,7 @@ impl Teardown {
                 runner.cluster.freezer.get()?.thaw_all().await?;
             }
             let Some(namespace) = &self.namespace else { return Ok(()) };
-            namespace::delete(api, namespace).await?;
+            namespace::delete(&runner.cluster, namespace, &runner.control.events).await?;
             if !self.needs.locks.is_empty() {
                 namespace::await_no_pods(api, namespace, true).await?;
             }

@@ -107,7 +107,7 @@ impl Practice {
 
     pub async fn end(&self, note: &Note) -> Result<()> {
         let (api, namespace) = (&self.runner.api, &note.state.namespace);
-        namespace::delete(api, namespace).await?;
+        namespace::delete(&self.runner.cluster, namespace, &self.runner.control.events).await?;
         // Its pods may hold host ports.
         namespace::await_no_pods(api, namespace, false).await?;
         std::fs::remove_dir_all(&note.dir).with_context(|| format!("cannot remove {}", note.dir.display()))

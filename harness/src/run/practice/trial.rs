@@ -66,7 +66,7 @@ async fn one(runner: &Runner, parts: &Parts) -> Result<Tried> {
     let state: State = State { namespace: namespace.clone(), workers, ..State::default() };
     let mut trial: Trial = Trial { runner, state };
     let tried: Result<Tried> = trial.stages(parts).await;
-    namespace::delete(&runner.api, &namespace).await?;
+    namespace::delete(&runner.cluster, &namespace, &runner.control.events).await?;
     namespace::await_no_pods(&runner.api, &namespace, false).await?;
     tried
 }

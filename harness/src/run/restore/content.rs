@@ -6,37 +6,76 @@ use anyhow::Result;
 use futures::future::try_join_all;
 use serde_json::Value as Json;
 
+use super::cascade::Ownership;
 use super::history::History;
 use super::objects::{self, Address, is_claim, owners, uid};
+use super::volumes;
 use crate::object::{terminating, word};
 use crate::observe::{Api, Resource, Target};
+
+/// What Kubernetes' own controllers make for an object of one of the `PARENTS`.
+const CHILDREN: [&str; 5] = ["Pod", "ReplicaSet", "ControllerRevision", "Job", "EndpointSlice"];
+const PARENTS: [&str; 8] = [
+    "Deployment",
+    "ReplicaSet",
+    "StatefulSet",
+    "DaemonSet",
+    "CronJob",
+    "Job",
+    "ReplicationController",
+    "Service",
+];
+
+fn is_child(object: &Json) -> bool {
+    let is_parent = |owner: &Json| {
+        owner["controller"] == true
+            && ["v1", "apps/v1", "batch/v1", "batch/v1beta1"].contains(&word(&owner["apiVersion"]))
+            && PARENTS.contains(&word(&owner["kind"]))
+    };
+    CHILDREN.contains(&word(&object["kind"])) && owners(object).iter().any(is_parent)
+}
 
 pub struct Contents<'a> {
     pub api: &'a Api,
     /// Every type that is served.
     pub types: &'a [Resource],
     pub history: &'a History,
-    /// The UIDs of what the case has made.
-    pub made: HashSet<&'a str>,
     /// The namespaces that are there, and are not being deleted.
     pub live: HashSet<String>,
+    pub ownership: Ownership,
 }
 
 impl Contents<'_> {
-    /// The first thing that would go with a namespace or a CRD, and is not the case's.
-    pub async fn foreign_content(&self, address: &Address) -> Result<Option<Address>> {
-        for (inner, object) in self.of(address).await? {
-            if self.history.has_foreign_volume(&object)
-                || (!self.is_as_good_as_gone(&inner, &object) && !self.is_the_cases(&object).await?)
-            {
-                return Ok(Some(inner));
+    pub async fn first_foreign(&self, objects: &[(Address, Json)]) -> Result<Option<Address>> {
+        for (address, object) in objects {
+            if self.is_foreign(address, object).await? {
+                return Ok(Some(address.clone()));
             }
         }
         Ok(None)
     }
 
+    /// Whether someone else could lose by its going.
+    pub async fn is_foreign(&self, address: &Address, object: &Json) -> Result<bool> {
+        Ok(self.foreign_volume(object).await?.is_some()
+            || (!self.is_as_good_as_gone(address, object) && !self.is_the_cases(object).await?))
+    }
+
+    /// Of a claim: one that is at stake with it, and that no case has made.
+    pub async fn foreign_volume(&self, object: &Json) -> Result<Option<Address>> {
+        if !is_claim(object) || !self.live.contains(word(&object["metadata"]["namespace"])) {
+            return Ok(None);
+        }
+        let all: Vec<Json> = volumes::at_stake(self.api, std::slice::from_ref(object)).await?;
+        let foreign: Option<&Json> = all.iter().find(|it| !self.history.is_of_any_case(it));
+        Ok(foreign.map(|it| Address::of(&volumes::all().resource, it)))
+    }
+
     /// What would go with a namespace or a CRD.
     pub async fn of(&self, address: &Address) -> Result<Vec<(Address, Json)>> {
+        if !address.is_namespace() && !address.is_definition() {
+            return Ok(Vec::new());
+        }
         let types =
             [true, false].into_iter().flat_map(|namespaced| objects::editable(self.types, namespaced));
         let holds = |it: &Resource| {
@@ -51,7 +90,7 @@ impl Contents<'_> {
         Ok(try_join_all(lists.collect::<Vec<_>>()).await?.concat())
     }
 
-    fn is_as_good_as_gone(&self, address: &Address, object: &Json) -> bool {
+    pub fn is_as_good_as_gone(&self, address: &Address, object: &Json) -> bool {
         let is_going = |name: &String| self.history.namespaces.contains(name) || !self.live.contains(name);
         terminating(object) || address.namespace.as_ref().is_some_and(is_going)
     }
@@ -63,13 +102,12 @@ impl Contents<'_> {
                 return Ok(false);
             }
         }
+        // Anyone can name an owner, so that alone tells nothing.
+        let is_made_for_owner: bool =
+            !owners(object).is_empty() && (is_child(object) || self.history.has_seen_created(uid(object)));
         let is_own: bool =
-            !owners(object).is_empty() || self.made.contains(uid(object)) || self.history.is_derived(object);
-        // A claim that a StatefulSet has taken on is no less someone's.
-        let is_adopted: bool = is_claim(object)
-            && !self.made.contains(uid(object))
-            && !self.history.derived.contains_key(uid(object));
-        Ok(is_own && !is_adopted && self.history.reason_to_keep(object).is_none())
+            is_made_for_owner || self.history.has_made(uid(object)) || self.history.is_derived(object);
+        Ok(is_own && self.history.reason_to_keep(object).is_none())
     }
 
     /// The object that a reference in `from` names, if it is there to stay, and is not the case's.
@@ -93,7 +131,7 @@ impl Contents<'_> {
             else {
                 return Ok(None);
             };
-            let is_own: bool = self.made.contains(uid(&object)) || self.history.is_derived(&object);
+            let is_own: bool = self.history.has_made(uid(&object)) || self.history.is_derived(&object);
             match owners(&object).first() {
                 _ if self.history.reason_to_keep(&object).is_some() => return Ok(Some(address)),
                 Some(owner) => reference = owner.clone(),

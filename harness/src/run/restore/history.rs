@@ -7,9 +7,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::objects::{
-    Address, DEFINITIONS, Key, VOLUMES, essence, is_claim, named_by, owners, uid, unattended,
-};
+use super::objects::{Address, DEFINITIONS, Key, essence, is_claim, named_by, owners, uid, unattended};
+use super::wishes;
 use super::write::{self, Effect, Write};
 use super::writer::Writer;
 use crate::cluster::Audit;
@@ -51,6 +50,12 @@ pub struct History {
     pub namespaces: BTreeSet<String>,
     /// Oldest first.
     pub changes: IndexMap<Key, Vec<Change>>,
+    /// Where in `changes` each object is, by its UID.
+    places: HashMap<String, Key>,
+    /// The UIDs of the objects in which someone else has asked for a value that the identities had set.
+    pub granted: HashSet<String>,
+    /// The types of which an object has had an owner.
+    pub owned_types: HashSet<String>,
     /// Only kubelore's own requests are known, and nobody else's.
     pub is_partial: bool,
     /// Why an object is not the identities' to delete, by its UID.
@@ -96,6 +101,7 @@ impl History {
     }
 
     pub fn add(&mut self, change: Change) {
+        self.places.extend(change.after.iter().map(|it| (it.uid.clone(), change.address.key())));
         self.changes.entry(change.address.key()).or_default().push(change);
     }
 
@@ -104,16 +110,31 @@ impl History {
         self.changes.values().flatten().filter_map(Change::made)
     }
 
+    /// Those that have left the object with this UID in being, oldest first.
+    fn changes_to(&self, uid: &str) -> impl DoubleEndedIterator<Item = &Change> {
+        let all = self.places.get(uid).and_then(|key| self.changes.get(key)).into_iter().flatten();
+        all.filter(move |change| change.after.as_ref().is_some_and(|it| it.uid == uid))
+    }
+
+    pub fn has_made(&self, uid: &str) -> bool {
+        self.changes_to(uid).any(|it| it.made().is_some())
+    }
+
+    /// By the identities, by another case or by a controller.
+    pub fn has_seen_created(&self, uid: &str) -> bool {
+        self.has_made(uid) || self.makers.contains_key(uid) || self.derived.contains_key(uid)
+    }
+
+    /// Whether the identities or another case have made it, and nobody has taken it over.
+    pub fn is_of_any_case(&self, object: &Json) -> bool {
+        (self.has_made(uid(object)) || self.makers.contains_key(uid(object)))
+            && self.reason_to_keep(object).is_none()
+    }
+
     /// What the writes of others say against deleting an object.
     pub fn reason_to_keep(&self, object: &Json) -> Option<&'static str> {
         let place = (word(&object["metadata"]["namespace"]).to_owned(), name(object));
-        let last = || {
-            self.changes
-                .values()
-                .flatten()
-                .filter_map(|it| it.after.as_ref())
-                .rfind(|it| it.uid == uid(object))
-        };
+        let last = || self.changes_to(uid(object)).next_back().and_then(|it| it.after.as_ref());
         if is_claim(object) && self.used_claims.contains(&place) {
             Some("someone else's pod has used it")
         } else if self.is_partial && is_claim(object) && object["status"]["phase"] == "Bound" {
@@ -122,30 +143,20 @@ impl History {
             && last().is_some_and(|it| unattended(&it.essence) != unattended(&essence(object)))
         {
             Some("it has been changed since, and it is not known by whom")
-        } else if self.has_served && holds_data(object) && self.made().any(|it| it.uid == uid(object)) {
+        } else if self.has_served && holds_data(object) && self.has_made(uid(object)) {
             Some(FOR_ANOTHER)
         } else {
             self.kept.get(uid(object)).copied()
         }
     }
 
-    /// Whether it is a claim that is bound to a volume which was there before, and may go with it.
-    pub fn has_foreign_volume(&self, object: &Json) -> bool {
-        let Some(volume) = object["spec"]["volumeName"].as_str().filter(|_| is_claim(object)) else {
-            return false;
-        };
-        let is_it = |address: &Address| address.plural == VOLUMES && address.name == volume;
-        let is_made: bool =
-            self.changes.values().flatten().any(|it| it.made().is_some() && is_it(&it.address));
-        volume != format!("pvc-{}", uid(object)) && !is_made && !self.derived.values().any(is_it)
-    }
-
     /// What Kubernetes makes with no reference to its cause.
     pub fn is_derived(&self, object: &Json) -> bool {
         let (own, metadata): (String, &Json) = (name(object), &object["metadata"]);
-        let made = |kind: &'static str| {
-            let all = self.made().map(|it| &it.essence);
-            all.filter(move |it| it["kind"] == kind && it["metadata"]["namespace"] == metadata["namespace"])
+        let namespace: Option<String> = metadata["namespace"].as_str().map(str::to_owned);
+        let is_made = |type_name: &str, name: &str| {
+            let changes = self.changes.get(&(type_name.to_owned(), namespace.clone(), name.to_owned()));
+            changes.into_iter().flatten().any(|it| it.made().is_some())
         };
         match word(&object["kind"]) {
             _ if object["apiVersion"] != "v1" => false,
@@ -154,11 +165,15 @@ impl History {
             // Before 1.24.
             "Secret" if object["type"] == "kubernetes.io/service-account-token" => {
                 let account: &str = word(&metadata["annotations"]["kubernetes.io/service-account.name"]);
-                account == "default" || made("ServiceAccount").any(|it| name(it) == account)
+                account == "default" || is_made("serviceaccounts", account)
             }
-            "Endpoints" => made("Service").any(|it| name(it) == own),
+            "Endpoints" => is_made("services", &own),
             "PersistentVolumeClaim" if self.derived.contains_key(uid(object)) => {
-                made("StatefulSet").any(|set| {
+                let all = self.made().map(|it| &it.essence);
+                all.filter(|it| {
+                    it["kind"] == "StatefulSet" && it["metadata"]["namespace"] == metadata["namespace"]
+                })
+                .any(|set| {
                     let stem = own
                         .rsplit_once('-')
                         .filter(|(_, index)| index.parse::<u32>().is_ok())
@@ -185,7 +200,10 @@ impl History {
             &self.namespaces,
             &self.accounts,
         );
-        let Write { address, effect, answer, .. } = write;
+        let Write { address, effect, answer, patch, is_of_status, .. } = write;
+        if !owners(&answer).is_empty() {
+            self.owned_types.insert(address.type_name());
+        }
         let known: Option<Option<Version>> = self.latest.remove(&key);
         let is_unknown: bool = known.is_none() && effect != Effect::Created;
         let before: Option<Version> = known.flatten().filter(|_| effect != Effect::Created);
@@ -204,7 +222,12 @@ impl History {
             }
         }
         match (writer, &before, &after) {
-            (Writer::Bystander, _, Some(after)) => self.note_bystander(&address, after),
+            (Writer::Bystander, _, Some(after)) => {
+                self.note_bystander(&address, after);
+                if !is_of_status {
+                    self.note_wishes(&key, after, &patch);
+                }
+            }
             (Writer::Own, _, Some(after)) => self.note_service(&address, effect, after),
             (Writer::Controller, _, Some(after)) if effect == Effect::Created && self.has_begun => {
                 self.derived.insert(after.uid.clone(), address.clone());
@@ -212,7 +235,7 @@ impl History {
             (Writer::OtherCase(namespace), _, Some(after)) if effect == Effect::Created => {
                 self.makers.insert(after.uid.clone(), namespace);
             }
-            (Writer::OtherCase(_), Some(before), None) if self.made().any(|made| made.uid == before.uid) => {
+            (Writer::OtherCase(_), Some(before), None) if self.has_made(&before.uid) => {
                 self.borrowed.insert(key);
             }
             _ => {}
@@ -247,12 +270,21 @@ impl History {
             && self.changes.contains_key(&(DEFINITIONS.to_owned(), None, address.type_name()));
     }
 
+    fn note_wishes(&mut self, key: &Key, after: &Version, patch: &Json) {
+        if !self.has_made(&after.uid)
+            && let Some(changes) = self.changes.get_mut(key)
+            && wishes::grant(changes, after, &wishes::of_request(patch))
+        {
+            self.granted.insert(after.uid.clone());
+        }
+    }
+
     fn note_service(&mut self, address: &Address, effect: Effect, after: &Version) {
         if effect != Effect::Created {
             self.has_served |= address.resource().is_custom()
                 && !is_of_a_case(address)
                 && !self.makers.contains_key(&after.uid)
-                && !self.made().any(|made| made.uid == after.uid);
+                && !self.has_made(&after.uid);
         } else if self.may_serve && holds_data(&after.essence) {
             self.kept.insert(after.uid.clone(), FOR_ANOTHER);
         }

@@ -6,8 +6,9 @@ use serde_json::Value as Json;
 use super::history::History;
 use super::objects::{CLAIMS, VOLUMES, owners, uid};
 use super::undo::{Left, spared};
-use crate::object::{terminating, word};
-use crate::observe::{Api, Resource, Target};
+use super::volumes;
+use crate::object::{name, terminating, word};
+use crate::observe::Api;
 
 /// Ask once all else is undone.
 pub async fn leftovers(api: &Api, history: &History) -> Result<Vec<Left>> {
@@ -22,14 +23,14 @@ pub async fn leftovers(api: &Api, history: &History) -> Result<Vec<Left>> {
     if !history.derived.values().any(|it| it.plural == VOLUMES) {
         return Ok(left);
     }
-    let volumes: Target = Target::all(Resource::core(VOLUMES, "PersistentVolume", false), None);
-    for volume in volumes.list(api).await?.objects {
+    for volume in volumes::all().list(api).await?.objects {
         let (claim, address) = (&volume["spec"]["claimRef"], history.derived.get(uid(&volume)));
         let is_named = |it: &Json| it["kind"] == "Namespace" && it["metadata"]["name"] == claim["namespace"];
         let was_own: bool = history.made().any(|it| claim["uid"] == *it.uid || is_named(&it.essence));
         let is_released: bool = history.namespaces.contains(word(&claim["namespace"]))
             || (was_own && api.get_if_there(&claim_path(claim)).await?.is_none());
-        if is_released && volume["spec"]["persistentVolumeReclaimPolicy"] == "Retain" {
+        let is_its: bool = volumes::is_provisioned_for(&name(&volume), word(&claim["uid"]));
+        if is_released && is_its && volume["spec"]["persistentVolumeReclaimPolicy"] == "Retain" {
             left.extend(address.map(|it| spared(it, "its claim has gone, and its policy is `Retain`")));
         }
     }

@@ -6,6 +6,7 @@
 //! An `alone` case and a `before-all` each have a note. The other cases of a run share one, which is undone when the
 //! last has ended: each may have applied the same CRD, which only the first created.
 
+mod cascade;
 mod census;
 mod content;
 mod history;
@@ -18,6 +19,8 @@ mod plan;
 #[cfg(test)]
 mod tests;
 mod undo;
+mod volumes;
+mod wishes;
 mod write;
 mod writer;
 
@@ -34,6 +37,7 @@ pub use self::identity::Identity;
 pub use self::note::Note;
 pub use self::objects::{Address, editable, types};
 use self::undo::Left;
+pub use self::volumes::{Rescue, Unsafe};
 use super::health;
 use super::runner::Runner;
 use crate::host::home;

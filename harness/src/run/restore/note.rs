@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::census::Census;
 use super::history::{Change, History};
 use super::leftovers::leftovers;
-use super::objects::Address;
+use super::objects::{Address, Key};
 use super::undo::{Left, undo};
 use crate::host::home;
 use crate::run::runner::Runner;
@@ -93,7 +93,11 @@ impl Note {
                 .into_iter()
                 .filter(|(by, _)| identities.contains(by))
                 .for_each(|(_, it)| history.add(it));
-            return Ok((undo(runner, &history, wanted).await?, history));
+            let left: Vec<Left> = undo(runner, &history, &wanted).await?;
+            self.forget_reverted(&identities, |it| {
+                wanted(it) && left.iter().all(|left| left.address != *it)
+            })?;
+            return Ok((left, history));
         };
         let (mut left, mut undone): (Vec<Left>, Vec<Change>) = Default::default();
         let mut history: History = History::default();
@@ -108,6 +112,22 @@ impl Note {
             undone = changes().cloned().collect();
         }
         Ok((left, history))
+    }
+
+    /// If such a field has the case's value once more, then that is someone else's doing.
+    fn forget_reverted(
+        &self,
+        identities: &BTreeSet<String>,
+        is_undone: impl Fn(&Address) -> bool,
+    ) -> Result<()> {
+        self.update(|Content { requests, .. }| {
+            // Changes that lie on top of each other are undone together, at the end.
+            let others = requests.iter().filter(|(by, _)| !identities.contains(by));
+            let shared: BTreeSet<Key> = others.map(|(_, it)| it.address.key()).collect();
+            requests.retain(|(_, Change { address, before, after })| {
+                before.is_none() || after.is_none() || shared.contains(&address.key()) || !is_undone(address)
+            });
+        })
     }
 
     /// Names what is `left` and what is new, and removes the identities and the note.

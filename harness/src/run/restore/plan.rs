@@ -68,11 +68,13 @@ fn revert(now: &mut Json, before: &Json, after: &Json) {
     }
 }
 
+/// Whether the items are told apart by their names, as containers are.
+pub fn has_names(list: &[Json]) -> bool {
+    list.iter().all(|it| it["name"].is_string()) && list.iter().map(|it| it["name"].as_str()).all_unique()
+}
+
 fn reverted_list(now: &[Json], before: &[Json], after: &[Json]) -> Vec<Json> {
-    let has_names = |list: &&[Json]| {
-        list.iter().all(|it| it["name"].is_string()) && list.iter().map(|it| it["name"].as_str()).all_unique()
-    };
-    if [now, before, after].iter().all(has_names) {
+    if [now, before, after].into_iter().all(has_names) {
         let names = now.iter().chain(before).map(|item| item["name"].as_str()).unique();
         let reverted = names.map(|name| {
             let [mut now, before, after] = [now, before, after]

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::history::{Change, History};
 use super::objects::Address;
 use super::plan::{Plan, plan};
-use super::write;
+use super::{wishes, write};
 
 const OWN: &str = "system:serviceaccount:kubelore-identities:kubelore-a";
 const OTHER_CASE: &str = "system:serviceaccount:kubelore-identities:kubelore-b";
@@ -208,4 +208,48 @@ fn what_others_changed_in_the_same_item_stays() {
     };
     let changed = [change(Some(&web("old", "old")), Some(&web("ours", "ours")))];
     assert_eq!(plan(&changed, Some(&web("ours", "theirs"))).replace, Some(web("old", "theirs")));
+}
+
+#[test]
+fn a_value_that_someone_else_has_asked_for_too_stays() {
+    let web = |replicas: u32, image: &str| {
+        let spec = json!({"replicas": replicas, "containers": [{"name": "web", "image": image}]});
+        with(object("Deployment", "shop/web", "1"), "spec", spec)
+    };
+    let now = web(2, "new");
+    let undone = |verb: &str, request: Json| {
+        let theirs = with(event(PERSON, verb, &now), "requestObject", request);
+        let history = history(&[event(PERSON, "create", &web(1, "old")), event(OWN, "patch", &now), theirs]);
+        let undone = plan(&history.changes[0], Some(&now)).replace.unwrap_or_else(|| now.clone());
+        assert_eq!(history.granted.contains("1"), undone != web(1, "old"));
+        undone
+    };
+    let replicas = json!({"spec": {"replicas": 2}});
+    let notes = json!({"kubectl.kubernetes.io/last-applied-configuration": replicas.to_string()});
+    let pointer = |path: &str| json!([{"op": "replace", "path": path}]);
+    for patch in [replicas, json!({"metadata": {"annotations": notes}}), pointer("/spec/replicas")] {
+        assert_eq!(undone("patch", patch), web(2, "old"));
+    }
+    let container = |name: &str| json!({"spec": {"containers": [{"name": name, "image": "new"}]}});
+    for patch in [container("web"), pointer("/spec/containers/0/image")] {
+        assert_eq!(undone("patch", patch), web(1, "new"));
+    }
+    assert_eq!([undone("update", now.clone()), undone("patch", json!({}))], [now.clone(), now.clone()]);
+    for patch in [container("other"), json!({"spec": {"paused": true}})] {
+        assert_eq!(undone("patch", patch), web(1, "old"));
+    }
+}
+
+#[test]
+fn without_a_log_a_value_that_someone_has_applied_since_stays() {
+    let map = |data: Json| with(object("ConfigMap", "shop/a", "1"), "data", data);
+    let (before, after) = (map(json!({"a": "1", "b": "1"})), map(json!({"a": "2", "b": "2"})));
+    let mut now = after.clone();
+    now["metadata"]["managedFields"] = json!([
+        {"operation": "Apply", "fieldsV1": {"f:data": {"f:a": {}}}},
+        {"operation": "Update", "fieldsV1": {"f:data": {"f:b": {}}}},
+    ]);
+    let mut changes = [change(Some(&before), Some(&after))];
+    assert!(wishes::grant(&mut changes, &(&now).into(), &wishes::of_object(&now, &after)));
+    assert_eq!(plan(&changes, Some(&now)).replace.unwrap()["data"], json!({"a": "2", "b": "1"}));
 }

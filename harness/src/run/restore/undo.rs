@@ -9,10 +9,12 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 use tokio::time::timeout;
 
+use super::cascade::Ownership;
 use super::content::Contents;
-use super::history::{Change, History};
-use super::objects::{self, Address, CLAIMS, is_claim, uid, unattended};
+use super::history::{Change, History, Version};
+use super::objects::{self, Address, CLAIMS, VOLUMES, is_claim, uid, unattended};
 use super::plan::{Plan, plan};
+use super::wishes;
 use crate::host::retry;
 use crate::object::{name, terminating, word};
 use crate::observe::{Api, Resource, refusal};
@@ -78,12 +80,14 @@ pub async fn undo(
     let (api, types): (&Api, Vec<Resource>) = (&runner.api, objects::types(runner).await?);
     let namespaces: Vec<Json> = namespace::all().list(api).await?.objects;
     let live = namespaces.iter().filter(|it| !terminating(it)).map(name).collect();
-    let made = history.made().map(|it| it.uid.as_str()).collect();
-    let undo = Undo(Contents { api, types: &types, history, made, live });
+    let ownership = Ownership::new(&live);
+    let mut undo = Undo(Contents { api, types: &types, history, live, ownership });
     all.retain(|changes| changes[0].address.namespace.as_ref().is_none_or(|it| undo.0.live.contains(it)));
     let mut left: Vec<Left> = Vec::new();
     for stage in [Stage::DeleteGuards, Stage::Revert, Stage::DeleteCustom, Stage::DeleteRest, Stage::Recreate]
     {
+        // The stage before has changed it, and may have taken long.
+        undo.0.ownership = Ownership::new(&undo.0.live);
         let steps = all.iter().map(|changes| undo.step(stage, changes));
         let done: Vec<Result<Option<Left>>> = join_all(steps.collect::<Vec<_>>()).await;
         let mut open: Vec<&[Change]> = Vec::new();
@@ -136,7 +140,9 @@ impl Undo<'_> {
         let mut races: usize = 0;
         loop {
             let now: Option<Json> = api.get_if_there(&address.path()).await?;
-            let written: Result<Json> = match (stage, plan(changes, now.as_ref()), now) {
+            let (wanted, granted) = self.without_wishes(address, changes, now.as_ref());
+            let granted: Option<Left> = granted.filter(|_| stage == Stage::Revert);
+            let written: Result<Json> = match (stage, plan(&wanted, now.as_ref()), now) {
                 (Stage::Revert, Plan { replace: Some(object), .. }, Some(now)) => {
                     if let Some(why) = self.0.reason_not_to_revert(address, &now, &object).await? {
                         let notice: String = format!("a case changed {address}, and that stays so: {why}");
@@ -168,7 +174,7 @@ impl Undo<'_> {
                     )
                     .await
                 }
-                (Stage::Revert | Stage::Recreate, ..) => return Ok(None),
+                (Stage::Revert | Stage::Recreate, ..) => return Ok(granted),
                 (_, Plan { delete: true, .. }, Some(object)) => return self.delete(address, &object).await,
                 _ => return Ok(None),
             };
@@ -179,33 +185,67 @@ impl Undo<'_> {
                 let notice: String =
                     format!("a case deleted {address}; it is there again, but not what it held");
                 return written.map(|_| {
-                    is_emptied.then_some(Left { address: address.clone(), notice, is_failure: false })
+                    is_emptied
+                        .then_some(Left { address: address.clone(), notice, is_failure: false })
+                        .or(granted)
                 });
             }
         }
     }
 
+    /// The changes less what someone else has asked for too, and a notice if there is any of that.
+    fn without_wishes(
+        &self,
+        address: &Address,
+        changes: &[Change],
+        now: Option<&Json>,
+    ) -> (Vec<Change>, Option<Left>) {
+        let (history, mut wanted): (&History, Vec<Change>) = (self.0.history, changes.to_vec());
+        let Some(now) = now.filter(|it| !history.has_made(uid(it))) else { return (wanted, None) };
+        let is_granted: bool = match changes.last().and_then(|it| it.after.as_ref()) {
+            Some(last) if history.is_partial => {
+                wishes::grant(&mut wanted, &Version::from(now), &wishes::of_object(now, &last.essence))
+            }
+            _ => history.granted.contains(uid(now)),
+        };
+        let notice: String = format!(
+            "a case changed {address}, and some of that stays so: someone else may have asked for the same since"
+        );
+        (wanted, is_granted.then_some(Left { address: address.clone(), notice, is_failure: false }))
+    }
+
     async fn delete(&self, address: &Address, object: &Json) -> Result<Option<Left>> {
         let api: &Api = self.0.api;
-        let reason: Option<String> = match self.0.reason_to_keep(address, object).await {
+        // Without a log the whole cluster would have to be searched for its dependents. Kubernetes makes none for it.
+        let orphans: bool = self.0.history.is_partial
+            && address.home().is_none()
+            && stage_of_deletion(address) == Stage::DeleteRest;
+        let reason: Result<Option<String>> = match self.0.reason_of_its_own(address, object).await {
+            Ok(None) if !orphans => self.0.foreign_cascade(address, object).await,
+            reason => reason,
+        };
+        let reason: Option<String> = match reason {
             _ if terminating(object) && !address.is_definition() => None,
             Err(error) if refusal(&error).is_some() => {
-                Some(format!("what it holds cannot be seen: {error:#}"))
+                Some(format!("what would go with it cannot be seen: {error:#}"))
             }
             reason => reason?,
         };
         if let Some(reason) = reason {
             return Ok(Some(spared(address, &reason)));
         }
-        // Without a log, the dependents of a cluster-scoped object could be anyone's, in any namespace.
-        let may_own_others: bool = self.0.history.is_partial
-            && address.home().is_none()
-            && stage_of_deletion(address) == Stage::DeleteRest;
         // A Job's pods would stay by default.
-        let policy: &str = if may_own_others { "Orphan" } else { "Background" };
+        let policy: &str = if orphans { "Orphan" } else { "Background" };
         let options: Json = json!({"preconditions": {"uid": uid(object)}, "propagationPolicy": policy});
         api.delete_with(&address.path(), &options).await?;
-        if address.is_namespace() {
+        let taker: &str = word(&object["spec"]["claimRef"]["namespace"]);
+        if address.plural == VOLUMES
+            && self.0.history.namespaces.contains(taker)
+            && self.0.live.contains(taker)
+        {
+            // It goes after its claim, and that with the case's namespace.
+            return Ok(None);
+        } else if address.is_namespace() {
             namespace::hurry_pods(api, &address.name).await.ok();
         } else if address.is_definition()
             && timeout(FINALIZING, self.await_gone(address, object)).await.is_err()

@@ -24,6 +24,8 @@ pub struct Write {
     pub is_of_status: bool,
     /// The server's answer: the object or, to some clients, only its metadata or its scale.
     pub answer: Json,
+    /// Null for any other request.
+    pub patch: Json,
 }
 
 /// None for a line that is cut short, a refusal or a dry run.
@@ -62,7 +64,16 @@ pub fn of_line(line: &[u8]) -> Vec<Write> {
         }
         let (user, program) =
             (word(&event["user"]["username"]).to_owned(), word(&event["userAgent"]).to_owned());
-        Write { user, program, address, effect, is_of_status: target["subresource"] == "status", answer }
+        let patch: Json = if verb == "patch" { request.clone() } else { Json::Null };
+        Write {
+            user,
+            program,
+            address,
+            effect,
+            is_of_status: target["subresource"] == "status",
+            answer,
+            patch,
+        }
     };
     let answers: Vec<Json> =
         if verb == "deletecollection" { items(&answer["items"]).to_vec() } else { vec![answer] };

@@ -1,0 +1,109 @@
+//! All that would go with an object: what it holds, what it owns, and so on from those.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use futures::future::try_join_all;
+use itertools::Itertools;
+use serde_json::Value as Json;
+use tokio::sync::OnceCell;
+
+use super::content::Contents;
+use super::objects::{self, Address, owners, uid};
+use crate::object::{items, word};
+use crate::observe::{Resource, refusal};
+
+/// The log leaves out those that controllers make.
+const UNLOGGED_OWNERS: [&str; 2] = ["pods", "replicasets.apps"];
+
+/// By the UID of an owner.
+type Dependents = HashMap<String, Vec<Address>>;
+
+/// Who owns what in each namespace, and in the whole cluster. Each is listed when it is first needed.
+pub struct Ownership(HashMap<Option<String>, OnceCell<Dependents>>);
+
+impl Ownership {
+    pub fn new(namespaces: &HashSet<String>) -> Self {
+        let scopes = namespaces.iter().cloned().map(Some).chain([None]);
+        Self(scopes.map(|scope| (scope, OnceCell::new())).collect())
+    }
+}
+
+impl Contents<'_> {
+    /// Why something else that would go with it must stay.
+    pub async fn foreign_cascade(&self, address: &Address, object: &Json) -> Result<Option<String>> {
+        let mut seen: HashSet<String> = [uid(object).to_owned()].into();
+        let mut open: Vec<(Address, Json)> = vec![(address.clone(), object.clone())];
+        while let Some((place, owner)) = open.pop() {
+            let held: Vec<(Address, Json)> = self.of(&place).await?;
+            if let Some(inner) = self.first_foreign(&held).await? {
+                return Ok(Some(match place == *address {
+                    true => format!("it holds {inner}, which is not known to be the case's"),
+                    false => format!(
+                        "{place} would go with it, and holds {inner}, which is not known to be the case's"
+                    ),
+                }));
+            }
+            // What is in a namespace can own only what is there too.
+            if place.is_definition() {
+                open.extend(held.into_iter().filter(|(_, it)| seen.insert(uid(it).to_owned())));
+            }
+            for dependent in self.dependents(&place, &owner).await? {
+                let found: Option<Json> = self.api.get_if_there(&dependent.path()).await?;
+                let Some(found) = found.filter(|it| seen.insert(uid(it).to_owned())) else { continue };
+                let is_going: bool = self.is_as_good_as_gone(&dependent, &found);
+                if self.is_foreign(&dependent, &found).await?
+                    || (!is_going && self.is_adopted(&found, &owner))
+                    || (!is_going && self.reason_of_its_own(&dependent, &found).await?.is_some())
+                {
+                    return Ok(Some(format!(
+                        "{dependent} would go with it, and is not known to be the case's alone"
+                    )));
+                }
+                open.push((dependent, found));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A workload takes on the pods, ReplicaSets and claims that fit it.
+    fn is_adopted(&self, object: &Json, owner: &Json) -> bool {
+        let [created, owner_created] = [object, owner].map(|it| word(&it["metadata"]["creationTimestamp"]));
+        created < owner_created && !self.history.is_of_any_case(object)
+    }
+
+    async fn dependents(&self, address: &Address, object: &Json) -> Result<Vec<Address>> {
+        // Otherwise its namespace is going.
+        let Some(cell) = self.ownership.0.get(&address.namespace) else { return Ok(Vec::new()) };
+        let all: &Dependents = cell.get_or_try_init(|| self.list_owned(address.namespace.as_deref())).await?;
+        Ok(all.get(uid(object)).cloned().unwrap_or_default())
+    }
+
+    async fn list_owned(&self, namespace: Option<&str>) -> Result<Dependents> {
+        let mut types: Vec<Resource> = objects::editable(self.types, true);
+        if namespace.is_none() {
+            types.extend(objects::editable(self.types, false));
+        }
+        types.retain(|resource| {
+            let name: String = Address::of(resource, &Json::Null).type_name();
+            let may_be_owned: bool = self.history.is_partial
+                || self.history.owned_types.contains(&name)
+                || UNLOGGED_OWNERS.contains(&name.as_str());
+            may_be_owned && (resource.is_custom() || resource.kind != "Event")
+        });
+        let lists = types.into_iter().map(|resource| async move {
+            let list: Json = match self.api.list_metadata(&resource.path(namespace)).await {
+                // Its CRD has just gone.
+                Err(error) if refusal(&error) == Some(404) => Json::Null,
+                list => list?,
+            };
+            let mut pairs: Vec<(String, Address)> = Vec::new();
+            for item in items(&list["items"]) {
+                let address: Address = Address::of(&resource, item);
+                pairs.extend(owners(item).iter().map(|it| (word(&it["uid"]).to_owned(), address.clone())));
+            }
+            anyhow::Ok(pairs)
+        });
+        Ok(try_join_all(lists.collect::<Vec<_>>()).await?.into_iter().flatten().into_group_map())
+    }
+}

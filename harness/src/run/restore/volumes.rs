@@ -1,0 +1,200 @@
+//! The volumes of others that a case's claims have taken. Kubernetes would delete those with the claims.
+
+use std::collections::{BTreeSet, HashSet};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use http::Method;
+use serde_json::{Value as Json, json};
+use tokio::time::{Instant, sleep};
+
+use super::history::History;
+use super::objects::{Address, CLAIMS, VOLUMES, owners, uid};
+use crate::cluster::Cluster;
+use crate::model::EventSink;
+use crate::object::{name, terminating, word};
+use crate::observe::{Api, Resource, Target, refusal};
+
+const POLICY: &str = "persistentVolumeReclaimPolicy";
+/// The controllers write a volume too.
+const WRITE_RACES: usize = 10;
+/// The namespace controller gets to the claims after five seconds.
+const BINDING: Duration = Duration::from_secs(20);
+const PAUSE: Duration = Duration::from_millis(100);
+
+/// A namespace must not be deleted.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the namespace {0} stays: a claim in it has a volume that may be someone else's, and could go with it\n\
+     to remove it: kubectl delete namespace {0}\nthe volume cannot be given the policy `Retain`"
+)]
+pub struct Unsafe(String);
+
+pub fn all() -> Target {
+    Target::all(Resource::core(VOLUMES, "PersistentVolume", false), None)
+}
+
+/// A provisioner names a volume after the claim's UID, which it may cut short.
+pub fn is_provisioned_for(volume: &str, claim_uid: &str) -> bool {
+    claim_uid.get(..8).is_some_and(|start| volume.contains(start))
+}
+
+fn is_unbound(claim: &Json) -> bool {
+    claim["status"]["phase"] != "Bound"
+}
+
+fn is_free(volume: &Json) -> bool {
+    word(&volume["spec"]["claimRef"]["uid"]).is_empty()
+}
+
+/// Whether the claim has it and it was made for another, or may get it at any moment and would then destroy it.
+fn is_at_stake(volume: &Json, claim: &Json) -> bool {
+    let (spec, wanted) = (&volume["spec"], word(&claim["spec"]["volumeName"]));
+    let may_fit: bool = match (&spec["claimRef"], wanted) {
+        (Json::Null, "") => word(&spec["storageClassName"]) == word(&claim["spec"]["storageClassName"]),
+        (reserved, "") => ["namespace", "name"].iter().all(|key| reserved[key] == claim["metadata"][key]),
+        _ => wanted == name(volume),
+    };
+    let may_get: bool = is_unbound(claim) && is_free(volume) && may_fit && spec[POLICY] != "Retain";
+    (spec["claimRef"]["uid"] == uid(claim) || may_get)
+        && !is_provisioned_for(&name(volume), uid(claim))
+        && !terminating(volume)
+}
+
+/// The volumes, whoever made them, that are at stake if these claims go.
+pub async fn at_stake(api: &Api, claims: &[Json]) -> Result<Vec<Json>> {
+    let is_open = |claim: &&Json| !is_provisioned_for(word(&claim["spec"]["volumeName"]), uid(claim));
+    let open: Vec<&Json> = claims.iter().filter(is_open).collect();
+    if open.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut volumes: Vec<Json> = match all().list(api).await {
+        Err(error) if refusal(&error) == Some(403) && open.iter().all(|it| is_unbound(it)) => Vec::new(),
+        listed => listed?.objects,
+    };
+    volumes.retain(|volume| open.iter().any(|claim| is_at_stake(volume, claim)));
+    Ok(volumes)
+}
+
+/// Keeps the volumes of others through the deletion of a case's own namespace.
+pub struct Rescue<'a> {
+    cluster: &'a Cluster,
+    namespace: &'a str,
+    events: &'a EventSink,
+    /// The UIDs of the volumes that need nothing more.
+    settled: HashSet<String>,
+}
+
+impl<'a> Rescue<'a> {
+    /// Before the deletion. Fails with [`Unsafe`] if the server does not let it be done.
+    pub async fn begin(cluster: &'a Cluster, namespace: &'a str, events: &'a EventSink) -> Result<Self> {
+        let mut rescue = Self { cluster, namespace, events, settled: HashSet::new() };
+        match rescue.retain(&rescue.claims().await?).await {
+            Err(error) if refusal(&error).is_some() => Err(error.context(Unsafe(namespace.to_owned()))),
+            retained => retained.map(|_| rescue),
+        }
+    }
+
+    /// After it, when the namespace takes no new claim. Those that it has can still be bound.
+    pub async fn finish(mut self) -> Result<()> {
+        let deadline: Instant = Instant::now() + BINDING;
+        loop {
+            let claims: Vec<Json> = self.claims().await?;
+            let may_bind: bool = self.retain(&claims).await.context("cannot keep a claim's volume")?;
+            if may_bind && Instant::now() < deadline {
+                sleep(PAUSE).await;
+                continue;
+            }
+            // Otherwise they could take a volume that becomes free in the next seconds.
+            for claim in claims.iter().filter(|it| is_unbound(it)) {
+                let version: &Json = &claim["metadata"]["resourceVersion"];
+                let path: String = Address::of(&self.target().resource, claim).path();
+                let options: Json = json!({"preconditions": {"resourceVersion": version}});
+                self.cluster.api.delete_with(&path, &options).await.ok();
+            }
+            return Ok(());
+        }
+    }
+
+    fn target(&self) -> Target {
+        Target::all(Resource::core(CLAIMS, "PersistentVolumeClaim", true), Some(self.namespace))
+    }
+
+    async fn claims(&self) -> Result<Vec<Json>> {
+        match self.target().list(&self.cluster.api).await {
+            // This user has nothing to do with storage.
+            Err(error) if refusal(&error) == Some(403) => Ok(Vec::new()),
+            listed => Ok(listed?.objects),
+        }
+    }
+
+    /// Says whether one of the claims may yet take a volume of someone else's.
+    async fn retain(&mut self, claims: &[Json]) -> Result<bool> {
+        let mut may_bind: bool = false;
+        for volume in at_stake(&self.cluster.api, claims).await? {
+            // That of a `disk` step.
+            let is_owner = |it: &Json| it["kind"] == "Namespace" && it["name"] == self.namespace;
+            if self.settled.contains(uid(&volume)) || owners(&volume).iter().any(is_owner) {
+                continue;
+            } else if is_free(&volume) {
+                may_bind = true;
+                continue;
+            } else if !self.is_of_a_case(&volume).await {
+                self.keep(&volume).await?;
+            }
+            self.settled.insert(uid(&volume).to_owned());
+        }
+        Ok(may_bind)
+    }
+
+    async fn is_of_a_case(&self, volume: &Json) -> bool {
+        let Some(audit) = &self.cluster.audit else { return false };
+        let namespaces: BTreeSet<String> = [self.namespace.to_owned()].into();
+        History::read(audit, &namespaces, 0).await.is_ok_and(|history| history.is_of_any_case(volume))
+    }
+
+    async fn keep(&self, volume: &Json) -> Result<()> {
+        let (api, address): (&Api, Address) = (&self.cluster.api, Address::of(&all().resource, volume));
+        for race in 1.. {
+            let mut now: Json = api.get(&address.path()).await?;
+            if now["spec"][POLICY] == "Retain" {
+                break;
+            }
+            now["spec"][POLICY] = "Retain".into();
+            match api.write(Method::PUT, &address.path(), &now).await {
+                Err(error) if refusal(&error) == Some(409) && race < WRITE_RACES => {}
+                written => drop(written?),
+            }
+        }
+        let policy: String = match word(&volume["spec"][POLICY]) {
+            "Retain" => String::new(),
+            old => format!(", with the policy `Retain` in place of `{old}`"),
+        };
+        self.events.notice(format!(
+            "a case's claim took {address}, which is not known to be the case's, and so stays{policy}\n\
+             to free it once {} has gone: kubectl patch {address} -p '{{\"spec\":{{\"claimRef\":null}}}}'",
+            self.namespace
+        ));
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_volume_is_at_stake_if_the_claim_has_it_or_may_get_it_and_it_was_made_for_another() {
+        let claim = json!({"metadata": {"uid": "0123abcd-1", "namespace": "a", "name": "data"}, "spec": {"storageClassName": "fast"}});
+        let is = |name: &str, class: &str, policy: &str, taker: Json| {
+            let spec = json!({"storageClassName": class, POLICY: policy, "claimRef": taker});
+            is_at_stake(&json!({"metadata": {"name": name}, "spec": spec}), &claim)
+        };
+        assert!(is("pvc-99999999-1", "fast", "Delete", json!({"uid": "0123abcd-1"})));
+        assert!(is("spare", "fast", "Recycle", Json::Null));
+        assert!(is("spare", "slow", "Delete", json!({"namespace": "a", "name": "data"})));
+        assert!(!is("disk-0123abcd", "fast", "Delete", json!({"uid": "0123abcd-1"})));
+        assert!(!is("spare", "fast", "Delete", json!({"uid": "another"})));
+        assert!(!is("spare", "slow", "Delete", Json::Null) && !is("spare", "fast", "Retain", Json::Null));
+    }
+}
