@@ -41,7 +41,7 @@ pub fn plan(changes: &[Change], now: Option<&Json>) -> Plan {
 }
 
 /// Takes back each field and each item that went from `before` to `after`, unless it has been changed again since.
-fn revert(now: &mut Json, before: &Json, after: &Json) {
+pub fn revert(now: &mut Json, before: &Json, after: &Json) {
     let or_none = |is: fn(&Json) -> bool| [&*now, before, after].iter().all(|it| it.is_null() || is(it));
     if before == after {
     } else if now == after {

@@ -253,3 +253,26 @@ fn without_a_log_a_value_that_someone_has_applied_since_stays() {
     assert!(wishes::grant(&mut changes, &(&now).into(), &wishes::of_object(&now, &after)));
     assert_eq!(plan(&changes, Some(&now)).replace.unwrap()["data"], json!({"a": "2", "b": "1"}));
 }
+
+#[test]
+fn an_item_or_a_secrets_value_that_someone_else_has_asked_for_stays_whole() {
+    let stays = |key: &str, [old, ours, theirs]: [Json; 3], patch: Json| {
+        let [old, ours, theirs] = [old, ours, theirs].map(|it| with(object("Role", "shop/a", "1"), key, it));
+        let patched = with(event(PERSON, "patch", &theirs), "requestObject", patch);
+        let history = history(&[event(PERSON, "create", &old), event(OWN, "patch", &ours), patched]);
+        assert_eq!(plan(&history.changes[0], Some(&theirs)), Plan::default(), "{key}");
+    };
+    stays(
+        "rules",
+        [json!(["a"]), json!(["a", "b"]), json!(["a", "b", "c"])],
+        json!({"rules": ["a", "b", "c"]}),
+    );
+    stays(
+        "data",
+        [json!({"a": "MQ=="}), json!({"a": "Mg=="}), json!({"a": "Mg=="})],
+        json!({"stringData": {"a": "2"}}),
+    );
+    let (ours, theirs) =
+        (json!([{"name": "a", "image": "b"}]), json!([{"name": "a", "image": "b", "tty": true}]));
+    stays("containers", [json!([]), ours, theirs], json!({"containers": [{"name": "a", "tty": true}]}));
+}

@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use tokio::time::{Instant, sleep};
 
 use super::history::History;
-use super::objects::{Address, CLAIMS, VOLUMES, owners, uid};
+use super::objects::{Address, CLAIMS, VOLUMES, is_claim, owners, uid};
 use crate::cluster::Cluster;
 use crate::model::EventSink;
 use crate::object::{name, terminating, word};
@@ -86,6 +86,18 @@ pub struct Rescue<'a> {
 }
 
 impl<'a> Rescue<'a> {
+    /// Before a step of the case deletes these objects.
+    pub async fn from_step(
+        cluster: &'a Cluster,
+        namespace: &'a str,
+        events: &'a EventSink,
+        objects: &[Json],
+    ) -> Result<()> {
+        let claims: Vec<Json> = objects.iter().filter(|it| is_claim(it)).cloned().collect();
+        let mut rescue = Self { cluster, namespace, events, settled: HashSet::new() };
+        rescue.retain(&claims).await.map(drop).context("cannot keep a claim's volume")
+    }
+
     /// Before the deletion. Fails with [`Unsafe`] if the server does not let it be done.
     pub async fn begin(cluster: &'a Cluster, namespace: &'a str, events: &'a EventSink) -> Result<Self> {
         let mut rescue = Self { cluster, namespace, events, settled: HashSet::new() };
@@ -172,8 +184,7 @@ impl<'a> Rescue<'a> {
         };
         self.events.notice(format!(
             "a case's claim took {address}, which is not known to be the case's, and so stays{policy}\n\
-             to free it once {} has gone: kubectl patch {address} -p '{{\"spec\":{{\"claimRef\":null}}}}'",
-            self.namespace
+             to free it once the claim has gone: kubectl patch {address} -p '{{\"spec\":{{\"claimRef\":null}}}}'"
         ));
         Ok(())
     }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::history::{Change, Version};
-use super::plan::has_names;
+use super::plan::{has_names, revert};
 use crate::object::{items, word};
 
 const ALL: Json = Json::Bool(true);
@@ -53,7 +53,10 @@ pub fn grant(changes: &mut [Change], now: &Version, wishes: &[Json]) -> bool {
     let mut is_granted: bool = false;
     let edits = changes.iter_mut().filter_map(|it| it.before.as_mut().zip(it.after.as_ref()));
     for (before, after) in edits.filter(|(before, _)| before.uid == now.uid) {
-        for wish in wishes {
+        // A Secret's `stringData` becomes its `data`.
+        let data: Vec<Json> =
+            wishes.iter().filter_map(|it| Some(json!({"data": it.get("stringData")?}))).collect();
+        for wish in wishes.iter().chain(&data) {
             is_granted |= concede(&mut before.essence, &after.essence, &now.essence, wish);
         }
     }
@@ -82,16 +85,26 @@ fn concede(before: &mut Json, after: &Json, now: &Json, wish: &Json) -> bool {
         let by_name = |list: &Json| -> Json {
             items(list).iter().map(|it| (word(&it["name"]).to_owned(), it.clone())).collect()
         };
-        let wish: Json = if wish.is_array() { by_name(wish) } else { ALL };
         let mut named: Json = by_name(before);
+        let mut wish: Json = if wish.is_array() { by_name(wish) } else { ALL };
+        // A part of a new item would not be valid.
+        for (_, item) in wish.as_object_mut().into_iter().flatten().filter(|(name, _)| named[name].is_null())
+        {
+            *item = ALL;
+        }
         is_granted = concede(&mut named, &by_name(after), &by_name(now), &wish);
         if let Json::Object(named) = named
             && is_granted
         {
             *before = named.into_iter().map(|(_, item)| item).filter(|it| it["name"].is_string()).collect();
         }
-    } else if now == after {
-        (*before, is_granted) = (after.clone(), true);
+    } else {
+        // Also any other list, which a request replaces as a whole.
+        let mut reverted: Json = now.clone();
+        revert(&mut reverted, before, after);
+        if reverted != *now {
+            (*before, is_granted) = (after.clone(), true);
+        }
     }
     is_granted
 }

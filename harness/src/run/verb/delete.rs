@@ -7,7 +7,7 @@ use super::{Fields, PAUSE, Step, Steps, late, resource};
 use crate::object::name;
 use crate::observe::{Api, Resource, Target};
 use crate::run::fixture::{Fault, Fixture};
-use crate::run::restore::{Address, Identity};
+use crate::run::restore::{Address, Identity, Rescue};
 use crate::spec::verb::delete::Delete;
 
 pub async fn play(verb: &Delete, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
@@ -29,6 +29,7 @@ pub async fn play(verb: &Delete, step: &Step, steps: &mut Steps<'_>) -> Result<F
     let target = Target { name: verb.name.clone(), labels: verb.labels.clone(), ..all };
     let objects: Vec<Json> = target.list(api).await?.objects;
     let identity: Option<&Identity> = identity.as_deref().filter(|_| is_outside);
+    Rescue::from_step(&runner.cluster, &fixture.namespace, &runner.control.events, &objects).await?;
     // The audit log must have it as the case's doing.
     let sender: Api = match identity.and_then(|it| it.token.as_ref()) {
         Some(_) => Api::connect(&programs.kubeconfig()).await?,
