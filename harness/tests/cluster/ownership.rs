@@ -81,6 +81,20 @@ fn data_that_others_have_in_a_cases_objects_stays(machine: &Machine, them: &Byst
     );
 }
 
+/// A free one, in a class of the same name.
+fn offer_volume(them: &Bystander, name: &str) {
+    let spec = json!({
+        "storageClassName": name,
+        "persistentVolumeReclaimPolicy": "Delete",
+        "accessModes": ["ReadWriteOnce"],
+        "capacity": {"storage": "1Mi"},
+        "hostPath": {"path": format!("/tmp/{name}")},
+    });
+    let volume =
+        json!({"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": name}, "spec": spec});
+    them.shell(&format!("echo '{volume}' | kubectl create -f -"));
+}
+
 /// With `--keep` it is the next run that clears up, as after SIGKILL.
 fn nothing_of_others_goes_with_a_cases_objects(
     machine: &Machine,
@@ -88,18 +102,8 @@ fn nothing_of_others_goes_with_a_cases_objects(
     round: &str,
     flags: &[&str],
 ) {
-    let spec = json!({
-        "storageClassName": round,
-        "persistentVolumeReclaimPolicy": "Delete",
-        "accessModes": ["ReadWriteOnce"],
-        "capacity": {"storage": "1Mi"},
-        "hostPath": {"path": format!("/tmp/{round}")},
-    });
-    let volume =
-        json!({"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": round}, "spec": spec});
-    them.shell(&format!(
-        "echo '{volume}' | kubectl create -f -; kubectl create configmap {round} --from-literal=both=old --from-literal=ours=old"
-    ));
+    offer_volume(them, round);
+    them.shell(&format!("kubectl create configmap {round} --from-literal=both=old --from-literal=ours=old"));
     let mut run = machine.kubelore(&["run", &fixture("scenarios/entangled.yaml")]);
     run.args(flags).args([format!("--set=round={round}"), format!("--set=theirs={}", them.kubeconfig)]);
     let mut ended = machine.spawn(run.env("PATH", them.path())).wait();
@@ -164,6 +168,13 @@ fn a_bystander_loses_nothing_and_what_cases_made_goes() {
 
     data_that_others_have_in_a_cases_objects_stays(&machine, &them);
     nothing_of_others_goes_with_a_cases_objects(&machine, &them, "logged", &["--workers=1", "--keep"]);
+    offer_volume(&them, "spare");
+    let deleted = machine.run(&["run", "--workers=1", &fixture("kuttl/kuttl-test.yaml")]);
+    deleted.assert(0, "took persistentvolumes/spare");
+    assert_eq!(
+        them.shell("kubectl get pv spare -o jsonpath={.spec.persistentVolumeReclaimPolicy}"),
+        "Retain"
+    );
 
     // As an existing cluster, it does not say who wrote what.
     let existing = format!("--kubeconfig={}", them.kubeconfig);
