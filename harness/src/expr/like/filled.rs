@@ -116,6 +116,8 @@ impl Path {
             ("clusterIP", _) => *found != "None",
             ("clusterIPs", _) => found[0] != "None",
             ("ipFamilies", _) => true,
+            ("nodeName", _) => example["kind"] == "Pod",
+            ("volumeName", _) => example["kind"] == "PersistentVolumeClaim",
             ("labels" | "annotations", Json::Object(notes)) => {
                 let is =
                     |key: &str, note: &str| key == note || (note.ends_with('/') && key.starts_with(note));

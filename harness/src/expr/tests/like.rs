@@ -211,6 +211,7 @@ fn a_blank_in_a_whole_manifest_is_like_what_the_cluster_fills_in() {
     for (kind, fields, example, as_whole, as_partial) in [
         ("Service", "clusterIP: 10.0.0.1", "clusterIP: ''", "", "spec.clusterIP?"),
         ("Service", "clusterIP: None", "clusterIP: ''", "spec.clusterIP?", "spec.clusterIP"),
+        ("Pod", "nodeName: worker", "nodeName: ''", "", "spec.nodeName?"),
         ("Service", own, "type: NodePort, ports: [{nodePort: null}]", "", "spec.ports[0].nodePort?"),
         ("Service", own, "ports: [{nodePort: 0}]", "spec.ports[0].nodePort", "spec.ports[0].nodePort"),
         ("Service", own, "ports: [{targetPort: 0}]", "", "spec.ports[0].targetPort?"),
