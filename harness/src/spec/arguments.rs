@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::Value as Json;
 
-use super::credentials::{credentials_in, is_credential, is_plain_setting};
+use super::credentials::{credentials_in, is_credential, is_named_credential, is_plain_setting};
 use super::script::{self, Source, tree};
 
 /// Those of kubectl's global flags that take no value.
@@ -136,8 +136,13 @@ impl Arguments {
         let in_json = self
             .values(&["--set-json"])
             .filter(|text| text.split(['"', '=', ',', '{', ':']).any(is_credential));
+        let flagged = self.0.windows(2).filter(|pair| {
+            pair[0].starts_with("--")
+                && is_named_credential(&pair[0], &pair[1])
+                && !pair[1].starts_with(['-', '/', '.'])
+        });
         data.filter(|_| self.names_secrets())
-            .chain(self.values(&["--docker-password", "--token", "--password", "--kube-token"]))
+            .chain(flagged.map(|pair| pair[1].as_str()))
             .chain(settings.map(|(_, value)| value))
             .chain(in_json)
             .chain(self.0.iter().flat_map(|word| credentials_in(word)))

@@ -6,16 +6,20 @@ use regex::Regex;
 
 use crate::model::text::pattern;
 
+/// Of the names of credentials, apart from `key`.
+pub(super) const ENDINGS: &str = "pass|password|passwd|passphrase|pwd?|token|secret|credential|cred|salt|dsn";
+/// The password of an address.
+pub(super) static ADDRESS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"://[^/:@\s]*:([^/\s]+)@|[?&;](?i-u:password|token|api_?key)=([^&;\s"']+)"#));
+
 /// Whether a setting of this name, or at this path with dots, is secret wherever it goes.
 pub fn is_credential(path: &str) -> bool {
     static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        let last = "pass|password|passwd|passphrase|pwd?|token|secret|[a-z]key|credential|cred|salt|dsn";
-        pattern(&format!(r"(?:{last})s?[0-9]*$|(?:^|\.)(?:secret|password|token|credential)s?\."))
+        pattern(&format!(r"(?:{ENDINGS}|[a-z]key)s?[0-9]*$|(?:^|\.)(?:secret|password|token|credential)s?\."))
     });
     // These say where a value is, or only end alike.
     static OTHER: LazyLock<Regex> = LazyLock::new(|| {
-        let last =
-            "(?:pull|tls|cert)secret|(?:topology|label|selector|public|taint)key|(?:by|proxy)pass|^pwd";
+        let last = "(?:pull|tls|cert)secret|(?:topology|label|selector|public|taint|sort|partition|cache|routing)key|(?:by|proxy)pass|^pwd";
         pattern(&format!(
             r"existing|(?:{last})s?$|\.(?:[a-z]*name|[a-z]*path|type|kind|host|port|provider|driver|backend|mode)$"
         ))
@@ -23,6 +27,16 @@ pub fn is_credential(path: &str) -> bool {
     static NOISE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[-_]|\[[0-9]*\]"));
     let path: String = NOISE.replace_all(path, "").to_lowercase();
     SECRET.is_match(&path) && !OTHER.is_match(&path)
+}
+
+/// For a name that may be any key of any text. There `secret: web-tls` and `secretKey: password` say where a value is.
+pub fn is_named_credential(name: &str, value: &str) -> bool {
+    static WEAK: LazyLock<Regex> = LazyLock::new(|| pattern("(?:[sS]ecret|[kK]ey)s?$"));
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| pattern("^[a-z][a-z0-9]*(?:[./_-][a-z0-9]+)+$|^[a-z]+[0-9]?$|^[A-Z_]+$"));
+    let is_for_an_api: bool = name.to_lowercase().contains("api");
+    is_credential(name.rsplit('.').next().unwrap_or(name))
+        && (is_for_an_api || !WEAK.is_match(name) || !NAME.is_match(value))
 }
 
 /// Such as `username: admin` or `port: 5432` in a Secret. To hide these would blank out a report.
@@ -67,9 +81,6 @@ pub fn looks_generated(value: &str) -> bool {
 pub fn credentials_in(word: &str) -> Vec<&str> {
     static SETTING: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?s)^(?:--env=)?([A-Za-z0-9_-]+)=([^=].*)$"));
-    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"://[^/:@\s]*:([^/\s]+)@|[?&;](?i-u:password|token|api_?key)=([^&;\s"']+)"#)
-    });
     let setting = SETTING.captures(word).map(|it| it.extract().1).filter(|[key, _]| is_credential(key));
     let passwords = ADDRESS.captures_iter(word).map(|it| it.extract::<1>().1[0]);
     // A shell fills those in.

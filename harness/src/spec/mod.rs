@@ -22,6 +22,7 @@ mod limits;
 mod line;
 mod load;
 mod manifests;
+mod named_credentials;
 mod names;
 mod objects;
 mod outline;
@@ -46,7 +47,8 @@ mod yaml;
 
 pub use arguments::Arguments;
 pub use credentials::{
-    credentials_in, is_credential, is_plain_setting, is_workload_setting, looks_generated,
+    credentials_in, is_credential, is_named_credential, is_plain_setting, is_workload_setting,
+    looks_generated,
 };
 pub use data::{Data, typed, variable};
 pub use disk::{is_passed_over, is_yaml};
@@ -56,6 +58,7 @@ pub use find::{built_ins, find, find_paths, from_text};
 pub use folder::{Folder, built_in_files};
 pub use inputs::{Inputs, Stamps};
 pub use manifests::replace_all;
+pub use named_credentials::credential_places;
 pub use names::{FOLDER, KUBECTL, is_given};
 pub use outline::{Outline, outlines};
 pub use place::{Located, Place};

@@ -11,6 +11,7 @@ use regex::Regex;
 
 use super::Arguments;
 use super::credentials::is_credential;
+use super::named_credentials::credential_places;
 use crate::model::HIDDEN;
 use crate::model::text::{SHORTEST, pattern};
 
@@ -49,7 +50,7 @@ fn stretches(text: &str) -> Vec<Range<usize>> {
 fn search(text: &str) -> Vec<Range<usize>> {
     static PIECE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{\{.*?\}\}|\r?\n"));
     let mut found: Vec<Range<usize>> = Vec::new();
-    for whole in in_maps(text).into_iter().chain(in_commands(text)) {
+    for whole in in_maps(text).into_iter().chain(in_commands(text)).chain(credential_places(text)) {
         let breaks = PIECE.find_iter(&text[whole.clone()]).flat_map(|it| [it.start(), it.end()]);
         let ends = [0].into_iter().chain(breaks).chain([whole.len()]).map(|at| whole.start + at);
         let pieces = ends.tuples().map(|(start, end)| trimmed(text, start..end, char::is_whitespace));
@@ -187,6 +188,7 @@ mod tests {
             r#"- {kubectl: "create secret generic shown --from-literal=p=c4n", within: 1}"#,
             r"- kubectl: create secret generic shown --from-literal=p=c4n\!c4n",
             "- command: helm install shown . --set a.jwtSecret=c4n\n  env: {API_TOKEN: c4n}",
+            "- merge: {env: [{name: shown}, {name: DB_PASSWORD, value: c4n1}]}",
         ] {
             let shown: String = masked(text, 0..text.len());
             assert!(!shown.contains("c4n") && shown.contains("shown"), "{shown}");

@@ -1,9 +1,11 @@
 //! Failures of a command that never got to its job.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::model::text::pattern;
 use crate::spec::Arguments;
 
 /// A pattern that these satisfy was written for an answer, and names no mistake.
@@ -11,6 +13,14 @@ const USUAL: &str = "\nError from server (NotFound): x \"x\" not found\nx: No su
 
 /// Stands for the words of a mistake, where a script has sent those away.
 pub const NO_ANSWER: &str = "ended in an error that is no answer";
+
+/// The words in which a server refuses something, in small letters.
+pub static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        "not ?found|forbidden|denied|invalid|refused|already ?exists|immutable|unauthorized|exceeded",
+        "|timed out|violat|no such|no matches|cannot|conflict|unknown field|required value|read-only"
+    ))
+});
 
 /// What a shell says of a mistake in its program.
 const OF_A_SHELL: &str = concat!(
@@ -68,7 +78,10 @@ static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
         r"^\S*python[\d.]*: (?:can't open file|No module named)",
         r"^(?:ba)?sh: (?:0: (?:cannot|Can't) open|[^:\n]*: No such file or directory)",
         r"^jq: (?:\d+ compile error|Unknown option|error: Could not open)",
-        r"^grep: (?:invalid option|unrecognized option|Unmatched |Invalid )",
+        r"^[ef]?grep: (?:Unmatched |Invalid |bad regex|[^\n]*: (?:No such file|Permission denied|Is a directory))",
+        r"^\S+: (?:(?:unrecognized|invalid|illegal|unknown) option|option requires an argument)",
+        r"^\S+: [^\n]*(?:bad number|unknown operand|Illegal number|integer expression expected)",
+        r"^BusyBox v[^\n]* multi-call binary",
         r"^curl: (?:option [^\n]*: is unknown|\([23]\))",
     ];
     Regex::new(&format!("(?m){}", phrases.join("|"))).expect("the pattern is constant")
@@ -132,6 +145,17 @@ pub fn unnamed_error<'a>(arguments: &Arguments, stderr: &'a str, patterns: &[Reg
     (!is_named(patterns, stderr, &rest)).then_some(error)
 }
 
+/// Whether `fails` is a word of refusal that only names have, as in `configmaps "forbidden-keys" not found`.
+pub fn is_only_in_names(fails: &Regex, stderr: &str) -> bool {
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?:^|\s)"[\w./-]+"|\S*\.ya?ml\b|(?m)^\S+/\S+"#));
+    let names: Vec<Range<usize>> = NAME.find_iter(stderr).map(|it| it.range()).collect();
+    fails.find_iter(stderr).all(|found| {
+        REFUSAL.find(&found.as_str().to_lowercase()).is_some_and(|word| word.len() == found.len())
+            && names.iter().any(|name| name.contains(&found.start()))
+    })
+}
+
 /// Without the lines in which `set -x` repeats the commands of a shell that has no marks.
 pub fn untraced(stderr: &str) -> String {
     static TRACE: LazyLock<Regex> =
@@ -190,6 +214,15 @@ mod tests {
                 unnamed_error(&Arguments(words("get cm settings")), stderr, &[Regex::new(pattern).unwrap()]);
             assert_eq!(error.is_some(), is_mistake, "{pattern} in {stderr}");
         }
+    }
+
+    #[test]
+    fn a_refusal_in_a_name_is_none() {
+        let is_in_name = |fails, stderr| is_only_in_names(&Regex::new(fails).unwrap(), stderr);
+        assert!(is_in_name("(?i)forbidden", r#"configmaps "forbidden-keys" not found"#));
+        assert!(is_in_name("invalid", r#"error when creating "invalid.yaml": namespaces "a" not found"#));
+        assert!(!is_in_name("invalid", r#"The Pod "invalid" is invalid: spec"#));
+        assert!(!is_in_name("forbidden-keys", r#"configmaps "forbidden-keys" not found"#));
     }
 
     #[test]

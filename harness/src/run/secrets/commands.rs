@@ -34,6 +34,7 @@ impl Secrets {
     /// Learns from a command's line and its standard input, and says whether that may hold Secret data.
     pub(super) fn learn_command(&self, arguments: &Arguments, stdin: Option<&str>) -> bool {
         arguments.secrets().into_iter().filter(|it| !is_reference(it)).for_each(|it| self.learn_patch(it));
+        self.learn_credentials(&shell_words::join(&arguments.0));
         let Some(stdin) = stdin.filter(|text| !text.is_empty()) else { return false };
         // As in `create secret generic s --from-file=key=/dev/stdin`.
         let is_data =

@@ -53,6 +53,7 @@ impl Secrets {
                 call.procedure().params.0.iter().for_each(|(name, it)| own.bind(&name.value, it.into()));
                 for (name, value) in &call.with {
                     let value = value.fill(&mut |it| Ok(known(it, scope))).unwrap_or_default();
+                    self.learn_named(&name.value, &value);
                     own.bind(&name.value, (&value).into());
                 }
                 self.foresee_steps(step.action.members(), &mut own, seen);

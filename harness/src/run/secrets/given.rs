@@ -67,7 +67,10 @@ impl Reader<'_> {
     fn script(&mut self, text: &str) -> Option<Vec<Arguments>> {
         self.secrets.learn_manifest(text);
         // A command's words leave out what is assigned.
-        Arguments::of_line(text).0.iter().for_each(|word| self.note_variables(word.trim_end_matches(';')));
+        Arguments::of_line(text).0.iter().map(|word| word.trim_end_matches([';', ')'])).for_each(|word| {
+            self.note_variables(word);
+            self.settings_file(word.trim_start_matches('<'));
+        });
         let commands: Vec<Arguments> = Arguments::of_script(text)?;
         self.chart_values.push(ChartValues::of_script(text, &commands, self.folder));
         for command in &commands {
@@ -104,6 +107,8 @@ impl Reader<'_> {
                     self.note_variables(&text);
                 }
                 self.script(&text);
+            } else {
+                self.settings_file(path);
             }
         }
         let is_deep: bool = arguments.own().iter().any(|it| it == "-R" || it.starts_with("--recursive"));
@@ -115,6 +120,18 @@ impl Reader<'_> {
         self.secrets.learn_expanded(arguments, &variables);
         self.secrets.learn_files(arguments, self.folder);
         self.chart_values.push(ChartValues::of(arguments, &variables, self.stdin, self.folder));
+    }
+
+    /// Any other file that a command names, such as a `.env`. In a program, the same names stand before expressions.
+    fn settings_file(&mut self, path: &str) {
+        const ENDS: [&str; 7] = ["env", "ini", "conf", "cfg", "cnf", "properties", "toml"];
+        let name: &str = path.rsplit('/').next().unwrap_or(path);
+        if name.split('.').skip(1).any(|end| ENDS.contains(&end))
+            && let Some(text) = input::text(path, self.folder)
+        {
+            self.note_variables(&text);
+            self.secrets.learn_credentials(&text.replace(" = ", "="));
+        }
     }
 
     fn is_new(&mut self, path: &Path) -> bool {

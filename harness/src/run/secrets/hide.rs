@@ -1,4 +1,4 @@
-//! Takes the known values, and credentials of a known shape, out of what leaves.
+//! Takes the known values, and credentials of a known shape or name, out of what leaves.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -12,6 +12,7 @@ use super::escapes::find_escaped;
 use crate::model::shell::shell_line;
 use crate::model::text::hide_places;
 use crate::model::{CaseReport, Change, Event, EventSink, HIDDEN, Run, Snapshot, StepReport};
+use crate::spec::credential_places;
 
 /// A signed token; the credentials in a kubeconfig, a private key or a verbose kubectl's headers; and its dump of a Secret.
 /// Also the name of an alias that YAML does not know, which is what it makes of a password that starts with `*`.
@@ -51,6 +52,7 @@ impl Secrets {
                 found.retain(|it| it.start < at || it.end > at + own.len());
             }
         }
+        found.extend(credential_places(text));
         if found.is_empty() && !CREDENTIAL.is_match(text) {
             return text.into();
         }
@@ -139,11 +141,7 @@ impl Secrets {
     }
 
     pub fn scrub_json(&self, value: &mut Json) {
-        if let Some((name, text)) =
-            value["name"].as_str().zip(value["value"].as_str().filter(|it| *it != HIDDEN))
-        {
-            self.learn_container_variable(name, text);
-        }
+        self.learn_container_variable(value);
         if value["kind"] == "Secret" {
             let data = value.get_mut("data").and_then(Json::as_object_mut);
             data.into_iter().flat_map(|data| data.values_mut()).for_each(|value| *value = HIDDEN.into());

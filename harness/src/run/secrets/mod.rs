@@ -24,7 +24,6 @@ use std::sync::{Arc, LazyLock};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use parking_lot::{Mutex, RwLock};
-use regex::Regex;
 use serde_json::Value as Json;
 
 pub use self::charts::ChartValues;
@@ -34,8 +33,9 @@ pub use self::given::Given;
 pub use self::lookout::Lookout;
 use self::values::Values;
 use crate::host::process::Output;
+use crate::model::HIDDEN;
 use crate::object::{items, word};
-use crate::spec::{is_credential, is_plain_setting};
+use crate::spec::{credential_places, is_credential, is_named_credential, is_plain_setting};
 
 /// The values that are known to be secret. A clone knows the same.
 #[derive(Clone, Default)]
@@ -101,8 +101,11 @@ impl Secrets {
         }
     }
 
-    /// Learns from a Secret, or a list with Secrets in it, and says whether there was any data.
+    /// Learns from an object or a list of them, and says whether there was any data of a Secret's.
     pub fn learn_object(&self, object: &Json) -> bool {
+        if !object["items"].is_array() && object["kind"] != "Secret" {
+            self.learn_named("", object);
+        }
         let mut found = false;
         for item in items(&object["items"]) {
             // The server leaves the kind out of a list's items.
@@ -138,15 +141,9 @@ impl Secrets {
         found
     }
 
-    /// Learns from the Secrets in any text, and says whether it may hold Secret data.
+    /// Learns the Secrets and the credentials in any text, and says whether it may hold Secret data.
     pub fn learn_manifest(&self, text: &str) -> bool {
-        static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
-            let variable = r#"name"?: ?"?([A-Za-z0-9_]+)"?,?\s+"?value"?: ?(?:"((?:[^"\\]|\\.)*)"|(\S+))"#;
-            Regex::new(variable).expect("the pattern is constant")
-        });
-        for [name, value] in VARIABLE.captures_iter(text).map(|it| it.extract().1) {
-            self.learn_container_variable(name, value);
-        }
+        self.learn_credentials(text);
         if !manifests::may_have_secrets(text) {
             return false;
         }
@@ -154,9 +151,35 @@ impl Secrets {
         found > 0 || manifests::documents(text).is_none()
     }
 
-    /// A chart may put a password there, and in no Secret.
-    fn learn_container_variable(&self, name: &str, value: &str) {
-        if is_credential(name) && !value.starts_with(['$', '/']) {
+    fn learn_credentials(&self, text: &str) {
+        credential_places(text).into_iter().for_each(|place| self.learn(&text[place]));
+    }
+
+    /// Each value that its name calls a credential: a chart may put a password in any object, and in no Secret.
+    pub fn learn_named(&self, name: &str, value: &Json) {
+        match value {
+            Json::String(text) if !text.starts_with(['$', '/']) && is_named_credential(name, text) => {
+                self.learn(text)
+            }
+            Json::String(text) => self.learn_credentials(text),
+            Json::Array(items) => {
+                // As in a container's `args`.
+                self.learn_credentials(&shell_words::join(items.iter().filter_map(Json::as_str)));
+                items.iter().for_each(|item| self.learn_named(name, item));
+            }
+            Json::Object(map) => {
+                self.learn_container_variable(value);
+                let fields =
+                    map.iter().filter(|(key, _)| !["managedFields", "labels"].contains(&key.as_str()));
+                fields.for_each(|(key, item)| self.learn_named(key, item));
+            }
+            _ => {}
+        }
+    }
+
+    fn learn_container_variable(&self, variable: &Json) {
+        let (name, value) = (word(&variable["name"]), word(&variable["value"]));
+        if !value.is_empty() && value != HIDDEN && !value.starts_with(['$', '/']) && is_credential(name) {
             self.learn(value);
         }
     }

@@ -1,7 +1,7 @@
 //! Which of a cluster's Secrets are read for an attempt.
 //!
 //! On a cluster that kubelore started, all. On the user's, those of its own namespace and of the namespaces that its
-//! commands name; and all only once it may read where its words do not show.
+//! commands, watches and manifests name; and all only once it may read where its words do not show.
 
 use std::path::Path;
 
@@ -21,7 +21,20 @@ impl Fixture<'_> {
             }
         };
         tokio::join!(all, journal.lookout.follow(&runner.api, Some(&self.namespace)));
+        for namespace in self.watches.namespaces() {
+            self.follow_secrets_in(namespace).await;
+        }
         self.exchange_secrets();
+    }
+
+    /// Before objects there are read, since one may quote a Secret. `None` is every namespace.
+    pub async fn follow_secrets_in(&self, namespace: Option<&str>) {
+        let Self { runner, .. } = self;
+        match namespace {
+            Some(name) if name == self.namespace => {}
+            Some(_) => _ = runner.lookout.follow(&runner.api, namespace).await,
+            None => runner.lookout.follow_all(&runner.api).await,
+        }
     }
 
     /// Before a command, which may delete the Secret that it has read.

@@ -426,3 +426,15 @@ async fn a_helm_that_fails_shows_none_of_the_users_values_but_those_of_the_workl
         assert_eq!(secrets.hide(said), expected, "{ending}");
     }
 }
+
+#[test]
+fn a_credential_is_learned_by_its_name_wherever_it_stands() {
+    let (secrets, folder) = (Secrets::default(), folder_with(&[(".env", "DB_PASSWORD=first\nMODE=fast\n")]));
+    give(&secrets, "export $(cat .env | xargs); ./client --db-password second -u me:third", folder.path());
+    let env = json!([{"name": "URL", "value": "db://a:fourth@b"}, {"value": "fifth", "name": "APP_SECRET"}]);
+    secrets.learn_object(
+        &json!({"kind": "Db", "spec": {"env": env, "adminPassword": "sixth", "secret": "web-tls"}}),
+    );
+    assert_eq!(secrets.hide("first second third fourth fifth sixth"), [HIDDEN; 6].join(" "));
+    assert_eq!(secrets.hide("fast web-tls API_TOKEN=unknown"), "fast web-tls API_TOKEN=[hidden]");
+}

@@ -13,6 +13,7 @@ impl Secrets {
         let secret: BTreeSet<String> = secret_vars(case);
         for (name, value) in &case.vars {
             self.learn_object(value);
+            self.learn_named(name, value);
             if secret.contains(name) {
                 self.learn_value(value);
             }

@@ -4,6 +4,7 @@ use super::eventually::Lookbacks;
 use super::{Fields, Step, Steps};
 use crate::expr::{Scope, Shape, Shapes, Value};
 use crate::run::fixture::Fault;
+use crate::spec::is_credential;
 use crate::spec::verb::call::Call;
 
 /// What a caller gets back, also if the call is cut short.
@@ -38,7 +39,12 @@ pub async fn play(verb: &Call, step: &Step, steps: &mut Steps<'_>) -> Result<Fie
         scope.forget(name);
         shapes.lock().bind(name, Shape::Unknown);
     }
-    arguments.into_iter().for_each(|(name, value)| scope.bind(name, value));
+    for (name, value) in arguments {
+        if is_credential(name) {
+            steps.fixture.journal.secrets.learn_named(name, &value.to_json());
+        }
+        scope.bind(name, value);
+    }
     let played: Result<(), Fault> = steps.all(&procedure.steps).await;
     let bound =
         locals.iter().filter_map(|name| Some((name.as_str(), steps.variables.scope.value(name)?.clone())));

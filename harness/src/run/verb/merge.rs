@@ -43,6 +43,7 @@ async fn merge(object: &Json, verb: &Merge, step: &Step, steps: &mut Steps<'_>) 
             "{address} is outside the case's namespace, and this is an existing cluster: give --allow-cluster-wide"
         )));
     }
+    fixture.follow_secrets_in(named.as_deref().or(Some(namespace))).await;
     let mut races: u32 = 0;
     loop {
         // One with a `generateName` is always new.

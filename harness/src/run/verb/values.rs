@@ -2,7 +2,7 @@
 
 use super::{Fields, Steps};
 use crate::run::fixture::{Fault, Fixture, examine};
-use crate::spec::{Action, Located, Step};
+use crate::spec::{Action, Located, Step, is_credential};
 
 pub async fn play(step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
     steps.begin(step);
@@ -16,6 +16,9 @@ pub async fn play(step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
         // What `let` keeps is doubted by the claim that comes to rest on it.
         let accidents = examined.accidents.iter().filter(|_| !keeps).cloned();
         judge.doubt_all(examined.mistakes.drain(..).chain(accidents))?;
+        if keeps && is_credential(label) {
+            journal.secrets.learn_named(label, &value.to_json());
+        }
         let unit: &str = if value.is_duration() { "s" } else { "" };
         shown.push(match value.number() {
             Some(number) if measures => format!("{label}: {}{unit}", (number * 1e3).round() / 1e3),

@@ -45,6 +45,8 @@ pub struct Function {
     pub succeeds: bool,
     /// It runs a program that tells something of the world.
     pub sees: bool,
+    /// It runs several commands, and ends by itself.
+    pub is_sequence: bool,
 }
 
 impl Found {

@@ -1,10 +1,10 @@
-//! A command that gives a text to a shell, here or in a container.
+//! A command that hands its work on: to a shell, here or in a container, or to whatever `find` runs.
 
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::sites::is_grep;
+use super::sites::{is_client, is_grep};
 use crate::spec::Arguments;
 use crate::spec::script::tree::{Body, Pipeline, Statement};
 use crate::spec::script::{Source, parse, program_name, shell_index, shell_source};
@@ -16,6 +16,8 @@ pub enum Target {
     Container,
     /// As the command of a new container, to which kubectl attaches. That is part of an object, and stays as it is.
     NewContainer,
+    /// `find -exec ... ;`, which drops each code.
+    Find,
 }
 
 pub struct Handover {
@@ -27,6 +29,14 @@ pub struct Handover {
 
 impl Handover {
     pub fn of(words: &[String]) -> Option<Self> {
+        let checks =
+            |word: &String| is_client(word) || is_grep(word) || word.ends_with("sh") || word == "test";
+        if let [first, .., last] = words
+            && (program_name(first), &**last) == ("find", ";")
+            && words.windows(2).any(|pair| pair[0].starts_with("-exec") && checks(&pair[1]))
+        {
+            return Some(Self { target: Target::Find, program: 0, source: None });
+        }
         if let Some(program) = shell_index(words) {
             let source = Some(shell_source(words)?);
             // `command -v` only looks for it, and after `xargs` it runs a file.
@@ -36,10 +46,12 @@ impl Handover {
         }
         let program: usize = words.iter().position(|word| program_name(word) == "kubectl")?;
         let inner: usize = words.iter().position(|word| word == "--").filter(|at| *at > program)? + 1;
-        let source = shell_source(&words[inner..]).map(|source| match source {
-            Source::Argument(index) => Source::Argument(inner + index),
-            Source::Input => source,
+        // In a container, whatever comes before a shell with a text is there to start it.
+        let text = (inner..words.len()).find_map(|at| match shell_source(&words[at..])? {
+            Source::Argument(index) => Some(Source::Argument(at + index)),
+            Source::Input => None,
         });
+        let source: Option<Source> = text.or_else(|| shell_source(&words[inner..]));
         let arguments = Arguments(words[program + 1..].to_vec());
         let is_attached: bool = takes_input(words) || arguments.own().iter().any(|it| is_on(it, "--attach"));
         let target: Target = match arguments.verb()? {
@@ -55,6 +67,7 @@ impl Handover {
         let arguments = Arguments(words[self.program + 1..].to_vec());
         match self.target {
             Target::Here => None,
+            Target::Find => Some("drops the exit code of what `-exec` runs; pipe the names to `xargs -n1`"),
             _ if self.source == Some(Source::Input) && !text.is_empty() && !takes_input(words) => {
                 Some("gives the container no input; add `-i`")
             }
@@ -63,13 +76,13 @@ impl Handover {
                 Some("does not report how the container has ended; add `--restart=Never`")
             }
             Target::NewContainer => (!is_told_by_its_code(text)).then_some(
-                "has a shell that can pass over a failure unseen; join its commands with `&&`, or start the pod and use `exec`",
+                "has a shell that can pass over a failure unseen; join its commands with `&&` and keep pipes outside, or start the pod and use `exec`",
             ),
         }
     }
 }
 
-fn takes_input(words: &[String]) -> bool {
+pub fn takes_input(words: &[String]) -> bool {
     let is_short = |word: &str| {
         word.len() <= 4 && !word.starts_with("--") && word.starts_with('-') && word.contains('i')
     };
@@ -87,20 +100,17 @@ pub fn is_told_by_its_code(text: &str) -> bool {
         Some(Body::Simple(words)) => Some(words.iter().map(|word| &text[word.clone()]).collect::<Vec<_>>()),
         _ => None,
     };
-    // A grep finds nothing after a failure.
     let is_plain = |pipeline: &Pipeline| {
-        words(pipeline).is_some_and(|words| {
-            let finds: bool = words.first().is_some_and(|it| is_grep(it))
-                && !words.iter().any(|it| it.starts_with('-') && it.contains('v'));
-            shell_index(&words).is_none()
-                && words.first() != Some(&"eval")
-                && (pipeline.commands.len() == 1 || (finds && !pipeline.is_negated))
-        })
+        pipeline.commands.len() == 1
+            && words(pipeline)
+                .is_some_and(|words| shell_index(&words).is_none() && words.first() != Some(&"eval"))
     };
     let stops: bool = text.trim_start().starts_with("set -e");
     let is_seen = |statement: &Statement| match &statement.pipelines[..] {
         [only] if !only.is_negated => {
-            stops || words(only).is_some_and(|it| it.first().is_none_or(|it| ["echo", "sleep"].contains(it)))
+            let is_harmless =
+                |words: Vec<&str>| words.first().is_none_or(|it| ["echo", "sleep"].contains(it));
+            stops || (!text[only.range.clone()].contains('>') && words(only).is_some_and(is_harmless))
         }
         _ => false,
     };
@@ -112,8 +122,9 @@ pub fn is_told_by_its_code(text: &str) -> bool {
 
 /// What a container has printed on standard error, and the notes that were among that.
 pub fn without_notes(stderr: &[u8]) -> (Vec<u8>, String) {
-    static NOTE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"kubelore-note: (\d+ \S+)\r?\n").expect("the pattern is constant"));
+    static NOTE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"kubelore-note: (\d+ (?-u:[^\n])*?)\r?\n").expect("the pattern is constant")
+    });
     let notes = NOTE.captures_iter(stderr).map(|it| String::from_utf8_lossy(&it[1]).into_owned() + "\n");
     (NOTE.replace_all(stderr, &b""[..]).into_owned(), notes.collect())
 }

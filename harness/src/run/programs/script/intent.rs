@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::sites::is_grep;
 use crate::model::text::pattern;
+use crate::run::programs::usage::REFUSAL;
 
 pub fn names(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|name| !name.is_empty())
@@ -29,6 +30,12 @@ pub fn starts_by_reading(statement: &str, variable: &str) -> bool {
         .any(|it| !it.starts_with(['\'', '\\']) && it.replace("\\$", "").contains(variable))
 }
 
+/// Whether `code` names this function in a `trap`.
+pub fn is_trap_action(function: &str, code: &str) -> bool {
+    let mut traps = code.lines().filter_map(|line| line.split_once("trap ")).map(|(_, rest)| rest);
+    traps.any(|action| names(action.split("; ").next().unwrap_or(action)).any(|name| name == function))
+}
+
 /// Whether a test only reads switches, which neither the step's `env` nor a command of `script` can have set.
 pub fn reads_switches(test: &str, script: &str, env: &[String]) -> bool {
     static TEST: LazyLock<Regex> = LazyLock::new(|| {
@@ -41,17 +48,11 @@ pub fn reads_switches(test: &str, script: &str, env: &[String]) -> bool {
     let count = |text: String| pattern(&text).find_iter(script).count();
     let settings = count(format!(r"(?:^|[^\w${{]){name}\b|\{{{name}:?="));
     let constants = count(format!(r#"(?m)^{name}=["']?(?:\w*|\$\{{{name}:?-\w*\}})["']? *(?:$|;|#)"#));
-    !env.iter().any(|it| it == name) && settings == constants && settings <= 1
+    name != "NAMESPACE" && !env.iter().any(|it| it == name) && settings == constants && settings <= 1
 }
 
 /// The words of a refusal that `reader` looks for, if it is a grep for one. Names and "error" are in every failure.
 pub fn sought_refusals(reader: &[String]) -> Vec<String> {
-    static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(concat!(
-            "not ?found|forbidden|denied|invalid|refused|already ?exists|immutable|unauthorized|exceeded",
-            "|timed out|violat|no such|no matches|cannot|conflict|unknown field|required value|read-only"
-        ))
-    });
     let Some((_, words)) = reader.split_first().filter(|(name, _)| is_grep(name)) else { return Vec::new() };
     let (flags, texts): (Vec<&String>, Vec<&String>) = words.iter().partition(|word| word.starts_with('-'));
     if flags.iter().any(|flag| flag.contains('v')) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 
-use super::sites::{Kind, Loop, Question, Site, gives_answer, is_endless, is_within};
+use super::sites::{CALLS, Kind, Loop, Question, Site, Use, gives_answer, is_endless};
 
 /// The start of a loop that waits.
 pub const TRY: &str = "try";
@@ -14,8 +14,15 @@ pub const AGAIN: &str = "again";
 pub const LEAVE: &str = "leave";
 /// Its condition or its items have ended it.
 pub const END: &str = "end";
+/// It sleeps, because what it waits for has not come.
+pub const PAUSE: &str = "pause";
+/// The start of a loop that checks each of its items, and that of each item.
+pub const OPEN: &str = "open";
+pub const ITEM: &str = "item";
 /// Before the number of the branch that a `case` takes. 0 comes first, and stands for none.
 pub const BRANCH: &str = "=";
+/// Alone, it starts the errors of a command that has failed; then it comes before each of their lines.
+const SAID: &str = "said";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Failure {
@@ -24,6 +31,8 @@ pub enum Failure {
     Forgotten,
     /// One that it kills before its answer.
     Killed,
+    /// A loop that has had nothing to check.
+    Empty,
 }
 
 impl Failure {
@@ -40,14 +49,17 @@ struct Run {
     /// The site and the answer of each look, by round.
     rounds: Vec<Vec<(usize, i32)>>,
     last: Option<Question>,
+    /// It has slept since its last look.
+    is_paused: bool,
 }
 
 impl Run {
     /// A loop that has got what it waits for ends because one of its looks has a new answer.
-    fn gave_up(&self, Loop { has_items, has_exits, .. }: Loop, is_left: bool) -> bool {
+    fn gave_up(&self, Loop { has_items, has_exits, pauses, .. }: Loop, is_left: bool) -> bool {
         let is_at_limit: bool = self.last == Some(Question::Limit);
         match self.rounds.iter().filter(|looks| !looks.is_empty()).collect::<Vec<_>>()[..] {
             _ if !is_left && has_exits && (has_items || is_at_limit) => true,
+            _ if pauses => self.is_paused,
             [] => false,
             [_] => is_at_limit,
             [.., before, last] => is_at_limit || before.iter().zip(last).all(|(then, now)| then == now),
@@ -59,16 +71,38 @@ impl Run {
         if let Some(looks) = self.rounds.last_mut().filter(|_| question == Question::Look) {
             looks.pop_if(|(last, _)| replaces && *last == number);
             looks.push((number, answer));
+            self.is_paused = false;
         }
     }
+}
+
+fn lines(notes: &str) -> impl Iterator<Item = (usize, &str)> {
+    notes
+        .lines()
+        .filter_map(|line| line.split_once(' ').and_then(|(number, note)| Some((number.parse().ok()?, note))))
+}
+
+/// The errors of each command's last failure, if they were kept.
+pub fn errors(notes: &str) -> HashMap<usize, String> {
+    let mut errors: HashMap<usize, String> = HashMap::new();
+    for (number, note) in lines(notes) {
+        match note.strip_prefix(SAID) {
+            Some("") => _ = errors.remove(&number),
+            Some(line) => errors.entry(number).or_default().extend([line.trim_start_matches(' '), "\n"]),
+            None => {}
+        }
+    }
+    errors
 }
 
 /// Each failure that may count, with the number of its site, in their order.
 pub fn failures(notes: &str, sites: &[Site]) -> Vec<(usize, Failure)> {
     let mut failures: Vec<Option<(usize, Failure)>> = Vec::new();
     let (mut runs, mut running): (HashMap<usize, Run>, BTreeMap<usize, usize>) = Default::default();
-    for (number, note) in notes.lines().filter_map(|line| line.split_once(' ')) {
-        let Some(number) = number.parse().ok().filter(|it: &usize| *it < sites.len()) else { continue };
+    let mut empty: HashMap<usize, usize> = HashMap::new();
+    for (number, note) in
+        lines(notes).filter(|(number, note)| *number < sites.len() && !note.starts_with(SAID))
+    {
         let code: Option<i32> = note.parse().ok();
         failures.push(code.filter(|code| *code != 0).map(|code| (number, Failure::Code(code))));
         match (&sites[number].kind, note) {
@@ -81,6 +115,12 @@ pub fn failures(notes: &str, sites: &[Site]) -> Vec<(usize, Failure)> {
                 run.since = failures.len();
                 run.rounds.push(Vec::new());
             }
+            (Kind::Loop(_), PAUSE) => _ = runs.entry(number).and_modify(|run| run.is_paused = true),
+            (Kind::Loop(_), OPEN) => {
+                empty.insert(number, failures.len());
+                failures.push(Some((number, Failure::Empty)));
+            }
+            (Kind::Loop(_), ITEM) => empty.remove(&number).into_iter().for_each(|at| failures[at] = None),
             (Kind::Loop(shape), LEAVE | END) => {
                 let gave_up: bool =
                     runs.remove(&number).is_some_and(|run| run.gave_up(*shape, note == LEAVE));
@@ -108,23 +148,36 @@ pub fn failures(notes: &str, sites: &[Site]) -> Vec<(usize, Failure)> {
         parts(job, sites).any(|it| is_endless(&it.words))
             || parts(job, sites).all(|it| it.program() == "sleep")
     };
-    let forgotten = running.into_iter().filter(|(job, count)| *count > 0 && !may_stay(*job));
+    let mut failures: Vec<(usize, Failure)> = failures.into_iter().flatten().unique().collect();
+    for job in running.into_iter().filter(|(_, count)| *count > 0).map(|(job, _)| job) {
+        let last = |(number, _): &&(usize, Failure)| *number + 1 == sites[job].end;
+        let own: Option<Failure> = failures.iter().find(last).map(|(_, failure)| *failure);
+        failures.extend(if may_stay(job) { own } else { Some(Failure::Forgotten) }.map(|it| (job, it)));
+    }
     failures
-        .into_iter()
-        .flatten()
-        .chain(forgotten.map(|(job, _)| (job, Failure::Forgotten)))
-        .unique()
-        .collect()
 }
 
 /// Whether a failure in an earlier round of a loop was part of its looking. A job may have failed meanwhile.
 fn was_early(failed: usize, outer: usize, sites: &[Site]) -> bool {
-    let site: &Site = &sites[failed];
-    let is_looking: bool = site.context.is_value
-        || site.parent.is_some()
-        || matches!(site.kind, Kind::Command(Some(_)) | Kind::Loop(_));
-    let is_called: bool = site.function.is_some() && site.function != sites[outer].function;
-    is_called || (is_looking && is_within(failed, outer, sites))
+    let is_inside = |number: &usize| (outer..sites[outer].end).contains(number);
+    let callers = std::iter::successors(Some(failed), |it| sites[*it].parent.filter(|_| !is_inside(it)));
+    let own: usize = callers.last().unwrap_or(failed);
+    let is_looking =
+        |site: &Site| site.context.how > Use::Needed || (site.context.is_value && !site.context.is_claimed);
+    if is_inside(&own) {
+        return is_looking(&sites[own]) || matches!(sites[own].kind, Kind::Loop(_));
+    }
+    // Of a function, what counts is how the loop calls it.
+    let mut functions: Vec<&str> = Vec::from_iter(sites[own].function.as_deref());
+    let is_called: bool = !functions.is_empty();
+    for _ in 0..CALLS {
+        let is_call = |site: &&Site| functions.iter().any(|name| site.calls(Some(name)));
+        let callers: Vec<&str> =
+            sites.iter().filter(is_call).filter_map(|it| it.function.as_deref()).collect();
+        functions.extend(callers.into_iter().filter(|it| Some(*it) != sites[outer].function.as_deref()));
+    }
+    let mut calls = sites[outer..sites[outer].end].iter().filter(|it| functions.contains(&it.program()));
+    is_called && calls.all(is_looking)
 }
 
 /// Whether a job would end by itself, with an answer.

@@ -1,5 +1,6 @@
 //! From the notes of a script to the failure that it has passed over, in words.
 
+use std::collections::HashMap;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
@@ -22,28 +23,48 @@ impl Found {
                 || (output.code() == Some(1) && self.sites[number].kind == Kind::Negation)
         };
         let failures: Vec<(usize, Failure)> = notes::failures(notes, &self.sites);
+        let errors: HashMap<usize, String> = notes::errors(notes);
+        let said = |number: usize| errors.get(&number).map_or("", String::as_str);
         let mut untold = failures.iter().copied().filter(|(number, _)| is_untold(*number));
-        let found = untold
-            .find_map(|(number, failure)| Some((failure.code(), self.remark(number, failure, &is_cut_off)?)));
+        let found = untold.find_map(|(number, failure)| {
+            Some((failure.code(), self.remark(number, failure, said(number), &is_cut_off)?))
+        });
         if self.expected != Expected::Success && (output.failed() || found.is_some()) {
-            self.show_mistakes(&mut output.stderr, &failures);
+            self.show_mistakes(&mut output.stderr, &failures, said);
         }
         if let Some((code, remark)) = found {
             add_line(&mut output.stderr, &remark);
             output.status = Status::Ended(ExitStatus::from_raw(code << 8));
+        } else if self.expected == Expected::Success
+            && output.failed()
+            && output.stderr.is_empty()
+            && let Some((number, failure)) = failures.last().filter(|(it, _)| self.sites[*it].is_test())
+            && !self.sites[*number].allows(failure.code(), &self.sites)
+        {
+            // A test fails in silence.
+            let site: &Site = &self.sites[*number];
+            add_line(
+                &mut output.stderr,
+                &format!("{REMARK}`{}` in {} did not hold", site.program(), site.place),
+            );
         }
         output
     }
 
     /// The step judges a failure by `stderr`, so that gets the mistakes which the script hides.
-    fn show_mistakes(&self, stderr: &mut String, failures: &[(usize, Failure)]) {
+    fn show_mistakes<'a>(
+        &self,
+        stderr: &mut String,
+        failures: &[(usize, Failure)],
+        said: impl Fn(usize) -> &'a str,
+    ) {
         for (number, failure) in failures.iter().filter(|(it, _)| !self.sites[*it].is_waived(&self.sites)) {
-            let (site, said): (&Site, String) = (&self.sites[*number], self.said(*number));
+            let site: &Site = &self.sites[*number];
             let (program, code) = (site.program(), failure.code());
             let is_error: bool = matches!(site.kind, Kind::Unjudged(_))
                 || code == 127
                 || (site.is_test() && code == 2 && program != "kubectl");
-            match mistake(site, &said) {
+            match mistake(site, said(*number)) {
                 Some(line) if !stderr.contains(line) => add_line(stderr, line),
                 None if is_error && !stderr.contains(&format!("{program}:")) => {
                     add_line(stderr, &format!("`{program}` in {} {}", site.place, usage::NO_ANSWER));
@@ -53,12 +74,13 @@ impl Found {
         }
     }
 
-    /// The errors of a command that has failed, if they were kept.
-    fn said(&self, number: usize) -> String {
-        std::fs::read_to_string(self.dir.join(format!("stderr-{number}"))).unwrap_or_default()
-    }
-
-    fn remark(&self, number: usize, failure: Failure, is_cut_off: impl Fn(&str) -> bool) -> Option<String> {
+    fn remark(
+        &self,
+        number: usize,
+        failure: Failure,
+        said: &str,
+        is_cut_off: impl Fn(&str) -> bool,
+    ) -> Option<String> {
         let (site, code): (&Site, i32) = (&self.sites[number], failure.code());
         let place: &str = &site.place;
         let subject = match (&site.kind, site.program()) {
@@ -70,10 +92,10 @@ impl Found {
             (_, program) => format!("{REMARK}`{program}` in {place}"),
         };
         let is_waived: bool = site.is_waived(&self.sites) && site.context.how != Use::Asked;
-        let said: String = if is_waived { String::new() } else { self.said(number) };
+        let said: &str = if is_waived { "" } else { said };
         let is_sought = site.refusals.iter().any(|words| said.to_lowercase().contains(words));
         if is_sought || site.allows(code, &self.sites) {
-            let complaint = mistake(site, &said).or_else(|| said.lines().find(|line| is_cut_off(line)))?;
+            let complaint = mistake(site, said).or_else(|| said.lines().find(|line| is_cut_off(line)))?;
             return Some(format!("{complaint}\n{subject} never got to its job: {complaint}"));
         }
         let fault: String = match (&site.kind, failure, site.context.how) {
@@ -82,6 +104,7 @@ impl Found {
                     .into()
             }
             (_, Failure::Killed, _) => "was killed before its answer; `wait` for it".into(),
+            (_, Failure::Empty, _) => "had nothing to check; if it may, write `done || true`".into(),
             (Kind::Unjudged(reason), ..) => reason.clone(),
             (Kind::Negation, ..) => "succeeded".into(),
             (Kind::Loop(_), ..) => "ran out of rounds; if it may, write `done || true`".into(),

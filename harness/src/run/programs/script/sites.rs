@@ -7,7 +7,7 @@ use crate::spec::script::program_name;
 /// 128 and SIGPIPE: its reader had read enough.
 const BROKEN_PIPE: i32 = 141;
 /// How far a function's callers are followed.
-const CALLS: usize = 3;
+pub const CALLS: usize = 3;
 
 /// What the script does with an exit code.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
@@ -28,6 +28,8 @@ pub struct Context {
     pub is_unseen: bool,
     /// Its output becomes a value or decides a condition, and none is an answer too.
     pub is_value: bool,
+    /// That value goes into a test which must hold.
+    pub is_claimed: bool,
     /// It is part of a job that was started with `&`.
     pub is_job: bool,
     /// Its reader may stop before the end.
@@ -76,6 +78,8 @@ pub struct Loop {
     pub has_exits: bool,
     /// Each round tries the same again.
     pub retries: bool,
+    /// It has no exit, and sleeps only while something is still to come.
+    pub pauses: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -114,6 +118,7 @@ impl Site {
             _ if matches!(self.kind, Kind::Loop(_) | Kind::Unjudged(_)) => false,
             // SIGINT, SIGKILL and SIGTERM.
             130 | 137 | 143 if self.inherits(all, |context| context.is_job, CALLS) => true,
+            2.. if self.runs_test() => false,
             _ if self.is_test() => code == 1 && (how == Use::Asked || is_value),
             // jq has these for a false result and for none.
             _ if how == Use::Asked => program != "jq" || code == 1 || code == 4,
@@ -124,9 +129,17 @@ impl Site {
 
     /// These say "no" with 1, and report an error with more.
     pub fn is_test(&self) -> bool {
-        is_grep(self.program())
-            || ["test", "[", "[[", "((", "diff", "cmp", "expr", "pgrep"].contains(&self.program())
-            || (self.program() == "kubectl" && (self.has("can-i") || self.has("diff")))
+        is_test(self.program()) || (self.program() == "kubectl" && (self.has("can-i") || self.has("diff")))
+    }
+
+    /// As `kubectl exec web -- grep` does.
+    fn runs_test(&self) -> bool {
+        self.has("exec") && self.words.windows(2).any(|pair| pair[0] == "--" && is_test(&pair[1]))
+    }
+
+    /// Whether it calls this function, or gives its name to another command.
+    pub fn calls(&self, function: Option<&str>) -> bool {
+        function.is_some_and(|name| self.program() == name || (self.has(name) && !is_client(self.program())))
     }
 
     fn has(&self, word: &str) -> bool {
@@ -139,15 +152,10 @@ impl Site {
 
     /// Whether this holds of its own context, or of that of each call of its function.
     fn inherits(&self, all: &[Self], holds: fn(&Context) -> bool, depth: usize) -> bool {
-        let mut calls = all.iter().filter(|site| self.function.as_deref() == Some(site.program())).peekable();
+        let mut calls = all.iter().filter(|site| site.calls(self.function.as_deref())).peekable();
         holds(&self.context)
             || (depth > 0 && calls.peek().is_some() && calls.all(|call| call.inherits(all, holds, depth - 1)))
     }
-}
-
-/// Whether the site `number` is in the loop or the job `outer`, or in a text that this hands to a shell.
-pub fn is_within(number: usize, outer: usize, all: &[Site]) -> bool {
-    std::iter::successors(Some(number), |it| all[*it].parent).any(|it| (outer..all[outer].end).contains(&it))
 }
 
 /// Whether a command follows something until it is stopped. Elsewhere `-f` names a file, and `-w` waits for an end.
@@ -161,6 +169,10 @@ pub fn is_endless(words: &[String]) -> bool {
 /// Whether it is a kubectl or a helm that ends by itself, with an answer. What runs in a container may have no end.
 pub fn gives_answer(words: &[String]) -> bool {
     words.iter().any(|word| is_client(word)) && !is_endless(words) && !words.iter().any(|word| word == "--")
+}
+
+pub fn is_test(program: &str) -> bool {
+    is_grep(program) || ["test", "[", "[[", "((", "diff", "cmp", "expr", "pgrep"].contains(&program)
 }
 
 pub fn is_client(word: &str) -> bool {

@@ -167,7 +167,27 @@ const FALSE: &[&str] = &[
     "echo true | kubectl exec web -- sh",
     "kubectl run web -i --restart=Never -- sh -c 'false; true'",
     "kubectl run web -i -- true",
+    "kubectl exec web -- sh -c 'echo a >/none/a; sync'",
+    "kubectl exec web -- sh -c 'ls none 2>&1 | grep none'",
+    "kubectl exec web -- chrt -o 0 sh -c 'false; true'",
+    "! kubectl exec web -- ls --typo",
+    "! kubectl exec web -- grep -qs a none",
+    "kubectl exec web -- sh -c 'cd /; ! timeout --typo 1 true 2>/dev/null'",
+    // Checks that check nothing.
+    "[ -n $(true) ]",
+    "a=; test -n $a",
+    "a=b; [ \"$a\"=c ]",
+    "[ 1 > 2 ]",
+    "find . -name lib.sh -exec kubectl get missing {} \\;",
+    "printf 'a\\nb\\n' | while read -r name; do kubectl exec web -i -- true; done",
+    "for pod in $(kubectl get web | sed d); do kubectl get $pod | grep -q ready; done",
+    "pods=$(kubectl get web | sed d); echo -n \"$pods\" | while read -r pod; do test $pod = a; done",
+    "all() { kubectl get web; sleep 0.1; kubectl get web; kubectl get missing; }; all | grep -q ready",
+    "check() { kubectl get missing | sort; }; step() { \"$@\"; }; check || true; step check",
+    "kubectl get missing && exit 0; echo no; kubectl get web",
+    "NAMESPACE=${NAMESPACE-a}\n[ $NAMESPACE = b ] && echo same; echo",
     // Jobs.
+    "kubectl port-forward missing & while jobs >list && grep -q Running list; do sleep 0.01; done",
     "kubectl wait &",
     "(sleep 600; false) &",
     "kubectl wait &\njob=$!\ntrap 'kill $job' EXIT",
@@ -175,6 +195,10 @@ const FALSE: &[&str] = &[
     "kubectl port-forward missing & job=$!; while kill -0 $job; do sleep 0.01; done; kill $job || true",
     "kubectl get --typo 2>/dev/null & ! wait $!",
     // Loops.
+    "for _ in 1 2; do kubectl get missing || sleep 0; done",
+    "n=0; while [ $n -lt 2 ]; do if kubectl get missing; then n=2; else sleep 0; n=$((n+1)); fi; done",
+    "n=missing; clean() { test -z \"$(kubectl get $n | sed d)\"; }; until kubectl get late; do clean; done",
+    "until kubectl get late; do test -z \"$(kubectl get missing)\"; done",
     "n=; while [ \"$n\" -lt 2 ]; do n=$((n+1)); exit 1; done",
     "for n in 1 2; do echo try $n; kubectl get missing && break; done",
     "for n in missing missing-too; do kubectl get $n && break; done",
@@ -232,6 +256,11 @@ const TRUE: &[(&str, &str)] = &[
     ("up() { for _ in 1 2; do kubectl get missing && return; done; return 1; }; up || echo no", "no"),
     ("for _ in 1 2; do kubectl get missing && break; done || true", ""),
     ("bad=no; for n in a b; do [ $n = c ] && { bad=$n; break; }; done; echo $bad", "no"),
+    ("for _ in 1 2; do kubectl get late || sleep 0; done", "ready"),
+    ("for n in 1 2 3; do kubectl get late && break; [ $((n % 2)) = 0 ] && echo still; done", "ready"),
+    ("dump() { code=$?; [ $code != 0 ] && echo bad; exit $code; }\ntrap dump EXIT", ""),
+    ("for pod in $(kubectl get web); do [ -n $pod ]; done; for bad in $(true); do exit 1; done", ""),
+    ("both() { kubectl get web; kubectl get web; }; both | head -1", "ready"),
     ("for n in a b; do kubectl get $n || exit; done", "ready\nready"),
     ("for n in 1 2; do if kubectl get missing; then exit 1; fi; sleep 0; done", ""),
     ("for _ in 1 2; do for n in missing late; do kubectl get $n && break 2; done; done", "ready"),
@@ -246,7 +275,7 @@ const TRUE: &[(&str, &str)] = &[
     ("! kubectl exec web -- sh -c 'cd /; test -f none'", ""),
     ("a=$(kubectl exec web -- sh -c 'sleep 600 >/dev/null 2>&1 & echo $!'); kill $a", ""),
     ("a=$(kubectl exec web -- sh -c 'f() { sh -c : ; }; f; echo a'); echo $a", "a"),
-    ("kubectl run web --attach --restart=Never -- sh -c 'sleep 0; echo a | grep a && echo b'", "a\nb"),
+    ("kubectl run web --attach --restart=Never -- sh -c 'sleep 0; echo a && echo b'", "a\nb"),
     ("kubectl logs -f endless >/dev/null & sleep 600 &", ""),
     ("kubectl wait || true &", ""),
     ("while :; do kubectl get web; sleep 1; done >/dev/null & (kubectl get web & wait); kill $!", "ready"),
@@ -284,6 +313,7 @@ const FALSE_IN_BASH: &[&str] = &[
     "n=0; while [ $n -lt 2 ]; do kubectl get missing && break; let n=n+1; done",
     "n=0; while ((n < 2)); do kubectl get missing && break; ((n = 1 + n)); done",
     "[[ -z $(kubectl get missing) ]]",
+    "[[ 10 < 9 ]]",
     "trap 'exit 0' ERR; kubectl get missing",
     "a=; n=0; while [[ $a != gone && $n -lt 2 ]]; do a=$(kubectl get web); ((++n)); done",
     "source <(echo 'kubectl get missing | cat')",
@@ -368,6 +398,7 @@ async fn the_failure_is_named_with_its_line() {
     let output = run(&["sh"], "echo\nsh -c 'exit 7' | cat").await;
     assert_eq!(output.code(), Some(7));
     assert!(output.stderr.starts_with("kubelore: `sh` in line 2 exited with 7"), "{output:?}");
+    assert_eq!(run(&["sh"], "echo\ntest a = b").await.stderr, "kubelore: `test` in line 2 did not hold\n");
 }
 
 #[tokio::test]
@@ -381,6 +412,8 @@ async fn an_expected_failure_is_told_by_its_cause() {
             ("kubectl get --typo 2>/dev/null || true; false", "unknown flag", false),
             ("kubectl get missing || true; kubectl get missing", "NotFound", true),
             ("cat none || true; false", "none", false),
+            ("echo to be denied >&2; kubectl get missing", "denied", false),
+            ("kubectl get missing || { echo denied >&2; exit 1; }", "denied", true),
             ("echo | grep --typo 2>/dev/null", usage::NO_ANSWER, true),
         ] {
             let output = run_for(Expected::Failure, &shell, script).await;

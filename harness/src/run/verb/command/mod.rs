@@ -102,10 +102,8 @@ fn fields(output: &Output) -> Vec<(&'static str, Value)> {
     // As a shell tells of a signal.
     let killed =
         if let Status::Ended(status) = output.status { status.signal().map(|it| 128 + it) } else { None };
-    let code = i64::from(output.code().or(killed).unwrap_or(-1));
-    vec![
-        ("code", code.into()),
-        ("stdout", output.stdout.as_str().into()),
-        ("stderr", output.stderr.as_str().into()),
-    ]
+    // One that still runs has none.
+    let code = output.code().or(killed).map(|code| ("code", i64::from(code).into()));
+    let streams = [("stdout", &output.stdout), ("stderr", &output.stderr)];
+    code.into_iter().chain(streams.map(|(name, text)| (name, text.as_str().into()))).collect()
 }

@@ -113,6 +113,9 @@ impl Call<'_> {
             (_, Some(fails)) if !fails.value.is_match(&usage::untraced(own_words)) => {
                 Fault::failed(format!("{name} failed in other words")).at(&fails.place)
             }
+            (_, Some(fails)) if usage::is_only_in_names(&fails.value, own_words) => {
+                Fault::failed(format!("{name} failed in other words, apart from a name")).at(&fails.place)
+            }
             // In the words of RBAC.
             (_, None)
                 if is_users

@@ -63,6 +63,7 @@ impl<'a> Example<'a> {
         let namespace: Option<&str> = manifest["metadata"]["namespace"].as_str().filter(|it| !it.is_empty());
         let namespace: &str = namespace.unwrap_or(&fixture.namespace);
         let namespace: String = form_urlencoded::byte_serialize(namespace.as_bytes()).collect();
+        fixture.follow_secrets_in(Some(&namespace)).await;
         let mut target: Target = Target::all(resource, Some(&namespace));
         // The case's own namespace is small, and another object in it may be the one that was meant.
         let is_own: bool = target.resource.namespaced && namespace == fixture.namespace;

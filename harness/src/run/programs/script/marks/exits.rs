@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::super::found::Function;
+use super::super::intent;
 use super::super::questions::TESTS;
-use super::super::sites::Question;
+use super::super::sites::{Question, is_endless};
 use super::Marker;
 use crate::spec::script::tree::{Body, Command, Statement, Tree, simple_commands};
 use crate::spec::script::unquoted;
@@ -20,12 +21,15 @@ impl Marker<'_> {
     /// As in `a && exit 0; echo no`, which succeeds either way.
     pub(super) fn decides_nothing(&self, statement: &Statement, later: &[Statement]) -> bool {
         let own = simple_commands(std::slice::from_ref(statement));
+        let later: Vec<Vec<String>> = simple_commands(later).iter().map(|it| self.words(it)).collect();
+        let tells = |words: &Vec<String>| {
+            words.first().is_some_and(|it| ["echo", "printf", ":", "true"].contains(&&**it))
+        };
+        let shows = |words: &Vec<String>| matches!(&words[..], [program, verb, ..] if program == "kubectl" && ["get", "describe", "logs"].contains(&&**verb));
         self.loops.is_empty()
-            && !later.is_empty()
             && own.last().is_some_and(|words| self.leaves_with_success(words))
-            && simple_commands(later)
-                .iter()
-                .all(|it| ["echo", "printf", ":", "true"].contains(&&*self.name(it)))
+            && later.iter().any(tells)
+            && later.iter().all(|words| tells(words) || shows(words))
     }
 
     /// Whether it ends by leaving or by setting a variable, so that the commands before are its condition.
@@ -53,6 +57,19 @@ impl Marker<'_> {
         })
     }
 
+    /// Whether it runs several commands, and ends by itself.
+    pub(super) fn is_sequence(&self, command: &Command) -> bool {
+        let mut names = intent::names(&self.text[command.range.clone()]);
+        let commands: Vec<Vec<String>> = command.simple_commands().iter().map(|it| self.words(it)).collect();
+        let is_one = |name: &String| self.found.functions.get(name).is_some_and(|it| it.is_sequence);
+        let is_several: bool = commands.len() > 1
+            || matches!(command.body, Body::Loop { .. })
+            || commands.iter().filter_map(|words| words.first()).any(is_one);
+        is_several
+            && !commands.iter().any(|it| is_endless(it))
+            && !names.any(|it| ["while", "until", "yes"].contains(&it))
+    }
+
     pub(super) fn function_of(&self, body: &Command) -> Function {
         let commands = body.simple_commands();
         let sees = |words: &&[Range<usize>]| match self.words(words) {
@@ -66,6 +83,7 @@ impl Marker<'_> {
             leaves: self.leaves_caller(body),
             succeeds: last_words(body).is_some_and(exits),
             sees: commands.iter().any(sees),
+            is_sequence: self.is_sequence(body),
         }
     }
 

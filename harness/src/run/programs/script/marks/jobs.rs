@@ -1,5 +1,6 @@
 //! Marks a statement that ends in `&`. Its code is judged where the script waits for it.
 
+use super::super::intent;
 use super::super::sites::{Context, Kind, Use, gives_answer};
 use super::{Marker, Origin};
 use crate::spec::script::tree::{Body, Statement, Tree};
@@ -18,8 +19,12 @@ impl Marker<'_> {
         let own: Context = if is_waived { whole.at_least(Use::Waived) } else { whole };
         let number = self.site(range.start, Kind::Job, Vec::new(), own);
         // After a mark, `$!` is a subshell, and to kill that would leave the program running.
+        let may_be_killed: bool =
+            self.parent.is_some() || intent::names(&self.found.code).any(|it| it == "kill");
         self.bare = last.commands.last().and_then(|command| match &command.body {
-            Body::Simple(words) if job.pipelines.len() == 1 && !gives_answer(&self.words(words)) => {
+            Body::Simple(words)
+                if may_be_killed && job.pipelines.len() == 1 && !gives_answer(&self.words(words)) =>
+            {
                 Some(command.range.start)
             }
             _ => None,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::super::sites::{Context, Kind, Loop, Question, Use};
+use super::super::sites::{Context, Kind, Loop, Question, Use, is_test};
 use super::super::{intent, notes};
 use super::Marker;
 use crate::spec::script::tree::{Body, Command, Statement, Tree, simple_commands};
@@ -17,35 +17,98 @@ impl Marker<'_> {
     ) {
         let has =
             |list: &[Statement], name: &str| simple_commands(list).iter().any(|it| self.name(it) == name);
-        let has_items: bool = condition.is_empty() || has(condition, "read");
+        let reads_lines: bool = has(condition, "read");
+        let has_items: bool = condition.is_empty() || reads_lines;
         let only_counts: bool = intent::only_counts(&self.text[command.range.clone()]);
         let retries: bool = !has_items || only_counts || has(body, "sleep");
         let exits: Vec<String> = self.exits(body, 1);
         let is_told: bool = (self.fails_later && !exits.iter().any(|it| it == "break"))
             || (!retries && self.keeps_result(tree, &command.range));
-        let shape = Loop { has_items, has_exits: !exits.is_empty(), retries };
+        let stops: bool = simple_commands(body).iter().any(|it| self.may_stop(it));
+        let pauses: Vec<usize> =
+            if exits.is_empty() && !stops { self.pauses_in(body, false) } else { Vec::new() };
+        let shape = Loop { has_items, has_exits: !exits.is_empty(), retries, pauses: !pauses.is_empty() };
 
         let number = self.site(command.range.start, Kind::Loop(shape), Vec::new(), context);
         let first: usize = self.edits.len();
         if shape.has_exits || !self.counting(tree, condition, context.at_least(Use::Asked)) {
             self.list(tree, condition, context.at_least(Use::Asked));
         }
-        let waits: bool = shape.has_exits || (!has_items && self.asks_for_more_than_a_limit(number));
-        let start: Option<&Statement> = condition.first().or(body.first());
-        if let Some(start) = start.filter(|_| waits) {
-            let (outside, inside) = (command.range.start, start.range.start);
-            let marks =
-                [(outside, format!("{{ {}", turn(number, notes::TRY))), (inside, turn(number, notes::AGAIN))];
-            self.edits.splice(first..first, marks.map(|(at, text)| (at..at, text)));
+        let looks: bool = !has_items && self.asks_for_more_than_a_limit(number);
+        // Its condition tells how it has ended, or each of its items is for another thing.
+        let pauses_count: bool = shape.pauses && !looks && (only_counts || !has_items);
+        self.found.sites[number].kind = Kind::Loop(Loop { pauses: pauses_count, ..shape });
+        let waits: bool = shape.has_exits || looks || pauses_count;
+        let checks: bool = has_items && !waits && !only_counts && self.checks_items(command, body);
+        let (start, last) = (command.range.start, command.range.end);
+        let mut marks: Vec<(usize, String)> = Vec::new();
+        match (condition.first().or(body.first()), body.first()) {
+            (Some(round), _) if waits => {
+                marks.push((start, format!("{{ {}", turn(number, notes::TRY))));
+                marks.push((round.range.start, turn(number, notes::AGAIN)));
+            }
+            (_, Some(round)) if checks => {
+                marks.push((start, format!("{{ {}", turn(number, notes::OPEN))));
+                marks.push((round.range.start, turn(number, notes::ITEM)));
+            }
+            _ => {}
         }
+        let is_marked: bool = !marks.is_empty();
+        self.edits.splice(first..first, marks.into_iter().map(|(at, text)| (at..at, text)));
+        let was_reading: bool = self.reads_lines;
+        self.reads_lines |= reads_lines;
+        self.pauses.extend(pauses.into_iter().filter(|_| pauses_count).map(|at| (at, number)));
         self.loops.push(number);
         self.list(tree, body, context.at_most(Use::Needed));
         self.loops.pop();
+        self.reads_lines = was_reading;
         self.found.sites[number].end = self.found.sites.len();
-        if start.is_some() && waits {
-            let end = if is_told { String::new() } else { turn(number, notes::END) };
-            self.insert(command.range.end, format!("; {end}}}"));
+        if is_marked {
+            let end = if is_told || !waits { String::new() } else { turn(number, notes::END) };
+            self.insert(last, format!("; {end}}}"));
         }
+    }
+
+    /// Whether a command may end the script or its function with a failure.
+    fn may_stop(&self, words: &[Range<usize>]) -> bool {
+        let name: String = self.name(words);
+        ["exit", "return", "false"].contains(&&*name)
+            || self.found.functions.get(&name).is_some_and(|it| it.leaves)
+    }
+
+    /// The starts of the `sleep`s of this loop that only some rounds reach.
+    fn pauses_in(&self, list: &[Statement], is_conditional: bool) -> Vec<usize> {
+        let mut found: Vec<usize> = Vec::new();
+        for (index, pipeline) in list.iter().flat_map(|it| it.pipelines.iter().enumerate()) {
+            let ([command], is_conditional) = (&pipeline.commands[..], is_conditional || index > 0) else {
+                continue;
+            };
+            match &command.body {
+                Body::Simple(words) if is_conditional && self.name(words) == "sleep" => {
+                    found.push(command.range.start)
+                }
+                Body::Group(list) => found.extend(self.pauses_in(list, is_conditional)),
+                Body::Branches { branches, .. } => {
+                    found.extend(branches.iter().flat_map(|it| self.pauses_in(it, true)))
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
+    /// Whether its items come from elsewhere, and its body tests them.
+    fn checks_items(&self, whole: &Command, body: &[Statement]) -> bool {
+        let head: &str =
+            &self.text[whole.range.start..body.first().map_or(whole.range.start, |it| it.range.start)];
+        let checks = |words: &&[Range<usize>]| {
+            let (name, words) = (self.name(words), self.words(words));
+            is_test(&name)
+                || (name == "kubectl" && words.iter().any(|it| ["wait", "exec", "status"].contains(&&**it)))
+                || self.found.functions.get(&name).is_some_and(|it| it.sees)
+        };
+        (!head.starts_with("for") || self.found.question_of_test(head) == Question::Look)
+            && simple_commands(body).iter().any(checks)
     }
 
     /// If a condition only counts, marks just its "no". Marks in each round would slow a loop that is meant as work.
@@ -114,11 +177,13 @@ impl Marker<'_> {
         }
     }
 
-    /// Before any command, which may leave a loop.
+    /// Before any command, which may leave a loop or be its pause.
     pub(super) fn note_leaving(&mut self, start: usize, words: &[Range<usize>]) {
         let follows_or: bool = self.text[..start].trim_end().ends_with("||");
         let left: usize = self.loops_left(words, follows_or).min(self.loops.len());
-        if left > 0 {
+        if let Some(number) = self.pauses.get(&start) {
+            self.insert(start, turn(*number, notes::PAUSE));
+        } else if left > 0 {
             self.insert(start, turn(self.loops[self.loops.len() - left], notes::LEAVE));
         }
     }

@@ -5,16 +5,18 @@ mod inner;
 mod jobs;
 mod loops;
 mod simple;
+mod slips;
+mod statements;
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use itertools::Itertools;
 
 use super::found::Found;
 use super::handover::{Target, is_told_by_its_code};
-use super::sites::{Context, Kind, Site, Use, is_grep};
-use super::{Expected, intent};
-use crate::spec::script::tree::{Body, Command, Pipeline, Statement, Tree, Unreadable};
+use super::sites::{Context, Kind, Site, Use, is_test};
+use crate::spec::script::tree::{Body, Command, Pipeline, Tree, Unreadable};
 use crate::spec::script::{parse, program_name, unquoted};
 
 /// The one beside the notes which has [`functions`].
@@ -39,7 +41,7 @@ impl Origin<'_> {
         match target {
             Target::Here => Some(Self::Shell),
             Target::Container if !is_told_by_its_code(text) => Some(Self::Container),
-            Target::Container | Target::NewContainer => None,
+            Target::Container | Target::NewContainer | Target::Find => None,
         }
     }
 }
@@ -47,9 +49,14 @@ impl Origin<'_> {
 /// What the marks call on this machine. `helper` are the words with which `env` starts that.
 pub fn functions(found: &Found, [order, program]: &[String; 2]) -> String {
     let untraced: &str = if found.is_untraced { "y" } else { "" };
-    let settings =
-        [("dir", &*found.dir.to_string_lossy()), ("order", order), ("self", program), ("untraced", untraced)]
-            .map(|(name, value)| format!("_kubelore_{name}={}\n", shell_words::quote(value)));
+    let settings = [
+        ("dir", &*found.dir.to_string_lossy()),
+        ("order", order),
+        ("self", program),
+        ("untraced", untraced),
+        ("clients", &simple::CLIENTS.join(" ")),
+    ]
+    .map(|(name, value)| format!("_kubelore_{name}={}\n", shell_words::quote(value)));
     [&settings.concat(), include_str!("../shell/local.sh"), MARKS, JOBS].concat()
 }
 
@@ -73,7 +80,7 @@ pub fn mark(
         _ => String::new(),
     };
     let function: Option<&str> = caller.as_ref().and_then(|it| it.function.as_deref());
-    let (edits, is_lenient, fails_later, loops, bare) = Default::default();
+    let (edits, is_lenient, fails_later, loops, pauses, reads_lines, bare) = Default::default();
     let mut marker = Marker {
         text,
         origin,
@@ -86,6 +93,8 @@ pub fn mark(
         is_lenient,
         fails_later,
         loops,
+        pauses,
+        reads_lines,
         bare,
     };
     marker.learn(&tree);
@@ -111,6 +120,10 @@ struct Marker<'a> {
     fails_later: bool,
     /// The numbers of those around this place.
     loops: Vec<usize>,
+    /// The number of a loop, by the start of each of its pauses.
+    pauses: HashMap<usize, usize>,
+    /// Standard input has the lines of a `while read` around this place.
+    reads_lines: bool,
     /// The start of a command that gets no marks of its own.
     bare: Option<usize>,
 }
@@ -175,137 +188,13 @@ impl Marker<'_> {
         (self.is_lenient, self.shell, self.loops) = outer;
     }
 
-    fn list(&mut self, tree: &Tree, list: &[Statement], mut context: Context) {
-        for (index, statement) in list.iter().enumerate() {
-            let next: Option<&Statement> = list.get(index + 1);
-            let reads = |name: &str| {
-                next.is_some_and(|next| {
-                    !matches!(
-                        next.pipelines[0].commands.first().map(|it| &it.body),
-                        Some(Body::Function { .. })
-                    ) && intent::starts_by_reading(&self.text[next.range.clone()], name)
-                })
-            };
-            let later: &[Statement] = &list[index + 1..];
-            let own = match next {
-                _ if reads("PIPESTATUS") => context.at_least(Use::Waived),
-                _ if reads("$?") || self.is_lenient => context.at_least(Use::Asked),
-                Some(_) => context.at_most(Use::Needed),
-                None => context,
-            };
-            let fails_later: bool = later.last().is_some_and(|it| self.is_failure(it));
-            let outer: bool = std::mem::replace(&mut self.fails_later, fails_later);
-            if statement.is_async {
-                self.job(tree, statement, context);
-            } else {
-                self.statement(tree, statement, later, own);
-            }
-            self.fails_later = outer;
-            // A subshell has one trap for its end, and the script's comes first.
-            context.is_unseen &= self.last_name(&statement.pipelines[0]).as_deref() != Some("trap");
-        }
-    }
-
-    fn statement(&mut self, tree: &Tree, statement: &Statement, later: &[Statement], context: Context) {
-        let is_guard: bool = self.is_guarded(tree, statement) && !self.decides_nothing(statement, later);
-        for (index, pipeline) in statement.pipelines.iter().enumerate() {
-            let later: &[Pipeline] = &statement.pipelines[index + 1..];
-            let fallback: Option<&Pipeline> = later.iter().find(|it| it.follows_or);
-            let is_waived: bool = fallback.is_some_and(|it| self.is_waiver(it));
-            let own = match fallback {
-                Some(_) if is_waived => context.at_least(Use::Waived),
-                Some(_) => context.at_least(Use::Asked),
-                None if is_guard && !later.is_empty() => context.at_least(Use::Asked),
-                None if !later.is_empty()
-                    && intent::reads_switches(
-                        &self.text[pipeline.range.clone()],
-                        &self.found.code,
-                        &self.found.env,
-                    ) =>
-                {
-                    context.at_least(Use::Asked)
-                }
-                None => context,
-            };
-            // Its errors could satisfy the step's `fails`.
-            let is_muted: bool = is_waived && self.found.expected == Expected::Failure;
-            if is_muted {
-                self.insert(pipeline.range.start, "{ ");
-            }
-            if pipeline.is_negated {
-                self.insert(pipeline.range.start, "{ ");
-                self.pipeline(tree, pipeline, own.at_least(Use::Asked));
-                let number = self.site(pipeline.range.start, Kind::Negation, Vec::new(), own);
-                self.note(pipeline.range.end, number);
-            } else {
-                self.pipeline(tree, pipeline, own);
-            }
-            if is_muted {
-                self.insert(pipeline.range.end, "; } 2>/dev/null");
-            }
-        }
-    }
-
-    /// Whether it is the `true` of `|| true`.
-    fn is_waiver(&self, pipeline: &Pipeline) -> bool {
-        self.last_name(pipeline).is_some_and(|name| name == "true" || name == ":")
-    }
-
-    fn pipeline(&mut self, tree: &Tree, pipeline: &Pipeline, context: Context) {
-        let names: Vec<String> =
-            pipeline.commands.iter().map(|it| self.name_of(it).unwrap_or_default()).collect();
-        // The `|| true` after a grep is there for the grep.
-        let is_waived = context.how == Use::Waived && !names.last().is_some_and(|name| is_grep(name));
-        for (index, command) in pipeline.commands.iter().enumerate() {
-            let readers: &[String] = &names[index + 1..];
-            if readers.is_empty() {
-                self.command(tree, command, context);
-                continue;
-            }
-            let own = Context {
-                how: if is_waived { Use::Waived } else { Use::Needed },
-                is_unseen: true,
-                is_value: context.is_value
-                    || context.how > Use::Needed
-                    || readers.iter().any(|it| it == "wc"),
-                may_be_cut_short: readers.iter().any(|name| name == "head" || is_grep(name)),
-                ..context
-            };
-            // Old versions of bash run the trap only of a subshell that is written out.
-            self.insert(command.range.start, " ( ");
-            let number = self.found.sites.len();
-            self.apart(own, |marker| marker.command(tree, command, own));
-            let refusals = self.sought_refusals(command, &pipeline.commands[index + 1]);
-            if let Some(site) = self.found.sites.get_mut(number) {
-                site.refusals = refusals;
-            }
-            self.insert(command.range.end, " )");
-        }
-    }
-
-    /// Those that `reader` looks for in the errors of `command`. A log may have any words.
-    fn sought_refusals(&self, command: &Command, reader: &Command) -> Vec<String> {
-        match (&command.body, &reader.body) {
-            (Body::Simple(own), Body::Simple(words))
-                if self.joins_errors(command) && !self.words(own).iter().any(|word| word == "logs") =>
-            {
-                intent::sought_refusals(&self.words(words))
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    fn joins_errors(&self, command: &Command) -> bool {
-        self.text[command.range.clone()].contains("2>&1")
-            || self.text[command.range.end..].trim_start().starts_with("|&")
-    }
-
     fn command(&mut self, tree: &Tree, command: &Command, context: Context) {
         let substitutions = tree.substitutions.get(&command.range.start).map_or(&[][..], Vec::as_slice);
-        let is_unread: bool = tree.unread.contains(&command.range.start);
-        if is_unread {
-            let reason = "has a backslash in backquotes, which hides their text; write `$( )`";
-            let number = self.site(command.range.start, Kind::Unjudged(reason.into()), Vec::new(), context);
+        let own: &[Range<usize>] = if let Body::Simple(words) = &command.body { words } else { &[] };
+        let slip: Option<&str> = self.slip(tree, command, own);
+        if let Some(reason) = slip {
+            let number =
+                self.site(command.range.start, Kind::Unjudged(reason.into()), self.words(own), context);
             self.insert(command.range.start, format!("{{ _kubelore_note '{number} 1'; "));
         }
         match &command.body {
@@ -340,7 +229,7 @@ impl Marker<'_> {
                 self.function = outer;
             }
         }
-        if is_unread {
+        if slip.is_some() {
             self.insert(command.range.end, "; }");
         }
         // An assignment has the code of its last substitution.
@@ -348,7 +237,10 @@ impl Marker<'_> {
         for (index, list) in substitutions.iter().enumerate() {
             let is_code: bool = is_assignment && index + 1 == substitutions.len();
             let own = if is_code { context.at_least(Use::Asked) } else { context.at_most(Use::Needed) };
-            let own = Context { is_value: true, is_unseen: true, ..own };
+            let is_claimed: bool =
+                context.how == Use::Needed && self.name_of(command).is_some_and(|it| is_test(&it));
+            let own =
+                Context { is_value: true, is_unseen: true, is_claimed: is_claimed || own.is_claimed, ..own };
             self.apart(own, |marker| marker.list(tree, list, own));
         }
     }

@@ -6,9 +6,15 @@ use itertools::Itertools;
 
 use super::super::Expected;
 use super::super::questions::TESTS;
-use super::super::sites::{Context, Kind, Question, Use, is_client};
+use super::super::sites::{Context, Kind, Question, Use, is_client, is_test};
 use super::{Marker, Origin};
 use crate::spec::script::tree::Command;
+
+/// The programs whose errors may tell a mistake from an answer, and those that may run one.
+pub const CLIENTS: [&str; 14] = [
+    "kubectl", "helm", "jq", "curl", "wget", "nc", "nslookup", "ping", "timeout", "env", "xargs", "command",
+    "nice", "nohup",
+];
 
 impl Marker<'_> {
     pub(super) fn simple(&mut self, command: &Command, ranges: &[Range<usize>], context: Context) {
@@ -18,6 +24,7 @@ impl Marker<'_> {
         if is_asked && self.joint_test(command, ranges, context) {
             return;
         }
+        self.quote_operand(ranges);
         let meant: Option<Vec<String>> =
             words.first().and_then(|it| self.found.aliases.get(it)).map(|it| [it, &words[1..]].concat());
         let is_alias: bool = meant.is_some();
@@ -41,8 +48,10 @@ impl Marker<'_> {
             && !name.starts_with('$')
             && !["eval", "exec", "wait", "kill", "(("].contains(&&*name);
         if self.origin == Origin::Container {
-            // A daemon would keep the way of the notes open, and with that `kubectl exec`.
-            if is_program && !TESTS.contains(&&*name) {
+            if is_asked && is_program && CLIENTS.contains(&&*name) {
+                self.insert(ranges[0].start, format!("_kubelore_keep {number} "));
+            } else if is_program && !TESTS.contains(&&*name) {
+                // A daemon would keep the way of the notes open, and with that `kubectl exec`.
                 self.insert(end, " 7>&-");
             }
         } else if is_alias || self.may_be_client(&name, &words) {
@@ -59,8 +68,8 @@ impl Marker<'_> {
             };
             self.edits.splice(first..first, marks.into_iter().map(|(at, text)| (at..at, text)));
         }
-        // So `set -e` strikes only after the note, which tells whether the failure is a mistake.
-        if is_program && self.found.expected != Expected::Success {
+        // So `set -e` strikes only after the note, which names a silent failure, and tells whether it is a mistake.
+        if is_test(&name) || (is_program && self.found.expected != Expected::Success) {
             self.insert(end, " && :");
         }
         self.note(end, number);
@@ -124,7 +133,7 @@ impl Marker<'_> {
         // Its errors would wait for its end, which may never come.
         let may_last = words.iter().any(|word| ["logs", "port-forward", "-w", "--watch"].contains(&&**word));
         match context.how {
-            Use::Asked => true,
+            Use::Asked => !(may_last && context.is_job),
             Use::Needed if may_last => false,
             Use::Needed if context.may_be_cut_short && self.joins_errors(command) => true,
             Use::Needed => !context.is_job && self.found.expected != Expected::Success,
@@ -134,8 +143,9 @@ impl Marker<'_> {
 
     fn may_be_client(&self, name: &str, words: &[String]) -> bool {
         words.first().is_some_and(|word| word.starts_with('$'))
-            || (["command", "nice", "nohup"].contains(&name) && words.get(1).is_some_and(|it| is_client(it)))
-            || (["kubectl", "helm", "jq", "timeout", "env", "xargs"].contains(&name)
-                && !self.found.functions.contains_key(name))
+            || (CLIENTS.contains(&name)
+                && !self.found.functions.contains_key(name)
+                && (!["command", "nice", "nohup"].contains(&name)
+                    || words.get(1).is_some_and(|it| is_client(it))))
     }
 }

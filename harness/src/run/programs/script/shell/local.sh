@@ -1,11 +1,11 @@
 # shellcheck shell=sh disable=SC2154
-# What the marks need on this machine. kubelore sets `_kubelore_dir`, and `_kubelore_order` and `_kubelore_self` for its helper.
+# What the marks need on this machine. kubelore sets `_kubelore_dir` and `_kubelore_clients`, and `_kubelore_order` and `_kubelore_self` for its helper.
 set -eu
 [ -z "$_kubelore_untraced" ] || set +xv
 # Or else a trap would end with the function that sets it.
 [ -z "${ZSH_VERSION-}" ] || setopt posix_traps
 
-_kubelore_note() { echo "$1" >>"$_kubelore_dir/codes" || :; }
+_kubelore_note() { printf '%s\n' "$1" >>"$_kubelore_dir/codes" || :; }
 
 # Prints a text, or the name of a copy of a file, with marks.
 _kubelore_mark() { env "$_kubelore_order" "$_kubelore_self" "$@"; } 2>/dev/null
@@ -15,14 +15,10 @@ _kubelore_mark() { env "$_kubelore_order" "$_kubelore_self" "$@"; } 2>/dev/null
 _kubelore_run() {
   {
     _kubelore_number=$1 _kubelore_how=$2 _kubelore_with=_kubelore_plainly && shift 2
-    case $_kubelore_how:${1-} in
-      *e*:*kubectl | *e*:*helm | *e*:jq | *e*:*/jq | *e*:timeout | *e*:env | *e*:xargs | *e*:command | *e*:nice | *e*:nohup)
-        _kubelore_with=_kubelore_keep_errors
-        ;;
-    esac
+    case $_kubelore_how:${1-} in *e*:*) if _kubelore_is_client "${1-}"; then _kubelore_with=_kubelore_keep; fi ;; esac
     if _kubelore_may_hand_over "$@"; then set -- env "$_kubelore_order" "$_kubelore_self" run "$_kubelore_number" "$@"; fi
   } 2>/dev/null
-  "$_kubelore_with" "$@"
+  "$_kubelore_with" "$_kubelore_number" "$@"
 }
 
 _kubelore_may_hand_over() {
@@ -33,7 +29,13 @@ _kubelore_may_hand_over() {
   return 1
 }
 
-_kubelore_plainly() { "$@"; }
+# A function, or a program that leaves a daemon, cannot have its errors kept.
+_kubelore_is_client() { case " $_kubelore_clients " in *" ${1##*/} "*) ;; *) return 1 ;; esac; }
+
+_kubelore_plainly() {
+  { shift; } 2>/dev/null
+  "$@"
+}
 
 # The same for an alias, which a shell expands after another that ends in a space.
 _kubelore_at() {
@@ -43,15 +45,3 @@ _kubelore_at() {
 }
 _kubelore_aliased() { _kubelore_run "$_kubelore_site" "$_kubelore_how" "$@"; }
 alias _kubelore_aliased='_kubelore_run "$_kubelore_site" "$_kubelore_how" '
-
-_kubelore_keep_errors() (
-  { set +x; } 2>/dev/null
-  _kubelore_code=0
-  { _kubelore_said=$("$@" 2>&1 >&9 9>&-) || _kubelore_code=$?; } 9>&1
-  if [ "$_kubelore_code" != 0 ]; then
-    printf '%s\n' "$_kubelore_said" >"$_kubelore_dir/stderr-$_kubelore_number"
-    _kubelore_note "$_kubelore_number $_kubelore_code"
-  fi
-  [ -z "$_kubelore_said" ] || printf '%s\n' "$_kubelore_said" >&2
-  exit "$_kubelore_code"
-)

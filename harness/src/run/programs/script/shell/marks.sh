@@ -23,6 +23,22 @@ _kubelore_begin() {
 _kubelore_turn() {
   set -- "$1" "$2" "$?"
   [ "$2" != try ] || _kubelore_waits=y
-  [ -z "${_kubelore_waits-}" ] || _kubelore_note "$1 $2"
+  case ${_kubelore_waits-}$2 in =*) ;; *) _kubelore_note "$1 $2" ;; esac
   return "$3"
 }
+
+# Runs the command of this number. If it fails, notes its errors, wherever the script sends them.
+_kubelore_keep() (
+  { set +x; } 2>/dev/null
+  _kubelore_number=$1 _kubelore_code=0 && shift
+  { _kubelore_said=$("$@" 2>&1 >&9 9>&-) || _kubelore_code=$?; } 9>&1
+  if [ "$_kubelore_code" != 0 ]; then
+    _kubelore_note "$_kubelore_number $_kubelore_code"
+    _kubelore_note "$_kubelore_number said"
+    printf '%s\n' "$_kubelore_said" | while IFS= read -r _kubelore_line; do
+      _kubelore_note "$_kubelore_number said $_kubelore_line"
+    done
+  fi
+  [ -z "$_kubelore_said" ] || printf '%s\n' "$_kubelore_said" >&2
+  exit "$_kubelore_code"
+)

@@ -1,0 +1,168 @@
+//! What a command's place among others says of its exit code: in a list, between `&&` and `||`, or in a pipe.
+
+use super::super::found::Found;
+use super::super::questions::TESTS;
+use super::super::sites::{Context, Kind, Loop, Question, Use, is_grep};
+use super::super::{Expected, intent};
+use super::Marker;
+use crate::spec::script::tree::{Body, Command, Pipeline, Statement, Tree};
+
+impl Marker<'_> {
+    pub(super) fn list(&mut self, tree: &Tree, list: &[Statement], mut context: Context) {
+        for (index, statement) in list.iter().enumerate() {
+            let next: Option<&Statement> = list.get(index + 1);
+            let reads = |name: &str| {
+                next.is_some_and(|next| {
+                    !matches!(
+                        next.pipelines[0].commands.first().map(|it| &it.body),
+                        Some(Body::Function { .. })
+                    ) && intent::starts_by_reading(&self.text[next.range.clone()], name)
+                })
+            };
+            let later: &[Statement] = &list[index + 1..];
+            let own = match next {
+                _ if reads("PIPESTATUS") => context.at_least(Use::Waived),
+                _ if reads("$?") || self.is_lenient => context.at_least(Use::Asked),
+                Some(_) => context.at_most(Use::Needed),
+                None => context,
+            };
+            let fails_later: bool = later.last().is_some_and(|it| self.is_failure(it));
+            let outer: bool = std::mem::replace(&mut self.fails_later, fails_later);
+            if statement.is_async {
+                self.job(tree, statement, context);
+            } else {
+                self.statement(tree, statement, later, own);
+            }
+            self.fails_later = outer;
+            // A subshell has one trap for its end, and the script's comes first.
+            context.is_unseen &= self.last_name(&statement.pipelines[0]).as_deref() != Some("trap");
+        }
+    }
+
+    pub(super) fn statement(
+        &mut self,
+        tree: &Tree,
+        statement: &Statement,
+        later: &[Statement],
+        context: Context,
+    ) {
+        let is_guard: bool = self.is_guarded(tree, statement) && !self.decides_nothing(statement, later);
+        for (index, pipeline) in statement.pipelines.iter().enumerate() {
+            let later: &[Pipeline] = &statement.pipelines[index + 1..];
+            let fallback: Option<&Pipeline> = later.iter().find(|it| it.follows_or);
+            let is_waived: bool = fallback.is_some_and(|it| self.is_waiver(it));
+            let own = match fallback {
+                Some(_) if is_waived => context.at_least(Use::Waived),
+                Some(_) => context.at_least(Use::Asked),
+                None if is_guard && !later.is_empty() => context.at_least(Use::Asked),
+                None if !later.is_empty() && self.is_aside(pipeline) => context.at_least(Use::Asked),
+                None => context,
+            };
+            // Its errors could satisfy the step's `fails`.
+            let is_muted: bool =
+                self.found.expected == Expected::Failure && (is_waived || self.is_remark(pipeline));
+            if is_muted {
+                self.insert(pipeline.range.start, "{ ");
+            }
+            if pipeline.is_negated {
+                self.insert(pipeline.range.start, "{ ");
+                self.pipeline(tree, pipeline, own.at_least(Use::Asked));
+                let number = self.site(pipeline.range.start, Kind::Negation, Vec::new(), own);
+                self.note(pipeline.range.end, number);
+            } else {
+                self.pipeline(tree, pipeline, own);
+            }
+            if is_muted {
+                self.insert(pipeline.range.end, "; } 2>/dev/null");
+            }
+        }
+    }
+
+    /// Whether a test before `&&` claims nothing: it reads a switch, counts the rounds of a wait, or is in a trap.
+    fn is_aside(&self, test: &Pipeline) -> bool {
+        let (text, found): (&str, &Found) = (&self.text[test.range.clone()], self.found);
+        let waits =
+            |number: &usize| matches!(found.sites[*number].kind, Kind::Loop(Loop { has_exits: true, .. }));
+        let is_in_trap: bool = self.function.is_some_and(|name| intent::is_trap_action(name, &found.code));
+        self.last_name(test).is_some_and(|name| TESTS.contains(&&*name))
+            && (is_in_trap
+                || intent::reads_switches(text, &found.code, &found.env)
+                || (self.loops.iter().any(waits) && found.question_of_test(text) != Question::Look))
+    }
+
+    /// Whether it only prints the script's own words, on the way to something other than a failure.
+    fn is_remark(&self, pipeline: &Pipeline) -> bool {
+        let text: &str = &self.text[pipeline.range.clone()];
+        let prints = |name: String| match self.found.functions.get(&name) {
+            Some(function) => !function.sees && !function.leaves,
+            None => name == "echo" || name == "printf",
+        };
+        !self.fails_later
+            && self.function.is_none()
+            && pipeline.commands.len() == 1
+            && self.last_name(pipeline).is_some_and(prints)
+            && self.found.question_of_test(text) != Question::Look
+    }
+
+    /// Whether it is the `true` of `|| true`.
+    pub(super) fn is_waiver(&self, pipeline: &Pipeline) -> bool {
+        self.last_name(pipeline).is_some_and(|name| name == "true" || name == ":")
+    }
+
+    fn pipeline(&mut self, tree: &Tree, pipeline: &Pipeline, context: Context) {
+        let names: Vec<String> =
+            pipeline.commands.iter().map(|it| self.name_of(it).unwrap_or_default()).collect();
+        // The `|| true` after a grep is there for the grep.
+        let is_waived = context.how == Use::Waived && !names.last().is_some_and(|name| is_grep(name));
+        for (index, command) in pipeline.commands.iter().enumerate() {
+            let readers: &[String] = &names[index + 1..];
+            if readers.is_empty() {
+                self.command(tree, command, context);
+                continue;
+            }
+            let own = Context {
+                how: if is_waived { Use::Waived } else { Use::Needed },
+                is_unseen: true,
+                is_value: context.is_value
+                    || context.how > Use::Needed
+                    || readers.iter().any(|it| it == "wc"),
+                may_be_cut_short: readers.iter().any(|name| name == "head" || is_grep(name)),
+                ..context
+            };
+            // Old versions of bash run the trap only of a subshell that is written out.
+            self.insert(command.range.start, " ( ");
+            let number = self.found.sites.len();
+            self.apart(own, |marker| marker.command(tree, command, own));
+            let refusals = self.sought_refusals(command, &pipeline.commands[index + 1]);
+            if let Some(site) = self.found.sites.get_mut(number) {
+                site.refusals = refusals;
+            }
+            self.insert(command.range.end, " )");
+            // Or else a reader that has read enough would end it before its later commands.
+            if own.may_be_cut_short
+                && !is_waived
+                && self.is_sequence(command)
+                && !self.text[command.range.end..].trim_start().starts_with("|&")
+            {
+                self.insert(command.range.end, " | { cat 2>/dev/null || :; cat >/dev/null; }");
+            }
+        }
+    }
+
+    /// Those that `reader` looks for in the errors of `command`. A log may have any words.
+    fn sought_refusals(&self, command: &Command, reader: &Command) -> Vec<String> {
+        match (&command.body, &reader.body) {
+            (Body::Simple(own), Body::Simple(words))
+                if self.joins_errors(command) && !self.words(own).iter().any(|word| word == "logs") =>
+            {
+                intent::sought_refusals(&self.words(words))
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn joins_errors(&self, command: &Command) -> bool {
+        self.text[command.range.clone()].contains("2>&1")
+            || self.text[command.range.end..].trim_start().starts_with("|&")
+    }
+}

@@ -1,0 +1,123 @@
+//! Finds the values in any text that the words before them call a credential.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::{Captures, Match, Regex};
+
+use super::credentials::{ADDRESS, ENDINGS, is_credential, is_named_credential};
+use crate::model::text::{SHORTEST, pattern};
+
+/// In quotes, or up to a space.
+const VALUE: &str = r#"(?:\\?"(?<double>(?:[^"\\\n]|\\[^"])*)|'(?<single>[^'\n]*)|(?<bare>[^\s"'`]+))"#;
+
+/// It may be a script, a manifest with a mistake, or a log.
+pub fn credential_places(text: &str) -> Vec<Range<usize>> {
+    static SETTING: LazyLock<Regex> = LazyLock::new(|| {
+        let name = format!(r"(?<name>(?i-u:[a-z0-9_.-]*(?:{ENDINGS}|key)s?[0-9]*))");
+        pattern(&format!(r#"{name}(?<joint>=|\\?["']?: +|\\?": *| +){VALUE}"#))
+    });
+    // A container's variable, in any style of YAML.
+    static VARIABLES: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        let name = r#"name\\?"?: *\\?["']?(?<name>[A-Za-z0-9_]+)\\?["']?"#;
+        let value = format!(r#"value\\?"?: *(?:[|>][-+]?\s+)?{VALUE}\\?["']?"#);
+        let gap = r#",?(?: +#[^\n]*)?\s*\\?"?"#;
+        [format!("{name}{gap}{value}"), format!("{value}{gap}{name}")].map(|it| pattern(&it))
+    });
+    // The ways of common clients.
+    static LOGIN: LazyLock<Regex> = LazyLock::new(|| {
+        let leads = [
+            r#"(?:^|\s)(?:-u|--user)[ =]["']?[A-Za-z][^\s:"']*:"#,
+            r"(?i-u:authorization): +(?i-u:basic|bearer|token) +",
+            r"(?-u:\b)(?:mysql|mariadb)[a-z-]*(?: [^\n|;&]*)? -p",
+            r"(?:redis-cli(?: [^\n|;&]*)? -a|(?:login|sshpass|mongosh)(?: [^\n|;&]*)? -p) +",
+            r"(?i-u:identified by) +",
+        ];
+        pattern(&format!("(?:{}){VALUE}", leads.join("|")))
+    });
+    let settings = SETTING.captures_iter(text).filter(|found| is_setting(text, found));
+    let variables =
+        VARIABLES.iter().flat_map(|it| it.captures_iter(text)).filter(|it| is_credential(&it["name"]));
+    let named = settings.chain(variables).chain(LOGIN.captures_iter(text)).filter_map(|it| value(&it));
+    let passwords = ADDRESS.captures_iter(text).filter_map(|it| it.get(1).or(it.get(2)).map(|it| it.range()));
+    named.chain(passwords).filter(|place| is_written_out(&text[place.clone()])).collect()
+}
+
+fn value(found: &Captures) -> Option<Range<usize>> {
+    // Without what ends its map or its command.
+    let bare = |it: Match| {
+        it.start()..it.start() + it.as_str().trim_end_matches([',', ';', ')', '}', ']', '\\']).len()
+    };
+    found.name("bare").map(bare).or(found.name("double").or(found.name("single")).map(|it| it.range()))
+}
+
+/// Prose has these words too, as in `invalid token: expired` or `--password must be set`.
+fn is_setting(text: &str, found: &Captures) -> bool {
+    static EXPRESSION: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^[a-zA-Z_]+(?:(?:\.[a-zA-Z_]+)+(?:$|[(\[])|\()"));
+    let (Some(place), name, joint) = (value(found), &found["name"], &found["joint"]) else { return false };
+    let (value, is_quoted): (&str, bool) = (&text[place], found.name("bare").is_none());
+    let is_no_word: bool =
+        value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic);
+    let before: &str = text[..found.get_match().start()].trim_end_matches([' ', '\t', '-']);
+    let is_key: bool = before.is_empty() || before.ends_with(['\n', '{', ',', '"', '\'']);
+    is_named_credential(name, value)
+        && match joint.trim() {
+            "=" => true,
+            "" if name.starts_with("--") => is_no_word || is_quoted,
+            // As in SQL.
+            "" => name.eq_ignore_ascii_case("password") && found.name("single").is_some(),
+            _ => (is_key || is_no_word) && (is_quoted || !EXPRESSION.is_match(value)),
+        }
+}
+
+/// Not a path, a placeholder, or what a shell, a template or YAML fills in.
+fn is_written_out(value: &str) -> bool {
+    value.len() >= SHORTEST
+        && !value.starts_with(['$', '`', '/', '<', '{', '[', '(', '*', '&', '%', '=', '-'])
+        && !value.starts_with("./")
+        && !["true", "false", "null", "none"].contains(&&*value.to_lowercase())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::text::hide_places;
+
+    #[test]
+    fn a_value_is_found_by_the_words_before_it() {
+        for text in [
+            "connecting with DB_PASSWORD=c4n4ry now",
+            "export API_KEY='c4n c4n'",
+            "  password: canary",
+            r#"{"level":"info","apiToken":"c4n4ry"}"#,
+            r#"msg="{\"password\":\"c4n4ry\"}""#,
+            "env: [{name: APP_SECRET, value: c4n4ry}]",
+            "- name: DB_PASS # of the app\n  value: >-\n    c4n4ry",
+            "- value: 'c4n4ry'\n  name: DB_PASS",
+            "value: postgres://app:c4n4ry@db/shop",
+            "./client --api-token c4n4ry -u admin:c4n4ry -H 'X-Api-Key: canary' -H 'Authorization: Basic c4n4ry'",
+            "mysql -u root -pcanary; redis-cli -h db -a canary",
+            "psql -c \"ALTER ROLE a PASSWORD 'canary'\"",
+        ] {
+            let shown = hide_places(text, credential_places(text));
+            assert!(!shown.contains("c4n") && !shown.contains("canary"), "{shown}");
+        }
+    }
+
+    #[test]
+    fn prose_and_names_are_left() {
+        for text in [
+            "error: invalid token: expired",
+            "--password must be set",
+            "secret: web-tls\nsecretKey: password\nautomountServiceAccountToken: false",
+            "get secret s1234 -o jsonpath={.data.password}",
+            "PASSWORD=$(cat file) TOKEN=\"$GIVEN\" SORT_KEY=name KEY=value",
+            "password:  12 bytes\nTokens:  <none>",
+            "run -u 1000:1000 busybox:1.37",
+            "- name: MODE\n  value: fast\n- name: DB_PASSWORD\n  valueFrom: {}",
+        ] {
+            assert!(credential_places(text).is_empty(), "{text}");
+        }
+    }
+}
