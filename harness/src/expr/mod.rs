@@ -1,6 +1,7 @@
 //! Compiles and evaluates CEL, says why a result may be an accident, and explains a false one.
 
 mod calls;
+mod carried;
 mod compile;
 mod doubt;
 mod error;
@@ -16,6 +17,7 @@ mod shared;
 mod template;
 mod value;
 
+pub use carried::Carried;
 pub use compile::{Expression, ExpressionId, Mistake};
 pub use doubt::{Doubt, Shape, Shapes, openapi};
 pub use error::EvalError;

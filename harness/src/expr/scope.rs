@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use cel::ExecutionError;
 use indexmap::{IndexMap, IndexSet};
+use serde_json::{Value as Json, json};
 use tokio_util::sync::CancellationToken;
 
 use super::doubt::{self, Doubt, Sighting};
 use super::error::{classify, is_mistake};
-use super::{EvalError, Expression, Value};
+use super::{Carried, EvalError, Expression, Value};
 
 /// Names for expressions, evaluated afresh at each use.
 #[derive(Clone, Debug, Default)]
@@ -63,7 +64,11 @@ struct Binding {
     doubts: Vec<Doubt>,
     /// It is the result of a command whose failure nobody looks at.
     failed: bool,
+    carried: Vec<Carried>,
 }
+
+/// The key of a saved value that has doubts.
+const DOUBTED: &str = "@doubted";
 
 /// The outcome of an evaluation.
 #[derive(Debug)]
@@ -126,7 +131,31 @@ impl Scope {
 
     /// A command's result, whose `stdout` is not to be relied on.
     pub fn bind_failed(&mut self, name: &str, value: Value) {
-        self.values.insert(name.to_owned(), Binding { failed: true, ..value.into() });
+        self.bind_result(name, value, true, Vec::new());
+    }
+
+    /// A step's result, with the doubts of its parts.
+    pub fn bind_result(&mut self, name: &str, value: Value, failed: bool, carried: Vec<Carried>) {
+        self.values.insert(name.to_owned(), Binding { failed, carried, ..value.into() });
+    }
+
+    /// All that is known against a value, for another scope.
+    pub fn carried(&self, name: &str) -> Vec<Carried> {
+        let Some(Binding { doubts, failed, carried, .. }) = self.values.get(name) else { return Vec::new() };
+        let own = doubts.iter().map(Carried::of).chain(failed.then(Carried::of_failed_output));
+        own.chain(carried.iter().cloned()).collect()
+    }
+
+    /// A value with its doubts, for another process. `None` if JSON cannot hold it.
+    pub fn saved(&self, name: &str) -> Option<Json> {
+        let (value, carried) = (self.value(name)?.saved()?, self.carried(name));
+        Some(if carried.is_empty() { value } else { json!({DOUBTED: [value, carried]}) })
+    }
+
+    pub fn restore(&mut self, name: &str, saved: &Json) {
+        let (value, carried): (Json, Vec<Carried>) =
+            serde_json::from_value(saved[DOUBTED].clone()).unwrap_or_else(|_| (saved.clone(), Vec::new()));
+        self.bind_result(name, Value::restored(&value), false, carried);
     }
 
     /// Keeps a value with its accidents, which are doubts of whatever comes to depend on it.
@@ -235,7 +264,8 @@ impl Scope {
         for (name, binding) in names.iter().filter_map(|name| Some((*name, bound(name)?))) {
             let unread = (binding.failed && expression.reads(name, "stdout"))
                 .then(|| doubt::failed_output(expression, name));
-            let doubts: Vec<Doubt> = binding.doubts.iter().cloned().chain(unread).collect();
+            let carried = binding.carried.iter().filter_map(|it| it.in_reader(expression, name));
+            let doubts: Vec<Doubt> = binding.doubts.iter().cloned().chain(unread).chain(carried).collect();
             unknown.extend((!doubts.is_empty()).then_some(Unknown::Name(name, doubts)));
         }
         let doubts = deciding(unknown, |unknown| run(unknown).0.err());
@@ -271,6 +301,6 @@ fn deciding(mut parts: Vec<Unknown>, fail: impl Fn(&[Unknown]) -> Option<Executi
 
 impl From<Value> for Binding {
     fn from(value: Value) -> Self {
-        Self { value, past: Past::Held, doubts: Vec::new(), failed: false }
+        Self { value, past: Past::Held, doubts: Vec::new(), failed: false, carried: Vec::new() }
     }
 }

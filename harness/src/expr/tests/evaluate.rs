@@ -137,3 +137,27 @@ fn every_listed_function_exists() {
         assert!(!matches!(evaluate(&call), Err(EvalError::Unbound(_))), "{call}");
     }
 }
+
+#[test]
+fn a_value_keeps_its_doubts_in_another_scope() {
+    let (mut first, mut later) = (super::scope(), super::scope());
+    first.keep("fine", first.examine(&super::compiled("pods.filter(p, false).all(p, false)")));
+    let output = serde_json::json!({"stdout": "", "code": 1});
+    first.bind_result("got", (&output).into(), true, Vec::new());
+    for name in ["fine", "got"] {
+        later.restore(name, &first.saved(name).unwrap());
+    }
+    let carried = first.carried("fine").into_iter().map(|it| it.under("fine")).collect();
+    later.bind_result("called", (&serde_json::json!({"fine": true, "n": 1})).into(), false, carried);
+    for (claim, is_doubted) in [
+        ("fine", true),
+        ("fine || true", false),
+        ("got.stdout == ''", true),
+        ("got.code == 1 && got.stdout == ''", false),
+        ("called.fine", true),
+        ("called.n == 1", false),
+    ] {
+        let examined = later.examine(&super::compiled(claim));
+        assert!(examined.holds().unwrap() && examined.accidents.is_empty() != is_doubted, "{claim}");
+    }
+}

@@ -20,7 +20,6 @@ use super::permit::Permit;
 use super::runner::{Runner, too_few};
 use super::verb::Steps;
 use super::{attempt, preparation};
-use crate::expr::Value;
 use crate::model::{CaseReport, Outcome, Problem};
 use crate::plan::{Planned, Selection};
 use crate::spec::{Exercise, Scenario};
@@ -105,7 +104,7 @@ impl State {
             let (namespace, workers) = (self.namespace.clone(), self.workers.clone());
             let surroundings = Surroundings { namespace, identity: None, workers, prepared: Vec::new() };
             let (fixture, mut scope) = Fixture::open(runner, planned, &journal, surroundings).await?;
-            self.names.iter().for_each(|(name, saved)| scope.bind(name, Value::restored(saved)));
+            self.names.iter().for_each(|(name, saved)| scope.restore(name, saved));
             journal.start(&fixture.namespace, &fixture.workers, fixture.watches.infos());
             let mut steps: Steps = Steps::new(&fixture, scope);
             attempt::judge(&mut steps).await?;

@@ -130,13 +130,13 @@ async fn tell(notes: &Notes, steps: &Steps<'_>, played: Result<(), Fault>) -> Re
 /// Those that its steps have bound, for another process.
 pub fn names(steps: &Steps) -> Result<IndexMap<String, Json>, Fault> {
     let bound = steps.fixture.planned.case.exports().into_iter();
-    let values = bound.filter_map(|(name, _)| Some((name, steps.variables.scope.value(&name.value)?)));
-    let saved = values.map(|(name, value)| {
+    let scope = &steps.variables.scope;
+    let saved = bound.filter(|(name, _)| scope.value(&name.value).is_some()).map(|(name, _)| {
         let unfit = || {
             Fault::error("later steps can read only JSON values, times and durations: keep this one as text")
                 .at(&name.place)
         };
-        Ok((name.value.clone(), value.saved().ok_or_else(unfit)?))
+        Ok((name.value.clone(), scope.saved(&name.value).ok_or_else(unfit)?))
     });
     saved.collect()
 }

@@ -33,7 +33,7 @@ use super::fixture::{Fault, Journal};
 use super::programs::Log;
 use super::restore;
 use super::runner::Runner;
-use crate::expr::{Scope, Value};
+use crate::expr::Scope;
 use crate::host::lock::{Lock, Mode};
 use crate::host::{self, home};
 use crate::model::BEFORE_ALL_FAILED;
@@ -165,7 +165,7 @@ fn abandoned() -> Fault {
 impl Prepared {
     /// Gives an attempt the names, and takes note of its namespace.
     pub fn lend(&self, scope: &mut Scope, journal: &Journal, namespace: &str) -> Result<()> {
-        self.given.names.iter().for_each(|(name, saved)| scope.bind(name, Value::restored(saved)));
+        self.given.names.iter().for_each(|(name, saved)| scope.restore(name, saved));
         journal.secrets.adopt(&self.given.secrets);
         let path: PathBuf = self.notes.path(File::Namespaces);
         let file = std::fs::File::options().create(true).append(true).open(&path);

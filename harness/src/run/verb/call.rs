@@ -42,7 +42,9 @@ pub async fn play(verb: &Call, step: &Step, steps: &mut Steps<'_>) -> Result<Fie
     let played: Result<(), Fault> = steps.all(&procedure.steps).await;
     let bound =
         locals.iter().filter_map(|name| Some((name.as_str(), steps.variables.scope.value(name)?.clone())));
-    let fields: Fields = Fields::of(bound);
+    let scope = &steps.variables.scope;
+    let carried = locals.iter().flat_map(|name| scope.carried(name).into_iter().map(|it| it.under(name)));
+    let fields = Fields { carried: carried.collect(), ..Fields::of(bound) };
     played.map(|()| fields).map_err(|fault| fault.details([format!("called from {}", step.place.source())]))
 }
 

@@ -41,13 +41,15 @@ struct Fields {
     values: Vec<(String, Value)>,
     /// It is the output of a command that failed, and nothing asks whether it did.
     is_void: bool,
+    /// The doubts of the values.
+    carried: Vec<crate::expr::Carried>,
 }
 
 impl Fields {
     fn of<'a>(values: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
         Self {
             values: values.into_iter().map(|(name, value)| (name.to_owned(), value)).collect(),
-            is_void: false,
+            ..Self::default()
         }
     }
 }

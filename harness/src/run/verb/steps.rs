@@ -124,9 +124,9 @@ impl<'a> Steps<'a> {
         let times = [("started", started.into()), ("ended", SystemTime::now().into())];
         let fields = played?;
         if let Some(name) = &step.name {
-            let bind = if fields.is_void { Scope::bind_failed } else { Scope::bind };
             let own = fields.values.iter().map(|(name, value)| (name.as_str(), value.clone()));
-            bind(&mut self.variables.scope, &name.value, Value::map(times.into_iter().chain(own)));
+            let value = Value::map(times.into_iter().chain(own));
+            self.variables.scope.bind_result(&name.value, value, fields.is_void, fields.carried);
         }
         Ok(())
     }
