@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::{Part, Path};
 use crate::expr::compile::listed;
-use crate::object::word;
+use crate::object::{items, word};
 
 /// What the server writes for a field that is `null` or `""`.
 const DEFAULTS: &str = "protocol=TCP type=ClusterIP type=Opaque type=RollingUpdate sessionAffinity=None \
@@ -26,7 +26,49 @@ const NOTES: &str = "kubectl.kubernetes.io/last-applied-configuration deployment
     pv.kubernetes.io/ volume.kubernetes.io/ volume.beta.kubernetes.io/storage-provisioner batch.kubernetes.io/ \
     controller-uid job-name";
 
-/// Whether it could be applied as it is. In a partial one, a blank is more likely a claim.
+/// The server has a default for these too, which depends on more than their name.
+const VARYING: &str = "parallelism completions completionMode terminationMessagePath podReplacementPolicy \
+    successfulJobsHistoryLimit failedJobsHistoryLimit preemptionPolicy enableServiceLinks suspend reclaimPolicy \
+    volumeBindingMode matchPolicy policyTypes minReplicas";
+/// In a `spec`, these come only from a manifest.
+const AUTHORED: &str = "template jobTemplate containers image command args env envFrom ports port name selector \
+    accessModes schedule rules livenessProbe readinessProbe startupProbe scaleTargetRef";
+/// These make an object with no file.
+const GENERATORS: &str = "kubectl-run kubectl-expose kubectl-autoscale";
+
+/// Whether one of Kubernetes' own objects may have been made of this very example. If not, a blank in it is a claim.
+pub(super) fn may_be_made_of(object: &Json, example: &Json) -> bool {
+    let metadata = &object["metadata"];
+    let is_controlled = items(&metadata["ownerReferences"]).iter().any(|it| it["controller"] == true);
+    let applied = word(&metadata["annotations"]["kubectl.kubernetes.io/last-applied-configuration"]);
+    let applied: Json = serde_json::from_str(applied).unwrap_or_default();
+    let has_own_selector = listed("Job ReplicationController", word(&object["kind"]));
+    let is_authored = |key: &str, value: &Json| {
+        listed(AUTHORED, key) && !is_unset(value) && !(has_own_selector && key == "selector")
+    };
+    let is_another =
+        items(&metadata["managedFields"]).iter().any(|it| listed(GENERATORS, word(&it["manager"])))
+            || (is_controlled && example["metadata"]["ownerReferences"].is_null())
+            || has_more(&object["spec"], &example["spec"], &is_authored)
+            || (applied.is_object()
+                && has_more(&example["spec"], &applied["spec"], &|_, it| is_blank(it) || *it == 0));
+    !is_another
+}
+
+/// Whether `one` has, at any depth, a field that `counts` and that `other` lacks.
+fn has_more(one: &Json, other: &Json, counts: &dyn Fn(&str, &Json) -> bool) -> bool {
+    match one {
+        Json::Object(fields) => fields.iter().any(|(key, value)| {
+            let is_users = listed("labels annotations matchLabels nodeSelector", key);
+            (other.get(key).is_none() && counts(key, value))
+                || (!is_users && has_more(value, &other[key], counts))
+        }),
+        Json::Array(own) => own.iter().zip(items(other)).any(|(one, other)| has_more(one, other, counts)),
+        _ => false,
+    }
+}
+
+/// Whether it has the head of a file that can be applied.
 pub(super) fn is_manifest(example: &Json) -> bool {
     example["apiVersion"].is_string()
         && ["name", "generateName"].iter().any(|key| example["metadata"][key].is_string())
@@ -98,12 +140,22 @@ impl Path {
     }
 
     /// No table has all that the server, a webhook or a controller may write for a blank.
-    pub(super) fn may_be_filled_in(&self, found: &Json, wanted: &Json) -> bool {
-        is_blank(wanted) && !found.is_null() && !self.is_in_status()
+    pub(super) fn may_be_filled_in(&self, found: &Json, wanted: &Json, example: &Json) -> bool {
+        is_blank(wanted)
+            && !found.is_null()
+            && !self.is_in_status()
+            && (is_manifest(example) || self.is_field(VARYING))
     }
 
     /// Whether `found`, in `block`, is what the cluster makes of `wanted`, which is here in `example`.
-    pub(super) fn is_filled_in(&self, found: &Json, wanted: &Json, block: &Json, example: &Json) -> bool {
+    pub(super) fn is_filled_in(
+        &self,
+        found: &Json,
+        wanted: &Json,
+        block: &Json,
+        example: &Json,
+        kind: &str,
+    ) -> bool {
         let is_blank = is_blank(wanted) || (*wanted == 0 && self.is_field(NEVER_ZERO));
         let key = self.keys().next_back().filter(|key| self.is_field(key)).unwrap_or_default();
         match (key, found) {
@@ -116,8 +168,8 @@ impl Path {
             ("clusterIP", _) => *found != "None",
             ("clusterIPs", _) => found[0] != "None",
             ("ipFamilies", _) => true,
-            ("nodeName", _) => example["kind"] == "Pod",
-            ("volumeName", _) => example["kind"] == "PersistentVolumeClaim",
+            ("nodeName", _) => kind == "Pod",
+            ("volumeName", _) => kind == "PersistentVolumeClaim",
             ("labels" | "annotations", Json::Object(notes)) => {
                 let is =
                     |key: &str, note: &str| key == note || (note.ends_with('/') && key.starts_with(note));

@@ -24,6 +24,7 @@ const TYPE: &str = "they differ only in their type";
 const ORDER: &str = "they are all there, but in another order or form";
 const FILLED_IN: &str = "that is what the cluster fills in for a blank";
 const MAY_BE_FILLED_IN: &str = "the cluster may have filled that in for the blank";
+const LETTER: &str = "only the form differs: KUTTL wants each list whole, and the same type and text";
 const OVERRIDDEN: &str = "a later variable of the same name overrides it";
 
 #[derive(
@@ -85,11 +86,27 @@ pub fn differences_given(
     // The server takes almost any part of a custom resource, so that it took this one shows no whole file.
     let stored: &Json =
         if built_in.is_some() || object["spec"] == stored["spec"] { stored } else { &Json::Null };
-    let mut comparison = Comparison { path: Path::default(), likeness, example, stored, built_in, is_whole };
+    let is_its_file = likeness != Likeness::Letter
+        && filled::is_manifest(example)
+        && (built_in.is_none() || filled::may_be_made_of(object, example));
+    let mut comparison =
+        Comparison { path: Path::default(), likeness, example, stored, built_in, is_whole, is_its_file };
     if built_in == Some("Secret") && likeness != Likeness::Letter {
         return comparison.of(object, &fields::as_stored(example.clone()), &Json::Null);
     }
     comparison.of(object, example, &Json::Null)
+}
+
+/// Where an object that KUTTL finds unlike an errors file has what that file says, in another form.
+pub fn unlike_only_by_letter(object: &Json, example: &Json) -> Option<Difference> {
+    let by_meaning = differences(object, example, Likeness::Meaning(Lists::Subset));
+    // That a key is there, or is blank, is what an errors file can tell.
+    let is_of_form = |it: &Difference| {
+        it.path.is_field("creationTimestamp stringData") || !(it.found.is_null() || is_blank(&it.wanted))
+    };
+    let is_near = by_meaning.iter().all(|it| it.doubt.is_some() && is_of_form(it));
+    let first = differences(object, example, Likeness::Letter).into_iter().find(is_of_form);
+    first.filter(|_| is_near).map(|it| Difference { doubt: Some(LETTER), ..it })
 }
 
 /// The first of some differences, if none of them is sure.
@@ -106,6 +123,8 @@ struct Comparison<'a> {
     built_in: Option<&'a str>,
     /// It is an object of any kind, and no part of one or other JSON, where an absent key may be a misspelt one.
     is_whole: bool,
+    /// The example may be the file that the object was made of.
+    is_its_file: bool,
 }
 
 impl Comparison<'_> {
@@ -113,16 +132,15 @@ impl Comparison<'_> {
     fn of(&mut self, found: &Json, wanted: &Json, block: &Json) -> Vec<Difference> {
         if self.likeness != Likeness::Letter && found != wanted {
             let (example, kind) = (self.example, self.built_in.unwrap_or_default());
-            let is_manifest = filled::is_manifest(example);
-            if (is_manifest && self.path.is_status() && filled::has_generated_status(example, kind))
-                || self.path.was_filled_in(found, wanted, self.stored)
-            {
+            let is_default = self.path.was_filled_in(found, wanted, self.stored);
+            let is_generated = self.path.is_status() && filled::has_generated_status(example, kind);
+            if self.is_its_file && (is_default || is_generated) {
                 return Vec::new();
             }
             // The rest of a custom resource is not the server's to fill in.
             let is_known = self.built_in.is_some() || !self.is_whole || self.path.has(1, "metadata");
-            if is_known && self.path.is_filled_in(found, wanted, block, example) {
-                return Vec::from_iter((!is_manifest).then(|| self.unsure(found, wanted, FILLED_IN)));
+            if is_known && self.path.is_filled_in(found, wanted, block, example, kind) {
+                return Vec::from_iter((!self.is_its_file).then(|| self.unsure(found, wanted, FILLED_IN)));
             }
         }
         let is_like: bool = match (found, wanted) {
@@ -184,10 +202,7 @@ impl Comparison<'_> {
     fn under(&mut self, part: Part, found: &Json, wanted: &Json, block: &Json) -> Vec<Difference> {
         self.path.0.push(part);
         let mut differences: Vec<Difference> = self.of(found, wanted, block);
-        if self.likeness != Likeness::Letter
-            && self.path.may_be_filled_in(found, wanted)
-            && filled::is_manifest(self.example)
-        {
+        if self.likeness != Likeness::Letter && self.path.may_be_filled_in(found, wanted, self.example) {
             differences.iter_mut().for_each(|it| it.doubt = it.doubt.or(Some(MAY_BE_FILLED_IN)));
         }
         self.path.0.pop();

@@ -8,6 +8,7 @@ use crate::expr::quantity::Quantity;
 
 const ENCODING: &str = "one is the base64 of the other";
 const CASE: &str = "they differ only in capitals";
+const SPACE: &str = "they differ only in spaces or the ends of lines";
 const NUMBER: &str = "they are the same number";
 const NO_QUANTITY: &str = "the field is a quantity, and what is wanted is none";
 const IMAGE: &str = "they may name the same image";
@@ -22,9 +23,13 @@ const LONGEST_PATTERN: usize = 256;
 impl Path {
     /// Why the text `wanted` may stand for `found`. Of a part of an object, the path tells less.
     pub(super) fn why_near(&self, found: &str, wanted: &str, is_whole: bool) -> Option<&'static str> {
-        let encodes = |one: &str, other: &str| decoded(one).is_some_and(|it| it == other.as_bytes());
+        let plain = |text: &str| String::from_utf8(decoded(text)?).ok();
+        let has_same_words = |one: &str, other: &str| one.split_whitespace().eq(other.split_whitespace());
+        let encodes = |one: &str, other: &str| plain(one).is_some_and(|it| has_same_words(&it, other));
         let (own, meant) = (Quantity::parse(found), Quantity::parse(wanted));
-        if encodes(found, wanted) || encodes(wanted, found) {
+        if has_same_words(found, wanted) || plain(wanted).is_some_and(|it| encodes(found, &it)) {
+            Some(SPACE)
+        } else if encodes(found, wanted) || encodes(wanted, found) {
             Some(ENCODING)
         } else if found.eq_ignore_ascii_case(wanted) && (!self.is_text() || self.is_field("name")) {
             Some(CASE)
@@ -38,7 +43,6 @@ impl Path {
             let is_pattern = |found: &str, wanted: &str| {
                 self.may_be_pattern(wanted, is_whole) && fits_as_pattern(found, wanted)
             };
-            let plain = |text: &str| String::from_utf8(decoded(text)?).ok();
             let is_encoded_pattern =
                 plain(found).is_some_and(|own| is_pattern(&own, plain(wanted).as_deref().unwrap_or(wanted)));
             (is_pattern(found, wanted) || is_encoded_pattern).then_some(PATTERN)

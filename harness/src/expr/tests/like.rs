@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use super::evaluate;
 use crate::expr::EvalError;
-use crate::expr::like::{Likeness, Lists, differences, differences_given};
+use crate::expr::like::{Likeness, Lists, differences, differences_given, unlike_only_by_letter};
 
 const SUBSET: Likeness = Likeness::Meaning(Lists::Subset);
 
@@ -194,6 +194,9 @@ fn what_may_be_meant_as_the_value_is_not_unlike_it() {
         ("verbs: [get]", "verbs: ['*']", "verbs"),
         ("resources: [pods/log]", "resources: ['pods/*']", "resources"),
         ("password: Y2hhbmdlbWU=", "password: changeme", "password?"),
+        ("password: Y2hhbmdlbWUK", "password: changeme", "password?"),
+        ("password: Y2hhbmdlbWUK", "password: Y2hhbmdlbWU=", "password?"),
+        (r#"conf: "a b\r\n""#, "conf: a b", "conf?"),
         ("password: Y2hhbmdlbWU=", "password: other", "password"),
         ("limits: {memory: 64M}", "limits: {memory: 64MB}", "limits.memory?"),
     ];
@@ -212,13 +215,26 @@ fn a_blank_in_a_whole_manifest_is_like_what_the_cluster_fills_in() {
         ("Service", "clusterIP: 10.0.0.1", "clusterIP: ''", "", "spec.clusterIP?"),
         ("Service", "clusterIP: None", "clusterIP: ''", "spec.clusterIP?", "spec.clusterIP"),
         ("Pod", "nodeName: worker", "nodeName: ''", "", "spec.nodeName?"),
-        ("Service", own, "type: NodePort, ports: [{nodePort: null}]", "", "spec.ports[0].nodePort?"),
+        (
+            "Service",
+            own,
+            "type: NodePort, ports: [{port: 80, nodePort: null}]",
+            "",
+            "spec.ports[0].nodePort?",
+        ),
+        (
+            "Service",
+            own,
+            "type: NodePort, ports: [{nodePort: null}]",
+            "spec.ports[0].nodePort?",
+            "spec.ports[0].nodePort?",
+        ),
         ("Service", own, "ports: [{nodePort: 0}]", "spec.ports[0].nodePort", "spec.ports[0].nodePort"),
-        ("Service", own, "ports: [{targetPort: 0}]", "", "spec.ports[0].targetPort?"),
+        ("Service", own, "ports: [{port: 80, targetPort: 0}]", "", "spec.ports[0].targetPort?"),
         ("Service", own, "type: null", "spec.type?", "spec.type"),
         ("Deployment", "replicas: 1", "replicas: null", "", "spec.replicas?"),
         ("Deployment", "replicas: 1", "replicas: 0", "spec.replicas", "spec.replicas"),
-        ("Job", "completions: 1", "completions: null", "spec.completions?", "spec.completions"),
+        ("Job", "completions: 1", "completions: null", "spec.completions?", "spec.completions?"),
         ("Pod", "periodSeconds: 10", "periodSeconds: 0", "", "spec.periodSeconds?"),
         ("Job", "labels: {job-name: a}", "labels: null", "", "spec.labels?"),
         ("Job", "labels: {job-name-prefix: a}", "labels: null", "spec.labels?", "spec.labels"),
@@ -228,6 +244,42 @@ fn a_blank_in_a_whole_manifest_is_like_what_the_cluster_fills_in() {
         let whole = format!("{head}, {example}");
         let rows = [(&*fields, &*whole, as_whole), (&*fields, &*example, as_partial)];
         assert_rows(&format!("{head}, kind: {kind}"), SUBSET, &rows);
+    }
+}
+
+#[test]
+fn a_blank_is_a_claim_about_an_object_that_was_made_of_something_else() {
+    let spec = "spec: {volumes: [{name: kube-api-access-a}], containers: [{name: a, image: b}]}";
+    let whole = "apiVersion: v1, metadata: {name: a}, spec: {volumes: [], containers: [{name: a, image: b}]}";
+    let applied = |spec: &str| {
+        format!(r#"annotations: {{kubectl.kubernetes.io/last-applied-configuration: '{{"spec": {spec}}}'}}"#)
+    };
+    for (metadata, example, wrong) in [
+        ("uid: a", whole, ""),
+        (&*applied(r#"{"volumes": []}"#), whole, ""),
+        (&*applied("{}"), whole, "spec.volumes?"),
+        ("uid: a", &*whole.replace(", image: b", ""), "spec.volumes?"),
+        ("managedFields: [{manager: kubectl-run}]", whole, "spec.volumes?"),
+        ("ownerReferences: [{controller: true}]", whole, "spec.volumes?"),
+    ] {
+        assert_rows(POD, SUBSET, &[(&format!("metadata: {{name: a, {metadata}}}, {spec}"), example, wrong)]);
+    }
+}
+
+#[test]
+fn an_errors_file_that_differs_only_in_form_is_not_unlike() {
+    let object = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"creationTimestamp": "now"},
+        "spec": {"ports": [{"port": 80}, {"port": 81}], "limits": {"cpu": "1"}}});
+    for (example, is_near) in [
+        (json!({"spec": {"ports": [{"port": 81}]}}), true),
+        (json!({"spec": {"limits": {"cpu": 1}}}), true),
+        (json!({"spec": {"limits": {"cpu": "1000m"}}}), true),
+        (json!({"metadata": {"creationTimestamp": null}}), true),
+        (json!({"spec": {"ports": [{"port": 82}]}}), false),
+        (json!({"spec": {"ports": []}}), false),
+        (json!({"spec": {"hostNetwork": false}}), false),
+    ] {
+        assert_eq!(unlike_only_by_letter(&object, &example).is_some(), is_near, "{example}");
     }
 }
 

@@ -6,7 +6,9 @@ use serde_json::{Value as Json, json};
 use tokio::time::Instant;
 
 use super::impossible;
-use crate::expr::like::{Difference, Likeness, Lists, differences, differences_given, has_blanks, undecided};
+use crate::expr::like::{
+    Difference, Likeness, Lists, differences, differences_given, has_blanks, undecided, unlike_only_by_letter,
+};
 use crate::expr::openapi;
 use crate::model::{Doubt, DoubtKind, HIDDEN, shorten};
 use crate::object::{Replicas, is_stale, items, name, word};
@@ -117,7 +119,7 @@ impl<'a> Example<'a> {
             journal.doubt(&doubt);
             return Err(Fault::of_doubt(doubt));
         }
-        let is_checked: bool = self.verb.count == Some(0) && self.verb.likeness != Likeness::Letter;
+        let is_checked: bool = self.verb.count == Some(0);
         if let Some((path, message, help)) =
             impossible::value(&self.manifest, &self.target.resource).filter(|_| is_checked)
         {
@@ -183,7 +185,12 @@ impl<'a> Example<'a> {
                 "if that is the point, name its `observedGeneration`",
             )
         });
-        let unsure = || compared.iter().find_map(|(object, all)| self.unsure(object, undecided(all)?));
+        let unsure = || {
+            compared.iter().find_map(|(object, all)| match self.verb.likeness {
+                Likeness::Letter => self.unsure(object, &unlike_only_by_letter(object, &self.manifest)?),
+                Likeness::Meaning(_) => self.unsure(object, undecided(all)?),
+            })
+        };
         let doubt: Option<Doubt> = doubt.or_else(|| self.verb.count.filter(|_| holds).and_then(|_| unsure()));
         like.retain(|it| !self.is_stale(it) || !holds);
         Judged { holds: holds && doubt.is_none(), like, doubt }
