@@ -15,11 +15,13 @@ fn a_test_means_what_it_means_to_kuttl() {
         ("never-together", "failed", "00-errors.yaml:1", "configmap/late is like this"),
         ("lacks-a-reference", "failed", "00-assert.yaml:4", "no ConfigMap is like this"),
         ("two-asserts", "failed", "00-assert.yaml:3", "exited with 1"),
+        ("forbids-part-of-a-list", "error", "00-errors.yaml:4", "only the form differs"),
         ("lacks-a-program", "error", "00-start.yaml:3", "cannot run ./absent"),
     ] {
         assert_eq!(ran.case(name)["outcome"], outcome, "{name}: {}", ran.printed);
         ran.assert_printed(&[&format!("kuttl/tests/{name}/{file}"), reason]);
     }
+    assert_eq!(ran.case("ends-in-echo")["outcome"], "failed");
     assert_eq!(ran.case("breaks-an-always")["outcome"], "failed");
     assert!(!ran.report.to_string().contains("unseen-4711"));
 }

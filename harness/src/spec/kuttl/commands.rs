@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 
+use super::checks;
 use super::settings::{self, Reference};
 use crate::expr::Template;
 use crate::model::Doubt;
 use crate::spec::read::Reader;
-use crate::spec::script::lines;
+use crate::spec::script::{Source, lines, shell_source};
 use crate::spec::verb::delete::Delete;
 use crate::spec::{Action, Command, Located, Program, Step};
 
@@ -50,11 +51,21 @@ pub fn steps(
     let (background, is_namespaced) = (is_set(written.background), written.namespaced == Some(true));
     let may_fail: bool = background || is_set(written.ignore_failure);
     let doubt: Option<Doubt> = written.command.as_ref().and_then(lines::of_kuttl_command);
+    let enforced = |script: &str| match may_fail {
+        true => script.to_owned(),
+        false => checks::enforced(script, owner == Owner::Assert),
+    };
+    let with_checks = |mut words: Vec<String>| {
+        if let Some(Source::Argument(index)) = shell_source(&words) {
+            words[index] = enforced(&words[index]);
+        }
+        words
+    };
     let (command, probe, source): (Command, Option<String>, Located<String>) =
         match (written.command, written.script) {
             (Some(line), None) if !may_fail && has_operator(&line.value) => {
                 let message =
-                    "a `command` has no shell, so KUTTL would not run what follows `&&`, `|` or `;`";
+                    "a `command` has no shell, so KUTTL would not run what follows `&&`, `|`, `;` or `$(`";
                 reader.problems.help(
                     &line.place,
                     message,
@@ -62,7 +73,7 @@ pub fn steps(
                 );
                 return Vec::new();
             }
-            (Some(line), None) => match words(&line.value, is_namespaced) {
+            (Some(line), None) => match words(&line.value, is_namespaced).map(with_checks) {
                 Ok(words) => match without_shell(&words, owner) {
                     Some(args) => (Command::new(Program::Named, args), None, line),
                     None => (shell(&as_script(&words)), may_fail.then(|| finds_program(&words[0])), line),
@@ -80,7 +91,7 @@ pub fn steps(
                 );
                 return Vec::new();
             }
-            (None, Some(text)) if !text.value.is_empty() => (shell(&text.value), None, text),
+            (None, Some(text)) if !text.value.is_empty() => (shell(&enforced(&text.value)), None, text),
             _ => {
                 reader.problems.add(&place, "this needs either `command` or `script`");
                 return Vec::new();
@@ -107,10 +118,13 @@ pub fn steps(
 /// Whether, to a shell, a second command would start in it.
 fn has_operator(line: &str) -> bool {
     static QUOTED_OR_OPERATOR: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?s)'[^']*'|"(?:\\.|[^"\\])*"|\\.|(\s&&\s|\s\|\s|;\s+[^-\s])"#)
+        Regex::new(r#"(?s)'[^']*'|"(?:\\.|[^"\\])*"|\\.|\|\||\s-E\s+[\w|]+|(&&|\||;\s*[^-\s])"#)
             .expect("the pattern is constant")
     });
-    QUOTED_OR_OPERATOR.captures_iter(line).any(|it| it.get(1).is_some())
+    // Another program may hand such text on to a shell, or to a pod.
+    let takes_text = line.split_whitespace().next().is_some_and(|it| ["test", "[", "echo"].contains(&it));
+    (takes_text && (line.contains("$(") || line.contains('`')))
+        || QUOTED_OR_OPERATOR.captures_iter(line).any(|it| it.get(1).is_some())
 }
 
 fn shell(script: &str) -> Command {
@@ -182,7 +196,15 @@ mod tests {
 
     #[test]
     fn only_an_operator_outside_quotes_starts_a_second_command() {
-        for line in ["./a.sh && ./b.sh", "echo 'a' | grep b", "./a.sh x; ./b.sh"] {
+        for line in [
+            "./a.sh && ./b.sh",
+            "echo 'a' | grep b",
+            "./a.sh x; ./b.sh",
+            "echo a|grep b",
+            "a&&b",
+            "a;b",
+            r#"test -n "$(a)""#,
+        ] {
             assert!(has_operator(line), "{line}");
         }
         for line in

@@ -1,5 +1,6 @@
 //! `kuttl`: folders of KUTTL tests, as cases.
 
+mod checks;
 mod commands;
 mod settings;
 mod steps;
@@ -70,7 +71,7 @@ fn add_tests(
     for suite in &folders {
         let Folder::Disk(own) = suite.place.folder() else { continue };
         let names: Vec<String> = suite.place.folder().list(&suite.value);
-        let is_test = |name: &String| !name.starts_with('.') && own.join(&suite.value).join(name).is_dir();
+        let is_test = |name: &String| own.join(&suite.value).join(name).is_dir();
         let names: Vec<String> = names.into_iter().filter(is_test).collect();
         if !suite.place.folder().has(&suite.value) {
             file::missing(&suite.value, &suite.place, &mut reader.problems);
@@ -90,6 +91,7 @@ fn add_tests(
             // `folder` is the scenario's in every case.
             let file = Arc::new(File { folder: suite.place.folder().clone(), ..File::clone(&start.file) });
             // KUTTL tells tests of one name apart by their folders.
+            let name: String = name.trim_start_matches('.').to_owned();
             let name: String = match taken.insert(name.clone()) {
                 true => name,
                 false => file::shortened(path.as_ref()).trim_start_matches(['.', '/']).replace('/', "."),

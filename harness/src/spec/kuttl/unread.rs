@@ -72,7 +72,7 @@ pub fn refuse(tests: &Located<String>, used: &[PathBuf], ignored: &[Regex], read
                 let message =
                     format!("{} looks like part of a test, but KUTTL would not read it", path.display());
                 let help = "a step is named like 00-assert.yaml, in a folder right under one of `testDirs`; \
-                    to leave it out, name it in `ignoreFiles`, or start its name with a dot";
+                    to leave it out, name it in `ignoreFiles`, or start the file's name with a dot";
                 reader.problems.help(&tests.place, message, Some(help));
             }
         }
