@@ -76,7 +76,7 @@ impl Handover {
                 Some("does not report how the container has ended; add `--restart=Never`")
             }
             Target::NewContainer => (!is_told_by_its_code(text)).then_some(
-                "has a shell that can pass over a failure unseen; join its commands with `&&` and keep pipes outside, or start the pod and use `exec`",
+                "has a shell that can pass over a failure unseen; join its commands with `&&` and keep other pipes than one into `grep` outside, or start the pod and use `exec`",
             ),
         }
     }
@@ -100,10 +100,17 @@ pub fn is_told_by_its_code(text: &str) -> bool {
         Some(Body::Simple(words)) => Some(words.iter().map(|word| &text[word.clone()]).collect::<Vec<_>>()),
         _ => None,
     };
+    // What a grep finds in the output of a program is there, however that has ended.
     let is_plain = |pipeline: &Pipeline| {
-        pipeline.commands.len() == 1
-            && words(pipeline)
-                .is_some_and(|words| shell_index(&words).is_none() && words.first() != Some(&"eval"))
+        words(pipeline).is_some_and(|words| {
+            let finds: bool = words.first().is_some_and(|it| is_grep(it))
+                && !words.iter().any(|it| it.starts_with('-') && it.contains('v'))
+                && !pipeline.is_negated
+                && !text[pipeline.range.clone()].contains('&');
+            shell_index(&words).is_none()
+                && words.first() != Some(&"eval")
+                && (pipeline.commands.len() == 1 || finds)
+        })
     };
     let stops: bool = text.trim_start().starts_with("set -e");
     let is_seen = |statement: &Statement| match &statement.pipelines[..] {

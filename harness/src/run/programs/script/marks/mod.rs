@@ -40,7 +40,7 @@ impl Origin<'_> {
     pub fn of(target: Target, text: &str) -> Option<Self> {
         match target {
             Target::Here => Some(Self::Shell),
-            Target::Container if !is_told_by_its_code(text) => Some(Self::Container),
+            Target::Container if text.contains('|') || !is_told_by_its_code(text) => Some(Self::Container),
             Target::Container | Target::NewContainer | Target::Find => None,
         }
     }
