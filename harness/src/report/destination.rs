@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::sort::Sort;
+use super::sort::{Sort, seal};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Destination {
@@ -62,6 +62,10 @@ impl Destination {
             Self::File(path) => {
                 let draft = draft(path)?;
                 fill(draft.as_file())?;
+                if sort.is_sealed() {
+                    let last: String = seal(&fs::read_to_string(draft.path())?);
+                    draft.as_file().write_all(last.as_bytes())?;
+                }
                 if let Ok(old) = fs::metadata(path) {
                     draft.as_file().set_permissions(old.permissions())?;
                 }
@@ -114,6 +118,45 @@ mod tests {
     }
 
     #[test]
+    fn a_report_with_a_users_notes_in_it_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("report");
+        let is_replaced = |text: &str, sort: Sort| {
+            fs::write(&path, text).unwrap();
+            Destination::check(&path, sort).is_ok()
+        };
+        let json: &str = include_str!("../../tests/released/findings.json");
+        assert!(is_replaced(json, Sort::FindingsJson));
+        assert!(!is_replaced(&json.replacen('{', r#"{"notes": "mine","#, 1), Sort::FindingsJson));
+        for (released, sort) in [
+            (include_str!("../../tests/released/report.md"), Sort::RunMarkdown),
+            (include_str!("../../tests/released/findings.md"), Sort::FindingsMarkdown),
+            (include_str!("../../tests/released/report.xml"), Sort::RunJunit),
+            (concat!(include_str!("../../tests/released/report-start.html"), "</html>"), Sort::RunHtml),
+        ] {
+            assert!(is_replaced(released, sort), "{sort}");
+            Destination::check(&path, sort)
+                .unwrap()
+                .write(sort, |out| out.write_all(released.as_bytes()))
+                .unwrap();
+            let sealed: String = fs::read_to_string(&path).unwrap();
+            assert!(is_replaced(&sealed.replace('\n', "\r\n"), sort), "{sort}");
+            assert!(
+                !is_replaced(
+                    &sealed.replace("\n\n<!--", "mine\n<!--").replace("</html>", "mine</html>"),
+                    sort
+                ),
+                "{sort}"
+            );
+            for notes in ["\n| who |\n|---|\n| me |\n", "| me | mend |\n", "\nMine:\n```\nls\n```\n"] {
+                for report in [released, &sealed] {
+                    assert!(!is_replaced(&format!("{report}{notes}"), sort), "{sort}: {notes}");
+                }
+            }
+        }
+    }
+
+    #[test]
     fn a_failed_write_leaves_the_old_file_and_nothing_else() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("report.json");
@@ -139,12 +182,12 @@ mod tests {
         symlink(&file, &link).unwrap();
         Destination::check(&link, SORT).unwrap().write(SORT, |out| out.write_all(b"new")).unwrap();
         assert!(link.is_symlink());
-        assert_eq!(fs::read_to_string(&file).unwrap(), "new");
+        assert_eq!(fs::read_to_string(&file).unwrap(), format!("new{}", seal("new")));
         assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
 
         fs::remove_file(&file).unwrap();
         Destination::check(&link, SORT).unwrap().write(SORT, |out| out.write_all(b"first")).unwrap();
         assert!(link.is_symlink());
-        assert_eq!(fs::read_to_string(&file).unwrap(), "first");
+        assert_eq!(fs::read_to_string(&file).unwrap(), format!("first{}", seal("first")));
     }
 }

@@ -1,5 +1,6 @@
 //! The sorts of file that kubelore writes, and how an earlier one is known.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -8,8 +9,11 @@ use regex::Regex;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
+use crate::host::home;
+
 /// More than the Markdown and the styles that come before a report's last mark.
 const HEAD_BYTES: u64 = 16 << 20;
+const SEAL: &str = "<!-- kubelore replaces this file only while it is unedited: ";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Shown as what such a file is.
@@ -43,6 +47,16 @@ struct Outline {
     objects: Option<u64>,
     findings: Option<Vec<IgnoredAny>>,
     runs: Option<Vec<RunOutline>>,
+    #[serde(flatten)]
+    rest: BTreeMap<String, IgnoredAny>,
+}
+
+impl Outline {
+    /// Whether it has a key at its top that kubelore does not write.
+    fn has_notes(&self) -> bool {
+        const OTHERS: [&str; 7] = ["silenced", "known", "ended", "problems", "notices", "$schema", "version"];
+        self.rest.keys().any(|key| !OTHERS.contains(&key.as_str()))
+    }
 }
 
 #[derive(Deserialize)]
@@ -64,17 +78,16 @@ impl Sort {
         let text: &str = head.trim_start_matches(BYTE_ORDER_MARK);
         file.seek(SeekFrom::Start((head.len() - text.len()) as u64))?;
         let starts = |parts: &[&str]| Regex::new(&parts.concat()).expect("it is a pattern").is_match(text);
-        let json =
-            |holds: fn(Outline) -> bool| text.trim_start().starts_with('{') && read(&file).is_some_and(holds);
+        let json = |holds: fn(Outline) -> bool| {
+            text.trim_start().starts_with('{')
+                && read(&file).is_some_and(|it: Outline| !it.has_notes() && holds(it))
+        };
         let is_of_check = || starts(&[JUNIT, r#"<testsuite name="kubelore check""#]);
-        // Markdown invites notes at its end.
-        let last: &str = text.trim_end().lines().next_back().unwrap_or_default();
-        let ends = |line: &str| Regex::new(line).expect("it is a pattern").is_match(last);
-        Ok(match self {
+        let has_the_form: bool = match self {
             Self::RunJson => json(|it| it.format.is_some() && each(it.runs, |run| run.provider.is_some())),
             Self::RunJunit => starts(&[JUNIT]) && !is_of_check(),
             Self::RunMarkdown => {
-                starts(&["^# kubelore on "]) && text.contains("\n| Cluster | Result | Time |") && ends(r"^\|")
+                starts(&["^# kubelore on "]) && text.contains("\n| Cluster | Result | Time |")
             }
             Self::RunHtml => {
                 starts(&[PAGE, "<title>kubelore on "]) && text.contains("<h1><span>kubelore on</span>")
@@ -84,13 +97,45 @@ impl Sort {
             }
             Self::FindingsSarif => json(|it| each(it.runs, |run| run.tool["driver"]["name"] == "kubelore")),
             Self::FindingsJunit => is_of_check(),
-            Self::FindingsMarkdown => {
-                starts(&[r"^# kubelore check\s+[0-9]+ objects?: "])
-                    && ends("^(?:[0-9]+ objects?: |- Show: |- Proof: |```|And [0-9]+ more, )")
-            }
+            Self::FindingsMarkdown => starts(&[r"^# kubelore check\s+[0-9]+ objects?: "]),
             Self::SitePage => starts(&[PAGE, SITE_SIGNATURE]),
-        })
+        };
+        Ok(has_the_form && (!self.is_sealed() || self.is_unedited(&std::fs::read(path)?)))
     }
+
+    /// Whether such a file ends in a `seal`. People add their notes to these, and JSON has no comments.
+    pub fn is_sealed(self) -> bool {
+        !matches!(self, Self::RunJson | Self::FindingsJson | Self::FindingsSarif | Self::SitePage)
+    }
+
+    fn is_unedited(self, content: &[u8]) -> bool {
+        const CLUSTERS: &str =
+            r"\n## Clusters\n\n\| Cluster \|.*\n\|:--.*(?:\n\| .* \| [0-9][0-9.hms ]* \|.*\|.*\|.*\|)*$";
+        const FINDINGS: &str = concat!(
+            r"^# kubelore check\n\n.*(?:\n\n(?:## Not checked|And [0-9]+ more, .*|`{3,}text\n(?s:.*?)\n`{3,}",
+            r"|### (?:error|warning|note): .*\n\n.*\n\n- Fix: .*\n- Show: .*(?:\n- Proof: .*)?))*$"
+        );
+        let text: String = String::from_utf8_lossy(content).replace("\r\n", "\n");
+        let text: &str = text.trim_start_matches(BYTE_ORDER_MARK).trim_end();
+        if let Some(at) = text.rfind(SEAL) {
+            return text[at..] == *seal(&text[..at]).trim();
+        }
+        // An earlier release wrote no seal, nor does a stream get one. Only the form can tell.
+        let has = |pattern: &str| Regex::new(pattern).expect("it is a pattern").is_match(text);
+        let nothing_follows = |end: &str| text.split_once(end).is_none_or(|(_, rest)| rest.is_empty());
+        match self {
+            Self::RunMarkdown => has(CLUSTERS),
+            Self::FindingsMarkdown => has(FINDINGS),
+            Self::RunHtml => nothing_follows("</html>"),
+            _ => nothing_follows("</testsuites>"),
+        }
+    }
+}
+
+/// A last line for this text, which is a comment in Markdown, HTML and XML. White space does not count.
+pub(super) fn seal(text: &str) -> String {
+    let words: String = text.split_whitespace().collect();
+    format!("\n{SEAL}{:.16} -->\n", home::sha256(words.as_bytes()))
 }
 
 /// In every page of the site.
