@@ -8,7 +8,7 @@ use http::Method;
 use serde_json::{Value as Json, json};
 use tokio::time::timeout;
 
-use super::restore::{Rescue, Unsafe};
+use super::restore::{Rescue, Unsafe, release_dependents};
 use crate::cluster::Cluster;
 use crate::host::home;
 use crate::model::{EventSink, PodSecurity, Version};
@@ -73,6 +73,9 @@ pub async fn await_usable(api: &Api, namespace: &str, version: Version) -> Resul
 /// The volumes of others that its claims have taken stay, and are named.
 pub async fn delete(cluster: &Cluster, namespace: &str, events: &EventSink) -> Result<()> {
     let rescue: Rescue = Rescue::begin(cluster, namespace, events).await?;
+    if let Err(error) = release_dependents(cluster, namespace, events).await {
+        events.notice(format!("cannot keep what has the namespace {namespace} as its owner: {error:#}"));
+    }
     cluster.api.delete(&format!("/api/v1/namespaces/{namespace}")).await?;
     // A courtesy: without the permission, the namespace controller gets to them.
     hurry_pods(&cluster.api, namespace).await.ok();

@@ -169,10 +169,24 @@ fn a_bystander_loses_nothing_and_what_cases_made_goes() {
     data_that_others_have_in_a_cases_objects_stays(&machine, &them);
     nothing_of_others_goes_with_a_cases_objects(&machine, &them, "logged", &["--workers=1", "--keep"]);
     offer_volume(&them, "spare");
+    offer_volume(&them, "scripted");
     let deleted = machine.run(&["run", "--workers=1", &fixture("kuttl/kuttl-test.yaml")]);
     deleted.assert(0, "took persistentvolumes/spare");
     assert_eq!(
         them.shell("kubectl get pv spare -o jsonpath={.spec.persistentVolumeReclaimPolicy}"),
+        "Retain"
+    );
+
+    let theirs = format!("--set=theirs={}", them.kubeconfig);
+    let mut run = machine.kubelore(&["run", "--workers=1", &fixture("scenarios/takes-along.yaml"), &theirs]);
+    let ended = machine.spawn(run.env("PATH", them.path())).wait();
+    ended.assert(0, "took persistentvolumes/scripted");
+    ended.assert(0, "configmaps/dependent -n default stays");
+    let fields = "{..persistentVolumeReclaimPolicy}{..ownerReferences}";
+    assert_eq!(
+        them.shell(&format!(
+            "kubectl get pv/scripted configmap/dependent endpoints/by-hand -o 'jsonpath={fields}'"
+        )),
         "Retain"
     );
 

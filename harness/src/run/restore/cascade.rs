@@ -76,7 +76,11 @@ impl Contents<'_> {
         // Otherwise its namespace is going.
         let Some(cell) = self.ownership.0.get(&address.namespace) else { return Ok(Vec::new()) };
         let all: &Dependents = cell.get_or_try_init(|| self.list_owned(address.namespace.as_deref())).await?;
-        Ok(all.get(uid(object)).cloned().unwrap_or_default())
+        // The API server deletes the Endpoints of a Service, also those that were written by hand.
+        let by_hand: Option<Address> = (address.type_name() == "services"
+            && object["spec"]["selector"].is_null())
+        .then(|| Address { plural: "endpoints".to_owned(), ..address.clone() });
+        Ok(all.get(uid(object)).into_iter().flatten().cloned().chain(by_hand).collect())
     }
 
     async fn list_owned(&self, namespace: Option<&str>) -> Result<Dependents> {

@@ -32,7 +32,9 @@ fn is_child(object: &Json) -> bool {
             && ["v1", "apps/v1", "batch/v1", "batch/v1beta1"].contains(&word(&owner["apiVersion"]))
             && PARENTS.contains(&word(&owner["kind"]))
     };
-    CHILDREN.contains(&word(&object["kind"])) && owners(object).iter().any(is_parent)
+    // `kubectl create job --from` names the CronJob as the controller.
+    let is_by_hand: bool = object["metadata"]["annotations"]["cronjob.kubernetes.io/instantiate"] == "manual";
+    !is_by_hand && CHILDREN.contains(&word(&object["kind"])) && owners(object).iter().any(is_parent)
 }
 
 pub struct Contents<'a> {
@@ -68,7 +70,7 @@ impl Contents<'_> {
         }
         let all: Vec<Json> = volumes::at_stake(self.api, std::slice::from_ref(object)).await?;
         let foreign: Option<&Json> = all.iter().find(|it| !self.history.is_of_any_case(it));
-        Ok(foreign.map(|it| Address::of(&volumes::all().resource, it)))
+        Ok(foreign.map(volumes::address))
     }
 
     /// What would go with a namespace or a CRD.

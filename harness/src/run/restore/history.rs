@@ -7,12 +7,15 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::objects::{Address, DEFINITIONS, Key, essence, is_claim, named_by, owners, uid, unattended};
+use super::objects::{
+    Address, DEFINITIONS, Key, essence, is_as_issued, is_claim, is_claim_of, is_edited, is_token_of,
+    named_by, owners, uid,
+};
 use super::wishes;
 use super::write::{self, Effect, Write};
-use super::writer::Writer;
+use super::writer::{Writer, Writers};
 use crate::cluster::Audit;
-use crate::object::{items, name, terminating, word};
+use crate::object::{name, terminating, word};
 
 const FOR_ANOTHER: &str = "an operator may have made it for someone else's object";
 
@@ -73,8 +76,7 @@ pub struct History {
     /// What controllers have created since the identities began, most of it for those, by UID.
     pub derived: HashMap<String, Address>,
     has_begun: bool,
-    /// Those that the identities have created, as `NAMESPACE:NAME`.
-    accounts: HashSet<String>,
+    writers: Writers,
     latest: HashMap<Key, Option<Version>>,
     /// Own objects that another case has deleted, and that kubelore will create again.
     borrowed: HashSet<Key>,
@@ -90,14 +92,18 @@ impl History {
     /// `since` is a place in the log before the first write of any of them.
     pub async fn read(audit: &Audit, namespaces: &BTreeSet<String>, mut since: u64) -> Result<Self> {
         loop {
-            let mut history: Self = Self::new(namespaces);
-            audit
-                .read(since, |line| write::of_line(line).into_iter().for_each(|it| history.follow(it)))
-                .await?;
-            if !history.lacks_past || std::mem::take(&mut since) == 0 {
+            let history: Self = Self::since(audit, namespaces, since).await?;
+            if !(history.lacks_past || history.writers.lacks_past) || std::mem::take(&mut since) == 0 {
                 return Ok(history);
             }
         }
+    }
+
+    /// As `read`, but it does not look further back for what an object was before.
+    pub async fn since(audit: &Audit, namespaces: &BTreeSet<String>, since: u64) -> Result<Self> {
+        let mut history: Self = Self::new(namespaces);
+        audit.read(since, |line| write::of_line(line).into_iter().for_each(|it| history.follow(it))).await?;
+        Ok(history)
     }
 
     pub fn add(&mut self, change: Change) {
@@ -139,9 +145,7 @@ impl History {
             Some("someone else's pod has used it")
         } else if self.is_partial && is_claim(object) && object["status"]["phase"] == "Bound" {
             Some("it is not known whose pods have written to it")
-        } else if self.is_partial
-            && last().is_some_and(|it| unattended(&it.essence) != unattended(&essence(object)))
-        {
+        } else if self.is_partial && last().is_some_and(|it| is_edited(object, &it.essence)) {
             Some("it has been changed since, and it is not known by whom")
         } else if self.has_served && holds_data(object) && self.has_made(uid(object)) {
             Some(FOR_ANOTHER)
@@ -154,35 +158,31 @@ impl History {
     pub fn is_derived(&self, object: &Json) -> bool {
         let (own, metadata): (String, &Json) = (name(object), &object["metadata"]);
         let namespace: Option<String> = metadata["namespace"].as_str().map(str::to_owned);
-        let is_made = |type_name: &str, name: &str| {
+        let made = |type_name: &str, name: &str| {
             let changes = self.changes.get(&(type_name.to_owned(), namespace.clone(), name.to_owned()));
-            changes.into_iter().flatten().any(|it| it.made().is_some())
+            changes.into_iter().flatten().filter_map(Change::made).next_back()
         };
+        // A log says who has written to it. Without one, only its content can.
+        let is_untouched = || !self.is_partial || is_as_issued(object);
         match word(&object["kind"]) {
             _ if object["apiVersion"] != "v1" => false,
-            "ServiceAccount" => own == "default",
-            "ConfigMap" => own == "kube-root-ca.crt",
-            // Before 1.24.
+            "ServiceAccount" => own == "default" && is_untouched(),
+            "ConfigMap" => own == "kube-root-ca.crt" && is_untouched(),
             "Secret" if object["type"] == "kubernetes.io/service-account-token" => {
                 let account: &str = word(&metadata["annotations"]["kubernetes.io/service-account.name"]);
-                account == "default" || is_made("serviceaccounts", account)
+                is_token_of(account, &own)
+                    && (account == "default" || made("serviceaccounts", account).is_some())
             }
-            "Endpoints" => is_made("services", &own),
+            // Those of a Service without a selector are written by hand.
+            "Endpoints" => {
+                made("services", &own).is_some_and(|it| it.essence["spec"]["selector"].is_object())
+            }
             "PersistentVolumeClaim" if self.derived.contains_key(uid(object)) => {
                 let all = self.made().map(|it| &it.essence);
                 all.filter(|it| {
                     it["kind"] == "StatefulSet" && it["metadata"]["namespace"] == metadata["namespace"]
                 })
-                .any(|set| {
-                    let stem = own
-                        .rsplit_once('-')
-                        .filter(|(_, index)| index.parse::<u32>().is_ok())
-                        .unwrap_or_default()
-                        .0;
-                    items(&set["spec"]["volumeClaimTemplates"])
-                        .iter()
-                        .any(|it| stem == format!("{}-{}", name(it), name(set)))
-                })
+                .any(|set| is_claim_of(set, &own))
             }
             _ => false,
         }
@@ -194,12 +194,14 @@ impl History {
             return;
         }
         let key: Key = write.address.key();
-        let writer: Writer = Writer::of(
-            &write,
-            self.latest.get(&key).and_then(|it| Some(&it.as_ref()?.essence)),
-            &self.namespaces,
-            &self.accounts,
-        );
+        let latest: Option<&Json> = self.latest.get(&key).and_then(|it| Some(&it.as_ref()?.essence));
+        let mut writer: Writer = self.writers.of(&write, latest, &self.namespaces);
+        if write.effect == Effect::Created {
+            if self.borrowed.remove(&key) && matches!(writer, Writer::Kubelore) {
+                writer = Writer::Own;
+            }
+            self.writers.note_creation(&write, &writer);
+        }
         let Write { address, effect, answer, patch, is_of_status, .. } = write;
         if !owners(&answer).is_empty() {
             self.owned_types.insert(address.type_name());
@@ -212,14 +214,10 @@ impl History {
         if is_gone || after.is_some() {
             self.latest.insert(key.clone(), after.clone());
         }
-        let mut is_own: bool = matches!(writer, Writer::Own);
-        if effect == Effect::Created {
-            is_own |= self.borrowed.remove(&key) && matches!(writer, Writer::Kubelore);
-            self.note_account(&address, is_own);
-            if !is_own {
-                // What the identities did under that name concerns objects that are gone.
-                self.changes.shift_remove(&key);
-            }
+        let is_own: bool = matches!(writer, Writer::Own);
+        if effect == Effect::Created && !is_own {
+            // What the identities did under that name concerns objects that are gone.
+            self.changes.shift_remove(&key);
         }
         match (writer, &before, &after) {
             (Writer::Bystander, _, Some(after)) => {
@@ -263,11 +261,15 @@ impl History {
         self.used_claims.extend(claims.filter_map(|it| Some((address.namespace.clone()?, it.to_owned()))));
         // Their pods may now act as one of the accounts that the identities have brought.
         for account in named_by(&after.essence, "serviceAccountName").into_iter().chain(["default"]) {
-            self.accounts.remove(&format!("{}:{account}", address.namespace.as_deref().unwrap_or_default()));
+            self.writers.disown(&format!("{}:{account}", address.namespace.as_deref().unwrap_or_default()));
         }
         self.types_of_others.insert(address.type_name());
-        self.may_serve |= !is_of_a_case(address)
-            && self.changes.contains_key(&(DEFINITIONS.to_owned(), None, address.type_name()));
+        self.may_serve |= self.changes.contains_key(&(DEFINITIONS.to_owned(), None, address.type_name()))
+            && !self.is_in_a_cases_namespace(address);
+    }
+
+    fn is_in_a_cases_namespace(&mut self, address: &Address) -> bool {
+        address.namespace.as_ref().is_some_and(|it| self.writers.is_of_a_case(it))
     }
 
     fn note_wishes(&mut self, key: &Key, after: &Version, patch: &Json) {
@@ -282,27 +284,11 @@ impl History {
     fn note_service(&mut self, address: &Address, effect: Effect, after: &Version) {
         if effect != Effect::Created {
             self.has_served |= address.resource().is_custom()
-                && !is_of_a_case(address)
                 && !self.makers.contains_key(&after.uid)
-                && !self.has_made(&after.uid);
+                && !self.has_made(&after.uid)
+                && !self.is_in_a_cases_namespace(address);
         } else if self.may_serve && holds_data(&after.essence) {
             self.kept.insert(after.uid.clone(), FOR_ANOTHER);
-        }
-    }
-
-    /// For an object that has just been created. A namespace brings its default account.
-    fn note_account(&mut self, address: &Address, is_own: bool) {
-        let account: String = match (address.type_name().as_str(), &address.namespace) {
-            ("namespaces", _) => format!("{}:default", address.name),
-            ("serviceaccounts", Some(namespace)) if address.name != "default" => {
-                format!("{namespace}:{}", address.name)
-            }
-            _ => return,
-        };
-        if is_own {
-            self.accounts.insert(account);
-        } else {
-            self.accounts.remove(&account);
         }
     }
 }
@@ -311,11 +297,6 @@ impl History {
 fn holds_data(object: &Json) -> bool {
     let is_secret: bool = object["kind"] == "Secret" && object["type"] != "helm.sh/release.v1";
     owners(object).is_empty() && (is_secret || is_claim(object) || object["kind"] == "Namespace")
-}
-
-/// Such as that of a Rust test, which has no identity.
-fn is_of_a_case(address: &Address) -> bool {
-    address.namespace.as_ref().is_some_and(|it| it.starts_with("kubelore-"))
 }
 
 /// The object after a write. An answer that has only a part of it is laid over what was there.

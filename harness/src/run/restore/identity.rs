@@ -5,7 +5,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use parking_lot::Mutex;
 use serde_json::Value as Json;
+use tokio_util::task::AbortOnDropHandle;
 
+use super::guard::Guard;
 use super::history::Change;
 use super::note::Note;
 use super::objects::{Address, Key};
@@ -19,6 +21,7 @@ pub struct Identity {
     note: Arc<Note>,
     /// What kubelore's own verbs have written outside the namespace.
     written: Mutex<Vec<Key>>,
+    _guard: Option<AbortOnDropHandle<()>>,
 }
 
 impl Identity {
@@ -29,7 +32,8 @@ impl Identity {
             Some(audit) => Some(audit.add_identity(namespace).await?),
             None => None,
         };
-        Ok(Self { token, name: namespace.to_owned(), note, written: Mutex::default() })
+        let guard = Guard::start(runner, Arc::clone(&note), namespace).await;
+        Ok(Self { token, name: namespace.to_owned(), note, written: Mutex::default(), _guard: guard })
     }
 
     /// `after` is the server's answer to a request of kubelore's own.

@@ -9,6 +9,8 @@
 mod cascade;
 mod census;
 mod content;
+mod dependents;
+mod guard;
 mod history;
 mod identity;
 mod leftovers;
@@ -33,6 +35,7 @@ use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 use self::census::Census;
+pub use self::dependents::release_dependents;
 pub use self::identity::Identity;
 pub use self::note::Note;
 pub use self::objects::{Address, editable, types};

@@ -13,6 +13,7 @@ use super::history::{Change, History};
 use super::leftovers::leftovers;
 use super::objects::{Address, Key};
 use super::undo::{Left, undo};
+use crate::cluster::Audit;
 use crate::host::home;
 use crate::run::runner::Runner;
 
@@ -78,6 +79,18 @@ impl Note {
         Ok(left)
     }
 
+    /// What is known of some of its identities.
+    pub async fn history(&self, audit: Option<&Audit>, identities: &BTreeSet<String>) -> Result<History> {
+        let Content { since, requests, .. } = self.content.lock().clone();
+        if let Some(audit) = audit {
+            return History::read(audit, identities, since).await;
+        }
+        let mut history: History = History::new(identities);
+        history.is_partial = true;
+        requests.into_iter().filter(|(by, _)| identities.contains(by)).for_each(|(_, it)| history.add(it));
+        Ok(history)
+    }
+
     /// What some of them did to the addresses that are `wanted`. Returns too what is known of them.
     pub async fn undo_part(
         &self,
@@ -85,14 +98,8 @@ impl Note {
         identities: BTreeSet<String>,
         wanted: impl Fn(&Address) -> bool,
     ) -> Result<(Vec<Left>, History)> {
-        let Content { since, requests, .. } = self.content.lock().clone();
         let Some(audit) = &runner.cluster.audit else {
-            let mut history: History = History::new(&identities);
-            history.is_partial = true;
-            requests
-                .into_iter()
-                .filter(|(by, _)| identities.contains(by))
-                .for_each(|(_, it)| history.add(it));
+            let history: History = self.history(None, &identities).await?;
             let left: Vec<Left> = undo(runner, &history, &wanted).await?;
             self.forget_reverted(&identities, |it| {
                 wanted(it) && left.iter().all(|left| left.address != *it)
@@ -102,7 +109,7 @@ impl Note {
         let (mut left, mut undone): (Vec<Left>, Vec<Change>) = Default::default();
         let mut history: History = History::default();
         for _ in 0..PASSES {
-            history = History::read(audit, &identities, since).await?;
+            history = self.history(Some(audit), &identities).await?;
             let changes = || history.changes.values().flatten().filter(|change| wanted(&change.address));
             // What was put back under another UID has left the history.
             if changes().all(|change| undone.contains(change)) {

@@ -24,6 +24,23 @@ const DERIVED: [&str; 6] = [
 pub const CLAIMS: &str = "persistentvolumeclaims";
 pub const VOLUMES: &str = "persistentvolumes";
 pub const DEFINITIONS: &str = "customresourcedefinitions.apiextensions.k8s.io";
+/// The annotations that Kubernetes' controllers add to an object.
+const BOOKKEEPING: [&str; 14] = [
+    "autoscaling.alpha.kubernetes.io/conditions",
+    "autoscaling.alpha.kubernetes.io/current-metrics",
+    "batch.kubernetes.io/job-tracking",
+    "deployment.kubernetes.io/desired-replicas",
+    "deployment.kubernetes.io/max-replicas",
+    "deployment.kubernetes.io/revision",
+    "endpoints.kubernetes.io/last-change-trigger-time",
+    "pv.kubernetes.io/bind-completed",
+    "pv.kubernetes.io/bound-by-controller",
+    "pv.kubernetes.io/migrated-to",
+    "volume.beta.kubernetes.io/storage-provisioner",
+    "volume.kubernetes.io/selected-node",
+    "volume.kubernetes.io/storage-provisioner",
+    "volume.kubernetes.io/storage-resizer",
+];
 const NOT_IN_A_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b':');
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -134,24 +151,82 @@ pub fn is_claim(object: &Json) -> bool {
     object["kind"] == "PersistentVolumeClaim"
 }
 
+/// Whether a StatefulSet gives this name to a claim of one of its pods.
+pub fn is_claim_of(set: &Json, claim: &str) -> bool {
+    let stem: &str =
+        claim.rsplit_once('-').filter(|(_, index)| index.parse::<u32>().is_ok()).unwrap_or_default().0;
+    items(&set["spec"]["volumeClaimTemplates"]).iter().any(|it| stem == format!("{}-{}", name(it), name(set)))
+}
+
 /// The values of a key, such as `claimName`, in a pod or in a template of pods at any depth.
 pub fn named_by<'a>(json: &'a Json, key: &str) -> Vec<&'a str> {
     let inner = items(json).iter().chain(json.as_object().into_iter().flat_map(|map| map.values()));
     inner.flat_map(|it| named_by(it, key)).chain(json[key].as_str()).collect()
 }
 
-/// An essence without what a controller adds to an object that it looks after.
+pub fn remove(object: &mut Json, map: &str, key: &str) {
+    object.pointer_mut(map).and_then(Json::as_object_mut).and_then(|map| map.shift_remove(key));
+}
+
+/// Whether a Secret has the name that Kubernetes gave to an account's token before 1.24.
+pub fn is_token_of(account: &str, secret: &str) -> bool {
+    secret.strip_prefix(&format!("{account}-token-")).is_some_and(|random| random.len() == 5)
+}
+
+/// An essence without what Kubernetes' controllers add to an object of its kind.
 pub fn unattended(essence: &Json) -> Json {
     let mut own: Json = essence.clone();
-    for (map, key) in
-        [("/metadata", "finalizers"), ("/spec", "volumeName"), ("/spec", "claimRef"), ("", "secrets")]
-    {
-        own.pointer_mut(map).and_then(Json::as_object_mut).and_then(|map| map.shift_remove(key));
+    remove(&mut own, "/metadata", "finalizers");
+    match word(&essence["kind"]) {
+        "PersistentVolumeClaim" => remove(&mut own, "/spec", "volumeName"),
+        // Without a UID it is a reservation, which people make.
+        "PersistentVolume" if essence["spec"]["claimRef"]["uid"].is_string() => {
+            remove(&mut own, "/spec", "claimRef");
+        }
+        "ServiceAccount" => {
+            let all = items(&essence["secrets"]).iter();
+            own["secrets"] =
+                all.filter(|it| !is_token_of(&name(essence), word(&it["name"]))).cloned().collect();
+        }
+        _ => {}
     }
     let notes = essence["metadata"]["annotations"].as_object().into_iter().flatten();
-    let notes = notes.filter(|(key, _)| !key.contains(".kubernetes.io/") || key.starts_with("kubectl."));
+    let notes = notes.filter(|(key, _)| !BOOKKEEPING.contains(&key.as_str()));
     own["metadata"]["annotations"] = notes.map(|(key, it)| (key, it.clone())).collect();
     own
+}
+
+/// Whether it differs from the essence that it `had` in more than Kubernetes' controllers write.
+pub fn is_edited(object: &Json, had: &Json) -> bool {
+    let (mut before, after): (Json, Json) = (unattended(had), unattended(&essence(object)));
+    if object["kind"] == "PersistentVolume" && object["spec"]["claimRef"]["uid"].is_string() {
+        remove(&mut before, "/spec", "claimRef");
+    }
+    before != after
+}
+
+/// Whether the account or the ConfigMap that each namespace gets has nothing that Kubernetes did not give it.
+pub fn is_as_issued(object: &Json) -> bool {
+    let mut rest: Json = unattended(&essence(object));
+    for (map, key) in [
+        ("", "apiVersion"),
+        ("", "kind"),
+        ("/metadata", "name"),
+        ("/metadata", "namespace"),
+        ("/metadata/annotations", "kubernetes.io/description"),
+        ("/data", "ca.crt"),
+    ] {
+        remove(&mut rest, map, key);
+    }
+    is_hollow(&rest)
+}
+
+fn is_hollow(json: &Json) -> bool {
+    match json {
+        Json::Object(map) => map.values().all(is_hollow),
+        Json::Array(list) => list.is_empty(),
+        other => other.is_null(),
+    }
 }
 
 /// Without what the API server and the controllers write.

@@ -276,3 +276,67 @@ fn an_item_or_a_secrets_value_that_someone_else_has_asked_for_stays_whole() {
         (json!([{"name": "a", "image": "b"}]), json!([{"name": "a", "image": "b", "tty": true}]));
     stays("containers", [json!([]), ours, theirs], json!({"containers": [{"name": "a", "tty": true}]}));
 }
+
+#[test]
+fn no_name_and_no_kind_excuses_another_accounts_write() {
+    let is_kept = |earlier: &[Json], user: &str, made: &Json, now: &Json| {
+        let events = [earlier, &[event(OWN, "create", made), event(user, "patch", now)]].concat();
+        history(&events).reason_to_keep(now).is_some()
+    };
+    let (account, named) = ("system:serviceaccount:delivery:sync", "system:serviceaccount:kubelore-ci:sync");
+    let mut child = object("Secret", "shop/login", "1");
+    child["metadata"]["ownerReferences"] = json!([{"uid": "2", "controller": true}]);
+    let filled = with(child.clone(), "data", json!({"key": "theirs"}));
+    assert!(is_kept(&[], account, &child, &filled));
+
+    let mut namespace = object("Namespace", "kubelore-ci", "3");
+    assert!(is_kept(&[event(PERSON, "create", &namespace)], named, &child, &filled));
+    namespace["metadata"]["labels"] = json!({"kubelore/run": "a"});
+    let of_a_case = with(event(PERSON, "create", &namespace), "userAgent", "kubelore".into());
+    assert!(!is_kept(&[of_a_case], named, &child, &filled));
+
+    let hook = |config: Json| {
+        with(
+            object("ValidatingWebhookConfiguration", "a", "1"),
+            "webhooks",
+            json!([{"clientConfig": config}]),
+        )
+    };
+    assert!(!is_kept(&[], account, &hook(json!({})), &hook(json!({"caBundle": "a"}))));
+    assert!(is_kept(&[], account, &hook(json!({})), &hook(json!({"url": "a"}))));
+}
+
+#[test]
+fn an_operator_looks_after_only_what_it_has_made() {
+    let (operator, other) = ("system:serviceaccount:ops:operator", "system:serviceaccount:delivery:sync");
+    let is_kept = |version: &str, user: &str| {
+        let mut child = object("Secret", "shop/login", "1");
+        child["metadata"]["ownerReferences"] =
+            json!([{"apiVersion": version, "uid": "2", "controller": true}]);
+        let filled = with(child.clone(), "data", json!({"key": "a"}));
+        history(&[event(operator, "create", &child), event(user, "patch", &filled)])
+            .reason_to_keep(&filled)
+            .is_some()
+    };
+    assert!(!is_kept("shop.test/v1", operator));
+    assert!(is_kept("shop.test/v1", other) && is_kept("v1", operator));
+}
+
+#[test]
+fn without_a_log_what_people_add_to_routine_fields_and_objects_is_theirs() {
+    let mut history = History::default();
+    history.is_partial = true;
+    let mut ingress = object("Ingress", "shop/web", "1");
+    history.add(change(None, Some(&ingress)));
+    ingress["metadata"]["annotations"] = json!({"nginx.ingress.kubernetes.io/ssl-redirect": "true"});
+    assert!(history.reason_to_keep(&ingress).is_some());
+
+    let is_derived = |kind: &str, name: &str, key: &str, value: Json| {
+        history.is_derived(&with(with(object(kind, name, "2"), "apiVersion", "v1".into()), key, value))
+    };
+    let account = |key, name| is_derived("ServiceAccount", "shop/default", key, json!([{"name": name}]));
+    assert!(account("secrets", "default-token-x7k2p"));
+    assert!(!account("secrets", "mine") && !account("imagePullSecrets", "mine"));
+    let authority = |data| is_derived("ConfigMap", "shop/kube-root-ca.crt", "data", data);
+    assert!(authority(json!({"ca.crt": "a"})) && !authority(json!({"ca.crt": "a", "mine": "b"})));
+}

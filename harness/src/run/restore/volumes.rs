@@ -10,12 +10,12 @@ use tokio::time::{Instant, sleep};
 
 use super::history::History;
 use super::objects::{Address, CLAIMS, VOLUMES, is_claim, owners, uid};
-use crate::cluster::Cluster;
+use crate::cluster::{Audit, Cluster};
 use crate::model::EventSink;
 use crate::object::{name, terminating, word};
 use crate::observe::{Api, Resource, Target, refusal};
 
-const POLICY: &str = "persistentVolumeReclaimPolicy";
+pub const POLICY: &str = "persistentVolumeReclaimPolicy";
 /// The controllers write a volume too.
 const WRITE_RACES: usize = 10;
 /// The namespace controller gets to the claims after five seconds.
@@ -34,6 +34,10 @@ pub fn all() -> Target {
     Target::all(Resource::core(VOLUMES, "PersistentVolume", false), None)
 }
 
+pub fn address(volume: &Json) -> Address {
+    Address::of(&all().resource, volume)
+}
+
 /// A provisioner names a volume after the claim's UID, which it may cut short.
 pub fn is_provisioned_for(volume: &str, claim_uid: &str) -> bool {
     claim_uid.get(..8).is_some_and(|start| volume.contains(start))
@@ -43,7 +47,7 @@ fn is_unbound(claim: &Json) -> bool {
     claim["status"]["phase"] != "Bound"
 }
 
-fn is_free(volume: &Json) -> bool {
+pub fn is_free(volume: &Json) -> bool {
     word(&volume["spec"]["claimRef"]["uid"]).is_empty()
 }
 
@@ -76,6 +80,32 @@ pub async fn at_stake(api: &Api, claims: &[Json]) -> Result<Vec<Json>> {
     Ok(volumes)
 }
 
+fn claims_of(namespace: &str) -> Target {
+    Target::all(Resource::core(CLAIMS, "PersistentVolumeClaim", true), Some(namespace))
+}
+
+/// For a user who may create claims but not list them, as much of them as their volumes tell.
+async fn claims_in(api: &Api, namespace: &str) -> Result<Vec<Json>> {
+    match claims_of(namespace).list(api).await {
+        Err(error) if refusal(&error) == Some(403) => {}
+        listed => return Ok(listed?.objects),
+    }
+    let right: Json = json!({"verb": "create", "resource": CLAIMS, "namespace": namespace});
+    let (path, review) = (
+        "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
+        json!({"spec": {"resourceAttributes": right}}),
+    );
+    let may_create: bool = api.write(Method::POST, path, &review).await?["status"]["allowed"] == true;
+    let volumes: Vec<Json> = match all().list(api).await {
+        // This user has nothing to do with storage.
+        Err(error) if refusal(&error) == Some(403) && !may_create => Vec::new(),
+        listed => listed?.objects,
+    };
+    let taken = volumes.iter().filter(|it| !is_free(it) && it["spec"]["claimRef"]["namespace"] == namespace);
+    let claim = |it: &Json| json!({"metadata": it["spec"]["claimRef"], "spec": {"volumeName": name(it)}, "status": {"phase": "Bound"}});
+    Ok(taken.map(claim).collect())
+}
+
 /// Keeps the volumes of others through the deletion of a case's own namespace.
 pub struct Rescue<'a> {
     cluster: &'a Cluster,
@@ -86,14 +116,24 @@ pub struct Rescue<'a> {
 }
 
 impl<'a> Rescue<'a> {
-    /// Before a step of the case deletes these objects.
+    /// Before a step of the case deletes these objects, which may be claims that it is not known to have made.
     pub async fn from_step(
         cluster: &'a Cluster,
         namespace: &'a str,
         events: &'a EventSink,
         objects: &[Json],
     ) -> Result<()> {
-        let claims: Vec<Json> = objects.iter().filter(|it| is_claim(it)).cloned().collect();
+        let mut claims: Vec<Json> = objects.iter().filter(|it| is_claim(it)).cloned().collect();
+        for object in objects {
+            if object["kind"] == "Namespace" {
+                claims.extend(claims_in(&cluster.api, &name(object)).await?);
+            } else if let (Some(home), "StatefulSet") =
+                (object["metadata"]["namespace"].as_str(), word(&object["kind"]))
+            {
+                let is_its = |claim: &Json| owners(claim).iter().any(|it| it["uid"] == uid(object));
+                claims.extend(claims_in(&cluster.api, home).await?.into_iter().filter(is_its));
+            }
+        }
         let mut rescue = Self { cluster, namespace, events, settled: HashSet::new() };
         rescue.retain(&claims).await.map(drop).context("cannot keep a claim's volume")
     }
@@ -101,7 +141,11 @@ impl<'a> Rescue<'a> {
     /// Before the deletion. Fails with [`Unsafe`] if the server does not let it be done.
     pub async fn begin(cluster: &'a Cluster, namespace: &'a str, events: &'a EventSink) -> Result<Self> {
         let mut rescue = Self { cluster, namespace, events, settled: HashSet::new() };
-        match rescue.retain(&rescue.claims().await?).await {
+        let retained: Result<bool> = match claims_in(&cluster.api, namespace).await {
+            Ok(claims) => rescue.retain(&claims).await,
+            Err(error) => Err(error),
+        };
+        match retained {
             Err(error) if refusal(&error).is_some() => Err(error.context(Unsafe(namespace.to_owned()))),
             retained => retained.map(|_| rescue),
         }
@@ -111,7 +155,7 @@ impl<'a> Rescue<'a> {
     pub async fn finish(mut self) -> Result<()> {
         let deadline: Instant = Instant::now() + BINDING;
         loop {
-            let claims: Vec<Json> = self.claims().await?;
+            let claims: Vec<Json> = claims_in(&self.cluster.api, self.namespace).await?;
             let may_bind: bool = self.retain(&claims).await.context("cannot keep a claim's volume")?;
             if may_bind && Instant::now() < deadline {
                 sleep(PAUSE).await;
@@ -120,7 +164,7 @@ impl<'a> Rescue<'a> {
             // Otherwise they could take a volume that becomes free in the next seconds.
             for claim in claims.iter().filter(|it| is_unbound(it)) {
                 let version: &Json = &claim["metadata"]["resourceVersion"];
-                let path: String = Address::of(&self.target().resource, claim).path();
+                let path: String = Address::of(&claims_of(self.namespace).resource, claim).path();
                 let options: Json = json!({"preconditions": {"resourceVersion": version}});
                 self.cluster.api.delete_with(&path, &options).await.ok();
             }
@@ -128,66 +172,58 @@ impl<'a> Rescue<'a> {
         }
     }
 
-    fn target(&self) -> Target {
-        Target::all(Resource::core(CLAIMS, "PersistentVolumeClaim", true), Some(self.namespace))
-    }
-
-    async fn claims(&self) -> Result<Vec<Json>> {
-        match self.target().list(&self.cluster.api).await {
-            // This user has nothing to do with storage.
-            Err(error) if refusal(&error) == Some(403) => Ok(Vec::new()),
-            listed => Ok(listed?.objects),
-        }
-    }
-
     /// Says whether one of the claims may yet take a volume of someone else's.
     async fn retain(&mut self, claims: &[Json]) -> Result<bool> {
         let mut may_bind: bool = false;
         for volume in at_stake(&self.cluster.api, claims).await? {
-            // That of a `disk` step.
-            let is_owner = |it: &Json| it["kind"] == "Namespace" && it["name"] == self.namespace;
-            if self.settled.contains(uid(&volume)) || owners(&volume).iter().any(is_owner) {
+            if self.settled.contains(uid(&volume)) || is_of_disk_step(&volume, self.namespace) {
                 continue;
             } else if is_free(&volume) {
                 may_bind = true;
                 continue;
-            } else if !self.is_of_a_case(&volume).await {
-                self.keep(&volume).await?;
+            } else if !is_of_a_case(self.cluster.audit.as_ref(), self.namespace, &volume).await {
+                keep(&self.cluster.api, self.events, &volume).await?;
             }
             self.settled.insert(uid(&volume).to_owned());
         }
         Ok(may_bind)
     }
+}
 
-    async fn is_of_a_case(&self, volume: &Json) -> bool {
-        let Some(audit) = &self.cluster.audit else { return false };
-        let namespaces: BTreeSet<String> = [self.namespace.to_owned()].into();
-        History::read(audit, &namespaces, 0).await.is_ok_and(|history| history.is_of_any_case(volume))
-    }
+pub fn is_of_disk_step(volume: &Json, namespace: &str) -> bool {
+    owners(volume).iter().any(|it| it["kind"] == "Namespace" && it["name"] == namespace)
+}
 
-    async fn keep(&self, volume: &Json) -> Result<()> {
-        let (api, address): (&Api, Address) = (&self.cluster.api, Address::of(&all().resource, volume));
-        for race in 1.. {
-            let mut now: Json = api.get(&address.path()).await?;
-            if now["spec"][POLICY] == "Retain" {
-                break;
-            }
-            now["spec"][POLICY] = "Retain".into();
-            match api.write(Method::PUT, &address.path(), &now).await {
-                Err(error) if refusal(&error) == Some(409) && race < WRITE_RACES => {}
-                written => drop(written?),
-            }
+/// Of the case that has this namespace, or of any other.
+pub async fn is_of_a_case(audit: Option<&Audit>, namespace: &str, volume: &Json) -> bool {
+    let Some(audit) = audit else { return false };
+    let namespaces: BTreeSet<String> = [namespace.to_owned()].into();
+    History::read(audit, &namespaces, 0).await.is_ok_and(|history| history.is_of_any_case(volume))
+}
+
+/// Gives it the policy `Retain`, and says so.
+pub async fn keep(api: &Api, events: &EventSink, volume: &Json) -> Result<()> {
+    let address: Address = address(volume);
+    for race in 1.. {
+        let mut now: Json = api.get(&address.path()).await?;
+        if now["spec"][POLICY] == "Retain" {
+            break;
         }
-        let policy: String = match word(&volume["spec"][POLICY]) {
-            "Retain" => String::new(),
-            old => format!(", with the policy `Retain` in place of `{old}`"),
-        };
-        self.events.notice(format!(
+        now["spec"][POLICY] = "Retain".into();
+        match api.write(Method::PUT, &address.path(), &now).await {
+            Err(error) if refusal(&error) == Some(409) && race < WRITE_RACES => {}
+            written => drop(written?),
+        }
+    }
+    let policy: String = match word(&volume["spec"][POLICY]) {
+        "Retain" => String::new(),
+        old => format!(", with the policy `Retain` in place of `{old}`"),
+    };
+    events.notice(format!(
             "a case's claim took {address}, which is not known to be the case's, and so stays{policy}\n\
              to free it once the claim has gone: kubectl patch {address} -p '{{\"spec\":{{\"claimRef\":null}}}}'"
         ));
-        Ok(())
-    }
+    Ok(())
 }
 
 #[cfg(test)]
