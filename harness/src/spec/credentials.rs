@@ -15,7 +15,9 @@ pub(super) static ADDRESS: LazyLock<Regex> =
 /// Whether a setting of this name, or at this path with dots, is secret wherever it goes.
 pub fn is_credential(path: &str) -> bool {
     static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(&format!(r"(?:{ENDINGS}|[a-z]key)s?[0-9]*$|(?:^|\.)(?:secret|password|token|credential)s?\."))
+        pattern(&format!(
+            r"(?:{ENDINGS}|[a-z]key)s?[0-9]*(?:prod|staging|dev|test|base|base64|b64|hex|value|new|old)?$|(?:^|\.)(?:secret|password|token|credential)s?\."
+        ))
     });
     // These say where a value is, or only end alike.
     static OTHER: LazyLock<Regex> = LazyLock::new(|| {
@@ -29,13 +31,25 @@ pub fn is_credential(path: &str) -> bool {
     SECRET.is_match(&path) && !OTHER.is_match(&path)
 }
 
+/// A name with such a word in its middle, as `TOKEN_FOR_CI`, counts if its value is no word, name or number.
+pub fn is_credential_variable(name: &str, value: &str) -> bool {
+    static INSIDE: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)password|passwd|secret|token|api_?key"));
+    static PLACE: LazyLock<Regex> =
+        LazyLock::new(|| pattern("(?i-u)existing|(?:name|ref|file|path|dir|id|ur[il])s?$"));
+    static RANDOM: LazyLock<Regex> = LazyLock::new(|| pattern("^[a-z0-9]*[0-9][a-z]+[0-9][a-z0-9]*$"));
+    is_credential(name)
+        || (INSIDE.is_match(name)
+            && !PLACE.is_match(name)
+            && (looks_generated(value) || (value.len() >= 8 && RANDOM.is_match(value))))
+}
+
 /// For a name that may be any key of any text. There `secret: web-tls` and `secretKey: password` say where a value is.
 pub fn is_named_credential(name: &str, value: &str) -> bool {
     static WEAK: LazyLock<Regex> = LazyLock::new(|| pattern("(?:[sS]ecret|[kK]ey)s?$"));
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| pattern("^[a-z][a-z0-9]*(?:[./_-][a-z0-9]+)+$|^[a-z]+[0-9]?$|^[A-Z_]+$"));
     let is_for_an_api: bool = name.to_lowercase().contains("api");
-    is_credential(name.rsplit('.').next().unwrap_or(name))
+    is_credential_variable(name.rsplit('.').next().unwrap_or(name), value)
         && (is_for_an_api || !WEAK.is_match(name) || !NAME.is_match(value))
 }
 

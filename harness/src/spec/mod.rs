@@ -47,8 +47,8 @@ mod yaml;
 
 pub use arguments::Arguments;
 pub use credentials::{
-    credentials_in, is_credential, is_named_credential, is_plain_setting, is_workload_setting,
-    looks_generated,
+    credentials_in, is_credential, is_credential_variable, is_named_credential, is_plain_setting,
+    is_workload_setting, looks_generated,
 };
 pub use data::{Data, typed, variable};
 pub use disk::{is_passed_over, is_yaml};
@@ -58,7 +58,7 @@ pub use find::{built_ins, find, find_paths, from_text};
 pub use folder::{Folder, built_in_files};
 pub use inputs::{Inputs, Stamps};
 pub use manifests::replace_all;
-pub use named_credentials::credential_places;
+pub use named_credentials::{credential_places, is_written_out};
 pub use names::{FOLDER, KUBECTL, is_given};
 pub use outline::{Outline, outlines};
 pub use place::{Located, Place};

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Match, Regex};
 
-use super::credentials::{ADDRESS, ENDINGS, is_credential, is_named_credential};
+use super::credentials::{ADDRESS, ENDINGS, is_credential_variable, is_named_credential, looks_generated};
 use crate::model::text::{SHORTEST, pattern};
 
 /// In quotes, or up to a space.
@@ -14,8 +14,8 @@ const VALUE: &str = r#"(?:\\?"(?<double>(?:[^"\\\n]|\\[^"])*)|'(?<single>[^'\n]*
 /// It may be a script, a manifest with a mistake, or a log.
 pub fn credential_places(text: &str) -> Vec<Range<usize>> {
     static SETTING: LazyLock<Regex> = LazyLock::new(|| {
-        let name = format!(r"(?<name>(?i-u:[a-z0-9_.-]*(?:{ENDINGS}|key)s?[0-9]*))");
-        pattern(&format!(r#"{name}(?<joint>=|\\?["']?: +|\\?": *| +){VALUE}"#))
+        let name = format!(r"(?<name>(?i-u:[a-z0-9_.-]*(?:{ENDINGS}|key)[a-z0-9_-]*))");
+        pattern(&format!(r#"{name}(?<joint>=| += +|\\?["']?: +|\\?": *| +){VALUE}"#))
     });
     // A container's variable, in any style of YAML.
     static VARIABLES: LazyLock<[Regex; 2]> = LazyLock::new(|| {
@@ -35,12 +35,20 @@ pub fn credential_places(text: &str) -> Vec<Range<usize>> {
         ];
         pattern(&format!("(?:{}){VALUE}", leads.join("|")))
     });
-    let settings = SETTING.captures_iter(text).filter(|found| is_setting(text, found));
-    let variables =
-        VARIABLES.iter().flat_map(|it| it.captures_iter(text)).filter(|it| is_credential(&it["name"]));
-    let named = settings.chain(variables).chain(LOGIN.captures_iter(text)).filter_map(|it| value(&it));
+    let variables = VARIABLES.iter().flat_map(|it| it.captures_iter(text)).filter_map(|found| {
+        value(&found).filter(|place| is_credential_variable(&found["name"], &text[place.clone()]))
+    });
+    let mut named: Vec<Range<usize>> =
+        variables.chain(LOGIN.captures_iter(text).filter_map(|it| value(&it))).collect();
+    let mut at: usize = 0;
+    // What is no setting may have one in its place of a value.
+    while let Some(found) = SETTING.captures_at(text, at) {
+        let place: Option<Range<usize>> = setting(text, &found);
+        at = place.as_ref().map_or(found.get_match().start() + found["name"].len(), |it| it.end);
+        named.extend(place);
+    }
     let passwords = ADDRESS.captures_iter(text).filter_map(|it| it.get(1).or(it.get(2)).map(|it| it.range()));
-    named.chain(passwords).filter(|place| is_written_out(&text[place.clone()])).collect()
+    named.into_iter().chain(passwords).filter(|place| is_written_out(&text[place.clone()])).collect()
 }
 
 fn value(found: &Captures) -> Option<Range<usize>> {
@@ -51,31 +59,53 @@ fn value(found: &Captures) -> Option<Range<usize>> {
     found.name("bare").map(bare).or(found.name("double").or(found.name("single")).map(|it| it.range()))
 }
 
-/// Prose has these words too, as in `invalid token: expired` or `--password must be set`.
-fn is_setting(text: &str, found: &Captures) -> bool {
+/// The place of its value. Prose has these words too, as in `invalid token: expired` or `--password must be set`.
+fn setting(text: &str, found: &Captures) -> Option<Range<usize>> {
     static EXPRESSION: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^[a-zA-Z_]+(?:(?:\.[a-zA-Z_]+)+(?:$|[(\[])|\()"));
-    let (Some(place), name, joint) = (value(found), &found["name"], &found["joint"]) else { return false };
-    let (value, is_quoted): (&str, bool) = (&text[place], found.name("bare").is_none());
+        LazyLock::new(|| pattern(r"^[a-zA-Z_]+(?:(?:\.[a-zA-Z_]+)+(?:$|[(\[ ])|\()|^[0-9]+ bytes"));
+    let (name, joint, is_quoted) = (&found["name"], &found["joint"], found.name("bare").is_none());
+    let before: &str = text[..found.get_match().start()].trim_end_matches([' ', '\t', '-']);
+    let starts_line: bool = before.is_empty() || before.ends_with('\n');
+    let is_whole_line: bool = starts_line && !is_quoted && joint != "=" && !joint.trim().is_empty();
+    let place: Range<usize> = if is_whole_line { to_end(text, found)? } else { value(found)? };
+    let value: &str = &text[place.clone()];
     let is_no_word: bool =
         value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic);
-    let before: &str = text[..found.get_match().start()].trim_end_matches([' ', '\t', '-']);
-    let is_key: bool = before.is_empty() || before.ends_with(['\n', '{', ',', '"', '\'']);
-    is_named_credential(name, value)
-        && match joint.trim() {
-            "=" => true,
-            "" if name.starts_with("--") => is_no_word || is_quoted,
-            // As in SQL.
-            "" => name.eq_ignore_ascii_case("password") && found.name("single").is_some(),
-            _ => (is_key || is_no_word) && (is_quoted || !EXPRESSION.is_match(value)),
-        }
+    let is_key: bool = starts_line || before.ends_with(['{', ',', '"', '\'']);
+    let is_setting: bool = match joint.trim() {
+        _ if joint == "=" => true,
+        "" if name.starts_with("--") => is_no_word || is_quoted,
+        // As in SQL.
+        "" => name.eq_ignore_ascii_case("password") && found.name("single").is_some(),
+        // A test's verdict.
+        _ if name == "PASS" => false,
+        _ => (is_key || is_no_word) && (is_quoted || !EXPRESSION.is_match(value)),
+    };
+    (is_setting && is_named_credential(name, value)).then_some(place)
 }
 
-/// Not a path, a placeholder, or what a shell, a template or YAML fills in.
-fn is_written_out(value: &str) -> bool {
+/// A value without quotes up to the end of its line or, after `|` or `>`, the lines that are indented under it.
+fn to_end(text: &str, found: &Captures) -> Option<Range<usize>> {
+    let depth = |line: &str| line.len() - line.trim_start().len();
+    let (key, start): (usize, usize) = (found.get_match().start(), found.name("bare")?.start());
+    let line: &str = text[start..].split_inclusive('\n').next()?;
+    if !["|", "|-", "|+", ">", ">-", ">+"].contains(&line.trim()) {
+        return Some(start..start + line.split(" #").next()?.trim_end().len());
+    }
+    let column: usize = text[..key].rsplit('\n').next()?.len();
+    let under = text[start + line.len()..].split_inclusive('\n').take_while(|it| depth(it) > column);
+    let (from, length): (usize, usize) = (start + line.len(), under.map(str::len).sum());
+    let block: &str = &text[from..from + length];
+    Some(from + depth(block)..from + block.trim_end().len().max(depth(block)))
+}
+
+/// Not a path, a placeholder, or what a shell, a template or YAML fills in. A generated value may start with anything.
+pub fn is_written_out(value: &str) -> bool {
+    let is_other: bool = value.starts_with(['$', '`', '/', '<', '{', '[', '(', '*', '&', '%', '=', '-'])
+        || value.starts_with("./");
+    let is_filled: bool = ["$(", "${", "{{"].iter().any(|it| value.starts_with(it));
     value.len() >= SHORTEST
-        && !value.starts_with(['$', '`', '/', '<', '{', '[', '(', '*', '&', '%', '=', '-'])
-        && !value.starts_with("./")
+        && (!is_other || (looks_generated(value) && !is_filled))
         && !["true", "false", "null", "none"].contains(&&*value.to_lowercase())
 }
 
@@ -90,6 +120,10 @@ mod tests {
             "connecting with DB_PASSWORD=c4n4ry now",
             "export API_KEY='c4n c4n'",
             "  password: canary",
+            "admin_password = canary",
+            "a:\n  password: correct horse canary # b\n  apiToken: >-\n    canary\n    canary\n  shown: 1",
+            "SECRET_KEY_BASE=c4n4ry0a1b AWS_SECRET_ACCESS_KEY=/C4c4n4ry+x DB_PASSWORD_PROD=canary",
+            "the token password=canary",
             r#"{"level":"info","apiToken":"c4n4ry"}"#,
             r#"msg="{\"password\":\"c4n4ry\"}""#,
             "env: [{name: APP_SECRET, value: c4n4ry}]",
@@ -110,6 +144,8 @@ mod tests {
         for text in [
             "error: invalid token: expired",
             "--password must be set",
+            "--- PASS: TestLogin2\npassword == other",
+            "tokenExpirationSeconds: 3600\nsecretName: tls2024cert\nTOKEN_FILE=token2024.txt",
             "secret: web-tls\nsecretKey: password\nautomountServiceAccountToken: false",
             "get secret s1234 -o jsonpath={.data.password}",
             "PASSWORD=$(cat file) TOKEN=\"$GIVEN\" SORT_KEY=name KEY=value",

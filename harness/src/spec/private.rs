@@ -50,13 +50,33 @@ fn stretches(text: &str) -> Vec<Range<usize>> {
 fn search(text: &str) -> Vec<Range<usize>> {
     static PIECE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{\{.*?\}\}|\r?\n"));
     let mut found: Vec<Range<usize>> = Vec::new();
-    for whole in in_maps(text).into_iter().chain(in_commands(text)).chain(credential_places(text)) {
+    for whole in in_maps(text)
+        .into_iter()
+        .map(|it| anchored(text, it))
+        .chain(in_commands(text))
+        .chain(credential_places(text))
+    {
         let breaks = PIECE.find_iter(&text[whole.clone()]).flat_map(|it| [it.start(), it.end()]);
         let ends = [0].into_iter().chain(breaks).chain([whole.len()]).map(|at| whole.start + at);
         let pieces = ends.tuples().map(|(start, end)| trimmed(text, start..end, char::is_whitespace));
         found.extend(pieces.filter(|it| text[it.clone()].contains(char::is_alphanumeric)));
     }
     found
+}
+
+/// The value that an alias stands for, if this is one.
+fn anchored(text: &str, value: Range<usize>) -> Range<usize> {
+    let anchor = || {
+        let name: &str = text[value.clone()].trim().strip_prefix('*')?;
+        let (at, _) = text
+            .match_indices(&format!("&{name}"))
+            .find(|(at, it)| text[at + it.len()..].starts_with(char::is_whitespace))?;
+        let key: usize =
+            text[..at].trim_end().trim_end_matches(':').rfind([' ', '\n', '{']).map_or(0, |it| it + 1);
+        let end: usize = entry(text, key..text.len())?.value.end;
+        Some(at + 1 + name.len()..end).filter(|it| it.start <= it.end)
+    };
+    anchor().unwrap_or(value)
 }
 
 fn trimmed(text: &str, range: Range<usize>, is_margin: fn(char) -> bool) -> Range<usize> {
@@ -188,6 +208,7 @@ mod tests {
             r#"- {kubectl: "create secret generic shown --from-literal=p=c4n", within: 1}"#,
             r"- kubectl: create secret generic shown --from-literal=p=c4n\!c4n",
             "- command: helm install shown . --set a.jwtSecret=c4n\n  env: {API_TOKEN: c4n}",
+            "shown: &a c4n\nvars: {b: *a}\nsecret-vars: [b]",
             "- merge: {env: [{name: shown}, {name: DB_PASSWORD, value: c4n1}]}",
         ] {
             let shown: String = masked(text, 0..text.len());

@@ -25,6 +25,7 @@ const ORDER: &str = "they are all there, but in another order or form";
 const FILLED_IN: &str = "that is what the cluster fills in for a blank";
 const MAY_BE_FILLED_IN: &str = "the cluster may have filled that in for the blank";
 const LETTER: &str = "only the form differs: KUTTL wants each list whole, and the same type and text";
+const ANY_OR_NONE: &str = "`{}` may mean any entries, or none";
 const OVERRIDDEN: &str = "a later variable of the same name overrides it";
 
 #[derive(
@@ -161,6 +162,16 @@ impl Comparison<'_> {
                 one.as_f64() == other.as_f64()
             }
             _ if self.likeness == Likeness::Letter => found == wanted,
+            (Json::Object(own), Json::Object(fields))
+                if fields.is_empty()
+                    && !own.is_empty()
+                    && !self.is_its_file
+                    && self.built_in.is_some_and(|kind| {
+                        self.path.is_plain_map(kind) && !self.path.is_empty_on_purpose()
+                    }) =>
+            {
+                return vec![self.unsure(found, wanted, ANY_OR_NONE)];
+            }
             (Json::Object(_), Json::Object(fields)) if fields.is_empty() => {
                 selects_all(found) || !self.path.is_empty_on_purpose()
             }

@@ -6,6 +6,7 @@ mod script;
 pub mod usage;
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -27,6 +28,7 @@ use crate::spec::{Arguments, Program};
 
 /// A controller writes an object a few times after a change, not without end.
 pub const WRITE_RACES: u32 = 10;
+const KUBECONFIG: &str = "kubeconfig";
 /// The starts of the variables that lead a client to another cluster or namespace, or make it take itself for a pod.
 const UNWANTED: [&str; 8] = [
     "KUBECTL_",
@@ -45,6 +47,7 @@ pub struct Programs {
     kubectl: Mutex<PathBuf>,
     /// Has the kubeconfig, and a `bin` with nothing but kubectl in it.
     dir: TempDir,
+    _lock: File,
     cache: PathBuf,
     /// The API server's host and port.
     server: String,
@@ -65,6 +68,8 @@ pub struct Invocation<'a> {
     pub is_strict: bool,
     /// No claim is made of its errors, which the lines of `set -x` could satisfy.
     pub may_trace: bool,
+    /// An expression may read what it prints.
+    pub is_read: bool,
     pub expected: Expected,
 }
 
@@ -86,7 +91,8 @@ impl Invocation<'_> {
     fn marked(&self, parent: &Path) -> Result<Option<Marked>> {
         let (expected, may_trace, stdin) = (self.expected, self.may_trace, self.stdin.as_deref());
         let env: Vec<String> = self.env.iter().map(|(name, _)| (*name).to_owned()).collect();
-        let setting = Setting { folder: &self.folder, env, expected, may_trace, parent };
+        let setting =
+            Setting { folder: &self.folder, env, expected, may_trace, is_read: self.is_read, parent };
         match self.program {
             Program::Script(text) if self.is_strict && is_for_a_shell(text) => {
                 Marked::of_script(text, setting).map(Some)
@@ -123,12 +129,13 @@ impl Programs {
             config["users"][0]["user"] = serde_json::json!({"token": token});
         }
         let url = config["clusters"][0]["cluster"]["server"].as_str().unwrap_or_default();
-        let dir: TempDir = TempDir::with_prefix_in(format!("{namespace}-"), state)
+        let (dir, lock) = own_folder(&state.join("programs"), namespace)
             .with_context(|| format!("cannot write in {}", state.display()))?;
         let programs = Self {
             namespace: namespace.to_owned(),
             kubectl: Mutex::default(),
             dir,
+            _lock: lock,
             cache: state.join("kubectl-cache"),
             server: url.split('/').nth(2).unwrap_or(url).to_owned(),
             left_running: Mutex::default(),
@@ -143,7 +150,7 @@ impl Programs {
     }
 
     pub fn kubeconfig(&self) -> PathBuf {
-        self.dir.path().join("kubeconfig")
+        self.dir.path().join(KUBECONFIG)
     }
 
     pub fn switch_to(&self, kubectl: &Path) -> Result<()> {
@@ -286,6 +293,21 @@ impl Programs {
     }
 }
 
+/// A new one under `parent`, with its lock. Those of killed runs go, since the notes of a script may hold its secrets.
+fn own_folder(parent: &Path, namespace: &str) -> Result<(TempDir, File)> {
+    home::private_dir(parent)?;
+    // The kubeconfig is written only under the lock.
+    for other in home::children(parent).into_iter().filter(|it| it.join(KUBECONFIG).exists()) {
+        if File::open(&other).is_ok_and(|folder| folder.try_lock().is_ok()) {
+            std::fs::remove_dir_all(&other).ok();
+        }
+    }
+    let dir: TempDir = TempDir::with_prefix_in(format!("{namespace}-"), parent)?;
+    let lock = File::open(dir.path())?;
+    lock.lock()?;
+    Ok((dir, lock))
+}
+
 /// The words that would run a script by hand.
 pub fn script_line(text: &str) -> Vec<String> {
     let flags = is_for_a_shell(text).then_some("-euc");
@@ -300,4 +322,22 @@ fn of_words(words: &[&str], folder: &Path) -> Exec {
 
 fn flag(name: &str, path: &Path) -> OsString {
     [name.as_ref(), path.as_os_str()].into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_folder_of_a_killed_run_goes_and_that_of_a_live_one_stays() {
+        let parent = tempfile::tempdir().unwrap();
+        let (live, _lock) = own_folder(parent.path(), "a").unwrap();
+        let killed = parent.path().join("b");
+        std::fs::create_dir(&killed).unwrap();
+        for folder in [live.path(), &killed] {
+            std::fs::write(folder.join(KUBECONFIG), "").unwrap();
+        }
+        own_folder(parent.path(), "c").unwrap();
+        assert!(live.path().exists() && !killed.exists());
+    }
 }

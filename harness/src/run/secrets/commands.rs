@@ -10,7 +10,7 @@ use super::Secrets;
 use crate::host::{self, home};
 use crate::object::items;
 use crate::run::programs::input;
-use crate::spec::{Arguments, credentials_in, is_credential, is_plain_setting};
+use crate::spec::{Arguments, credentials_in, is_credential_variable, is_plain_setting};
 
 static REFERENCE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$\{?([A-Za-z_][A-Za-z0-9_]*)\}?").expect("the pattern is constant"));
@@ -42,6 +42,7 @@ impl Secrets {
         if is_data {
             self.learn_patch(stdin);
         }
+        self.learn_credentials(stdin);
         self.learn_manifest(stdin) || is_data
     }
 
@@ -54,7 +55,7 @@ impl Secrets {
     pub(super) fn learn_variable(&self, name: &str, value: &str) {
         credentials_in(value).into_iter().for_each(|it| self.learn(it));
         // Not `OLDPWD`, or `SSH_ASKPASS`.
-        if is_credential(name) && !(value.starts_with('/') && Path::new(value).exists()) {
+        if is_credential_variable(name, value) && !(value.starts_with('/') && Path::new(value).exists()) {
             self.learn(value);
         }
     }

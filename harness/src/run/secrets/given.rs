@@ -66,6 +66,7 @@ impl Secrets {
 impl Reader<'_> {
     fn script(&mut self, text: &str) -> Option<Vec<Arguments>> {
         self.secrets.learn_manifest(text);
+        self.secrets.learn_credentials(text);
         // A command's words leave out what is assigned.
         Arguments::of_line(text).0.iter().map(|word| word.trim_end_matches([';', ')'])).for_each(|word| {
             self.note_variables(word);
@@ -130,7 +131,7 @@ impl Reader<'_> {
             && let Some(text) = input::text(path, self.folder)
         {
             self.note_variables(&text);
-            self.secrets.learn_credentials(&text.replace(" = ", "="));
+            self.secrets.learn_credentials(&text);
         }
     }
 
@@ -152,6 +153,7 @@ impl Reader<'_> {
                 && let Some(text) = input::text(&file.to_string_lossy(), Path::new(""))
             {
                 self.secrets.learn_manifest(&text);
+                self.secrets.learn_credentials(&text);
             }
         }
     }

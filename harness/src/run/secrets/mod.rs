@@ -33,9 +33,11 @@ pub use self::given::Given;
 pub use self::lookout::Lookout;
 use self::values::Values;
 use crate::host::process::Output;
-use crate::model::HIDDEN;
 use crate::object::{items, word};
-use crate::spec::{credential_places, is_credential, is_named_credential, is_plain_setting};
+use crate::spec::{
+    Arguments, credential_places, is_credential_variable, is_named_credential, is_plain_setting,
+    is_written_out,
+};
 
 /// The values that are known to be secret. A clone knows the same.
 #[derive(Clone, Default)]
@@ -143,7 +145,7 @@ impl Secrets {
 
     /// Learns the Secrets and the credentials in any text, and says whether it may hold Secret data.
     pub fn learn_manifest(&self, text: &str) -> bool {
-        self.learn_credentials(text);
+        self.learn_printed_credentials(text);
         if !manifests::may_have_secrets(text) {
             return false;
         }
@@ -155,12 +157,21 @@ impl Secrets {
         credential_places(text).into_iter().for_each(|place| self.learn(&text[place]));
     }
 
+    /// Plain words, as in a log's `token: expired`, are hidden only where they stand.
+    fn learn_printed_credentials(&self, text: &str) {
+        let values = credential_places(text).into_iter().map(|place| &text[place]);
+        values.filter(|it| !it.chars().all(|c| c.is_lowercase() || c == ' ')).for_each(|it| self.learn(it));
+        // What `set -x` shows is a command, with its values filled in.
+        for line in text.lines().filter(|line| line.starts_with('+') && line.contains(" -")) {
+            self.learn_command(&Arguments::of_line(line.trim_start_matches('+')), None);
+        }
+    }
+
     /// Each value that its name calls a credential: a chart may put a password in any object, and in no Secret.
     pub fn learn_named(&self, name: &str, value: &Json) {
         match value {
-            Json::String(text) if !text.starts_with(['$', '/']) && is_named_credential(name, text) => {
-                self.learn(text)
-            }
+            Json::String(text) if is_written_out(text) && is_named_credential(name, text) => self.learn(text),
+            Json::String(text) if name == "message" => self.learn_printed_credentials(text),
             Json::String(text) => self.learn_credentials(text),
             Json::Array(items) => {
                 // As in a container's `args`.
@@ -179,7 +190,7 @@ impl Secrets {
 
     fn learn_container_variable(&self, variable: &Json) {
         let (name, value) = (word(&variable["name"]), word(&variable["value"]));
-        if !value.is_empty() && value != HIDDEN && !value.starts_with(['$', '/']) && is_credential(name) {
+        if is_written_out(value) && is_credential_variable(name, value) {
             self.learn(value);
         }
     }

@@ -436,5 +436,7 @@ fn a_credential_is_learned_by_its_name_wherever_it_stands() {
         &json!({"kind": "Db", "spec": {"env": env, "adminPassword": "sixth", "secret": "web-tls"}}),
     );
     assert_eq!(secrets.hide("first second third fourth fifth sixth"), [HIDDEN; 6].join(" "));
+    secrets.learn_manifest("+ kubectl create secret generic s --from-literal=a=seventh\ntoken: fast");
+    assert_eq!(secrets.hide("seventh"), HIDDEN);
     assert_eq!(secrets.hide("fast web-tls API_TOKEN=unknown"), "fast web-tls API_TOKEN=[hidden]");
 }

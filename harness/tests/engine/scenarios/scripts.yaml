@@ -32,6 +32,7 @@ cases:
   - {name: missing-program, steps: [{script: kubctl get pods, fails: not found}]}
   - {name: no-answer, steps: [{kubectl: get namespace default -o jsonpath, until: result.code != 0}]}
   - {name: awaited-code, steps: [{kubectl: get configmap missing, until: result.code != 0}]}
+  - {name: some-are-there, steps: [{kubectl: get namespace default missing, fails: NotFound}]}
   - name: container
     steps:
       - kubectl: run box --image=busybox:1.37 -- sh -c 'trap exit TERM; sleep 600 & wait'

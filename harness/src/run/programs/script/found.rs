@@ -24,6 +24,8 @@ pub struct Found {
     pub expected: Expected,
     /// A claim may be made of its errors, which the lines of `set -x` could satisfy.
     pub is_untraced: bool,
+    /// An expression may read what it prints.
+    pub is_read: bool,
     /// The commands, by their numbers in the marks.
     pub sites: Vec<Site>,
     pub functions: HashMap<String, Function>,

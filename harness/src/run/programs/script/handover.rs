@@ -31,8 +31,8 @@ impl Handover {
     pub fn of(words: &[String]) -> Option<Self> {
         let checks =
             |word: &String| is_client(word) || is_grep(word) || word.ends_with("sh") || word == "test";
-        if let [first, .., last] = words
-            && (program_name(first), &**last) == ("find", ";")
+        if words.last().is_some_and(|last| last == ";")
+            && words.iter().any(|word| program_name(word) == "find")
             && words.windows(2).any(|pair| pair[0].starts_with("-exec") && checks(&pair[1]))
         {
             return Some(Self { target: Target::Find, program: 0, source: None });

@@ -47,6 +47,7 @@ pub struct Setting<'a> {
     pub env: Vec<String>,
     pub expected: Expected,
     pub may_trace: bool,
+    pub is_read: bool,
     /// Where the notes get their folder.
     pub parent: &'a Path,
 }
@@ -82,12 +83,12 @@ impl Marked {
     }
 
     fn new(written: &str, origin: Origin, source: Option<Source>, setting: Setting) -> Result<Self> {
-        let Setting { folder, env, expected, may_trace, parent } = setting;
+        let Setting { folder, env, expected, may_trace, is_read, parent } = setting;
         let unwritable = || format!("cannot write in {}", parent.display());
         let dir = TempDir::with_prefix_in("script-", parent).with_context(unwritable)?;
         let (path, folder) = (std::path::absolute(dir.path())?, folder.to_owned());
         let mut found =
-            Found { dir: path, folder, env, expected, is_untraced: !may_trace, ..Found::default() };
+            Found { dir: path, folder, env, expected, is_untraced: !may_trace, is_read, ..Found::default() };
         let text: String = marks::mark(written, origin, None, &mut found)
             .map_err(|error| anyhow!("cannot read the script: {}", error.message))?;
         let helper: [String; 2] = Job::Mark(found.dir.clone()).words()?;

@@ -115,7 +115,9 @@ pub fn failures(notes: &str, sites: &[Site]) -> Vec<(usize, Failure)> {
                 run.since = failures.len();
                 run.rounds.push(Vec::new());
             }
-            (Kind::Loop(_), PAUSE) => _ = runs.entry(number).and_modify(|run| run.is_paused = true),
+            (Kind::Loop(_), PAUSE) => {
+                _ = runs.entry(number).and_modify(|run| run.is_paused = run.last == Some(Question::Look))
+            }
             (Kind::Loop(_), OPEN) => {
                 empty.insert(number, failures.len());
                 failures.push(Some((number, Failure::Empty)));

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::found::Found;
 use super::intent::names;
-use super::sites::Question;
+use super::sites::{Question, is_client};
 use crate::model::text::pattern;
 
 /// Commands that tell nothing of the world, apart from its time.
@@ -71,7 +71,13 @@ impl Found {
             true => names(text).collect(),
             false => READ.captures_iter(text).filter_map(|it| Some(it.get(1)?.as_str())).collect(),
         };
-        self.assignments.iter().filter(move |(name, _)| read.contains(&&**name)).map(|(_, value)| &**value)
+        self.assignments.iter().filter(move |(name, _)| read.contains(&&**name)).map(|(name, value)| {
+            // One that is computed from itself counts, by whichever program.
+            let counts: bool = READ.captures_iter(value).any(|it| it[1] == **name)
+                && !names(value).any(is_client)
+                && value.contains('+');
+            if counts { "$((1))" } else { &**value }
+        })
     }
 }
 

@@ -7,7 +7,7 @@ use std::process::ExitStatus;
 use super::Expected;
 use super::found::Found;
 use super::notes::{self, Failure};
-use super::sites::{Kind, Site, Use};
+use super::sites::{Kind, Site, Use, is_client};
 use crate::host::process::{Output, Status};
 use crate::run::programs::usage;
 use crate::spec::Arguments;
@@ -32,6 +32,9 @@ impl Found {
         if self.expected != Expected::Success && (output.failed() || found.is_some()) {
             self.show_mistakes(&mut output.stderr, &failures, said);
         }
+        if self.expected == Expected::Failure && output.failed() && failures.is_empty() {
+            self.drop_own_refusal(&mut output.stderr);
+        }
         if let Some((code, remark)) = found {
             add_line(&mut output.stderr, &remark);
             output.status = Status::Ended(ExitStatus::from_raw(code << 8));
@@ -49,6 +52,19 @@ impl Found {
             );
         }
         output
+    }
+
+    /// No command has failed, so `echo "should have been forbidden"` must not satisfy `fails: forbidden`.
+    fn drop_own_refusal(&self, stderr: &mut String) {
+        let (code, said): (String, String) = (self.code.to_lowercase(), stderr.to_lowercase());
+        if self.sites.iter().any(|site| is_client(site.program()))
+            && usage::REFUSAL.find_iter(&said).any(|word| code.contains(word.as_str()))
+        {
+            *stderr = format!(
+                "{REMARK}no command was refused; the script itself says: {}\n",
+                stderr.trim().replace('\n', " ")
+            );
+        }
     }
 
     /// The step judges a failure by `stderr`, so that gets the mistakes which the script hides.

@@ -9,6 +9,7 @@ use crate::host::program::Program;
 use crate::run::programs::usage;
 
 const KUBECTL: &str = r#"#!/bin/sh
+case $0 in *jq) exec cat ;; esac
 case "$*" in
   exec\ web*--\ * | run\ web*--\ *) while [ "$1" != -- ]; do shift; done; shift; exec env -i PATH="$PATH" "$@" ;;
   *missing*) echo 'Error from server (NotFound): pods "missing" not found' >&2; exit 1 ;;
@@ -174,7 +175,19 @@ const FALSE: &[&str] = &[
     "! kubectl exec web -- ls --typo",
     "! kubectl exec web -- grep -qs a none",
     "kubectl exec web -- sh -c 'cd /; ! timeout --typo 1 true 2>/dev/null'",
+    "kubectl exec web -- sh -c '[ -n \"$MODE\" ] && echo set; echo'",
+    "kubectl exec web -- find . -name lib.sh -exec grep -q gone {} \\;",
     // Checks that check nothing.
+    "a=; b=; [ $a != $b ]",
+    "bad=0; kubectl get web | while read -r line; do [ $line = gone ] || bad=1; done; exit $bad",
+    "bad=0\ncheck() { [ a = b ] || bad=$((bad + 1)); }\ncheck | cat\n[ $bad = 0 ]",
+    "printf 'a\\nb' | while read -r line; do [ $line = a ]; done",
+    "for pod in $(kubectl get web | sed d); do case $pod in a) ;; *) exit 1;; esac; done",
+    "kubectl get web | sed d | xargs -I{} kubectl exec web -- true",
+    "echo false | jq 'a == b'",
+    "printf 'false\\ntrue\\n' | jq -e . >/dev/null",
+    "last() { [ \"$(kubectl get web)\" = gone ] && echo gone; echo; }\ntrap last EXIT",
+    "n=0; until kubectl get missing; do n=$(awk \"BEGIN{print $n+1}\"); [ $n -ge 3 ] && break; done",
     "[ -n $(true) ]",
     "a=; test -n $a",
     "a=b; [ \"$a\"=c ]",
@@ -262,6 +275,12 @@ const TRUE: &[(&str, &str)] = &[
     ("dump() { code=$?; [ $code != 0 ] && echo bad; exit $code; }\ntrap dump EXIT", ""),
     ("for pod in $(kubectl get web); do [ -n $pod ]; done; for bad in $(true); do exit 1; done", ""),
     ("both() { kubectl get web; kubectl get web; }; both | head -1", "ready"),
+    ("kubectl auth can-i get pods | grep no", "no"),
+    ("for n in 1 2; do echo $n; [ $n -lt 2 ] && sleep 0; done; :", "1\n2"),
+    ("bad=0; echo a | while read -r line; do [ $line = a ] || bad=1; done; exit $bad", ""),
+    ("echo a | { n=0; while read -r _; do n=$((n + 1)); done; [ $n = 1 ]; }; n=2; [ $n = 2 ]", ""),
+    ("echo true | jq -e .; a=$(echo false | jq 'a == b'); echo $a", "true\nfalse"),
+    ("echo a | xargs -I{} kubectl exec web -- echo {}", "a"),
     ("for n in a b; do kubectl get $n || exit; done", "ready\nready"),
     ("for n in 1 2; do if kubectl get missing; then exit 1; fi; sleep 0; done", ""),
     ("for _ in 1 2; do for n in missing late; do kubectl get $n && break 2; done; done", "ready"),
@@ -315,6 +334,8 @@ const FALSE_IN_BASH: &[&str] = &[
     "n=0; while ((n < 2)); do kubectl get missing && break; ((n = 1 + n)); done",
     "[[ -z $(kubectl get missing) ]]",
     "[[ 10 < 9 ]]",
+    "a=2; b=10; [[ $a > $b ]]",
+    "all=($(kubectl get web | sed d)); for ((i = 0; i < ${#all[@]}; i++)); do test a = b; done",
     "trap 'exit 0' ERR; kubectl get missing",
     "a=; n=0; while [[ $a != gone && $n -lt 2 ]]; do a=$(kubectl get web); ((++n)); done",
     "source <(echo 'kubectl get missing | cat')",
@@ -349,13 +370,16 @@ async fn run_for(expected: Expected, shell: &[&str], script: &str) -> Output {
     // Linux refuses to run a file that a child of another thread still has open for writing.
     Exec::new("sh").args(["-c", r#"printf %s "$0" >"$1""#, KUBECTL]).arg(&kubectl).run().await.unwrap();
     std::fs::set_permissions(kubectl, PermissionsExt::from_mode(0o700)).unwrap();
+    std::os::unix::fs::symlink("kubectl", dir.path().join("jq")).unwrap();
     let library =
         "absent() { ! kubectl get $1; echo absent; }\ndie() { exit 1; }\nown() { echo \"$BASH_SOURCE\"; }\n";
     std::fs::write(dir.path().join("lib.sh"), library).unwrap();
     let (folder, env) = (dir.path(), vec!["GIVEN".into()]);
-    let marked =
-        Marked::of_script(script, Setting { folder, env, expected, may_trace: true, parent: folder })
-            .unwrap_or_else(|error| panic!("{script}: {error}"));
+    let marked = Marked::of_script(
+        script,
+        Setting { folder, env, expected, may_trace: true, is_read: false, parent: folder },
+    )
+    .unwrap_or_else(|error| panic!("{script}: {error}"));
     let path = format!("{}:{}", dir.path().display(), std::env::var("PATH").unwrap());
     let command = Exec::new(shell[0]).args(&shell[1..]).args(["-c", &marked.text]);
     let command = command.dir(dir.path()).env("PATH", path);
@@ -413,6 +437,7 @@ async fn an_expected_failure_is_told_by_its_cause() {
             ("kubectl get --typo 2>/dev/null || true; false", "unknown flag", false),
             ("kubectl get missing || true; kubectl get missing", "NotFound", true),
             ("cat none || true; false", "none", false),
+            ("if kubectl get web; then echo not denied >&2; exit 1; fi", "no command was refused", true),
             ("echo to be denied >&2; kubectl get missing", "denied", false),
             ("kubectl get missing || { echo denied >&2; exit 1; }", "denied", true),
             ("echo | grep --typo 2>/dev/null", usage::NO_ANSWER, true),

@@ -69,6 +69,7 @@ impl<'a> Call<'a> {
                 None if spec.may_fail => Expected::Any,
                 None => Expected::Success,
             },
+            is_read: step.name.is_some() || step.action.claim().is_some(),
             may_trace: spec.fails.is_none() && !super::outcome::reads_stderr(step, &fixture.planned.case),
         };
         let call = Self {

@@ -116,6 +116,10 @@ impl Call<'_> {
             (_, Some(fails)) if usage::is_only_in_names(&fails.value, own_words) => {
                 Fault::failed(format!("{name} failed in other words, apart from a name")).at(&fails.place)
             }
+            (_, Some(fails)) if self.found_some(output) => {
+                Fault::failed(format!("{name} found some of its objects; ask for each in a step of its own"))
+                    .at(&fails.place)
+            }
             // In the words of RBAC.
             (_, None)
                 if is_users
@@ -141,6 +145,17 @@ impl Call<'_> {
             fault.reason = format!("{}: {}", fault.reason, self.shown(complaint.trim_start_matches(REMARK)));
         }
         Err(fault.details(self.transcript(output)))
+    }
+
+    /// Whether it is one `get` of several objects, which fails if any is missing.
+    fn found_some(&self, output: &Output) -> bool {
+        let words: &[String] = &self.invocation.arguments.0;
+        let is_one: bool = words.iter().filter(|word| ["get", "kubectl"].contains(&&***word)).count()
+            == 2 - usize::from(self.invocation.is_kubectl());
+        is_one
+            && words.iter().any(|word| word == "get")
+            && output.stderr.starts_with("Error from server (NotFound)")
+            && output.stdout.starts_with("NAME ")
     }
 
     fn makes_policy(&self, output: &Output) -> bool {

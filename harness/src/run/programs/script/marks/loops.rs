@@ -39,7 +39,7 @@ impl Marker<'_> {
         let pauses_count: bool = shape.pauses && !looks && (only_counts || !has_items);
         self.found.sites[number].kind = Kind::Loop(Loop { pauses: pauses_count, ..shape });
         let waits: bool = shape.has_exits || looks || pauses_count;
-        let checks: bool = has_items && !waits && !only_counts && self.checks_items(command, body);
+        let checks: bool = has_items && !waits && self.checks_items(command, body);
         let (start, last) = (command.range.start, command.range.end);
         let mut marks: Vec<(usize, String)> = Vec::new();
         match (condition.first().or(body.first()), body.first()) {
@@ -52,6 +52,9 @@ impl Marker<'_> {
                 marks.push((round.range.start, turn(number, notes::ITEM)));
             }
             _ => {}
+        }
+        if checks {
+            self.note_cut_line(condition, context);
         }
         let is_marked: bool = !marks.is_empty();
         self.edits.splice(first..first, marks.into_iter().map(|(at, text)| (at..at, text)));
@@ -107,8 +110,32 @@ impl Marker<'_> {
                 || (name == "kubectl" && words.iter().any(|it| ["wait", "exec", "status"].contains(&&**it)))
                 || self.found.functions.get(&name).is_some_and(|it| it.sees)
         };
+        // A loop that only fails is there for no items.
+        let may_fail = |statement: &Statement| {
+            let own = simple_commands(std::slice::from_ref(statement));
+            (own.len() > 1 || self.text[statement.range.clone()].starts_with("case"))
+                && own.iter().any(|it| self.may_stop(it))
+        };
         (!head.starts_with("for") || self.found.question_of_test(head) == Question::Look)
-            && simple_commands(body).iter().any(checks)
+            && (simple_commands(body).iter().any(checks) || body.iter().any(may_fail))
+    }
+
+    /// `read` drops a last line that has no end, as that of a jsonpath.
+    fn note_cut_line(&mut self, condition: &[Statement], context: Context) {
+        let ([statement], [words]) = (condition, &simple_commands(condition)[..]) else { return };
+        let words: Vec<String> = self.words(words);
+        let variables =
+            words.iter().skip(1).filter(|it| it.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'));
+        let values: String = variables
+            .filter(|it| it.starts_with(char::is_alphabetic))
+            .flat_map(|it| ["${", it, "-}"])
+            .collect();
+        let reason = "drops a last line that has no end; write `|| [ -n \"$line\" ]` after it";
+        let number = self.site(statement.range.start, Kind::Unjudged(reason.into()), words, context);
+        self.insert(
+            statement.range.end,
+            format!(r#" || {{ [ -z "{values}" ] || _kubelore_note '{number} 1'; false; }}"#),
+        );
     }
 
     /// If a condition only counts, marks just its "no". Marks in each round would slow a loop that is meant as work.

@@ -13,6 +13,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use self::slips::Slip;
 use super::found::Found;
 use super::handover::{Target, is_told_by_its_code};
 use super::sites::{Context, Kind, Site, Use, is_test};
@@ -80,7 +81,7 @@ pub fn mark(
         _ => String::new(),
     };
     let function: Option<&str> = caller.as_ref().and_then(|it| it.function.as_deref());
-    let (edits, is_lenient, fails_later, loops, pauses, reads_lines, bare) = Default::default();
+    let (edits, is_lenient, fails_later, loops, pauses, reads_lines, pipe_end, bare) = Default::default();
     let mut marker = Marker {
         text,
         origin,
@@ -95,6 +96,7 @@ pub fn mark(
         loops,
         pauses,
         reads_lines,
+        pipe_end,
         bare,
     };
     marker.learn(&tree);
@@ -124,6 +126,8 @@ struct Marker<'a> {
     pauses: HashMap<usize, usize>,
     /// Standard input has the lines of a `while read` around this place.
     reads_lines: bool,
+    /// That of the pipe which this place is part of.
+    pipe_end: Option<usize>,
     /// The start of a command that gets no marks of its own.
     bare: Option<usize>,
 }
@@ -191,11 +195,11 @@ impl Marker<'_> {
     fn command(&mut self, tree: &Tree, command: &Command, context: Context) {
         let substitutions = tree.substitutions.get(&command.range.start).map_or(&[][..], Vec::as_slice);
         let own: &[Range<usize>] = if let Body::Simple(words) = &command.body { words } else { &[] };
-        let slip: Option<&str> = self.slip(tree, command, own);
-        if let Some(reason) = slip {
+        let slip: Option<Slip> = self.slip(tree, command, own);
+        if let Some(Slip { reason, unless }) = &slip {
             let number =
-                self.site(command.range.start, Kind::Unjudged(reason.into()), self.words(own), context);
-            self.insert(command.range.start, format!("{{ _kubelore_note '{number} 1'; "));
+                self.site(command.range.start, Kind::Unjudged((*reason).into()), self.words(own), context);
+            self.insert(command.range.start, format!("{{ {{ {unless} || _kubelore_note '{number} 1'; }}; "));
         }
         match &command.body {
             // `$(< file)` is no command.

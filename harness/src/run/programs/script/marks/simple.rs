@@ -24,7 +24,7 @@ impl Marker<'_> {
         if is_asked && self.joint_test(command, ranges, context) {
             return;
         }
-        self.quote_operand(ranges);
+        self.quote_operands(ranges);
         let meant: Option<Vec<String>> =
             words.first().and_then(|it| self.found.aliases.get(it)).map(|it| [it, &words[1..]].concat());
         let is_alias: bool = meant.is_some();
@@ -41,6 +41,7 @@ impl Marker<'_> {
             self.insert(start, format!("{{ _kubelore_begin {number} && :; }} 2>/dev/null; "));
         }
         self.note_leaving(start, ranges);
+        let is_watched: bool = self.watch_answer(command, ranges, context);
         let first: usize = self.edits.len();
         let is_known: bool = self.inner_program(number, start, ranges, context);
         let is_program: bool = self.found.sees(&name)
@@ -54,7 +55,7 @@ impl Marker<'_> {
                 // A daemon would keep the way of the notes open, and with that `kubectl exec`.
                 self.insert(end, " 7>&-");
             }
-        } else if is_alias || self.may_be_client(&name, &words) {
+        } else if is_alias || (!is_watched && self.may_be_client(&name, &words)) {
             let is_open: bool = !is_known && (is_alias || words.iter().any(|word| word.starts_with('$')));
             let how = [("e", self.needs_errors(command, &words, context)), ("o", is_open)];
             let how: String = how.iter().filter(|(_, is_on)| *is_on).map(|(letter, _)| *letter).collect();

@@ -5,61 +5,138 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::super::Expected;
 use super::super::handover::takes_input;
-use super::super::sites::is_client;
-use super::Marker;
+use super::super::sites::{Context, Kind, Use, is_client};
+use super::{Marker, Origin};
 use crate::model::text::pattern;
 use crate::spec::script::tree::{Command, Tree};
 
+pub struct Slip {
+    /// What is wrong, with the advice.
+    pub reason: &'static str,
+    /// A command that succeeds where it does no harm.
+    pub unless: String,
+}
+
 impl Marker<'_> {
-    /// What is wrong with it, with the advice.
-    pub(super) fn slip(
-        &self,
-        tree: &Tree,
-        command: &Command,
-        ranges: &[Range<usize>],
-    ) -> Option<&'static str> {
+    pub(super) fn slip(&self, tree: &Tree, command: &Command, ranges: &[Range<usize>]) -> Option<Slip> {
         static FILLED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)\$\(.*\)|`.*`|\$\{[^}]*\}"));
         let (words, name) = (self.words(ranges), self.name(ranges));
-        let (written, before) =
-            (&self.text[command.range.clone()], self.text[..command.range.start].trim_end());
         let operands: Vec<&String> =
             words.iter().skip(1).filter(|it| !["]", "]]", "!"].contains(&&***it)).collect();
         let is_test: bool = ["[", "[[", "test"].contains(&&*name);
-        let is_number = |word: &str| word.parse::<i64>().is_ok();
         let redirects =
             ranges.windows(2).any(|pair| self.text[pair[0].end..pair[1].start].contains(['<', '>']));
-        let has_own_input: bool = written.contains('<') || (before.ends_with('|') && !before.ends_with("||"));
+        let has_own_input: bool = self.text[command.range.clone()].contains('<') || self.is_piped_to(command);
+        let always = |reason: &'static str| Some(Slip { reason, unless: "false".into() });
         match operands[..] {
             _ if tree.unread.contains(&command.range.start) => {
-                Some("has a backslash in backquotes, which hides their text; write `$( )`")
+                always("has a backslash in backquotes, which hides their text; write `$( )`")
             }
             [only] if is_test && FILLED.replace_all(only, "").contains('=') => {
-                Some("is true of any word; put spaces around the `=`")
+                always("is true of any word; put spaces around the `=`")
             }
-            _ if is_test && redirects => Some("takes `<` or `>` for a file; write `-lt` or `-gt`"),
-            [one, sign, other]
-                if name == "[[" && ["<", ">"].contains(&&**sign) && (is_number(one) || is_number(other)) =>
-            {
-                Some("orders numbers as text; write `-lt` or `-gt`")
+            _ if is_test && redirects => always("takes `<` or `>` for a file; write `-lt` or `-gt`"),
+            [one, sign, other] if name == "[[" && ["<", ">"].contains(&&**sign) => {
+                // A command must not run twice.
+                let [one, other] = [one, other].map(|it| if it.contains(['(', '`']) { "" } else { it });
+                let unless = format!(r#"[[ ! "{one}{other}" =~ ^[0-9]+$ ]]"#);
+                Some(Slip { reason: "orders numbers as text; write `-lt` or `-gt`", unless })
             }
             _ if self.reads_lines && !has_own_input && is_client(&name) && takes_input(&words) => {
-                Some("takes the loop's remaining lines as its input; leave out `-i`")
+                always("takes the loop's remaining lines as its input; leave out `-i`")
             }
-            _ => None,
+            _ => self.lost_assignment(command),
         }
     }
 
-    /// Without quotes, `[ -n $value ]` is true of an empty value too.
-    pub(super) fn quote_operand(&mut self, ranges: &[Range<usize>]) {
+    fn is_piped_to(&self, command: &Command) -> bool {
+        let before: &str = self.text[..command.range.start].trim_end();
+        before.ends_with('|') && !before.ends_with("||")
+    }
+
+    /// As in `a | while read ...; do failed=1; done; exit $failed`. Each part of a pipe has variables of its own.
+    fn lost_assignment(&self, command: &Command) -> Option<Slip> {
+        static SETTING: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(r#"^(?:(\w+)\+?="?(?:\w+"?$|\$\(\(|\(|\$\{?\w+\}? )|\(\( *(?:\+\+)?(\w+) *(?:\+|\)))"#)
+        });
+        let found = SETTING.captures(&self.text[command.range.clone()])?;
+        let name: &str = found.get(1).or(found.get(2))?.as_str();
+        let (after, indent, unless) = match self.pipe_end {
+            Some(end) => (end, r"[ \t]*", r#"[ -n "${ZSH_VERSION-}" ]"#),
+            None => (self.function.and(Some(command.range.end))?, "", r#"[ -z "${_kubelore_piped-}" ]"#),
+        };
+        let next_use = pattern(&format!(
+            r"(?m)(?<set>\b{name}=)|(?:^{indent}|\A *; *)(?:if +)?(?:! +)?(?:exit|return|test|\[|\(\()[^\n;]*\b{name}\b"
+        ));
+        let is_read: bool = next_use
+            .captures_iter(&self.text[after..])
+            .find(|it| self.pipe_end.is_some() || it.name("set").is_none())?
+            .name("set")
+            .is_none();
+        let is_local: bool =
+            pattern(&format!(r"\blocal [^\n;]*\b{name}\b")).is_match(self.text) && self.pipe_end.is_none();
+        let reason = "is lost at the end of its pipe; `exit 1` there, or read from a file or from `< <( )`";
+        (is_read && !is_local).then(|| Slip { reason, unless: unless.into() })
+    }
+
+    /// Without quotes, `[ -n $a ]` and `[ $a != $b ]` are true of empty values too.
+    pub(super) fn quote_operands(&mut self, ranges: &[Range<usize>]) {
         let written: Vec<&str> = ranges.iter().map(|it| &self.text[it.clone()]).collect();
-        if let ["[", flag, operand, "]"] | ["test", flag, operand] = written[..]
-            && flag.starts_with('-')
-            && (operand.starts_with("$(") && operand.ends_with(')')
-                || operand.starts_with(['$', '`']) && !operand.contains(['"', '\'']))
-        {
-            self.insert(ranges[2].start, "\"");
-            self.insert(ranges[2].end, "\"");
+        let is_bare = |word: &str| {
+            (word.starts_with("$(") && word.ends_with(')'))
+                || (word.starts_with(['$', '`']) && !word.contains(['"', '\'']))
+        };
+        let bare: &[usize] = match written[..] {
+            ["[", flag, one, "]"] | ["test", flag, one] if flag.starts_with('-') && is_bare(one) => &[2],
+            ["[", one, sign, other, "]"] | ["test", one, sign, other]
+                if sign != "=" && is_bare(one) && is_bare(other) =>
+            {
+                &[1, 3]
+            }
+            _ => &[],
+        };
+        for index in bare {
+            self.insert(ranges[*index].start, "\"");
+            self.insert(ranges[*index].end, "\"");
         }
+    }
+
+    /// Lets a function run a command that says "no", or does nothing, and still succeeds. Says whether it is one.
+    pub(super) fn watch_answer(
+        &mut self,
+        command: &Command,
+        ranges: &[Range<usize>],
+        context: Context,
+    ) -> bool {
+        let (words, name) = (self.words(ranges), self.name(ranges));
+        let has = |any: &[&str]| words.iter().any(|word| any.contains(&&**word));
+        let is_shown: bool = !self.found.is_read && !context.is_unseen && self.function.is_none();
+        let compares: bool = words
+            .iter()
+            .any(|word| ["==", "!=", " > ", " < ", ">=", "<="].iter().any(|it| word.contains(it)));
+        let (function, reason): (&str, &str) = match &*name {
+            _ if context.how != Use::Needed || self.origin == Origin::Container => return false,
+            _ if self.found.expected != Expected::Success || self.found.functions.contains_key(&name) => {
+                return false;
+            }
+            "jq" if !context.is_value
+                && (has(&["-e", "-er", "-re", "--exit-status"]) || (is_shown && compares)) =>
+            {
+                ("_kubelore_answer", "has printed `false` or `[]`; if it may, write `|| true`")
+            }
+            "xargs"
+                if self.is_piped_to(command)
+                    && !has(&["-0"])
+                    && has(&["wait", "exec", "status", "grep", "test"]) =>
+            {
+                ("_kubelore_items", "had nothing to check; if it may, write `|| true`")
+            }
+            _ => return false,
+        };
+        let number = self.site(command.range.start, Kind::Unjudged(reason.into()), words, context);
+        self.insert(ranges[0].start, format!("{function} {number} "));
+        true
     }
 }

@@ -4,7 +4,7 @@ use super::super::found::Found;
 use super::super::questions::TESTS;
 use super::super::sites::{Context, Kind, Loop, Question, Use, is_grep};
 use super::super::{Expected, intent};
-use super::Marker;
+use super::{Marker, Origin};
 use crate::spec::script::tree::{Body, Command, Pipeline, Statement, Tree};
 
 impl Marker<'_> {
@@ -55,7 +55,9 @@ impl Marker<'_> {
                 Some(_) if is_waived => context.at_least(Use::Waived),
                 Some(_) => context.at_least(Use::Asked),
                 None if is_guard && !later.is_empty() => context.at_least(Use::Asked),
-                None if !later.is_empty() && self.is_aside(pipeline) => context.at_least(Use::Asked),
+                None if !later.is_empty() && self.is_aside(pipeline, &later[0]) => {
+                    context.at_least(Use::Asked)
+                }
                 None => context,
             };
             // Its errors could satisfy the step's `fails`.
@@ -79,15 +81,17 @@ impl Marker<'_> {
     }
 
     /// Whether a test before `&&` claims nothing: it reads a switch, counts the rounds of a wait, or is in a trap.
-    fn is_aside(&self, test: &Pipeline) -> bool {
+    fn is_aside(&self, test: &Pipeline, next: &Pipeline) -> bool {
         let (text, found): (&str, &Found) = (&self.text[test.range.clone()], self.found);
         let waits =
             |number: &usize| matches!(found.sites[*number].kind, Kind::Loop(Loop { has_exits: true, .. }));
         let is_in_trap: bool = self.function.is_some_and(|name| intent::is_trap_action(name, &found.code));
         self.last_name(test).is_some_and(|name| TESTS.contains(&&*name))
-            && (is_in_trap
-                || intent::reads_switches(text, &found.code, &found.env)
-                || (self.loops.iter().any(waits) && found.question_of_test(text) != Question::Look))
+            && ((is_in_trap && !text.contains("$("))
+                || (self.origin != Origin::Container
+                    && intent::reads_switches(text, &found.code, &found.env))
+                || ((self.loops.iter().any(waits) || self.last_name(next).as_deref() == Some("sleep"))
+                    && found.question_of_test(text) != Question::Look))
     }
 
     /// Whether it only prints the script's own words, on the way to something other than a failure.
@@ -116,23 +120,34 @@ impl Marker<'_> {
         let is_waived = context.how == Use::Waived && !names.last().is_some_and(|name| is_grep(name));
         for (index, command) in pipeline.commands.iter().enumerate() {
             let readers: &[String] = &names[index + 1..];
+            let outer: Option<usize> = self.pipe_end;
+            if names.len() > 1 && !self.found.code.contains("lastpipe") {
+                self.pipe_end = Some(pipeline.range.end);
+            }
             if readers.is_empty() {
                 self.command(tree, command, context);
+                self.pipe_end = outer;
                 continue;
             }
+            let asks: bool = self.text[command.range.clone()].contains(" can-i ") && is_grep(&readers[0]);
             let own = Context {
                 how: if is_waived { Use::Waived } else { Use::Needed },
                 is_unseen: true,
                 is_value: context.is_value
                     || context.how > Use::Needed
+                    || asks
                     || readers.iter().any(|it| it == "wc"),
                 may_be_cut_short: readers.iter().any(|name| name == "head" || is_grep(name)),
                 ..context
             };
             // Old versions of bash run the trap only of a subshell that is written out.
             self.insert(command.range.start, " ( ");
+            if self.found.functions.contains_key(&names[index]) {
+                self.insert(command.range.start, "_kubelore_piped=y; ");
+            }
             let number = self.found.sites.len();
             self.apart(own, |marker| marker.command(tree, command, own));
+            self.pipe_end = outer;
             let refusals = self.sought_refusals(command, &pipeline.commands[index + 1]);
             if let Some(site) = self.found.sites.get_mut(number) {
                 site.refusals = refusals;

@@ -45,3 +45,17 @@ _kubelore_at() {
 }
 _kubelore_aliased() { _kubelore_run "$_kubelore_site" "$_kubelore_how" "$@"; }
 alias _kubelore_aliased='_kubelore_run "$_kubelore_site" "$_kubelore_how" '
+
+# Runs a jq, and notes this number if that says "no".
+_kubelore_answer() {
+  _kubelore_number=$1 && shift
+  _kubelore_printed=$("$@") || return
+  [ -z "$_kubelore_printed" ] || printf '%s\n' "$_kubelore_printed"
+  if printf '%s\n' "$_kubelore_printed" | grep -Fqx -e false -e '[]'; then _kubelore_note "$_kubelore_number 1"; fi
+}
+
+# Runs an xargs, and notes this number if that has no input.
+_kubelore_items() {
+  _kubelore_number=$1 && shift
+  { grep '[^[:space:]]' || _kubelore_note "$_kubelore_number 1"; } | "$@"
+}
