@@ -1,15 +1,16 @@
 //! The sorts of file that kubelore writes, and how an earlier one is known.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use regex::Regex;
-use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
 use crate::host::home;
+use crate::model::{Findings, Report};
 
 /// More than the Markdown and the styles that come before a report's last mark.
 const HEAD_BYTES: u64 = 16 << 20;
@@ -47,23 +48,13 @@ struct Outline {
     objects: Option<u64>,
     findings: Option<Vec<IgnoredAny>>,
     runs: Option<Vec<RunOutline>>,
-    #[serde(flatten)]
-    rest: BTreeMap<String, IgnoredAny>,
-}
-
-impl Outline {
-    /// Whether it has a key at its top that kubelore does not write.
-    fn has_notes(&self) -> bool {
-        const OTHERS: [&str; 7] = ["silenced", "known", "ended", "problems", "notices", "$schema", "version"];
-        self.rest.keys().any(|key| !OTHERS.contains(&key.as_str()))
-    }
 }
 
 #[derive(Deserialize)]
 struct RunOutline {
     provider: Option<String>,
     #[serde(default)]
-    tool: serde_json::Value,
+    tool: Json,
 }
 
 impl Sort {
@@ -78,13 +69,14 @@ impl Sort {
         let text: &str = head.trim_start_matches(BYTE_ORDER_MARK);
         file.seek(SeekFrom::Start((head.len() - text.len()) as u64))?;
         let starts = |parts: &[&str]| Regex::new(&parts.concat()).expect("it is a pattern").is_match(text);
-        let json = |holds: fn(Outline) -> bool| {
-            text.trim_start().starts_with('{')
-                && read(&file).is_some_and(|it: Outline| !it.has_notes() && holds(it))
-        };
+        let json =
+            |holds: fn(Outline) -> bool| text.trim_start().starts_with('{') && read(&file).is_some_and(holds);
         let is_of_check = || starts(&[JUNIT, r#"<testsuite name="kubelore check""#]);
         let has_the_form: bool = match self {
-            Self::RunJson => json(|it| it.format.is_some() && each(it.runs, |run| run.provider.is_some())),
+            Self::RunJson => {
+                json(|it| it.format.is_some() && each(it.runs, |run| run.provider.is_some()))
+                    && !has_notes::<Report>(path)?
+            }
             Self::RunJunit => starts(&[JUNIT]) && !is_of_check(),
             Self::RunMarkdown => {
                 starts(&["^# kubelore on "]) && text.contains("\n| Cluster | Result | Time |")
@@ -94,8 +86,12 @@ impl Sort {
             }
             Self::FindingsJson => {
                 json(|it| it.format.is_some() && it.objects.is_some() && it.findings.is_some())
+                    && !has_notes::<Findings>(path)?
             }
-            Self::FindingsSarif => json(|it| each(it.runs, |run| run.tool["driver"]["name"] == "kubelore")),
+            Self::FindingsSarif => {
+                json(|it| each(it.runs, |run| run.tool["driver"]["name"] == "kubelore"))
+                    && !has_notes::<Sarif>(path)?
+            }
             Self::FindingsJunit => is_of_check(),
             Self::FindingsMarkdown => starts(&[r"^# kubelore check\s+[0-9]+ objects?: "]),
             Self::SitePage => starts(&[PAGE, SITE_SIGNATURE]),
@@ -140,6 +136,31 @@ pub(super) fn seal(text: &str) -> String {
 
 /// In every page of the site.
 pub(super) const SITE_SIGNATURE: &str = r#"<meta name="generator" content="kubelore site">"#;
+
+/// What kubelore writes at the top of such a file.
+#[derive(Deserialize, Serialize)]
+struct Sarif {
+    #[serde(rename = "$schema")]
+    schema: Json,
+    version: Json,
+    runs: Json,
+}
+
+/// Whether someone has given the file a key, at any depth, that `T` lacks.
+fn has_notes<T: DeserializeOwned + Serialize>(path: &Path) -> io::Result<bool> {
+    fn has_more(written: &Json, known: &Json) -> bool {
+        match written {
+            Json::Object(map) => map.iter().any(|(key, it)| has_more(it, &known[key])),
+            Json::Array(items) => items.iter().enumerate().any(|(index, it)| has_more(it, &known[index])),
+            // What is empty is left out.
+            _ => known.is_null() && ![Json::Null, false.into(), 0.into(), "".into()].contains(written),
+        }
+    }
+    let written: Json =
+        serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches(BYTE_ORDER_MARK))?;
+    Ok(T::deserialize(&written)
+        .map_or(Ok(true), |it| serde_json::to_value(it).map(|it| has_more(&written, &it)))?)
+}
 
 fn read<T: DeserializeOwned>(file: &File) -> Option<T> {
     serde_json::from_reader(BufReader::new(file)).ok()

@@ -37,12 +37,16 @@ pub struct Place {
 
 impl Place {
     /// What the paths that are written here are relative to.
+    pub fn shares_file_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.file, &other.file)
+    }
+
     pub fn folder(&self) -> &Folder {
         &self.file.folder
     }
 
     pub(super) fn is(&self, other: &Self) -> bool {
-        self.range == other.range && Arc::ptr_eq(&self.file, &other.file)
+        self.range == other.range && self.shares_file_with(other)
     }
 
     pub(super) fn has_line(&self, source: &Source) -> bool {

@@ -58,7 +58,13 @@ fn any_other_file_is_refused_before_any_work() {
         let others = OUTPUTS.iter().filter(|(_, name)| *name != own).map(|(_, name)| released(name));
         let with_notes =
             own.ends_with(".md").then(|| [released(own), b"\nMend by Friday.\n".into()].concat());
-        for content in others.chain(users.map(Vec::from)).chain(with_notes) {
+        let inner_note = own.ends_with(".json").then(|| {
+            let text = String::from_utf8(released(own)).unwrap();
+            let at =
+                text.find(if text.contains("\"runs\"") { "\"provider\"" } else { "\"severity\"" }).unwrap();
+            format!("{}\"note\": \"mine\", {}", &text[..at], &text[at..]).into_bytes()
+        });
+        for content in others.chain(users.map(Vec::from)).chain(with_notes).chain(inner_note) {
             folder.write("mine", &content);
             folder.assert_refused(&format!("{command} mine"), "cannot write mine: it exists, and is no ");
             assert_eq!(fs::read(folder.path("mine")).unwrap(), content);

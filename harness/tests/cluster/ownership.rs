@@ -104,6 +104,16 @@ fn nothing_of_others_goes_with_a_cases_objects(
 ) {
     offer_volume(them, round);
     them.shell(&format!("kubectl create configmap {round} --from-literal=both=old --from-literal=ours=old"));
+    let pods = json!({"metadata": {"labels": {"app": round}}, "spec": {"containers": [{"name": "a", "image": "a"}]}});
+    let policy = json!({"whenScaled": "Delete"});
+    let set = json!({"replicas": 0, "selector": {"matchLabels": {"app": round}}, "template": pods, "persistentVolumeClaimRetentionPolicy": policy});
+    let scaler = json!({"maxReplicas": 1, "scaleTargetRef": {"apiVersion": "apps/v1", "kind": "StatefulSet", "name": round}});
+    for (version, kind, spec) in
+        [("apps/v1", "StatefulSet", set), ("autoscaling/v2", "HorizontalPodAutoscaler", scaler)]
+    {
+        let object = json!({"apiVersion": version, "kind": kind, "metadata": {"name": round}, "spec": spec});
+        them.shell(&format!("echo '{object}' | kubectl create -f -"));
+    }
     let mut run = machine.kubelore(&["run", &fixture("scenarios/entangled.yaml")]);
     run.args(flags).args([format!("--set=round={round}"), format!("--set=theirs={}", them.kubeconfig)]);
     let mut ended = machine.spawn(run.env("PATH", them.path())).wait();
@@ -114,6 +124,8 @@ fn nothing_of_others_goes_with_a_cases_objects(
     ended.assert(0, &format!("took persistentvolumes/{round}, which is not known to be the case's"));
     ended.assert(0, &format!("kubectl delete sites.{round}.test/needed"));
     ended.assert(0, &format!("configmaps/{round} -n default, and some of that stays so"));
+    ended.assert(0, &format!("it is used by secrets/{round}-login"));
+    ended.assert(0, "the StatefulSet would delete their claims");
     let fields = "{..persistentVolumeReclaimPolicy} {..data.both} {..data.ours}";
     let kept = format!("kubectl get pv/{round} configmap/{round} secret/{round} -o 'jsonpath={fields}'");
     assert_eq!(them.shell(&kept), "Retain new old", "{ended:?}");

@@ -27,6 +27,7 @@ fn false_partial_manifests_do_not() {
         ("pattern", "error", "no object can have this name"),
         ("maybe-filled-in", "error", "may have filled that in"),
         ("other-group", "error", "serves no type"),
+        ("blank-of-its-own", "failed", "spec.clusterIP: wanted nothing"),
     ]);
     assert!(!ran.report["runs"][0]["cases"][5]["reason"].to_string().contains("swordfish"));
 }

@@ -71,14 +71,15 @@ pub struct Difference {
 
 /// None if `object` is like `example`.
 pub fn differences(object: &Json, example: &Json, likeness: Likeness) -> Vec<Difference> {
-    differences_given(object, example, &Json::Null, likeness)
+    differences_given(object, example, &Json::Null, true, likeness)
 }
 
-/// `stored` is what the server makes of `example`, or null if that is not known.
+/// `stored` is what the server makes of `example`, or null if that is not known. Unless it `may_be_applied`, its blanks are claims.
 pub fn differences_given(
     object: &Json,
     example: &Json,
     stored: &Json,
+    may_be_applied: bool,
     likeness: Likeness,
 ) -> Vec<Difference> {
     let built_in: Option<&str> =
@@ -87,7 +88,8 @@ pub fn differences_given(
     // The server takes almost any part of a custom resource, so that it took this one shows no whole file.
     let stored: &Json =
         if built_in.is_some() || object["spec"] == stored["spec"] { stored } else { &Json::Null };
-    let is_its_file = likeness != Likeness::Letter
+    let is_its_file = may_be_applied
+        && likeness != Likeness::Letter
         && filled::is_manifest(example)
         && (built_in.is_none() || filled::may_be_made_of(object, example));
     let mut comparison =

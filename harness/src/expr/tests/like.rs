@@ -322,7 +322,11 @@ fn the_server_says_what_a_blank_becomes_but_not_that_an_addition_is_none() {
     ] {
         let [found, stored, example]: [Json; 3] = [found, stored, example]
             .map(|it| serde_saphyr::from_str(&format!("{{{head}, metadata: {{name: a}}, {it}}}")).unwrap());
-        assert_eq!(differences_given(&found, &example, &stored, SUBSET).is_empty(), is_like, "{example}");
+        assert_eq!(
+            differences_given(&found, &example, &stored, true, SUBSET).is_empty(),
+            is_like,
+            "{example}"
+        );
     }
 }
 

@@ -8,6 +8,7 @@ use super::{always, verdict};
 use crate::model::Phase;
 use crate::run::fixture::{Fault, Fixture};
 use crate::run::verb::Steps;
+use crate::spec::Place;
 
 /// How long `cleanup` may go on after Ctrl-C.
 const CLEANUP_GRACE: Duration = Duration::from_secs(5);
@@ -19,7 +20,11 @@ pub async fn judge(steps: &mut Steps<'_>) -> Result<(), Fault> {
         let playing = async {
             fixture.judge.begin()?;
             steps.phase(Phase::Setup, &planned.case.setup).await?;
-            always::play(steps).await
+            always::play(steps).await?;
+            let late: Option<(String, Place)> = fixture.programs.late_failure().await?;
+            late.map_or(Ok(()), |(reason, place)| {
+                Err(Fault::failed(format!("after the script's end, {reason}")).at(&place))
+            })
         };
         let played = tokio::select! {
             biased;

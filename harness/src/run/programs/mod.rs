@@ -24,7 +24,7 @@ use crate::host::process::{Exec, Output};
 use crate::host::program::Program as Running;
 use crate::host::{self, home};
 use crate::spec::script::{Source, interpreter, is_for_a_shell};
-use crate::spec::{Arguments, Program};
+use crate::spec::{Arguments, Place, Program};
 
 /// A controller writes an object a few times after a change, not without end.
 pub const WRITE_RACES: u32 = 10;
@@ -52,6 +52,8 @@ pub struct Programs {
     /// The API server's host and port.
     server: String,
     left_running: Mutex<Vec<Group>>,
+    /// The scripts that have passed, and have started jobs; each with the time that its step may take.
+    with_jobs: Mutex<Vec<(Marked, Place, Duration)>>,
     pub backgrounds: Backgrounds,
 }
 
@@ -70,6 +72,9 @@ pub struct Invocation<'a> {
     pub may_trace: bool,
     /// An expression may read what it prints.
     pub is_read: bool,
+    /// No step follows, for which it could leave a job running.
+    pub is_last: bool,
+    pub place: &'a Place,
     pub expected: Expected,
 }
 
@@ -91,8 +96,15 @@ impl Invocation<'_> {
     fn marked(&self, parent: &Path) -> Result<Option<Marked>> {
         let (expected, may_trace, stdin) = (self.expected, self.may_trace, self.stdin.as_deref());
         let env: Vec<String> = self.env.iter().map(|(name, _)| (*name).to_owned()).collect();
-        let setting =
-            Setting { folder: &self.folder, env, expected, may_trace, is_read: self.is_read, parent };
+        let setting = Setting {
+            folder: &self.folder,
+            env,
+            expected,
+            may_trace,
+            is_read: self.is_read,
+            is_last: self.is_last,
+            parent,
+        };
         match self.program {
             Program::Script(text) if self.is_strict && is_for_a_shell(text) => {
                 Marked::of_script(text, setting).map(Some)
@@ -139,6 +151,7 @@ impl Programs {
             cache: state.join("kubectl-cache"),
             server: url.split('/').nth(2).unwrap_or(url).to_owned(),
             left_running: Mutex::default(),
+            with_jobs: Mutex::default(),
             backgrounds: Backgrounds::default(),
         };
         home::write_private(&programs.kubeconfig(), config.to_string())?;
@@ -191,6 +204,9 @@ impl Programs {
             let (mut output, group) = running.finish(limit.saturating_sub(started.elapsed())).await?;
             if let Some(marked) = marked {
                 output = marked.review(output, |line| self.is_about_server(line))?;
+                if output.code() == Some(0) && marked.has_jobs() {
+                    self.with_jobs.lock().push((marked, invocation.place.clone(), limit));
+                }
             }
             self.left_running.lock().extend(group);
             let lost = output.failed()
@@ -201,6 +217,24 @@ impl Programs {
                 return Ok((output, runs));
             }
         }
+    }
+
+    /// After the last step: what is wrong with a job that a script has left running, and that script's place.
+    pub async fn late_failure(&self) -> Result<Option<(String, Place)>> {
+        let scripts: Vec<(Marked, Place, Duration)> = std::mem::take(&mut self.with_jobs.lock());
+        for (marked, place, limit) in scripts {
+            let late = |_| {
+                Ok(Some(
+                    "a job that it has left running does not end; `wait` for it, or write `|| true`".into(),
+                ))
+            };
+            if let Some(reason) =
+                tokio::time::timeout(limit, marked.late_failure()).await.unwrap_or_else(late)?
+            {
+                return Ok(Some((reason, place)));
+            }
+        }
+        Ok(None)
     }
 
     pub fn start(&self, invocation: &Invocation) -> Result<Running> {

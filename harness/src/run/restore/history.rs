@@ -65,6 +65,8 @@ pub struct History {
     kept: HashMap<String, &'static str>,
     /// Those that someone else's pods were to use, with their namespaces.
     used_claims: HashSet<(String, String)>,
+    /// StatefulSets name their claims only by a pattern. Each is here by its UID.
+    sets_of_others: HashMap<String, Json>,
     /// The types of which someone else has written an object, as in `deployments.apps`.
     pub types_of_others: HashSet<String>,
     /// Someone else has made an object of a CRD that the identities have brought.
@@ -80,7 +82,7 @@ pub struct History {
     latest: HashMap<Key, Option<Version>>,
     /// Own objects that another case has deleted, and that kubelore will create again.
     borrowed: HashSet<Key>,
-    /// The identities have changed an object whose earlier state is not in what was read.
+    /// What was written before the part that was read matters, such as the earlier state of an object that they have changed.
     lacks_past: bool,
 }
 
@@ -141,7 +143,10 @@ impl History {
     pub fn reason_to_keep(&self, object: &Json) -> Option<&'static str> {
         let place = (word(&object["metadata"]["namespace"]).to_owned(), name(object));
         let last = || self.changes_to(uid(object)).next_back().and_then(|it| it.after.as_ref());
-        if is_claim(object) && self.used_claims.contains(&place) {
+        let is_of_set = |set: &Json| set["metadata"]["namespace"] == place.0 && is_claim_of(set, &place.1);
+        if is_claim(object)
+            && (self.used_claims.contains(&place) || self.sets_of_others.values().any(is_of_set))
+        {
             Some("someone else's pod has used it")
         } else if self.is_partial && is_claim(object) && object["status"]["phase"] == "Bound" {
             Some("it is not known whose pods have written to it")
@@ -238,7 +243,10 @@ impl History {
             }
             _ => {}
         }
-        self.lacks_past |= is_own && is_unknown;
+        // An older workload of someone else's may have waited for that claim.
+        let brings_claim: bool =
+            effect == Effect::Created && (is_claim(&answer) || answer["kind"] == "StatefulSet");
+        self.lacks_past |= is_own && (is_unknown || brings_claim);
         // The log leaves out some of what controllers make, such as their pods. That is theirs to put back.
         let follows_on: bool = match (&before, &after) {
             (Some(before), Some(after)) => before.uid == after.uid && before != after,
@@ -259,6 +267,9 @@ impl History {
         }
         let claims = named_by(&after.essence, "claimName").into_iter();
         self.used_claims.extend(claims.filter_map(|it| Some((address.namespace.clone()?, it.to_owned()))));
+        if after.essence["kind"] == "StatefulSet" {
+            self.sets_of_others.insert(after.uid.clone(), after.essence.clone());
+        }
         // Their pods may now act as one of the accounts that the identities have brought.
         for account in named_by(&after.essence, "serviceAccountName").into_iter().chain(["default"]) {
             self.writers.disown(&format!("{}:{account}", address.namespace.as_deref().unwrap_or_default()));

@@ -4,7 +4,8 @@ use anyhow::Result;
 use serde_json::Value as Json;
 
 use super::content::Contents;
-use super::objects::{Address, VOLUMES, is_claim, named_by, owners};
+use super::objects::{Address, CLAIMS, VOLUMES, is_claim, named_by, owners};
+use crate::object::word;
 use crate::observe::{Resource, Target};
 
 impl Contents<'_> {
@@ -21,8 +22,8 @@ impl Contents<'_> {
                 return Ok(Some(format!("it serves {other}, which is not known to be the case's")));
             }
         }
-        let pod: Option<Address> = self.foreign_user(address, object).await?;
-        Ok(pod.map(|pod| format!("it is used by {pod}, which is not known to be the case's")))
+        let user: Option<Address> = self.foreign_user(address, object).await?;
+        Ok(user.map(|user| format!("it is used by {user}, which is not known to be the case's")))
     }
 
     /// Why data would be lost if an object that is `now` so became as it `was`.
@@ -46,11 +47,25 @@ impl Contents<'_> {
                 return Ok(Some("the owner that it had has gone, and it would follow"));
             }
         }
-        let replicas = |it: &Json| it["spec"]["replicas"].as_u64();
-        if was["spec"]["persistentVolumeClaimRetentionPolicy"]["whenScaled"] == "Delete"
-            && replicas(was) < replicas(now)
+        let is_lowered = |key: &str| was["spec"][key].as_u64() < now["spec"][key].as_u64();
+        let target: &Json = &was["spec"]["scaleTargetRef"];
+        let scaled: Option<Json> = match target["kind"].as_str() {
+            Some("StatefulSet") if is_lowered("minReplicas") || is_lowered("maxReplicas") => {
+                let (api_version, plural) = ("apps/v1".to_owned(), "statefulsets".to_owned());
+                let set = Address {
+                    api_version,
+                    plural,
+                    name: word(&target["name"]).to_owned(),
+                    ..address.clone()
+                };
+                self.api.get_if_there(&set.path()).await?
+            }
+            _ => is_lowered("replicas").then(|| was.clone()),
+        };
+        if scaled
+            .is_some_and(|set| set["spec"]["persistentVolumeClaimRetentionPolicy"]["whenScaled"] == "Delete")
         {
-            return Ok(Some("with fewer replicas it would delete their claims"));
+            return Ok(Some("with fewer replicas the StatefulSet would delete their claims"));
         }
         let may_be_used: bool =
             self.history.is_partial || self.history.types_of_others.contains(&address.name);
@@ -59,17 +74,20 @@ impl Contents<'_> {
             .then_some("the objects of others could lose fields"))
     }
 
-    /// Of a claim.
+    /// A pod that uses a claim, or a Secret with a ServiceAccount's token, which Kubernetes deletes with the account.
     async fn foreign_user(&self, address: &Address, object: &Json) -> Result<Option<Address>> {
-        if !is_claim(object) {
-            return Ok(None);
-        }
-        let target: Target = Target::all(Resource::core("pods", "Pod", true), address.namespace.as_deref());
-        for pod in target.list(self.api).await?.objects {
-            if named_by(&pod, "claimName").contains(&address.name.as_str())
-                && !self.is_the_cases(&pod).await?
-            {
-                return Ok(Some(Address::of(&target.resource, &pod)));
+        let (resource, key): (Resource, &str) = match &*address.type_name() {
+            CLAIMS => (Resource::core("pods", "Pod", true), "claimName"),
+            "serviceaccounts" => {
+                (Resource::core("secrets", "Secret", true), "kubernetes.io/service-account.name")
+            }
+            _ => return Ok(None),
+        };
+        let fields = (!is_claim(object)).then(|| "type=kubernetes.io/service-account-token".to_owned());
+        let target = Target { fields, ..Target::all(resource, address.namespace.as_deref()) };
+        for user in target.list(self.api).await?.objects {
+            if named_by(&user, key).contains(&address.name.as_str()) && !self.is_the_cases(&user).await? {
+                return Ok(Some(Address::of(&target.resource, &user)));
             }
         }
         Ok(None)

@@ -340,3 +340,14 @@ fn without_a_log_what_people_add_to_routine_fields_and_objects_is_theirs() {
     let authority = |data| is_derived("ConfigMap", "shop/kube-root-ca.crt", "data", data);
     assert!(authority(json!({"ca.crt": "a"})) && !authority(json!({"ca.crt": "a", "mine": "b"})));
 }
+
+#[test]
+fn a_claim_stays_that_the_stateful_set_of_someone_else_would_use() {
+    let claim = object("PersistentVolumeClaim", "shop/data-db-0", "claim");
+    let claim = with(claim, "apiVersion", json!("v1"));
+    let spec = json!({"volumeClaimTemplates": [{"metadata": {"name": "data"}}]});
+    let set = with(object("StatefulSet", "shop/db", "set"), "spec", spec);
+    let made = event(OWN, "create", &claim);
+    assert_eq!(history(std::slice::from_ref(&made)).reason_to_keep(&claim), None);
+    assert!(history(&[event(PERSON, "create", &set), made]).reason_to_keep(&claim).is_some());
+}

@@ -20,6 +20,11 @@ cases:
           - {apiVersion: "${{ round }}.test/v1", kind: Site, metadata: {name: needed}}
           - {apiVersion: "${{ round }}.test/v1", kind: Site, metadata: {name: idle}}
           - {apiVersion: v1, kind: ConfigMap, metadata: {name: "${{ round }}", namespace: default}, data: {both: new, ours: new}}
+          - {apiVersion: v1, kind: ServiceAccount, metadata: {name: "${{ round }}", namespace: default}}
+          - apiVersion: autoscaling/v2
+            kind: HorizontalPodAutoscaler
+            metadata: {name: "${{ round }}", namespace: default}
+            spec: {maxReplicas: 3}
           - apiVersion: apps/v1
             kind: Deployment
             metadata: {name: "${{ round }}", namespace: default}
@@ -41,6 +46,11 @@ cases:
           kind: ConfigMap
           metadata: {name: $ROUND}
           data: {both: new}
+          ---
+          apiVersion: v1
+          kind: Secret
+          metadata: {name: $ROUND-login, annotations: {kubernetes.io/service-account.name: $ROUND}}
+          type: kubernetes.io/service-account-token
           YAML
         env: {ROUND: "${{ round }}", THEIRS: "${{ theirs }}"}
       - match:

@@ -18,3 +18,9 @@ cases:
     steps:
       - {kubectl: apply -f expected/blank.yaml, within: 1m}
       - no-match: {apiVersion: batch/v1, kind: Job, metadata: {name: blank}, spec: {parallelism: null}}
+  - name: blank-of-its-own
+    steps:
+      - merge: &plain {apiVersion: v1, kind: Service, metadata: {name: plain}, spec: {ports: [{port: 80}], clusterIP: null}}
+      - match: *plain
+      - match: {apiVersion: v1, kind: Service, metadata: {name: plain}, spec: {clusterIP: null, ports: [{port: 80}]}}
+        within: 1s

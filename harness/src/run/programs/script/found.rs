@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Expected;
 use super::sites::Site;
 
+const NOTES: &str = "codes";
 const FILE: &str = "found.json";
 
 #[derive(Default, Serialize, Deserialize)]
@@ -26,6 +27,8 @@ pub struct Found {
     pub is_untraced: bool,
     /// An expression may read what it prints.
     pub is_read: bool,
+    /// Later steps follow, and its jobs are judged after them.
+    pub may_leave_jobs: bool,
     /// The commands, by their numbers in the marks.
     pub sites: Vec<Site>,
     pub functions: HashMap<String, Function>,
@@ -62,6 +65,10 @@ impl Found {
         read().with_context(|| format!("cannot read the notes in {}", dir.display()))
     }
 
+    pub fn notes(&self) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.dir.join(NOTES)).unwrap_or_default()).into_owned()
+    }
+
     pub fn save(&self) -> Result<()> {
         // A helper may be killed at any moment.
         let mut file = tempfile::NamedTempFile::new_in(&self.dir)?;
@@ -72,5 +79,5 @@ impl Found {
 
 /// Adds to those that the marks make.
 pub fn add_notes(dir: &Path, lines: &str) -> std::io::Result<()> {
-    File::options().create(true).append(true).open(dir.join("codes"))?.write_all(lines.as_bytes())
+    File::options().create(true).append(true).open(dir.join(NOTES))?.write_all(lines.as_bytes())
 }

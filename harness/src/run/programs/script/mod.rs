@@ -16,6 +16,8 @@ mod sites;
 mod tests;
 
 use std::path::Path;
+use std::process::ExitStatus;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::{Deserialize, Serialize};
@@ -27,7 +29,8 @@ pub use self::helper::serve as mark_for_a_script;
 use self::marks::Origin;
 pub use self::review::REMARK;
 use crate::host::helper::Job;
-use crate::host::process::Output;
+use crate::host::process::{Output, Status};
+use crate::host::retry;
 use crate::spec::script::Source;
 
 /// How a step says that its script ends.
@@ -48,6 +51,7 @@ pub struct Setting<'a> {
     pub expected: Expected,
     pub may_trace: bool,
     pub is_read: bool,
+    pub is_last: bool,
     /// Where the notes get their folder.
     pub parent: &'a Path,
 }
@@ -83,12 +87,20 @@ impl Marked {
     }
 
     fn new(written: &str, origin: Origin, source: Option<Source>, setting: Setting) -> Result<Self> {
-        let Setting { folder, env, expected, may_trace, is_read, parent } = setting;
+        let Setting { folder, env, expected, may_trace, is_read, is_last, parent } = setting;
         let unwritable = || format!("cannot write in {}", parent.display());
         let dir = TempDir::with_prefix_in("script-", parent).with_context(unwritable)?;
         let (path, folder) = (std::path::absolute(dir.path())?, folder.to_owned());
-        let mut found =
-            Found { dir: path, folder, env, expected, is_untraced: !may_trace, is_read, ..Found::default() };
+        let mut found = Found {
+            dir: path,
+            folder,
+            env,
+            expected,
+            may_leave_jobs: !is_last && expected == Expected::Success,
+            is_untraced: !may_trace,
+            is_read,
+            ..Found::default()
+        };
         let text: String = marks::mark(written, origin, None, &mut found)
             .map_err(|error| anyhow!("cannot read the script: {}", error.message))?;
         let helper: [String; 2] = Job::Mark(found.dir.clone()).words()?;
@@ -98,12 +110,28 @@ impl Marked {
         Ok(Self { text, source, is_in_container: origin == Origin::Container, dir })
     }
 
+    pub fn has_jobs(&self) -> bool {
+        !self.is_in_container && self.text.contains("_kubelore_job")
+    }
+
+    /// Waits until the jobs that it has left running have given their answers. Returns the line that names a failure.
+    pub async fn late_failure(&self) -> Result<Option<String>> {
+        let review = || async {
+            let (found, _lock) = Found::open(self.dir.path())?;
+            let (notes, output) =
+                (found.notes(), Output::of(Status::Ended(ExitStatus::default()), &Default::default()));
+            Ok((!found.awaits_job(&notes)).then(|| found.review(output, &notes, |_| false)))
+        };
+        let output: Output = retry::poll(Duration::from_millis(20), review).await?;
+        Ok(output.stderr.lines().next_back().map(|line| line.trim_start_matches(REMARK).to_owned()))
+    }
+
     /// A script that has passed over a failure gets that failure's code, and a line that names it.
     ///
     /// `is_cut_off` tells kubectl's words for a server that it cannot reach.
     pub fn review(&self, mut output: Output, is_cut_off: impl Fn(&str) -> bool) -> Result<Output> {
         let (found, _lock) = Found::open(self.dir.path())?;
-        let mut notes: String = std::fs::read_to_string(found.dir.join("codes")).unwrap_or_default();
+        let mut notes: String = found.notes();
         if self.is_in_container {
             let own: Vec<u8>;
             (own, notes) = without_notes(output.stderr.as_bytes());

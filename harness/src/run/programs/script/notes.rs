@@ -21,6 +21,8 @@ pub const OPEN: &str = "open";
 pub const ITEM: &str = "item";
 /// Before the number of the branch that a `case` takes. 0 comes first, and stands for none.
 pub const BRANCH: &str = "=";
+/// Before the code of a job, whether or not the script waits for it.
+pub const ENDED: &str = "ended";
 /// Alone, it starts the errors of a command that has failed; then it comes before each of their lines.
 const SAID: &str = "said";
 
@@ -29,6 +31,8 @@ pub enum Failure {
     Code(i32),
     /// A job for which the script neither waits, nor kills it.
     Forgotten,
+    /// One that it has left running, and whose answer is still to come.
+    Running,
     /// One that it kills before its answer.
     Killed,
     /// A loop that has had nothing to check.
@@ -76,6 +80,30 @@ impl Run {
     }
 }
 
+/// All that one statement has started.
+#[derive(Default)]
+struct Jobs {
+    started: usize,
+    /// The script has waited for so many, or killed them.
+    followed: usize,
+    codes: Vec<i32>,
+}
+
+impl Jobs {
+    /// What is to be said of those that the script has left alone.
+    fn left(&self, job: usize, sites: &[Site], may_leave: bool) -> Option<Failure> {
+        let is_idle: bool = parts(job, sites).any(|it| is_endless(&it.words))
+            || parts(job, sites).all(|it| it.program() == "sleep");
+        let is_seen: bool = may_leave && sites[job].kind == Kind::Job { notes_end: true };
+        match self.codes.iter().find(|code| **code != 0) {
+            _ if self.followed >= self.started => None,
+            _ if !is_idle && !is_seen => Some(Failure::Forgotten),
+            Some(code) => Some(Failure::Code(*code)),
+            None => (self.codes.len() < self.started && is_awaited(job, sites)).then_some(Failure::Running),
+        }
+    }
+}
+
 fn lines(notes: &str) -> impl Iterator<Item = (usize, &str)> {
     notes
         .lines()
@@ -96,9 +124,9 @@ pub fn errors(notes: &str) -> HashMap<usize, String> {
 }
 
 /// Each failure that may count, with the number of its site, in their order.
-pub fn failures(notes: &str, sites: &[Site]) -> Vec<(usize, Failure)> {
+pub fn failures(notes: &str, sites: &[Site], may_leave_jobs: bool) -> Vec<(usize, Failure)> {
     let mut failures: Vec<Option<(usize, Failure)>> = Vec::new();
-    let (mut runs, mut running): (HashMap<usize, Run>, BTreeMap<usize, usize>) = Default::default();
+    let (mut runs, mut jobs): (HashMap<usize, Run>, BTreeMap<usize, Jobs>) = Default::default();
     let mut empty: HashMap<usize, usize> = HashMap::new();
     for (number, note) in
         lines(notes).filter(|(number, note)| *number < sites.len() && !note.starts_with(SAID))
@@ -128,9 +156,12 @@ pub fn failures(notes: &str, sites: &[Site]) -> Vec<(usize, Failure)> {
                     runs.remove(&number).is_some_and(|run| run.gave_up(*shape, note == LEAVE));
                 failures.push(gave_up.then_some((number, Failure::Code(1))));
             }
-            (Kind::Job, "start") => *running.entry(number).or_default() += 1,
-            (Kind::Job, _) => {
-                running.entry(number).and_modify(|count| *count = count.saturating_sub(1));
+            (Kind::Job { .. }, "start") => jobs.entry(number).or_default().started += 1,
+            (Kind::Job { .. }, _) if let Some(code) = note.strip_prefix(ENDED) => {
+                jobs.entry(number).or_default().codes.extend(code.trim().parse::<i32>());
+            }
+            (Kind::Job { .. }, _) => {
+                jobs.entry(number).or_default().followed += 1;
                 failures.push(
                     (note == "killed" && is_awaited(number, sites)).then_some((number, Failure::Killed)),
                 );
@@ -146,17 +177,8 @@ pub fn failures(notes: &str, sites: &[Site]) -> Vec<(usize, Failure)> {
             _ => {}
         }
     }
-    let may_stay = |job: usize| {
-        parts(job, sites).any(|it| is_endless(&it.words))
-            || parts(job, sites).all(|it| it.program() == "sleep")
-    };
-    let mut failures: Vec<(usize, Failure)> = failures.into_iter().flatten().unique().collect();
-    for job in running.into_iter().filter(|(_, count)| *count > 0).map(|(job, _)| job) {
-        let last = |(number, _): &&(usize, Failure)| *number + 1 == sites[job].end;
-        let own: Option<Failure> = failures.iter().find(last).map(|(_, failure)| *failure);
-        failures.extend(if may_stay(job) { own } else { Some(Failure::Forgotten) }.map(|it| (job, it)));
-    }
-    failures
+    let left = jobs.into_iter().filter_map(|(job, all)| Some((job, all.left(job, sites, may_leave_jobs)?)));
+    failures.into_iter().flatten().chain(left).unique().collect()
 }
 
 /// Whether a failure in an earlier round of a loop was part of its looking. A job may have failed meanwhile.

@@ -22,7 +22,8 @@ impl Found {
             output.code() == Some(0)
                 || (output.code() == Some(1) && self.sites[number].kind == Kind::Negation)
         };
-        let failures: Vec<(usize, Failure)> = notes::failures(notes, &self.sites);
+        let failures: Vec<(usize, Failure)> =
+            self.failures(notes).filter(|(_, it)| *it != Failure::Running).collect();
         let errors: HashMap<usize, String> = notes::errors(notes);
         let said = |number: usize| errors.get(&number).map_or("", String::as_str);
         let mut untold = failures.iter().copied().filter(|(number, _)| is_untold(*number));
@@ -52,6 +53,16 @@ impl Found {
             );
         }
         output
+    }
+
+    fn failures(&self, notes: &str) -> impl Iterator<Item = (usize, Failure)> {
+        notes::failures(notes, &self.sites, self.may_leave_jobs).into_iter()
+    }
+
+    /// Whether a job that the script has left running has yet to give its answer.
+    pub fn awaits_job(&self, notes: &str) -> bool {
+        self.failures(notes)
+            .any(|(job, it)| it == Failure::Running && !self.sites[job].is_waived(&self.sites))
     }
 
     /// No command has failed, so `echo "should have been forbidden"` must not satisfy `fails: forbidden`.
@@ -101,7 +112,7 @@ impl Found {
         let place: &str = &site.place;
         let subject = match (&site.kind, site.program()) {
             (Kind::Trap, _) => format!("{REMARK}before the `trap` of {place}, the script"),
-            (Kind::Job, _) => format!("{REMARK}the job of {place}"),
+            (Kind::Job { .. }, _) => format!("{REMARK}the job of {place}"),
             (Kind::Loop(_), _) => format!("{REMARK}the loop in {place}"),
             (Kind::Negation, _) => format!("{REMARK}the command after the `!` in {place}"),
             (_, "") => format!("{REMARK}the assignment in {place}"),

@@ -64,7 +64,9 @@ pub enum Kind {
     Negation,
     /// The script's code at the moment when this trap runs.
     Trap,
-    Job,
+    Job {
+        notes_end: bool,
+    },
     Loop(Loop),
     /// What has no marks, with the reason and the advice.
     Unjudged(String),

@@ -377,7 +377,7 @@ async fn run_for(expected: Expected, shell: &[&str], script: &str) -> Output {
     let (folder, env) = (dir.path(), vec!["GIVEN".into()]);
     let marked = Marked::of_script(
         script,
-        Setting { folder, env, expected, may_trace: true, is_read: false, parent: folder },
+        Setting { folder, env, expected, may_trace: true, is_read: false, is_last: true, parent: folder },
     )
     .unwrap_or_else(|error| panic!("{script}: {error}"));
     let path = format!("{}:{}", dir.path().display(), std::env::var("PATH").unwrap());

@@ -70,6 +70,14 @@ impl<'a> Call<'a> {
                 None => Expected::Success,
             },
             is_read: step.name.is_some() || step.action.claim().is_some(),
+            is_last: !fixture.planned.case.is_preparation
+                && fixture
+                    .planned
+                    .case
+                    .steps
+                    .last()
+                    .is_some_and(|last| std::ptr::eq(&raw const **last, step)),
+            place: &step.place,
             may_trace: spec.fails.is_none() && !super::outcome::reads_stderr(step, &fixture.planned.case),
         };
         let call = Self {

@@ -16,7 +16,7 @@ use crate::observe::{NotServed, Resource, State, Target};
 use crate::run::fixture::{Fault, Fixture};
 use crate::run::verb::resource;
 use crate::spec::verb::matching::Match;
-use crate::spec::{Data, Located, Place};
+use crate::spec::{Action, Case, Data, Located, Place, Step};
 
 /// Of the differences of one object.
 const SHOWN: usize = 12;
@@ -32,6 +32,7 @@ pub struct Example<'a> {
     manifest: Json,
     /// What the server makes of it, or null.
     stored: Json,
+    may_be_applied: bool,
     pub target: Target,
 }
 
@@ -82,7 +83,8 @@ impl<'a> Example<'a> {
         });
         let is_asked: bool = verb.likeness != Likeness::Letter && has_blanks(&manifest);
         let stored: Json = if is_asked { dry_run(&manifest, &target, fixture).await } else { Json::Null };
-        let example: Self = Self { fixture, verb, written, manifest, stored, target };
+        let may_be_applied: bool = may_be_applied(verb, &written.place, &fixture.planned.case);
+        let example: Self = Self { fixture, verb, written, manifest, stored, may_be_applied, target };
         example.check().await.map(|()| Some(example))
     }
 
@@ -100,7 +102,7 @@ impl<'a> Example<'a> {
     }
 
     fn differences(&self, object: &Json) -> Vec<Difference> {
-        differences_given(object, &self.manifest, &self.stored, self.verb.likeness)
+        differences_given(object, &self.manifest, &self.stored, self.may_be_applied, self.verb.likeness)
     }
 
     /// What can never be there is never a match, and no reason for `no-match` to hold.
@@ -316,4 +318,17 @@ mod tests {
             assert_eq!(rests_on_uncounted(wanted, &object), is_early, "{wanted} of {object}");
         }
     }
+}
+
+/// One that is written in the step itself was not, unless a `merge` has it too, by an alias.
+fn may_be_applied(verb: &Match, example: &Place, case: &Case) -> bool {
+    let steps = case.all_steps();
+    let is_its_step =
+        |step: &&&Step| matches!(&step.action, Action::Match(it) if std::ptr::eq(&raw const **it, verb));
+    let mut merged = steps
+        .iter()
+        .filter(|step| matches!(step.action, Action::Merge(_)))
+        .flat_map(|it| it.action.manifests());
+    !steps.iter().find(is_its_step).is_some_and(|step| step.place.shares_file_with(example))
+        || merged.any(|it| it.place.source() == example.source())
 }

@@ -1,6 +1,7 @@
 //! Marks a statement that ends in `&`. Its code is judged where the script waits for it.
 
 use super::super::intent;
+use super::super::notes::ENDED;
 use super::super::sites::{Context, Kind, Use, gives_answer};
 use super::{Marker, Origin};
 use crate::spec::script::tree::{Body, Statement, Tree};
@@ -17,10 +18,13 @@ impl Marker<'_> {
         let is_waived: bool = last.follows_or && self.is_waiver(last);
         let whole = Context { is_job: true, ..context.at_most(Use::Needed) };
         let own: Context = if is_waived { whole.at_least(Use::Waived) } else { whole };
-        let number = self.site(range.start, Kind::Job, Vec::new(), own);
         // After a mark, `$!` is a subshell, and to kill that would leave the program running.
         let may_be_killed: bool =
             self.parent.is_some() || intent::names(&self.found.code).any(|it| it == "kill");
+        let number = self.site(range.start, Kind::Job { notes_end: !may_be_killed }, Vec::new(), own);
+        if !may_be_killed {
+            self.insert(range.start, format!(r#"( trap '_kubelore_note "{number} {ENDED} $?"' EXIT; ( "#));
+        }
         self.bare = last.commands.last().and_then(|command| match &command.body {
             Body::Simple(words)
                 if may_be_killed && job.pipelines.len() == 1 && !gives_answer(&self.words(words)) =>
@@ -31,6 +35,9 @@ impl Marker<'_> {
         });
         let inner = Context { is_unseen: true, ..whole.at_least(Use::Asked) };
         self.apart(whole, |marker| marker.statement(tree, job, &[], inner));
+        if !may_be_killed {
+            self.insert(range.end, " ) )");
+        }
         self.found.sites[number].end = self.found.sites.len();
         if let Some(gap) = self.text[range.end..].find('&') {
             self.insert(range.end + gap + 1, format!(" {{ _kubelore_job {number}; }} 2>/dev/null; "));
