@@ -90,7 +90,7 @@ impl Sort {
             }
             Self::FindingsSarif => {
                 json(|it| each(it.runs, |run| run.tool["driver"]["name"] == "kubelore"))
-                    && !has_notes::<Sarif>(path)?
+                    && !has_triage(&whole(path)?)
             }
             Self::FindingsJunit => is_of_check(),
             Self::FindingsMarkdown => starts(&[r"^# kubelore check\s+[0-9]+ objects?: "]),
@@ -137,13 +137,23 @@ pub(super) fn seal(text: &str) -> String {
 /// In every page of the site.
 pub(super) const SITE_SIGNATURE: &str = r#"<meta name="generator" content="kubelore site">"#;
 
-/// What kubelore writes at the top of such a file.
-#[derive(Deserialize, Serialize)]
-struct Sarif {
-    #[serde(rename = "$schema")]
-    schema: Json,
-    version: Json,
-    runs: Json,
+/// Whether a part of a SARIF file has a key that kubelore does not write, such as `suppressions`.
+fn has_triage(json: &Json) -> bool {
+    const KEYS: &str = "$schema version runs tool driver name rules id shortDescription help text invocations \
+        executionSuccessful toolExecutionNotifications results ruleId level message locations physicalLocation \
+        artifactLocation uri region startLine logicalLocations fullyQualifiedName partialFingerprints \
+        primaryLocationLineHash kubelore/v1";
+    match json {
+        Json::Object(map) => {
+            map.iter().any(|(key, it)| !KEYS.split(' ').any(|own| own == key) || has_triage(it))
+        }
+        Json::Array(items) => items.iter().any(has_triage),
+        _ => false,
+    }
+}
+
+fn whole(path: &Path) -> io::Result<Json> {
+    Ok(serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches(BYTE_ORDER_MARK))?)
 }
 
 /// Whether someone has given the file a key, at any depth, that `T` lacks.
@@ -156,8 +166,7 @@ fn has_notes<T: DeserializeOwned + Serialize>(path: &Path) -> io::Result<bool> {
             _ => known.is_null() && ![Json::Null, false.into(), 0.into(), "".into()].contains(written),
         }
     }
-    let written: Json =
-        serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches(BYTE_ORDER_MARK))?;
+    let written: Json = whole(path)?;
     Ok(T::deserialize(&written)
         .map_or(Ok(true), |it| serde_json::to_value(it).map(|it| has_more(&written, &it)))?)
 }

@@ -21,7 +21,7 @@ pub fn is_credential(path: &str) -> bool {
     });
     // These say where a value is, or only end alike.
     static OTHER: LazyLock<Regex> = LazyLock::new(|| {
-        let last = "(?:pull|tls|cert)secret|(?:topology|label|selector|public|taint|sort|partition|cache|routing)key|(?:by|proxy)pass|^pwd";
+        let last = "(?:pull|tls|cert)secret|(?:topology|label|selector|public|taint|sort|primary|foreign|partition|cache|routing)key|(?:by|proxy)pass|^pwd";
         pattern(&format!(
             r"existing|(?:{last})s?$|\.(?:[a-z]*name|[a-z]*path|type|kind|host|port|provider|driver|backend|mode)$"
         ))
@@ -48,9 +48,18 @@ pub fn is_named_credential(name: &str, value: &str) -> bool {
     static WEAK: LazyLock<Regex> = LazyLock::new(|| pattern("(?:[sS]ecret|[kK]ey)s?$"));
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| pattern("^[a-z][a-z0-9]*(?:[./_-][a-z0-9]+)+$|^[a-z]+[0-9]?$|^[A-Z_]+$"));
-    let is_for_an_api: bool = name.to_lowercase().contains("api");
+    static RANDOM: LazyLock<Regex> = LazyLock::new(|| pattern("[a-z0-9]{8,}"));
+    static COUNT: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)^-*(?:max|min|num)|s$"));
+    let is_random: bool = RANDOM
+        .find_iter(value)
+        .any(|it| it.as_str().trim_end_matches(char::is_numeric).contains(char::is_numeric))
+        || value.split('-').any(|part| part.len() == 12 && part.chars().all(|c| c.is_ascii_hexdigit()));
+    let is_plain: bool = ["api", "client"].iter().any(|it| name.to_lowercase().contains(it));
+    let is_count: bool =
+        value.parse::<u32>().is_ok() && COUNT.is_match(name) && !name.to_lowercase().ends_with("pass");
     is_credential_variable(name.rsplit('.').next().unwrap_or(name), value)
-        && (is_for_an_api || !WEAK.is_match(name) || !NAME.is_match(value))
+        && !is_count
+        && (is_plain || is_random || !WEAK.is_match(name) || !NAME.is_match(value))
 }
 
 /// Such as `username: admin` or `port: 5432` in a Secret. To hide these would blank out a report.

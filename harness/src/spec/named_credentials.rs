@@ -15,7 +15,7 @@ const VALUE: &str = r#"(?:\\?"(?<double>(?:[^"\\\n]|\\[^"])*)|'(?<single>[^'\n]*
 pub fn credential_places(text: &str) -> Vec<Range<usize>> {
     static SETTING: LazyLock<Regex> = LazyLock::new(|| {
         let name = format!(r"(?<name>(?i-u:[a-z0-9_.-]*(?:{ENDINGS}|key)[a-z0-9_-]*))");
-        pattern(&format!(r#"{name}(?<joint>=| += +|\\?["']?: +|\\?": *| +){VALUE}"#))
+        pattern(&format!(r#"{name}(?<joint> *[=!]= *|=| += +|\\?["']?: +|\\?": *|:| +){VALUE}"#))
     });
     // A container's variable, in any style of YAML.
     static VARIABLES: LazyLock<[Regex; 2]> = LazyLock::new(|| {
@@ -28,6 +28,8 @@ pub fn credential_places(text: &str) -> Vec<Range<usize>> {
     static LOGIN: LazyLock<Regex> = LazyLock::new(|| {
         let leads = [
             r#"(?:^|\s)(?:-u|--user)[ =]["']?[A-Za-z][^\s:"']*:"#,
+            r#"curl [^\n|;]*?-[A-Za-z]*u *["']?[^\s:"']*:"#,
+            r"(?:--password-stdin|secret [^\n|;]*/dev/stdin)[^\n|;]*<<< *",
             r"(?i-u:authorization): +(?i-u:basic|bearer|token) +",
             r"(?-u:\b)(?:mysql|mariadb)[a-z-]*(?: [^\n|;&]*)? -p",
             r"(?:redis-cli(?: [^\n|;&]*)? -a|(?:login|sshpass|mongosh)(?: [^\n|;&]*)? -p) +",
@@ -35,11 +37,26 @@ pub fn credential_places(text: &str) -> Vec<Range<usize>> {
         ];
         pattern(&format!("(?:{}){VALUE}", leads.join("|")))
     });
+    // What is piped into a Secret, or into a login.
+    static PIPED: LazyLock<Regex> = LazyLock::new(|| {
+        let reader = r"(?:--password-stdin|secret [^\n|;]*/dev/stdin)";
+        pattern(&format!(
+            r#"(?:echo(?: -n)?|printf(?: ["']?%s["']?)?) +{VALUE}["']? *\|[\s\\]*[^\n|;]*{reader}"#
+        ))
+    });
+    // One pass rules out most texts.
+    static HINT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(&format!("(?i-u){ENDINGS}|key|://|curl|-u|-p|-a |authorization|identified"))
+    });
+    if !HINT.is_match(text) {
+        return Vec::new();
+    }
     let variables = VARIABLES.iter().flat_map(|it| it.captures_iter(text)).filter_map(|found| {
         value(&found).filter(|place| is_credential_variable(&found["name"], &text[place.clone()]))
     });
-    let mut named: Vec<Range<usize>> =
-        variables.chain(LOGIN.captures_iter(text).filter_map(|it| value(&it))).collect();
+    let mut named: Vec<Range<usize>> = variables
+        .chain(LOGIN.captures_iter(text).chain(PIPED.captures_iter(text)).filter_map(|it| value(&it)))
+        .collect();
     let mut at: usize = 0;
     // What is no setting may have one in its place of a value.
     while let Some(found) = SETTING.captures_at(text, at) {
@@ -66,7 +83,7 @@ fn setting(text: &str, found: &Captures) -> Option<Range<usize>> {
     let (name, joint, is_quoted) = (&found["name"], &found["joint"], found.name("bare").is_none());
     let before: &str = text[..found.get_match().start()].trim_end_matches([' ', '\t', '-']);
     let starts_line: bool = before.is_empty() || before.ends_with('\n');
-    let is_whole_line: bool = starts_line && !is_quoted && joint != "=" && !joint.trim().is_empty();
+    let is_whole_line: bool = starts_line && !is_quoted && [": ", " = "].iter().any(|it| joint.contains(it));
     let place: Range<usize> = if is_whole_line { to_end(text, found)? } else { value(found)? };
     let value: &str = &text[place.clone()];
     let is_no_word: bool =
@@ -74,11 +91,22 @@ fn setting(text: &str, found: &Captures) -> Option<Range<usize>> {
     let is_key: bool = starts_line || before.ends_with(['{', ',', '"', '\'']);
     let is_setting: bool = match joint.trim() {
         _ if joint == "=" => true,
+        "==" | "!=" => is_quoted,
+        // As Go prints a struct or a map.
+        _ if joint == ":" => {
+            before.rsplit('\n').next().is_some_and(|line| line.contains('{') || line.contains("map["))
+        }
         "" if name.starts_with("--") => is_no_word || is_quoted,
         // As in SQL.
         "" => name.eq_ignore_ascii_case("password") && found.name("single").is_some(),
-        // A test's verdict.
-        _ if name == "PASS" => false,
+        // A test's verdict, a chain of errors, and a sentence.
+        _ if name == "PASS" || name.starts_with("Test") => false,
+        _ if !is_quoted
+            && (value.split(' ').next()?.ends_with(':')
+                || (!value.contains('\n') && value.split(' ').count() > 4)) =>
+        {
+            false
+        }
         _ => (is_key || is_no_word) && (is_quoted || !EXPRESSION.is_match(value)),
     };
     (is_setting && is_named_credential(name, value)).then_some(place)
@@ -124,6 +152,11 @@ mod tests {
             "a:\n  password: correct horse canary # b\n  apiToken: >-\n    canary\n    canary\n  shown: 1",
             "SECRET_KEY_BASE=c4n4ry0a1b AWS_SECRET_ACCESS_KEY=/C4c4n4ry+x DB_PASSWORD_PROD=canary",
             "the token password=canary",
+            "client_secret: canary\nsigning_key: sk_test_c4n4ry0a1b",
+            "{User:shop Password:canary} map[apiToken:c4n4ry]",
+            "curl -fsSu admin:canary a; curl -u \"$LOGIN:canary\" a",
+            "echo -n canary | kubectl create secret generic a --from-file=b=/dev/stdin",
+            "expect: login.data.password == 'canary'",
             r#"{"level":"info","apiToken":"c4n4ry"}"#,
             r#"msg="{\"password\":\"c4n4ry\"}""#,
             "env: [{name: APP_SECRET, value: c4n4ry}]",
@@ -144,6 +177,8 @@ mod tests {
         for text in [
             "error: invalid token: expired",
             "--password must be set",
+            "cannot load token: x509: unknown\npassword: must be at least 12 characters long",
+            "max_tokens=4096 primaryKey=OrderID image: org/token:v1.2.3",
             "--- PASS: TestLogin2\npassword == other",
             "tokenExpirationSeconds: 3600\nsecretName: tls2024cert\nTOKEN_FILE=token2024.txt",
             "secret: web-tls\nsecretKey: password\nautomountServiceAccountToken: false",

@@ -58,10 +58,10 @@ fn any_other_file_is_refused_before_any_work() {
         let others = OUTPUTS.iter().filter(|(_, name)| *name != own).map(|(_, name)| released(name));
         let with_notes =
             own.ends_with(".md").then(|| [released(own), b"\nMend by Friday.\n".into()].concat());
-        let inner_note = own.ends_with(".json").then(|| {
+        let inner_note = (own.ends_with(".json") || own.ends_with(".sarif")).then(|| {
             let text = String::from_utf8(released(own)).unwrap();
-            let at =
-                text.find(if text.contains("\"runs\"") { "\"provider\"" } else { "\"severity\"" }).unwrap();
+            let keys = ["\"ruleId\"", "\"provider\"", "\"severity\""];
+            let at = keys.iter().find_map(|key| text.find(key)).unwrap();
             format!("{}\"note\": \"mine\", {}", &text[..at], &text[at..]).into_bytes()
         });
         for content in others.chain(users.map(Vec::from)).chain(with_notes).chain(inner_note) {

@@ -53,6 +53,8 @@ fn data_that_others_have_in_a_cases_objects_stays(machine: &Machine, them: &Byst
     create(
         json!({"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {"name": "scaled"}, "spec": spec}),
     );
+    let once = json!({"restartPolicy": "Never", "nodeSelector": {"no-such": "node"}, "containers": pods["spec"]["containers"]});
+    create(json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "once"}, "spec": once}));
     let await_bound =
         "kubectl wait --for=jsonpath={.status.phase}=Bound -n shop pvc/doomed pvc/moved --timeout=5m";
     them.shell(await_bound);
@@ -71,6 +73,7 @@ fn data_that_others_have_in_a_cases_objects_stays(machine: &Machine, them: &Byst
     ended.assert(0, "its claim has gone, and its policy is `Retain`");
     ended.assert(0, "scaled -n shop, and that stays so");
     ended.assert(0, "someone else's pod has used it");
+    ended.assert(0, "pods/once -n shop, and that stays so: it would do its work again");
     ended.assert(0, "doomed -n shop; it is there again, but not what it held");
     them.shell(await_bound);
     assert_eq!(

@@ -27,6 +27,8 @@ fn false_partial_manifests_do_not() {
         ("pattern", "error", "no object can have this name"),
         ("maybe-filled-in", "error", "may have filled that in"),
         ("other-group", "error", "serves no type"),
+        ("wildcard", "error", "stands for that too"),
+        ("implied-operator", "error", "the field is absent"),
         ("blank-of-its-own", "failed", "spec.clusterIP: wanted nothing"),
     ]);
     assert!(!ran.report["runs"][0]["cases"][5]["reason"].to_string().contains("swordfish"));

@@ -24,6 +24,7 @@ fn a_script_passes_only_if_what_it_claims_is_true() {
         ("awaited-code", "passed", ""),
         ("some-are-there", "failed", "found some of its objects"),
         ("job-left-running", "failed", "the job of line 1 exited with 1"),
+        ("forbidden-is-not-gone", "error", "does not say that its object has gone"),
         ("container", "failed", "`test` in line 1 of the container's text exited with 1"),
         ("container-without-input", "error", "add `-i`"),
         ("lost-code", "error", "add `--restart=Never`"),

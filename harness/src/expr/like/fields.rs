@@ -72,10 +72,15 @@ impl Path {
     }
 
     /// Whether its absence means this, unless something else says otherwise.
-    pub(super) fn may_default_to(&self, truth: bool) -> bool {
-        let trues: &str =
-            "allowPrivilegeEscalation automountServiceAccountToken enableServiceLinks hostUsers";
-        self.is_field(if truth { trues } else { "runAsNonRoot" })
+    pub(super) fn may_default_to(&self, value: &Json) -> bool {
+        match value {
+            Json::Bool(true) => self.is_field(
+                "allowPrivilegeEscalation automountServiceAccountToken enableServiceLinks hostUsers",
+            ),
+            Json::Bool(false) => self.is_field("runAsNonRoot"),
+            _ if value == "Equal" => self.is_field("operator") && self.keys().any(|key| key == "tolerations"),
+            _ => value == "None" && self.is_field("mountPropagation"),
+        }
     }
 
     /// Whether, in any object, a zero here would be written out.

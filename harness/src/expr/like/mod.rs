@@ -26,6 +26,7 @@ const FILLED_IN: &str = "that is what the cluster fills in for a blank";
 const MAY_BE_FILLED_IN: &str = "the cluster may have filled that in for the blank";
 const LETTER: &str = "only the form differs: KUTTL wants each list whole, and the same type and text";
 const ANY_OR_NONE: &str = "`{}` may mean any entries, or none";
+const WILDCARD: &str = "`*` stands for that too";
 const OVERRIDDEN: &str = "a later variable of the same name overrides it";
 
 #[derive(
@@ -191,7 +192,7 @@ impl Comparison<'_> {
             (Json::Object(own), Json::Null) => own.is_empty() && self.path.is_always_there(),
             (Json::Array(_), Json::Array(wanted)) => return self.list(found, wanted),
             (Json::Null, Json::Null) => true,
-            (Json::Null, Json::Bool(truth)) if self.path.may_default_to(*truth) => {
+            (Json::Null, _) if self.path.may_default_to(wanted) => {
                 return vec![self.unsure(found, wanted, LEFT_OUT)];
             }
             (Json::Null, _) if is_zero(wanted) => return Vec::from_iter(self.absence(wanted, block)),
@@ -290,6 +291,11 @@ impl Comparison<'_> {
                 return unordered;
             }
             near::may_have_words(found, wanted).then_some(ORDER)
+        } else if is_unlike
+            && self.path.is_field("verbs resources apiGroups operations")
+            && found.contains(&"*".into())
+        {
+            Some(WILDCARD)
         } else if !is_unlike && self.path.is_sequence() && !self.has_in_order(found, wanted) {
             Some(ORDER)
         } else if !is_unlike && self.path.is_field("env") && !self.has_in_effect(found, wanted) {

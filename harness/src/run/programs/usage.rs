@@ -81,6 +81,7 @@ static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
         r"^[ef]?grep: (?:Unmatched |Invalid |bad regex|[^\n]*: (?:No such file|Permission denied|Is a directory))",
         r"^\S+: (?:(?:unrecognized|invalid|illegal|unknown) option|option requires an argument)",
         r"^\S+: [^\n]*(?:bad number|unknown operand|Illegal number|integer expression expected)",
+        r"^\S+: [^\n]*can(?:'t|not) create [^\n]*: (?:nonexistent directory|Directory nonexistent)",
         r"^BusyBox v[^\n]* multi-call binary",
         r"^curl: (?:option [^\n]*: is unknown|\([23]\))",
     ];
@@ -143,6 +144,25 @@ pub fn unnamed_error<'a>(arguments: &Arguments, stderr: &'a str, patterns: &[Reg
     let error = stderr.lines().filter(is_error).find(|line| !ANSWER.is_match(line))?;
     let rest = format!("{}{USUAL}{}", stderr.replace(error, "error: x"), arguments.0.join("\n"));
     (!is_named(patterns, stderr, &rest)).then_some(error)
+}
+
+/// Whether these are the words of one `kubectl get` of several objects, which has failed although some are there.
+pub fn found_some(words: &[String], stderr: &str) -> bool {
+    const WITH_VALUE: &str =
+        "-n -o -l -L --namespace --output --selector --field-selector --context --as --kubeconfig --template";
+    let Some(get) = words.iter().position(|word| word == "get") else { return false };
+    let is_operand = |at: &usize| {
+        !words[*at].starts_with(['-', '>', '2']) && !WITH_VALUE.split(' ').any(|flag| flag == words[at - 1])
+    };
+    let operands: Vec<&String> = (get + 1..words.len()).filter(is_operand).map(|at| &words[at]).collect();
+    let has_type: bool = operands.first().is_some_and(|first| !first.contains('/'));
+    let missing: usize = stderr.matches("Error from server (NotFound)").count();
+    (1..operands.len() - usize::from(has_type)).contains(&missing)
+}
+
+/// Whether a `get` has failed for want of a permission, which does not say that its object has gone.
+pub fn is_forbidden_get(words: &[String], stderr: &str) -> bool {
+    words.iter().any(|word| word == "get") && stderr.contains("Error from server (Forbidden)")
 }
 
 /// Whether `fails` is a word of refusal that only names have, as in `configmaps "forbidden-keys" not found`.

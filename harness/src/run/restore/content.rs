@@ -27,10 +27,16 @@ const PARENTS: [&str; 8] = [
 ];
 
 fn is_child(object: &Json) -> bool {
+    // One that was only adopted has a name of its own. A long name is cut.
+    let is_named_after = |owner: &Json| {
+        let start: String = format!("{}-", word(&owner["name"])).chars().take(50).collect();
+        word(&object["metadata"]["name"]).starts_with(&start)
+    };
     let is_parent = |owner: &Json| {
         owner["controller"] == true
             && ["v1", "apps/v1", "batch/v1", "batch/v1beta1"].contains(&word(&owner["apiVersion"]))
             && PARENTS.contains(&word(&owner["kind"]))
+            && is_named_after(owner)
     };
     // `kubectl create job --from` names the CronJob as the controller.
     let is_by_hand: bool = object["metadata"]["annotations"]["cronjob.kubernetes.io/instantiate"] == "manual";
@@ -142,5 +148,18 @@ impl Contents<'_> {
             from = object;
         }
         Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pod_that_was_adopted_is_no_child() {
+        let owner = serde_json::json!({"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "web", "controller": true});
+        let pod =
+            |name| serde_json::json!({"kind": "Pod", "metadata": {"name": name, "ownerReferences": [owner]}});
+        assert_eq!(["web-x7k2p", "mine"].map(|name| is_child(&pod(name))), [true, false]);
     }
 }

@@ -67,6 +67,10 @@ impl Contents<'_> {
         {
             return Ok(Some("with fewer replicas the StatefulSet would delete their claims"));
         }
+        let has_jobs: bool = self.history.is_partial || self.history.types_of_others.contains("jobs.batch");
+        if has_jobs && (is_lowered("successfulJobsHistoryLimit") || is_lowered("failedJobsHistoryLimit")) {
+            return Ok(Some("with a shorter history it could delete someone else's Job"));
+        }
         let may_be_used: bool =
             self.history.is_partial || self.history.types_of_others.contains(&address.name);
         let may_prune: bool = address.is_definition() && may_be_used && now["spec"] != was["spec"];

@@ -351,3 +351,15 @@ fn a_claim_stays_that_the_stateful_set_of_someone_else_would_use() {
     assert_eq!(history(std::slice::from_ref(&made)).reason_to_keep(&claim), None);
     assert!(history(&[event(PERSON, "create", &set), made]).reason_to_keep(&claim).is_some());
 }
+
+#[test]
+fn an_account_that_someone_elses_pod_uses_is_not_the_cases_once_that_has_replaced_it() {
+    let pod = with(object("Pod", "shop/bot", "pod"), "spec", json!({"serviceAccountName": "bot"}));
+    let events = [
+        event(PERSON, "create", &pod),
+        event(OWN, "create", &object("ServiceAccount", "shop/bot", "account")),
+        event("system:serviceaccount:shop:bot", "create", &object("Secret", "shop/state", "state")),
+    ];
+    assert_eq!(made(&events), ["account"]);
+    assert_eq!(made(&events[1..]), ["account", "state"]);
+}

@@ -115,6 +115,13 @@ fn anew(essence: Json) -> Json {
     if is_claim(&essence) { unattended(&essence) } else { essence }
 }
 
+/// A Job, or a pod like one.
+fn runs_once(object: &Json) -> bool {
+    (object["kind"] == "Job" && object["apiVersion"] == "batch/v1")
+        || (object["kind"] == "Pod"
+            && ["Never", "OnFailure"].contains(&word(&object["spec"]["restartPolicy"])))
+}
+
 fn failure(address: &Address, why: &str) -> Left {
     Left {
         address: address.clone(),
@@ -161,6 +168,11 @@ impl Undo<'_> {
                         || makers.get(&old.uid).is_some_and(|it| !self.0.live.contains(it))
                     {
                         return Ok(None);
+                    } else if runs_once(&old.essence) {
+                        let notice: String = format!(
+                            "a case deleted {address}, and that stays so: it would do its work again"
+                        );
+                        return Ok(Some(Left { address: address.clone(), notice, is_failure: false }));
                     } else if let Some(going) = now
                         && timeout(GOING, self.await_gone(address, &going)).await.ok().transpose()?.is_none()
                     {

@@ -35,6 +35,8 @@ pub struct Writers {
     own: HashSet<String>,
     /// The accounts that other cases have created, as a `before-all` does for an operator.
     of_other_cases: HashSet<String>,
+    /// Those that someone else's workloads name. They stay so if a case creates them again.
+    shared: HashSet<String>,
     /// For each namespace that was seen created, whether kubelore did so for a case.
     namespaces: HashMap<String, bool>,
     /// The user who created an object as its controller.
@@ -91,8 +93,14 @@ impl Writers {
             }
             _ => return,
         };
-        self.disown(&account);
+        self.own.remove(&account);
+        self.of_other_cases.remove(&account);
+        // A new namespace has none of the pods of an earlier one.
+        if address.is_namespace() {
+            self.shared.retain(|it| it.split(':').next() != Some(&address.name));
+        }
         match writer {
+            _ if self.shared.contains(&account) => {}
             Writer::Own => self.own.extend([account]),
             Writer::OtherCase(_) => self.of_other_cases.extend([account]),
             _ => {}
@@ -103,6 +111,7 @@ impl Writers {
     pub fn disown(&mut self, account: &str) {
         self.own.remove(account);
         self.of_other_cases.remove(account);
+        self.shared.insert(account.to_owned());
     }
 
     /// What an operator does without taking an object over.

@@ -171,6 +171,11 @@ impl Secrets {
     pub fn learn_named(&self, name: &str, value: &Json) {
         match value {
             Json::String(text) if is_written_out(text) && is_named_credential(name, text) => self.learn(text),
+            Json::Number(number)
+                if name.to_lowercase().contains("pass") && is_named_credential(name, &number.to_string()) =>
+            {
+                self.learn(&number.to_string());
+            }
             Json::String(text) if name == "message" => self.learn_printed_credentials(text),
             Json::String(text) => self.learn_credentials(text),
             Json::Array(items) => {
@@ -204,7 +209,9 @@ impl Secrets {
     pub fn learn_encoded(&self, text: &str) {
         // A name or a type, picked out by jsonpath, has characters that base64 has not.
         for bytes in text.split_whitespace().filter_map(|word| BASE64_STANDARD.decode(word).ok()) {
-            str::from_utf8(&bytes).into_iter().for_each(|decoded| self.learn(decoded));
+            // Some words of prose are base64 too.
+            let is_text = |text: &&str| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
+            str::from_utf8(&bytes).into_iter().filter(is_text).for_each(|decoded| self.learn(decoded));
         }
     }
 

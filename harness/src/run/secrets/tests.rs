@@ -437,6 +437,8 @@ fn a_credential_is_learned_by_its_name_wherever_it_stands() {
     );
     assert_eq!(secrets.hide("first second third fourth fifth sixth"), [HIDDEN; 6].join(" "));
     secrets.learn_manifest("+ kubectl create secret generic s --from-literal=a=seventh\ntoken: fast");
-    assert_eq!(secrets.hide("seventh"), HIDDEN);
+    secrets.learn_named("password", &json!(7704481923_u64));
+    secrets.learn_encoded("expected");
+    assert_eq!(secrets.hide("seventh 7704481923 expected"), "[hidden] [hidden] expected");
     assert_eq!(secrets.hide("fast web-tls API_TOKEN=unknown"), "fast web-tls API_TOKEN=[hidden]");
 }

@@ -43,6 +43,7 @@ cases:
       # As an operator would, for their object.
       - {call: claim, with: {name: served}}
       - kubectl: label things.crowded.test theirs -n shop served=yes
+      - kubectl: delete pod once -n shop
       - kubectl: delete persistentvolumeclaim doomed -n shop
       # Their volume loses its claim, and is to keep its data.
       - kubectl: patch persistentvolume ${{ volume }} -p '{"spec":{"persistentVolumeReclaimPolicy":"Retain"}}'

@@ -21,6 +21,17 @@ cases:
   - name: blank-of-its-own
     steps:
       - merge: &plain {apiVersion: v1, kind: Service, metadata: {name: plain}, spec: {ports: [{port: 80}], clusterIP: null}}
+        within: 1m
       - match: *plain
       - match: {apiVersion: v1, kind: Service, metadata: {name: plain}, spec: {clusterIP: null, ports: [{port: 80}]}}
         within: 1s
+  - name: wildcard
+    steps:
+      - merge: {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: all}, rules: [{apiGroups: [""], resources: [pods], verbs: ["*"]}]}
+        within: 1m
+      - no-match: {kind: Role, rules: [verbs: [delete]]}
+  - name: implied-operator
+    steps:
+      - kubectl: 'patch deployment idle -p ''{"spec":{"template":{"spec":{"tolerations":[{"key":"a","value":"b"}]}}}}'''
+        within: 1m
+      - no-match: {kind: Deployment, spec: {template: {spec: {tolerations: [{key: a, operator: Equal}]}}}}

@@ -34,6 +34,7 @@ cases:
   - {name: awaited-code, steps: [{kubectl: get configmap missing, until: result.code != 0}]}
   - {name: some-are-there, steps: [{kubectl: get namespace default missing, fails: NotFound}]}
   - {name: job-left-running, steps: [script: (sleep 0.2; kubectl get configmap missing) &, expect: ns != '']}
+  - {name: forbidden-is-not-gone, steps: [{kubectl: get namespace default --as=nobody, until: result.code != 0}]}
   - name: container
     steps:
       - kubectl: run box --image=busybox:1.37 -- sh -c 'trap exit TERM; sleep 600 & wait'

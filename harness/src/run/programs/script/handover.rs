@@ -47,9 +47,12 @@ impl Handover {
         let program: usize = words.iter().position(|word| program_name(word) == "kubectl")?;
         let inner: usize = words.iter().position(|word| word == "--").filter(|at| *at > program)? + 1;
         // In a container, whatever comes before a shell with a text is there to start it.
-        let text = (inner..words.len()).find_map(|at| match shell_source(&words[at..])? {
-            Source::Argument(index) => Some(Source::Argument(at + index)),
-            Source::Input => None,
+        let text = (inner..words.len()).find_map(|at| match shell_source(&words[at..]) {
+            Some(Source::Argument(index)) => Some(Source::Argument(at + index)),
+            _ if ["su", "runuser"].contains(&program_name(&words[at])) => {
+                (at + 2..words.len()).find(|index| words[index - 1] == "-c").map(Source::Argument)
+            }
+            _ => None,
         });
         let source: Option<Source> = text.or_else(|| shell_source(&words[inner..]));
         let arguments = Arguments(words[program + 1..].to_vec());
@@ -65,7 +68,13 @@ impl Handover {
     /// Why its exit code would not tell whether all went well, with the advice.
     pub fn objection(&self, words: &[String], text: &str) -> Option<&'static str> {
         let arguments = Arguments(words[self.program + 1..].to_vec());
+        let has_more = |index: usize| {
+            words.get(index + 1).is_some_and(|it| !["sh", "bash", "_", "--", ";"].contains(&&**it))
+        };
         match self.target {
+            _ if matches!(self.source, Some(Source::Argument(index)) if has_more(index) && !text.contains([' ', '$'])) => {
+                Some("gives its shell only the first word after `-c`; put them all in quotes")
+            }
             Target::Here => None,
             Target::Find => Some("drops the exit code of what `-exec` runs; pipe the names to `xargs -n1`"),
             _ if self.source == Some(Source::Input) && !text.is_empty() && !takes_input(words) => {

@@ -7,7 +7,7 @@ use std::process::ExitStatus;
 use super::Expected;
 use super::found::Found;
 use super::notes::{self, Failure};
-use super::sites::{Kind, Site, Use, is_client};
+use super::sites::{Kind, Loop, Site, Use, is_client};
 use crate::host::process::{Output, Status};
 use crate::run::programs::usage;
 use crate::spec::Arguments;
@@ -33,8 +33,11 @@ impl Found {
         if self.expected != Expected::Success && (output.failed() || found.is_some()) {
             self.show_mistakes(&mut output.stderr, &failures, said);
         }
-        if self.expected == Expected::Failure && output.failed() && failures.is_empty() {
-            self.drop_own_refusal(&mut output.stderr);
+        if self.expected == Expected::Failure
+            && output.failed()
+            && let Some(why) = self.other_cause(&output.stderr, failures.last().map(|(number, _)| *number))
+        {
+            output.stderr = format!("{REMARK}{why}: {}\n", output.stderr.trim().replace('\n', " "));
         }
         if let Some((code, remark)) = found {
             add_line(&mut output.stderr, &remark);
@@ -65,16 +68,27 @@ impl Found {
             .any(|(job, it)| it == Failure::Running && !self.sites[job].is_waived(&self.sites))
     }
 
-    /// No command has failed, so `echo "should have been forbidden"` must not satisfy `fails: forbidden`.
-    fn drop_own_refusal(&self, stderr: &mut String) {
-        let (code, said): (String, String) = (self.code.to_lowercase(), stderr.to_lowercase());
-        if self.sites.iter().any(|site| is_client(site.program()))
-            && usage::REFUSAL.find_iter(&said).any(|word| code.contains(word.as_str()))
-        {
-            *stderr = format!(
-                "{REMARK}no command was refused; the script itself says: {}\n",
-                stderr.trim().replace('\n', " ")
-            );
+    /// Why the errors of a script must not satisfy its `fails`. `last` is the last command that has failed.
+    fn other_cause(&self, stderr: &str, last: Option<usize>) -> Option<&'static str> {
+        let is_main_client =
+            |site: &Site| is_client(site.program()) && site.function.is_none() && site.parent.is_none();
+        let Some(last) = last else {
+            // As `echo "should have been forbidden"` does.
+            let (code, said): (String, String) = (self.code.to_lowercase(), stderr.to_lowercase());
+            let is_own: bool = usage::REFUSAL.find_iter(&said).any(|word| code.contains(word.as_str()));
+            let has_client: bool = self.sites.iter().any(|site| is_client(site.program()));
+            return (is_own && has_client).then_some("no command was refused; the script itself says");
+        };
+        let site: &Site = &self.sites[last];
+        let is_early: bool = is_main_client(site)
+            && site.context.how == Use::Needed
+            && self.sites[last + 1..]
+                .iter()
+                .any(|it| is_main_client(it) && it.context.how == Use::Needed && it.place != site.place);
+        if usage::found_some(&site.words, stderr) {
+            Some("its `get` has found some of its objects")
+        } else {
+            (is_early && stderr.contains("(NotFound)")).then_some("it has ended before its last command")
         }
     }
 
@@ -101,6 +115,27 @@ impl Found {
         }
     }
 
+    /// Why the failure of a `get` in a condition does not mean that nothing is there.
+    fn misreading(&self, number: usize, said: &str) -> Option<&'static str> {
+        let words: &[String] = &self.sites[number].words;
+        let is_negated: bool = self
+            .sites
+            .get(number + 1)
+            .is_some_and(|it| it.kind == Kind::Negation && it.context.how == Use::Needed);
+        let waits =
+            |site: &Site| matches!(site.kind, Kind::Loop(Loop { has_items: false, .. })) && site.end > number;
+        if is_negated && usage::found_some(words, said) {
+            Some("has found some of its objects; ask for each by itself")
+        } else if self.sites[..number].iter().any(waits)
+            && self.sites[number].refusals.is_empty()
+            && usage::is_forbidden_get(words, said)
+        {
+            Some("was forbidden, which does not say that its object has gone")
+        } else {
+            None
+        }
+    }
+
     fn remark(
         &self,
         number: usize,
@@ -122,6 +157,9 @@ impl Found {
         let said: &str = if is_waived { "" } else { said };
         let is_sought = site.refusals.iter().any(|words| said.to_lowercase().contains(words));
         if is_sought || site.allows(code, &self.sites) {
+            if let Some(fault) = self.misreading(number, said) {
+                return Some(format!("{subject} {fault}"));
+            }
             let complaint = mistake(site, said).or_else(|| said.lines().find(|line| is_cut_off(line)))?;
             return Some(format!("{complaint}\n{subject} never got to its job: {complaint}"));
         }

@@ -117,6 +117,11 @@ impl Site {
             _ if looks_for_program => how > Use::Needed || is_value,
             126 | 127 if program != "wait" => false,
             _ if self.is_waived(all) => true,
+            // The caller of its function reads what it prints.
+            _ if matches!(self.kind, Kind::Unjudged(_)) && program == "jq" => {
+                self.inherits(all, |context| context.is_unseen && !context.is_job, CALLS)
+                    && self.function.is_some()
+            }
             _ if matches!(self.kind, Kind::Loop(_) | Kind::Unjudged(_)) => false,
             // SIGINT, SIGKILL and SIGTERM.
             130 | 137 | 143 if self.inherits(all, |context| context.is_job, CALLS) => true,

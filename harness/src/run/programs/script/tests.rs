@@ -13,6 +13,7 @@ case $0 in *jq) exec cat ;; esac
 case "$*" in
   exec\ web*--\ * | run\ web*--\ *) while [ "$1" != -- ]; do shift; done; shift; exec env -i PATH="$PATH" "$@" ;;
   *missing*) echo 'Error from server (NotFound): pods "missing" not found' >&2; exit 1 ;;
+  *--as=*) echo 'Error from server (Forbidden): pods is forbidden' >&2; exit 1 ;;
   *--typo*) echo 'error: unknown flag: --typo' >&2; exit 1 ;;
   *odd*) echo 'error: no template given' >&2; exit 1 ;;
   wait*) exec sleep 600 ;;
@@ -177,7 +178,21 @@ const FALSE: &[&str] = &[
     "kubectl exec web -- sh -c 'cd /; ! timeout --typo 1 true 2>/dev/null'",
     "kubectl exec web -- sh -c '[ -n \"$MODE\" ] && echo set; echo'",
     "kubectl exec web -- find . -name lib.sh -exec grep -q gone {} \\;",
+    "kubectl exec web -- sh -c ls none",
+    "! kubectl exec web -- sh -c 'echo a >/none/a'",
     // Checks that check nothing.
+    "! kubectl get pods web missing -o name",
+    "while kubectl get pod web --as=nobody 2>/dev/null; do sleep 1; done",
+    "ok=true; echo a | while read -r _; do ok=false; done; $ok",
+    "bad=0; { false || bad=1; } & wait; exit $bad",
+    "printf 'null\\n1\\n' | jq -e .",
+    "check() { echo false | jq 'a == b'; }; check",
+    "if false; then set +e; fi; kubectl get missing && echo; echo",
+    "for n in 1 2; do last=$n; if kubectl get missing; then break; fi; done; echo $last",
+    "for _ in 1 2; do if false; then exit 1; fi; kubectl get missing || sleep 0; done",
+    "a=false; [ \"$a\" ]",
+    "[ a = b -o c ]",
+    "kubectl get missing && echo yes\necho \"code $?\"",
     "a=; b=; [ $a != $b ]",
     "bad=0; kubectl get web | while read -r line; do [ $line = gone ] || bad=1; done; exit $bad",
     "bad=0\ncheck() { [ a = b ] || bad=$((bad + 1)); }\ncheck | cat\n[ $bad = 0 ]",
@@ -275,6 +290,10 @@ const TRUE: &[(&str, &str)] = &[
     ("dump() { code=$?; [ $code != 0 ] && echo bad; exit $code; }\ntrap dump EXIT", ""),
     ("for pod in $(kubectl get web); do [ -n $pod ]; done; for bad in $(true); do exit 1; done", ""),
     ("both() { kubectl get web; kubectl get web; }; both | head -1", "ready"),
+    ("kubectl get missing >/dev/null 2>&1 && kubectl delete web; echo a", "a"),
+    ("is() { echo false | jq 'a == b'; }; a=$(is); echo $a", "false"),
+    ("for _ in 1 2; do if kubectl get missing; then exit 1; else sleep 0; fi; done", ""),
+    ("! kubectl get pod web --as=nobody; ! kubectl get -n a pod missing -o name; echo", ""),
     ("kubectl auth can-i get pods | grep no", "no"),
     ("for n in 1 2; do echo $n; [ $n -lt 2 ] && sleep 0; done; :", "1\n2"),
     ("bad=0; echo a | while read -r line; do [ $line = a ] || bad=1; done; exit $bad", ""),
@@ -317,7 +336,7 @@ const TRUE: &[(&str, &str)] = &[
     (r#"sh -c "echo $( echo "a" | cat; )`echo b` $((1 + 1)) | cat""#, "ab 2"),
     ("echo 'echo $1' | sh -s a; command -v sh >/dev/null", "a"),
     ("kubectl get missing && echo yes\nif [ $? -ne 0 ]; then echo no; fi", "no"),
-    ("kubectl get missing && echo yes\necho \"it's; $?\"", "it's; 1"),
+    ("kubectl get missing && echo yes\na=\"it's; $?\"; echo $a", "it's; 1"),
     ("stop() { kill $job; }\nsleep 600 &\njob=$!\nstop\nwait", ""),
     ("n=0; until kubectl get late || [ $n -ge 3 ]; do n=$((n+1)); done", "ready"),
     ("n=0; while ! kubectl get late && [ $n -lt 3 ]; do n=$((n+1)); done", "ready"),
@@ -334,6 +353,8 @@ const FALSE_IN_BASH: &[&str] = &[
     "n=0; while ((n < 2)); do kubectl get missing && break; ((n = 1 + n)); done",
     "[[ -z $(kubectl get missing) ]]",
     "[[ 10 < 9 ]]",
+    "a=b; [[ $a == c || d ]]",
+    "mapfile -t all < <(true); for pod in \"${all[@]}\"; do test $pod = a; done",
     "a=2; b=10; [[ $a > $b ]]",
     "all=($(kubectl get web | sed d)); for ((i = 0; i < ${#all[@]}; i++)); do test a = b; done",
     "trap 'exit 0' ERR; kubectl get missing",
@@ -350,6 +371,7 @@ const TRUE_IN_BASH: &[(&str, &str)] = &[
     ("function f { echo a; }; f >file; echo $(<file); diff <(f) file; ((1 < 2))", "a"),
     ("shopt -s expand_aliases; alias k='kubectl get'\n! k missing; if k web; then :; fi", "ready"),
     ("echo 'echo a' | bash --norc", "a"),
+    ("n=0; ((n++)); echo $n", "1"),
     ("a=; n=0; while [[ $a != ready && $n -lt 3 ]]; do a=$(kubectl get late || :); ((++n)); done", ""),
     ("kubectl get missing | cat; echo ${PIPESTATUS[0]}", "1"),
 ];
@@ -437,6 +459,7 @@ async fn an_expected_failure_is_told_by_its_cause() {
             ("kubectl get --typo 2>/dev/null || true; false", "unknown flag", false),
             ("kubectl get missing || true; kubectl get missing", "NotFound", true),
             ("cat none || true; false", "none", false),
+            ("kubectl label missing\nkubectl get web", "before its last command", true),
             ("if kubectl get web; then echo not denied >&2; exit 1; fi", "no command was refused", true),
             ("echo to be denied >&2; kubectl get missing", "denied", false),
             ("kubectl get missing || { echo denied >&2; exit 1; }", "denied", true),

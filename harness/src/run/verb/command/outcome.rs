@@ -10,7 +10,7 @@ use crate::model::{DoubtKind, Phase};
 use crate::run::fixture::Fault;
 use crate::run::programs::{REMARK, usage};
 use crate::run::verb::{Fields, Steps, late};
-use crate::spec::{Case, Command, Step};
+use crate::spec::{Case, Command, Program, Step};
 
 pub fn reads_stderr(step: &Step, case: &Case) -> bool {
     let own =
@@ -70,6 +70,17 @@ impl Call<'_> {
                 "mend it; if that error is the point, name it in `fails`, or look for its words in `stderr`",
             ))?;
         }
+        let is_named: bool = patterns.iter().any(|pattern| pattern.is_match(&output.stderr));
+        if self.spec.repeat.is_some()
+            && !is_named
+            && usage::is_forbidden_get(&self.invocation.arguments.0, &output.stderr)
+        {
+            self.fixture.judge.doubt(step.place.doubt(
+                DoubtKind::Command,
+                "this `get` was forbidden, which does not say that its object has gone",
+                "if that is the point, look for `Forbidden` in `stderr`",
+            ))?;
+        }
         Ok(fields)
     }
 
@@ -94,6 +105,7 @@ impl Call<'_> {
         } else {
             &output.stderr
         };
+        let is_script: bool = matches!(self.spec.program, Program::Script(_) | Program::Plain(_));
         let is_users = self.fixture.runner.cluster.is_users();
         let mut fault = match (output.status, fails) {
             (Status::TimedOut, _) if self.spec.is_kuttl && *may_fail => return Ok(()),
@@ -116,7 +128,9 @@ impl Call<'_> {
             (_, Some(fails)) if usage::is_only_in_names(&fails.value, own_words) => {
                 Fault::failed(format!("{name} failed in other words, apart from a name")).at(&fails.place)
             }
-            (_, Some(fails)) if self.found_some(output) => {
+            (_, Some(fails))
+                if !is_script && usage::found_some(&self.invocation.arguments.0, &output.stderr) =>
+            {
                 Fault::failed(format!("{name} found some of its objects; ask for each in a step of its own"))
                     .at(&fails.place)
             }
@@ -145,17 +159,6 @@ impl Call<'_> {
             fault.reason = format!("{}: {}", fault.reason, self.shown(complaint.trim_start_matches(REMARK)));
         }
         Err(fault.details(self.transcript(output)))
-    }
-
-    /// Whether it is one `get` of several objects, which fails if any is missing.
-    fn found_some(&self, output: &Output) -> bool {
-        let words: &[String] = &self.invocation.arguments.0;
-        let is_one: bool = words.iter().filter(|word| ["get", "kubectl"].contains(&&***word)).count()
-            == 2 - usize::from(self.invocation.is_kubectl());
-        is_one
-            && words.iter().any(|word| word == "get")
-            && output.stderr.starts_with("Error from server (NotFound)")
-            && output.stdout.starts_with("NAME ")
     }
 
     fn makes_policy(&self, output: &Output) -> bool {

@@ -298,6 +298,19 @@ async fn is_foreign(manifest: &Json, fixture: &Fixture<'_>) -> anyhow::Result<bo
     Ok(!items(&served["groups"]).iter().any(is_slip) && elsewhere.is_err_and(|error| error.is::<NotServed>()))
 }
 
+/// One that is written in the step itself was not, unless a `merge` has it too, by an alias.
+fn may_be_applied(verb: &Match, example: &Place, case: &Case) -> bool {
+    let steps = case.all_steps();
+    let is_its_step =
+        |step: &&&Step| matches!(&step.action, Action::Match(it) if std::ptr::eq(&raw const **it, verb));
+    let mut merged = steps
+        .iter()
+        .filter(|step| matches!(step.action, Action::Merge(_)))
+        .flat_map(|it| it.action.manifests());
+    !steps.iter().find(is_its_step).is_some_and(|step| step.place.shares_file_with(example))
+        || merged.any(|it| it.place.source() == example.source())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -318,17 +331,4 @@ mod tests {
             assert_eq!(rests_on_uncounted(wanted, &object), is_early, "{wanted} of {object}");
         }
     }
-}
-
-/// One that is written in the step itself was not, unless a `merge` has it too, by an alias.
-fn may_be_applied(verb: &Match, example: &Place, case: &Case) -> bool {
-    let steps = case.all_steps();
-    let is_its_step =
-        |step: &&&Step| matches!(&step.action, Action::Match(it) if std::ptr::eq(&raw const **it, verb));
-    let mut merged = steps
-        .iter()
-        .filter(|step| matches!(step.action, Action::Merge(_)))
-        .flat_map(|it| it.action.manifests());
-    !steps.iter().find(is_its_step).is_some_and(|step| step.place.shares_file_with(example))
-        || merged.any(|it| it.place.source() == example.source())
 }

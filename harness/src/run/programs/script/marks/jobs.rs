@@ -34,7 +34,9 @@ impl Marker<'_> {
             _ => None,
         });
         let inner = Context { is_unseen: true, ..whole.at_least(Use::Asked) };
+        let outer: Option<usize> = self.pipe_end.replace(range.end);
         self.apart(whole, |marker| marker.statement(tree, job, &[], inner));
+        self.pipe_end = outer;
         if !may_be_killed {
             self.insert(range.end, " ) )");
         }

@@ -1,10 +1,14 @@
 //! Marks the rounds of a loop that waits for something: only its last one counts, and it must not run out.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::super::sites::{Context, Kind, Loop, Question, Use, is_test};
 use super::super::{intent, notes};
 use super::Marker;
+use crate::model::text::pattern;
 use crate::spec::script::tree::{Body, Command, Statement, Tree, simple_commands};
 
 impl Marker<'_> {
@@ -24,9 +28,7 @@ impl Marker<'_> {
         let exits: Vec<String> = self.exits(body, 1);
         let is_told: bool = (self.fails_later && !exits.iter().any(|it| it == "break"))
             || (!retries && self.keeps_result(tree, &command.range));
-        let stops: bool = simple_commands(body).iter().any(|it| self.may_stop(it));
-        let pauses: Vec<usize> =
-            if exits.is_empty() && !stops { self.pauses_in(body, false) } else { Vec::new() };
+        let pauses: Vec<usize> = if exits.is_empty() { self.pauses_in(body, false) } else { Vec::new() };
         let shape = Loop { has_items, has_exits: !exits.is_empty(), retries, pauses: !pauses.is_empty() };
 
         let number = self.site(command.range.start, Kind::Loop(shape), Vec::new(), context);
@@ -82,7 +84,12 @@ impl Marker<'_> {
     /// The starts of the `sleep`s of this loop that only some rounds reach.
     fn pauses_in(&self, list: &[Statement], is_conditional: bool) -> Vec<usize> {
         let mut found: Vec<usize> = Vec::new();
-        for (index, pipeline) in list.iter().flat_map(|it| it.pipelines.iter().enumerate()) {
+        // In `if a; then exit 1; else sleep 1; fi`, to sleep is the good way.
+        let stops =
+            |it: &&Statement| simple_commands(std::slice::from_ref(*it)).iter().any(|it| self.may_stop(it));
+        for (index, pipeline) in
+            list.iter().filter(|it| !stops(it)).flat_map(|it| it.pipelines.iter().enumerate())
+        {
             let ([command], is_conditional) = (&pipeline.commands[..], is_conditional || index > 0) else {
                 continue;
             };
@@ -164,7 +171,12 @@ impl Marker<'_> {
 
     /// Whether a search sets a variable to what it has found, which the script reads afterwards.
     fn keeps_result(&self, tree: &Tree, whole: &Range<usize>) -> bool {
-        let inside = tree.assignments.iter().filter(|it| whole.contains(&it.start));
+        static LEAVING: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"^(?:[\s;&]|\w+=\S*|echo [^\n;]*)*(?:break|return|exit)"));
+        let inside = tree
+            .assignments
+            .iter()
+            .filter(|it| whole.contains(&it.start) && LEAVING.is_match(&self.text[it.end..]));
         inside.filter_map(|it| self.text[it.clone()].split_once('=')).any(|(name, value)| {
             !value.contains(['(', '`']) && intent::names(&self.text[whole.end..]).any(|it| it == name)
         })

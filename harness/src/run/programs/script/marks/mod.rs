@@ -126,7 +126,7 @@ struct Marker<'a> {
     pauses: HashMap<usize, usize>,
     /// Standard input has the lines of a `while read` around this place.
     reads_lines: bool,
-    /// That of the pipe which this place is part of.
+    /// That of the pipe or the job which this place is part of.
     pipe_end: Option<usize>,
     /// The start of a command that gets no marks of its own.
     bare: Option<usize>,
@@ -218,7 +218,12 @@ impl Marker<'_> {
             Body::Branches { subject, conditions, branches } => {
                 subject.iter().for_each(|subject| self.note_branches(command, subject, branches, context));
                 conditions.iter().for_each(|list| self.list(tree, list, context.at_least(Use::Asked)));
-                branches.iter().for_each(|list| self.list(tree, list, context));
+                let was_lenient: bool = self.is_lenient;
+                for list in branches {
+                    self.list(tree, list, context);
+                    // The branch may not be taken.
+                    self.is_lenient &= was_lenient;
+                }
                 subject.iter().for_each(|_| self.insert(command.range.end, "; }"));
             }
             Body::Loop { condition, body } => self.rounds(tree, command, [condition, body], context),

@@ -24,6 +24,14 @@ impl Marker<'_> {
         if is_asked && self.joint_test(command, ranges, context) {
             return;
         }
+        // Its code says only what the variable was.
+        if name == "(("
+            && context.how == Use::Needed
+            && ["++", "--"].iter().any(|it| words[1].trim().ends_with(it))
+        {
+            self.insert(start, "{ ");
+            return self.insert(end, " || :; }");
+        }
         self.quote_operands(ranges);
         let meant: Option<Vec<String>> =
             words.first().and_then(|it| self.found.aliases.get(it)).map(|it| [it, &words[1..]].concat());
@@ -91,7 +99,10 @@ impl Marker<'_> {
                 self.is_lenient = word.starts_with('+');
             }
         }
-        let variables = words.iter().skip(1).filter(|word| name == "read" && !word.starts_with('-'));
+        let variables = words
+            .iter()
+            .skip(1)
+            .filter(|word| ["read", "mapfile", "readarray"].contains(&name) && !word.starts_with('-'));
         self.found.assignments.extend(variables.map(|variable| (variable.clone(), "$(read)".into())));
     }
 

@@ -29,6 +29,7 @@ impl Marker<'_> {
         let redirects =
             ranges.windows(2).any(|pair| self.text[pair[0].end..pair[1].start].contains(['<', '>']));
         let has_own_input: bool = self.text[command.range.clone()].contains('<') || self.is_piped_to(command);
+        let is_joint = |word: &&String| ["||", "&&", "-o", "-a"].contains(&&***word);
         let always = |reason: &'static str| Some(Slip { reason, unless: "false".into() });
         match operands[..] {
             _ if tree.unread.contains(&command.range.start) => {
@@ -36,6 +37,22 @@ impl Marker<'_> {
             }
             [only] if is_test && FILLED.replace_all(only, "").contains('=') => {
                 always("is true of any word; put spaces around the `=`")
+            }
+            [only] if is_test && only.starts_with('$') && !only.contains(['(', '`']) && only.len() > 1 => {
+                Some(Slip {
+                    reason: "is true of the word `false` too; write `= true`",
+                    unless: format!(r#"[ "{only}" != false ]"#),
+                })
+            }
+            [_, _, _, ..]
+                if is_test
+                    && operands
+                        .split(is_joint)
+                        .any(|part| matches!(part, [only] if only.starts_with(char::is_alphanumeric))) =>
+            {
+                always(
+                    "has a part that is only a word, and so is always true; write the comparison again there",
+                )
             }
             _ if is_test && redirects => always("takes `<` or `>` for a file; write `-lt` or `-gt`"),
             [one, sign, other] if name == "[[" && ["<", ">"].contains(&&**sign) => {
@@ -67,8 +84,10 @@ impl Marker<'_> {
             Some(end) => (end, r"[ \t]*", r#"[ -n "${ZSH_VERSION-}" ]"#),
             None => (self.function.and(Some(command.range.end))?, "", r#"[ -z "${_kubelore_piped-}" ]"#),
         };
+        let anywhere: String =
+            if self.pipe_end.is_some() { format!(r"\$\{{?{name}\b|") } else { String::new() };
         let next_use = pattern(&format!(
-            r"(?m)(?<set>\b{name}=)|(?:^{indent}|\A *; *)(?:if +)?(?:! +)?(?:exit|return|test|\[|\(\()[^\n;]*\b{name}\b"
+            r"(?m)(?<set>\b{name}=|\b(?:for|read)(?: [^\n;]*)? {name}\b)|{anywhere}(?:^{indent}|\A *; *)(?:if +)?(?:! +)?(?:exit|return|test|\[|\(\()[^\n;]*\b{name}\b"
         ));
         let is_read: bool = next_use
             .captures_iter(&self.text[after..])
@@ -77,7 +96,8 @@ impl Marker<'_> {
             .is_none();
         let is_local: bool =
             pattern(&format!(r"\blocal [^\n;]*\b{name}\b")).is_match(self.text) && self.pipe_end.is_none();
-        let reason = "is lost at the end of its pipe; `exit 1` there, or read from a file or from `< <( )`";
+        let reason =
+            "is lost at the end of its pipe or job; `exit 1` there, or read from a file or from `< <( )`";
         (is_read && !is_local).then(|| Slip { reason, unless: unless.into() })
     }
 
@@ -112,19 +132,25 @@ impl Marker<'_> {
     ) -> bool {
         let (words, name) = (self.words(ranges), self.name(ranges));
         let has = |any: &[&str]| words.iter().any(|word| any.contains(&&**word));
-        let is_shown: bool = !self.found.is_read && !context.is_unseen && self.function.is_none();
+        let is_shown: bool = !self.found.is_read && !context.is_unseen;
         let compares: bool = words
             .iter()
             .any(|word| ["==", "!=", " > ", " < ", ">=", "<="].iter().any(|it| word.contains(it)));
         let (function, reason): (&str, &str) = match &*name {
-            _ if context.how != Use::Needed || self.origin == Origin::Container => return false,
+            _ if context.how == Use::Waived || (context.how == Use::Asked && self.function.is_none()) => {
+                return false;
+            }
+            _ if self.origin == Origin::Container => return false,
             _ if self.found.expected != Expected::Success || self.found.functions.contains_key(&name) => {
                 return false;
             }
             "jq" if !context.is_value
                 && (has(&["-e", "-er", "-re", "--exit-status"]) || (is_shown && compares)) =>
             {
-                ("_kubelore_answer", "has printed `false` or `[]`; if it may, write `|| true`")
+                (
+                    "_kubelore_answer",
+                    "has printed `false`, or nothing of substance; if it may, write `|| true`",
+                )
             }
             "xargs"
                 if self.is_piped_to(command)

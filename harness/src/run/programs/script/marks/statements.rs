@@ -20,9 +20,14 @@ impl Marker<'_> {
                 })
             };
             let later: &[Statement] = &list[index + 1..];
+            let only_prints: bool = !self.found.is_read
+                && !context.is_value
+                && next.is_some_and(|it| {
+                    it.pipelines.len() == 1 && self.last_name(&it.pipelines[0]).as_deref() == Some("echo")
+                });
             let own = match next {
                 _ if reads("PIPESTATUS") => context.at_least(Use::Waived),
-                _ if reads("$?") || self.is_lenient => context.at_least(Use::Asked),
+                _ if (reads("$?") && !only_prints) || self.is_lenient => context.at_least(Use::Asked),
                 Some(_) => context.at_most(Use::Needed),
                 None => context,
             };
@@ -54,6 +59,9 @@ impl Marker<'_> {
             let own = match fallback {
                 Some(_) if is_waived => context.at_least(Use::Waived),
                 Some(_) => context.at_least(Use::Asked),
+                None if !later.is_empty() && self.asks_before_deleting(pipeline, &later[0]) => {
+                    context.at_least(Use::Asked)
+                }
                 None if is_guard && !later.is_empty() => context.at_least(Use::Asked),
                 None if !later.is_empty() && self.is_aside(pipeline, &later[0]) => {
                     context.at_least(Use::Asked)
@@ -92,6 +100,15 @@ impl Marker<'_> {
                     && intent::reads_switches(text, &found.code, &found.env))
                 || ((self.loops.iter().any(waits) || self.last_name(next).as_deref() == Some("sleep"))
                     && found.question_of_test(text) != Question::Look))
+    }
+
+    /// As in `kubectl get cm old >/dev/null && kubectl delete cm old`.
+    fn asks_before_deleting(&self, first: &Pipeline, next: &Pipeline) -> bool {
+        let [first, next] = [first, next].map(|it| &self.text[it.range.clone()]);
+        first.contains(" get ")
+            && first.contains("/dev/null")
+            && !first.contains('|')
+            && next.contains(" delete ")
     }
 
     /// Whether it only prints the script's own words, on the way to something other than a failure.

@@ -51,7 +51,8 @@ _kubelore_answer() {
   _kubelore_number=$1 && shift
   _kubelore_printed=$("$@") || return
   [ -z "$_kubelore_printed" ] || printf '%s\n' "$_kubelore_printed"
-  if printf '%s\n' "$_kubelore_printed" | grep -Fqx -e false -e '[]'; then _kubelore_note "$_kubelore_number 1"; fi
+  case " $* " in *' -e'* | *' -re '* | *' --exit-status '*) set -- null ;; *) set -- false ;; esac
+  if printf '%s\n' "$_kubelore_printed" | grep -Fqx -e false -e '[]' -e "$1"; then _kubelore_note "$_kubelore_number 1"; fi
 }
 
 # Runs an xargs, and notes this number if that has no input.
