@@ -294,6 +294,7 @@ const TRUE: &[(&str, &str)] = &[
     ("is() { echo false | jq 'a == b'; }; a=$(is); echo $a", "false"),
     ("for _ in 1 2; do if kubectl get missing; then exit 1; else sleep 0; fi; done", ""),
     ("! kubectl get pod web --as=nobody; ! kubectl get -n a pod missing -o name; echo", ""),
+    ("kubectl exec web -- sh -c 'false; echo $?' | grep 1", "1"),
     ("kubectl auth can-i get pods | grep no", "no"),
     ("for n in 1 2; do echo $n; [ $n -lt 2 ] && sleep 0; done; :", "1\n2"),
     ("bad=0; echo a | while read -r line; do [ $line = a ] || bad=1; done; exit $bad", ""),
@@ -371,7 +372,7 @@ const TRUE_IN_BASH: &[(&str, &str)] = &[
     ("function f { echo a; }; f >file; echo $(<file); diff <(f) file; ((1 < 2))", "a"),
     ("shopt -s expand_aliases; alias k='kubectl get'\n! k missing; if k web; then :; fi", "ready"),
     ("echo 'echo a' | bash --norc", "a"),
-    ("n=0; ((n++)); echo $n", "1"),
+    ("n=0; m=0; ((n++)); count() { ((m++)); }; count; echo $n $m; while ((n--)); do echo a; done", "1 1\na"),
     ("a=; n=0; while [[ $a != ready && $n -lt 3 ]]; do a=$(kubectl get late || :); ((++n)); done", ""),
     ("kubectl get missing | cat; echo ${PIPESTATUS[0]}", "1"),
 ];

@@ -24,11 +24,12 @@ impl Marker<'_> {
         if is_asked && self.joint_test(command, ranges, context) {
             return;
         }
+        let before: &str = self.text[..start].trim_end_matches([' ', '\t']);
+        let stands_alone: bool = context.how == Use::Needed
+            || (before.ends_with([';', '\n', '{'])
+                && self.text[end..].trim_start_matches(' ').starts_with([';', '\n']));
         // Its code says only what the variable was.
-        if name == "(("
-            && context.how == Use::Needed
-            && ["++", "--"].iter().any(|it| words[1].trim().ends_with(it))
-        {
+        if name == "((" && stands_alone && ["++", "--"].iter().any(|it| words[1].trim().ends_with(it)) {
             self.insert(start, "{ ");
             return self.insert(end, " || :; }");
         }

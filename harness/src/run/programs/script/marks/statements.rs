@@ -21,7 +21,8 @@ impl Marker<'_> {
             };
             let later: &[Statement] = &list[index + 1..];
             let only_prints: bool = !self.found.is_read
-                && !context.is_value
+                && !self.shell.is_unseen
+                && self.function.is_none()
                 && next.is_some_and(|it| {
                     it.pipelines.len() == 1 && self.last_name(&it.pipelines[0]).as_deref() == Some("echo")
                 });
