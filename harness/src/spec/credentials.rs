@@ -50,6 +50,10 @@ pub fn is_named_credential(name: &str, value: &str) -> bool {
         LazyLock::new(|| pattern("^[a-z][a-z0-9]*(?:[./_-][a-z0-9]+)+$|^[a-z]+[0-9]?$|^[A-Z_]+$"));
     static RANDOM: LazyLock<Regex> = LazyLock::new(|| pattern("[a-z0-9]{8,}"));
     static COUNT: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)^-*(?:max|min|num)|s$"));
+    // This is asked of every field of every object that is watched.
+    if !is_credential_variable(name.rsplit('.').next().unwrap_or(name), value) {
+        return false;
+    }
     let is_random: bool = RANDOM
         .find_iter(value)
         .any(|it| it.as_str().trim_end_matches(char::is_numeric).contains(char::is_numeric))
@@ -57,9 +61,7 @@ pub fn is_named_credential(name: &str, value: &str) -> bool {
     let is_plain: bool = ["api", "client"].iter().any(|it| name.to_lowercase().contains(it));
     let is_count: bool =
         value.parse::<u32>().is_ok() && COUNT.is_match(name) && !name.to_lowercase().ends_with("pass");
-    is_credential_variable(name.rsplit('.').next().unwrap_or(name), value)
-        && !is_count
-        && (is_plain || is_random || !WEAK.is_match(name) || !NAME.is_match(value))
+    !is_count && (is_plain || is_random || !WEAK.is_match(name) || !NAME.is_match(value))
 }
 
 /// Such as `username: admin` or `port: 5432` in a Secret. To hide these would blank out a report.

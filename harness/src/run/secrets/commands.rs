@@ -42,8 +42,7 @@ impl Secrets {
         if is_data {
             self.learn_patch(stdin);
         }
-        self.learn_credentials(stdin);
-        self.learn_manifest(stdin) || is_data
+        self.learn_written(stdin) || is_data
     }
 
     /// Learns the variables whose names say that they are secret, and those that a script uses as in `--from-literal=key="$VALUE"`.

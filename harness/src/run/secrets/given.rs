@@ -65,8 +65,7 @@ impl Secrets {
 
 impl Reader<'_> {
     fn script(&mut self, text: &str) -> Option<Vec<Arguments>> {
-        self.secrets.learn_manifest(text);
-        self.secrets.learn_credentials(text);
+        self.secrets.learn_written(text);
         // A command's words leave out what is assigned.
         Arguments::of_line(text).0.iter().map(|word| word.trim_end_matches([';', ')'])).for_each(|word| {
             self.note_variables(word);
@@ -152,8 +151,7 @@ impl Reader<'_> {
             if (entry.depth() == 0 || is_yaml(file) || file.extension().is_some_and(|it| it == "json"))
                 && let Some(text) = input::text(&file.to_string_lossy(), Path::new(""))
             {
-                self.secrets.learn_manifest(&text);
-                self.secrets.learn_credentials(&text);
+                self.secrets.learn_written(&text);
             }
         }
     }

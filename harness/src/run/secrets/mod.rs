@@ -146,6 +146,17 @@ impl Secrets {
     /// Learns the Secrets and the credentials in any text, and says whether it may hold Secret data.
     pub fn learn_manifest(&self, text: &str) -> bool {
         self.learn_printed_credentials(text);
+        self.learn_secrets_in(text)
+    }
+
+    /// The same for a text that the user has written, where a plain word is a credential too.
+    fn learn_written(&self, text: &str) -> bool {
+        self.learn_credentials(text);
+        self.learn_traced(text);
+        self.learn_secrets_in(text)
+    }
+
+    fn learn_secrets_in(&self, text: &str) -> bool {
         if !manifests::may_have_secrets(text) {
             return false;
         }
@@ -161,7 +172,11 @@ impl Secrets {
     fn learn_printed_credentials(&self, text: &str) {
         let values = credential_places(text).into_iter().map(|place| &text[place]);
         values.filter(|it| !it.chars().all(|c| c.is_lowercase() || c == ' ')).for_each(|it| self.learn(it));
-        // What `set -x` shows is a command, with its values filled in.
+        self.learn_traced(text);
+    }
+
+    /// What `set -x` shows is a command, with its values filled in.
+    fn learn_traced(&self, text: &str) {
         for line in text.lines().filter(|line| line.starts_with('+') && line.contains(" -")) {
             self.learn_command(&Arguments::of_line(line.trim_start_matches('+')), None);
         }

@@ -1,7 +1,7 @@
 //! The checks in a KUTTL script whose failure its shell would pass over, since only the last command decides.
 
 use crate::spec::script::tree::{Body, Pipeline, Statement};
-use crate::spec::script::{parse, program_name, unquoted};
+use crate::spec::script::{is_grep, parse, program_name, unquoted};
 
 /// What kubectl does only to tell whether something is so.
 const QUESTIONS: [&str; 5] = ["get", "wait", "status", "can-i", "diff"];
@@ -96,7 +96,7 @@ impl Search<'_> {
         let is_unread = text.replace(' ', "").replace("2>/dev/null", "").ends_with(">/dev/null");
         match program_name(program) {
             "test" | "[" | "[[" => true,
-            "grep" | "egrep" | "fgrep" => {
+            name if is_grep(name) => {
                 arguments.iter().any(is_quiet) || is_unread || pipeline.is_negated || self.has_no_verdict
             }
             "jq" | "yq" => self.is_assert && arguments.iter().any(|it| it == "-e" || it == "--exit-status"),

@@ -81,6 +81,10 @@ pub fn program_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+pub fn is_grep(program: &str) -> bool {
+    ["grep", "egrep", "fgrep"].contains(&program)
+}
+
 /// A word as it is written, without its quotes. That is its value unless the shell fills something in.
 pub fn unquoted(word: &str) -> String {
     word.replace(['\'', '"', '\\'], "")

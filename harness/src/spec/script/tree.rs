@@ -10,8 +10,8 @@ pub struct Tree {
     pub substitutions: BTreeMap<usize, Vec<List>>,
     /// The starts of the commands with backquotes whose text the shell changes before it runs it.
     pub unread: Vec<usize>,
-    /// The text of each here-document, by the start of its command, and whether nothing is filled in there.
-    pub documents: BTreeMap<usize, (Range<usize>, bool)>,
+    /// The text of each here-document, by the start of its command.
+    pub documents: BTreeMap<usize, Range<usize>>,
     /// Each `NAME=VALUE`, also after `local` and its kin.
     pub assignments: Vec<Range<usize>>,
     /// Each `&>` with its file.

@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
             if self.text[line.clone()].trim_start_matches(|c| *drops_tabs && c == '\t') != end {
                 continue;
             }
-            self.tree.documents.insert(*owner, (start..line.start, *is_literal));
+            self.tree.documents.insert(*owner, start..line.start);
             if *is_literal {
                 return Ok(());
             }

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::sites::{is_client, is_grep};
+use super::sites::is_client;
 use crate::spec::Arguments;
 use crate::spec::script::tree::{Body, Pipeline, Statement};
-use crate::spec::script::{Source, parse, program_name, shell_index, shell_source};
+use crate::spec::script::{Source, is_grep, parse, program_name, shell_index, shell_source};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {

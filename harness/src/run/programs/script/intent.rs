@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::sites::is_grep;
 use crate::model::text::pattern;
 use crate::run::programs::usage::REFUSAL;
+use crate::spec::script::is_grep;
 
 pub fn names(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|name| !name.is_empty())

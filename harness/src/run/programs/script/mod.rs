@@ -103,11 +103,15 @@ impl Marked {
         };
         let text: String = marks::mark(written, origin, None, &mut found)
             .map_err(|error| anyhow!("cannot read the script: {}", error.message))?;
-        let helper: [String; 2] = Job::Mark(found.dir.clone()).words()?;
-        std::fs::write(found.dir.join(marks::FILE), marks::functions(&found, &helper))
-            .with_context(unwritable)?;
+        let is_in_container: bool = origin == Origin::Container;
+        // A container's text has its functions in it.
+        if !is_in_container {
+            let helper: [String; 2] = Job::Mark(found.dir.clone()).words()?;
+            std::fs::write(found.dir.join(marks::FILE), marks::functions(&found, &helper))
+                .with_context(unwritable)?;
+        }
         found.save().with_context(unwritable)?;
-        Ok(Self { text, source, is_in_container: origin == Origin::Container, dir })
+        Ok(Self { text, source, is_in_container, dir })
     }
 
     pub fn has_jobs(&self) -> bool {

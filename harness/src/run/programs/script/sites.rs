@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::spec::script::program_name;
+use crate::spec::script::{is_grep, program_name};
 
 /// 128 and SIGPIPE: its reader had read enough.
 const BROKEN_PIPE: i32 = 141;
@@ -184,8 +184,4 @@ pub fn is_test(program: &str) -> bool {
 
 pub fn is_client(word: &str) -> bool {
     ["kubectl", "helm"].contains(&program_name(word))
-}
-
-pub fn is_grep(program: &str) -> bool {
-    ["grep", "egrep", "fgrep"].contains(&program)
 }

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::super::sites::{Context, Kind, Loop, Question, Use, is_test};
 use super::super::{intent, notes};
-use super::Marker;
+use super::{Marker, code_note};
 use crate::model::text::pattern;
 use crate::spec::script::tree::{Body, Command, Statement, Tree, simple_commands};
 
@@ -156,7 +156,7 @@ impl Marker<'_> {
             && self.found.question(&words, text) == Some(Question::Limit);
         if counts {
             let number = self.site(range.start, Kind::Command(None), words, context);
-            self.insert(range.end, format!(" || {{ _kubelore {number}; }} 2>/dev/null"));
+            self.insert(range.end, format!(" || {}", code_note(number)));
         }
         counts
     }

@@ -274,9 +274,8 @@ impl Marker<'_> {
         end
     }
 
-    /// The redirection keeps the mark out of what `set -x` shows.
     fn note(&mut self, at: usize, number: usize) {
-        self.insert(at, format!("; {{ _kubelore {number}; }} 2>/dev/null; }}"));
+        self.insert(at, format!("; {}; }}", code_note(number)));
     }
 
     fn words(&self, ranges: &[Range<usize>]) -> Vec<String> {
@@ -295,4 +294,9 @@ impl Marker<'_> {
     fn last_name(&self, pipeline: &Pipeline) -> Option<String> {
         self.name_of(pipeline.commands.last()?)
     }
+}
+
+/// The mark that notes a command's code. The redirection keeps it out of what `set -x` shows.
+fn code_note(number: usize) -> String {
+    format!("{{ _kubelore {number}; }} 2>/dev/null")
 }

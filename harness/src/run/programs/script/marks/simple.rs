@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::super::Expected;
 use super::super::questions::TESTS;
 use super::super::sites::{Context, Kind, Question, Use, is_client, is_test};
-use super::{Marker, Origin};
+use super::{Marker, Origin, code_note};
 use crate::spec::script::tree::Command;
 
 /// The programs whose errors may tell a mistake from an answer, and those that may run one.
@@ -129,7 +129,7 @@ impl Marker<'_> {
             let part: &str = &self.text[from..joint.map_or(command.range.end, |it| it.start)];
             let kind = Kind::Command(Some(self.found.question_of_test(&format!("{open} {part}"))));
             let number = self.site(start, kind, vec![open.into()], context);
-            let note = format!("; {{ _kubelore {number}; }} 2>/dev/null; }}");
+            let note = format!("; {}; }}", code_note(number));
             match joint {
                 Some(joint) => {
                     self.edits.push((joint.clone(), format!("{close}{note} {operator} {{ {open} ")))

@@ -95,7 +95,7 @@ impl Marker<'_> {
             .name("set")
             .is_none();
         let is_local: bool =
-            pattern(&format!(r"\blocal [^\n;]*\b{name}\b")).is_match(self.text) && self.pipe_end.is_none();
+            self.pipe_end.is_none() && pattern(&format!(r"\blocal [^\n;]*\b{name}\b")).is_match(self.text);
         let reason =
             "is lost at the end of its pipe or job; `exit 1` there, or read from a file or from `< <( )`";
         (is_read && !is_local).then(|| Slip { reason, unless: unless.into() })

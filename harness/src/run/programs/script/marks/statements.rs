@@ -2,9 +2,10 @@
 
 use super::super::found::Found;
 use super::super::questions::TESTS;
-use super::super::sites::{Context, Kind, Loop, Question, Use, is_grep};
+use super::super::sites::{Context, Kind, Loop, Question, Use};
 use super::super::{Expected, intent};
 use super::{Marker, Origin};
+use crate::spec::script::is_grep;
 use crate::spec::script::tree::{Body, Command, Pipeline, Statement, Tree};
 
 impl Marker<'_> {
