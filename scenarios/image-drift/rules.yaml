@@ -1,0 +1,76 @@
+detect:
+  - name: pulled-anew
+    severity: warning
+    # Any tag can be moved, but one that names a version seldom is. An init container's code does not go on running.
+    note-when: "!moves || container.isInit"
+    pitfall: tag-pushed-twice
+    mended-by: pin-by-digest
+    kinds: &long-running [Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController]
+    define: &tag
+      tag: container.image.find(':[^:/]+$')
+      moves: >-
+        tag == '' || tag.matches('^:(latest|stable|main|master|edge|nightly|dev|develop|canary|lts|alpine)(-[a-z]+)*$')
+    when: container.imagePullPolicy == 'Always' && container.image != '' && !container.image.contains('@')
+    at: container.image
+    message: >-
+      The container `${{ container.name }}` pulls `${{ container.image }}` at every start. If that tag is pushed again,
+      each pod that restarts or is replaced runs the new code, without a rollout.
+    fix: &pin "Name the image by its digest: `${{ container.image }}@sha256:...`."
+    proof: &two-pulls
+      change:
+        object.spec.replicas: null
+        object.spec.updateStrategy: null
+        object.spec.volumeClaimTemplates: null
+        pod.spec.topologySpreadConstraints: null
+        pod.spec.nodeSelector: {kubernetes.io/os: linux}
+        container.imagePullPolicy: ${{ container.imagePullPolicy }}
+      vars: {container_name: container.name}
+      needs: {workers: 2}
+      watch: {pods: pods}
+      define:
+        serving: pods.filter(p, ready(p))
+        digests: >-
+          serving.map(p, (p.status.containerStatuses + p.status.?initContainerStatuses.orValue([]))
+          .filter(c, c.name == container_name)[0].imageID.split('@')[1])
+      setup:
+        - {image: {push: "app:moving", files: {/code: old}}, as: first}
+      pitfall:
+        - let: {image: first.ref}
+        - &across-a-push
+          steps:
+            - &on-a-node
+              kubectl: apply -f -
+              stdin-file: ${{ manifest }}
+              replace:
+                "busybox:1.37": ${{ image }}
+                "kubernetes.io/os: linux": "kubernetes.io/hostname: ${{ workers[0] }}"
+            - eventually: digests == [first.digest]
+            - {image: {push: "app:moving", files: {/code: new}}, as: moved}
+            - <<: *on-a-node
+              replace:
+                "busybox:1.37": ${{ image }}
+                "kubernetes.io/os: linux": "kubernetes.io/hostname: ${{ workers[1] }}"
+            - eventually: size(serving) == 1 && serving[0].spec.nodeName == workers[1]
+        - expect: digests == [moved.digest] && moved.digest != first.digest
+          say: The tag is pushed again. The next pod, on another node, has the same image name and other code.
+      fix:
+        - let: {image: first.ref + '@' + first.digest}
+        - *across-a-push
+        - expect: digests == [first.digest] && moved.digest != first.digest
+          say: With a digest in the name, the next pod runs the same code.
+
+  - name: cached
+    severity: warning
+    note-when: container.isInit
+    pitfall: cached-on-one-node
+    mended-by: pin-by-digest
+    kinds: *long-running
+    define: *tag
+    when: >-
+      container.imagePullPolicy == 'IfNotPresent' && moves && container.image != '' && !container.image.contains('@')
+    at: container.image
+    message: >-
+      The container `${{ container.name }}` runs whichever `${{ container.image }}` its node pulled first. If that tag
+      is pushed again, the code depends on the node, and deleting the pod does not update it.
+    fix: *pin
+    proof: *two-pulls

@@ -1,0 +1,24 @@
+detect:
+  - name: over-the-limit
+    severity: warning
+    pitfall: killed-by-its-files
+    mended-by: [on-disk, size-limit]
+    each: pod.spec.volumes
+    define:
+      writers: >-
+        pod.spec.containers.filter(c, quantity(c.resources.limits.?memory.orValue('0')).sign() > 0
+        && c.volumeMounts.exists(m, m.name == item.name && !m.readOnly)
+        && (!has(item.emptyDir.sizeLimit)
+        || quantity(string(item.emptyDir.sizeLimit)) >= quantity(c.resources.limits.memory)))
+      limit: writers[0].resources.limits.memory
+      path: writers[0].volumeMounts.filter(m, m.name == item.name)[0].mountPath
+      half: string(math.greatest(1, int(quantity(limit).asApproximateFloat() / 2097152.0))) + 'Mi'
+    when: item.emptyDir.medium == 'Memory' && size(writers) > 0
+    # Most such volumes hold a few keys or a socket.
+    note-when: "!has(item.emptyDir.sizeLimit) && !path.matches('shm|cache|tmp|data')"
+    message: >-
+      Files in `${{ path }}` count against the ${{ limit }} of memory that `${{ writers[0].name }}` may use, and the
+      volume `${{ item.name }}` has no `sizeLimit` below that. If they grow, the container is OOMKilled.
+    fix: "Set a `sizeLimit` well under the limit, such as ${{ half }}, or remove `medium: Memory`."
+    patch:
+      pod.spec.volumes[${{ index }}].emptyDir.sizeLimit: ${{ half }}

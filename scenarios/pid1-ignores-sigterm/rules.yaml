@@ -1,0 +1,26 @@
+detect:
+  - name: no-handler
+    severity: warning
+    pitfall: sleep-as-pid-1
+    mended-by: [trap, share-process-namespace]
+    kinds: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController]
+    define:
+      line: (container.command + container.args).map(word, string(word)).join(' ').trim()
+      idles: line.matches(r'^(\S*/)?(sleep|tail -[fF]) ')
+      # A script that ends in such a program, or in a loop without end.
+      script_idles: >-
+        line.matches(r'^(\S*/)?(ba|a|da)?sh( -[a-z]+)* -[a-z]*c[a-z]*\s') && !line.matches(r'\btrap\b')
+        && (line.matches(r'\b(sleep (inf|infinity|[0-9]{4,}|[0-9]+[hd])|tail -f /dev/null);?$')
+        || line.matches(r'(?s)\bwhile (true|:)\s*[;\n].*\bdone;?$') && !line.matches(r'\b(exec|break|source)\b'))
+    when: >-
+      size(container.command) > 0 && !container.isInit && (idles || script_idles)
+      && pod.spec.restartPolicy == 'Always' && pod.spec.terminationGracePeriodSeconds >= 10
+      && !pod.spec.?shareProcessNamespace.orValue(false) && !pod.spec.?hostPID.orValue(false)
+      && !has(container.lifecycle.preStop)
+    at: container.command
+    message: >-
+      The first process of `${{ container.name }}` has no handler for TERM. Whenever a pod is deleted, as in a rollout
+      or a drain, it takes all ${{ pod.spec.terminationGracePeriodSeconds }} seconds of grace and is then killed.
+    fix: >-
+      Run it from a shell as `trap exit TERM; COMMAND & wait`, or set `shareProcessNamespace: true` on the pod.
+    patch: {pod.spec.shareProcessNamespace: true}

@@ -1,0 +1,29 @@
+detect:
+  - name: race
+    severity: warning
+    pitfall: first-connection-refused
+    mended-by: [post-start-wait, native-sidecar]
+    each: pod.spec.containers
+    define:
+      is_for_a_database: >-
+        item.?image.orValue('').matches('(^|/)(cloud-?sql-proxy|gce-proxy|alloydb-auth-proxy|pgbouncer)([:@]|$)')
+      line: (item.command + item.args).map(word, string(word)).join(' ')
+      # A proxy in front of the application names the application's port, as its upstream.
+      ports: >-
+        (item.ports.map(p, string(p.containerPort)) + line.findAll(r'\b[0-9]{4,5}\b'))
+        .filter(port, !line.matches(r'//(127\.0\.0\.1|localhost):' + port))
+      address: >-
+        r'(127\.0\.0\.1|localhost)' + (is_for_a_database ? '(:(3306|5432|6432)|$)' : ':(' + ports.join('|') + r')\b')
+      callers: >-
+        pod.spec.containers.transformList(i, c, i != index && !(i > index && has(item.lifecycle.postStart))
+        && (c.command + c.args + c.env.map(e, e.value)).exists(word, string(word).matches(address)), c.name)
+    when: >-
+      size(pod.spec.containers) > 1
+      && (is_for_a_database || item.name.matches('(^|-)(proxy|envoy)$') && size(ports) > 0) && size(callers) > 0
+    note-when: "!is_for_a_database"
+    message: >-
+      `${{ callers[0] }}` reaches `${{ item.name }}` on localhost, and does not wait for it to listen. If it connects at
+      once and does not retry, it fails.
+    fix: >-
+      ${{ version.minor >= 29 ? 'Move the proxy to `initContainers`, with `restartPolicy: Always` and a `startupProbe`.'
+      : 'List the proxy first, with a `postStart` hook that waits until it listens.' }}

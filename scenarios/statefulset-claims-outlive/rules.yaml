@@ -1,0 +1,18 @@
+detect:
+  - name: retained
+    severity: note
+    pitfall: old-data-returns
+    mended-by: retention-policy
+    kinds: StatefulSet
+    # Whoever writes `Retain` knows.
+    when: >-
+      size(object.spec.volumeClaimTemplates) > 0
+      && object.spec.persistentVolumeClaimRetentionPolicy.whenDeleted == 'Retain'
+      && !written.?spec.?persistentVolumeClaimRetentionPolicy.?whenDeleted.hasValue()
+    at: object.spec.volumeClaimTemplates
+    message: >-
+      The claims of `${{ object.metadata.name }}` stay when it is deleted or uninstalled. A fresh install under the same
+      name starts on the old data.
+    fix: >-
+      Delete the claims when you uninstall. From 1.27, `persistentVolumeClaimRetentionPolicy` says what you want:
+      `whenDeleted: Retain`, or `Delete`, which destroys the data with the StatefulSet.
