@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: Both replicas keep landing on one node
 task: |
   `runner` has two replicas so that it survives the loss of a node, yet both run on the same one. Make them

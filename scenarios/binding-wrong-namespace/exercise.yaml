@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: An application is forbidden what its Role allows
 task: |
   `agent` runs as the ServiceAccount `reader`, and its Role allows it to list ConfigMaps. Yet this is

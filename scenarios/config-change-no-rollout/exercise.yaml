@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: Two pods of one Deployment disagree
 task: |
   The shop should be green, but some customers see it in blue. `kubectl logs -l app=web --prefix` shows that the two

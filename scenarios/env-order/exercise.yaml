@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: Two peers announce an address that nobody can use
 task: |
   Each pod of the Deployment `peer` logs the address at which the others can reach it. That should be its own, such

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: Two pods of one Deployment run different builds
 task: |
   `cat /build` prints 41 in one pod of `shop` and 42 in the other, though nobody has deployed anything.

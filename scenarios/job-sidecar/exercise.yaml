@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: The report is written, and its Job never completes
 task: |
   The Job `report-last-night` has logged `report written`, and still stands at 0/1. So does every Job of the CronJob

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: The shop works for its developer, and for nobody else
 task: |
   The developer of `web` has tried it with `kubectl port-forward`, and says that it works. Yet this is refused:

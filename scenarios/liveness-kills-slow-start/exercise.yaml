@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: The pod restarts again and again, and logs no error
 task: |
   Since the shop has more products, the pod of `catalogue` restarts again and again. Its log shows no error.

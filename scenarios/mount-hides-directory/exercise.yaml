@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: The server misses a file that its image has
 task: |
   The Deployment `web` crashes since it was given the settings of the ConfigMap `site`. It misses a file, though the

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: A new application never gets ready
 task: |
   `notes` worked in its trial, without a persistent disk. Now it has one, and its pod never gets ready. Make

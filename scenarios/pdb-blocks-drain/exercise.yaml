@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: A node cannot be emptied for maintenance
 task: |
   The cluster's operators report that `kubectl drain` never ends on any node with a pod of `web`, though both

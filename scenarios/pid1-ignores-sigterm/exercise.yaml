@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: Every pod takes a full minute to go away
 task: |
   Deleting a pod of `site` takes a minute, though its server has nothing to finish and stops at once on a

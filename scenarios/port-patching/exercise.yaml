@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: The manifest is applied, and a Service is dead
 task: |
   The Services `shop` and `metrics` lead to the same pod. The release that added `metrics` was applied without

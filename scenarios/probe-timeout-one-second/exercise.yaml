@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: The server says that it is healthy, and is never ready
 task: |
   The pod of `web` never gets ready. Yet it is healthy when you ask it:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: A Deployment was accepted, and has no pod
 task: |
   `web` was applied without an error, and stays at 0/1 with no pod to describe. Make it run, with all its

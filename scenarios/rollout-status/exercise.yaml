@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: The old release still works after a finished deploy
 task: |
   A pipeline deploys `worker` with these two commands, and then starts its tests:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: After a security review, the pod does not start
 task: |
   The Deployment `web` was changed after a security review. Since then its pod does not start, and has no log.

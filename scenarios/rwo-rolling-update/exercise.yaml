@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: An update of a one-replica Deployment never ends
 task: |
   `store` was updated to move it to another node, and `kubectl rollout status deployment/store` has been

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: The database refuses a password that looks right
 task: |
   The log of the Deployment `orders` says that the database refuses its login. The password is `swordfish`, and it

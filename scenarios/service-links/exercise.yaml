@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: The cache crashes over a setting that nobody made
 task: |
   The Deployment `cache` ran well until its pod was replaced. Now it crashes at every start, though nobody has changed

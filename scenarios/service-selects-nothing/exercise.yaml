@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: The shop is ready, and every connection is refused
 task: |
   The pod of the Deployment `web` is ready. Yet this fails:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: About every second request to the shop fails
 task: |
   All pods are ready, and none has restarted. Yet this fails about every second time:

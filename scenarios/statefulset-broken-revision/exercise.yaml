@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Exercise
 title: The database is still down after a rollback
 task: |
   An update of `db` went wrong, and a colleague rolled it back. kubectl said `rolled back`, but `db-0` is

@@ -196,7 +196,7 @@ impl Judge<'_> {
             container: container.map(|it| word(&it["name"]).to_owned()),
             message: words(&rule.message)?,
             fix: words(&rule.fix)?,
-            title: rule.title.clone(),
+            title: rule.title().to_owned(),
             show: self.command(rule),
             reason: silences
                 .into_iter()

@@ -89,8 +89,8 @@ fn recorded(names: &[String]) -> Result<Recording, Vec<Problem>> {
         let help: String = format!("`kubelore run {} --json FILE` makes one for --replay", scenario.target);
         let lack: Problem =
             Problem::new(format!("{} is not built in, so it has no recording", scenario.target));
-        Recorded::of(&scenario.target)
-            .filter(|_| scenario.target == scenario.name)
+        Recorded::of(scenario)
+            .filter(|_| scenario.folder().is_built_in())
             .ok_or_else(|| vec![lack.help(help)])
     };
     let all: Vec<Recorded> = scenarios.iter().map(of).collect::<Result<_, _>>()?;

@@ -67,17 +67,19 @@ pub fn run(args: &Args) -> Result<String, Problem> {
 
 /// The scenario's text and its manifests, which move to `manifests/NAME/` beside it.
 fn copy(original: &str, name: &str) -> Result<(String, Vec<(String, String)>), Problem> {
-    let Some(text) =
-        spec::built_ins().find(|(name, _)| *name == original).and_then(|(_, file)| file.contents_utf8())
-    else {
-        let help = did_you_mean(original, spec::built_ins().map(|(name, _)| name));
+    let is_built_in = spec::built_ins().any(|name| name == original);
+    let Some(Ok(found)) = is_built_in.then(|| spec::find(&[original.to_owned()])) else {
+        let help = did_you_mean(original, spec::built_ins());
         let help = help.unwrap_or_else(|| "`kubelore list` names them".to_owned());
         return Err(Problem::new(format!("no built-in scenario is named `{original}`")).help(help));
     };
-    let (old, new) = (format!("../manifests/{original}"), format!("manifests/{name}"));
+    let (old, new) = (format!("../../manifests/{original}"), format!("manifests/{name}"));
     let manifests =
-        spec::built_in_files(&old).into_iter().map(|(path, text)| (format!("{new}/{path}"), text));
-    Ok((text.replace(&old, &new).replace(&format!("../docs/{SCHEMA}"), SCHEMA), manifests.collect()))
+        spec::built_in_manifests(original).into_iter().map(|(path, text)| (format!("{new}/{path}"), text));
+    Ok((
+        found[0].text().replace(&old, &new).replace(&format!("../../docs/{SCHEMA}"), SCHEMA),
+        manifests.collect(),
+    ))
 }
 
 fn is_taken(path: &Path) -> bool {

@@ -9,7 +9,7 @@ use super::list;
 use crate::model::{HIDDEN, Problem};
 use crate::report::{self, plain};
 use crate::run::Secrets;
-use crate::spec::{self, Case, Folder, Scenario, Step};
+use crate::spec::{self, Case, Scenario, Step};
 
 /// Explain a scenario, or the steps of one case
 #[derive(clap::Args, Debug)]
@@ -22,7 +22,7 @@ pub struct Args {
     /// A built-in scenario, a case's id or a file
     #[arg(required = true, value_name = "NAME|ID|PATH")]
     targets: Vec<String>,
-    /// Print the file as it is written, but for the secret values in one of yours
+    /// Print it as one file, as it is written, but for the secret values in one of yours
     #[arg(long)]
     yaml: bool,
 }
@@ -30,8 +30,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
     let show = |scenario: &Scenario| {
         // The built-in files are public, and a copy of one must run.
-        if scenario.cases.iter().all(|case| *case.place.folder() == Folder::BuiltIn) {
-            return if args.yaml { scenario.text().to_owned() } else { story(scenario) };
+        if scenario.folder().is_built_in() {
+            return if args.yaml { scenario.text() } else { story(scenario) };
         }
         let secrets = Secrets::default();
         secrets.foresee(&scenario.cases);

@@ -21,7 +21,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
     let scenarios: Vec<Scenario> = spec::find(&[])?;
     let outlines: Vec<Outline> = spec::outlines();
-    let recordings: Vec<Option<Recorded>> = scenarios.iter().map(|it| Recorded::of(&it.name)).collect();
+    let recordings: Vec<Option<Recorded>> = scenarios.iter().map(Recorded::of).collect();
     let measured: Measured = Measured::built_in();
     let articles = scenarios.iter().zip(&recordings).map(|(scenario, recorded)| Article {
         name: &scenario.name,

@@ -1,12 +1,10 @@
 //! Real runs of the built-in scenarios, which `ci/record` makes.
 
 use flate2::read::GzDecoder;
-use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
 use crate::model::{CaseReport, Report, Run};
-
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/recordings");
+use crate::spec::Scenario;
 
 /// Of one scenario.
 #[derive(Serialize, Deserialize)]
@@ -19,8 +17,8 @@ pub struct Recorded {
 }
 
 impl Recorded {
-    pub fn of(scenario: &str) -> Option<Self> {
-        let packed: &[u8] = FILES.get_file(format!("{scenario}.json.gz"))?.contents();
+    pub fn of(scenario: &Scenario) -> Option<Self> {
+        let packed: &[u8] = &scenario.folder().bytes("recording.json.gz").ok()?;
         let text: String = std::io::read_to_string(GzDecoder::new(packed)).expect("a test writes this file");
         Some(serde_json::from_str(&text).expect("a test writes this file"))
     }

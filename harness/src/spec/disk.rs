@@ -5,17 +5,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::thread;
 
 use regex::Regex;
 use walkdir::WalkDir;
 
 use super::load::{FileInfo, Loaded, load};
-use super::{Folder, kuttl, library, limits};
+use super::{Folder, kuttl, library, limits, parts};
+use crate::host::parallel;
 use crate::model::{Problem, did_you_mean};
-
-/// CEL's parser recurses deeply.
-const STACK: usize = 16 << 20;
 
 pub fn file(path: &Path) -> Loaded {
     load(origin(path), &read(path)?)
@@ -36,17 +33,8 @@ pub fn folder(root: &Path, problems: &mut Vec<Problem>) -> Vec<(PathBuf, Loaded)
             Err(error) => problems.push(Problem::new(format!("cannot search {}: {error}", root.display()))),
         }
     }
-    let share = paths.len().div_ceil(thread::available_parallelism().map_or(1, usize::from)).max(1);
-    let found: Vec<_> = thread::scope(|scope| {
-        let start = |paths| {
-            (paths, thread::Builder::new().stack_size(STACK).spawn_scoped(scope, move || scenarios(paths)))
-        };
-        let threads: Vec<_> = paths.chunks(share).map(start).collect();
-        let finish = |(paths, thread): (_, std::io::Result<thread::ScopedJoinHandle<_>>)| {
-            thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(|| scenarios(paths))
-        };
-        threads.into_iter().flat_map(finish).collect()
-    });
+    let found: Vec<_> =
+        parallel::map(&paths, || (), |(), path| scenario(path)).into_iter().flatten().collect();
     if found.is_empty() && problems.len() == known {
         let help = "a scenario is a .yaml or .yml file with `format`, `title` and `cases`".to_owned();
         problems.push(Problem::new(format!("no scenario in {}", root.display())).help(help));
@@ -54,14 +42,19 @@ pub fn folder(root: &Path, problems: &mut Vec<Problem>) -> Vec<(PathBuf, Loaded)
     found
 }
 
-fn scenarios(paths: &[PathBuf]) -> Vec<(PathBuf, Loaded)> {
-    let scenario = |path: &PathBuf| match read(path) {
-        Ok(bytes) if !path.ends_with(kuttl::SUITE) && !is_meant_as_scenario(&bytes, is_for_helm(path)) => {
-            None
-        }
-        read => Some((path.clone(), read.and_then(|bytes| load(origin(path), &bytes)))),
-    };
-    paths.iter().filter_map(scenario).collect()
+fn scenario(path: &Path) -> Option<(PathBuf, Loaded)> {
+    let is_named_so = path.ends_with(kuttl::SUITE);
+    match read(path) {
+        _ if owner(path).is_some() => None,
+        Ok(bytes) if !is_named_so && !is_meant_as_scenario(&bytes, is_for_helm(path)) => None,
+        read => Some((path.to_owned(), read.and_then(|bytes| load(origin(path), &bytes)))),
+    }
+}
+
+/// The `scenario.yaml` of which this file is a part.
+pub fn owner(path: &Path) -> Option<PathBuf> {
+    let part = [parts::EXERCISE, parts::RULES].into_iter().find(|part| path.ends_with(part))?;
+    parts::has(&origin(path).folder, part).then(|| path.with_file_name(parts::SCENARIO))
 }
 
 /// No more than it takes to tell that the file is too large.
@@ -79,8 +72,10 @@ fn read(path: &Path) -> Result<Vec<u8>, Vec<Problem>> {
 
 fn origin(path: &Path) -> FileInfo {
     let folder = path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
+    let real = path.ends_with(parts::SCENARIO).then(|| folder.canonicalize().ok()).flatten();
+    let name = real.as_deref().and_then(Path::file_name).or(path.file_stem());
     FileInfo {
-        name: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        name: name.unwrap_or_default().to_string_lossy().into_owned(),
         target: path.display().to_string(),
         file: path.strip_prefix(".").unwrap_or(path).display().to_string(),
         folder: Folder::Disk(std::path::absolute(folder).unwrap_or_else(|_| folder.into())),
@@ -123,8 +118,7 @@ fn is_meant_as_scenario(bytes: &[u8], for_helm: bool) -> bool {
     // Without these, UTF-16 reads as the same keys, and is then refused by name.
     let text = String::from_utf8_lossy(bytes).replace(['\0', '\u{feff}', '\u{fffd}'], "");
     let [cases, manifest, format, step, heading] = SIGNS.each_ref().map(|sign| sign.is_match(&text));
-    let at_the_top = text.lines().filter(|line| line.starts_with(|c: char| !" \t#-".contains(c)));
-    if library::has_its_keys(at_the_top.map(|line| line.split(':').next().unwrap_or(line).trim())) {
+    if library::has_its_keys(parts::top_keys(&text)) {
         return false;
     }
     if for_helm {

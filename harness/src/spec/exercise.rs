@@ -1,6 +1,7 @@
 //! `exercise`. Each of its three lists of steps is checked, and played, as a case of its own.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::cases::{self, declarations, merge, one_line};
 use super::data::Constant;
@@ -104,6 +105,9 @@ fn part(
     let merged: Case = merge(layers, &written, earlier.into_iter().cloned().collect())?;
     let mut case: Case = Case { setup: Vec::new(), cleanup: Vec::new(), ..merged };
     (case.needs.alone, case.needs.locks) = Default::default();
+    if !case.files.iter().any(|file| Arc::ptr_eq(file, &case.place.file)) {
+        case.files.push(Arc::clone(&case.place.file));
+    }
     let mut names: Vec<Declaration> = declarations(layers, &written, &case.preparations);
     cases::check_lists([&written.may_stay_empty, &None], names.iter(), problems);
 

@@ -43,7 +43,7 @@ pub fn open(path: &str, place: &Place, problems: &mut Problems) -> Option<Arc<Fi
     let bytes: Vec<u8> = place.folder().read_start(path, limits::FILE_BYTES + 1).map_err(unread).ok()?;
     let folder: Folder = match place.folder() {
         Folder::Disk(own) => Folder::Disk(own.join(path).parent()?.to_owned()),
-        Folder::BuiltIn => Folder::BuiltIn,
+        built_in => built_in.clone(),
     };
     let name: String = shortened(&Path::new(&place.file.name).with_file_name("").join(path));
     decode(File { name, text: String::new(), folder, named_at: Some(place.clone()) }, &bytes, problems)

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::folder::SCENARIOS;
 use super::load::{FileInfo, Loaded, load};
-use super::{Folder, Scenario, disk, kuttl};
+use super::{Folder, Scenario, built_ins, disk, kuttl, parts};
 use crate::host::output::aside;
 use crate::model::{Problem, did_you_mean};
 
@@ -16,7 +15,7 @@ use crate::model::{Problem, did_you_mean};
 /// Their notices are printed.
 pub fn find(targets: &[String]) -> Result<Vec<Scenario>, Vec<Problem>> {
     let mut search = Search::default();
-    let all: Vec<_> = built_ins().map(|(name, _)| name.to_owned()).collect();
+    let all: Vec<_> = built_ins().map(str::to_owned).collect();
     for target in if targets.is_empty() { &all } else { targets } {
         search.target(target);
     }
@@ -41,12 +40,6 @@ pub fn from_text(name: &str, text: &str) -> Loaded {
     load(FileInfo { name, target, file, folder: Folder::Disk(".".into()) }, text.as_bytes())
 }
 
-/// Each built-in scenario's name and file, without reading any.
-pub fn built_ins() -> impl Iterator<Item = (&'static str, &'static include_dir::File<'static>)> {
-    let files = SCENARIOS.files().filter(|file| disk::is_yaml(file.path()));
-    files.filter_map(|file| Some((file.path().file_stem()?.to_str()?, file))).sorted_by_key(|(name, _)| *name)
-}
-
 #[derive(Default)]
 struct Search {
     /// By a file's real path or a built-in name. A file with mistakes has no scenario.
@@ -62,11 +55,11 @@ impl Search {
             Some((source, case)) if !Path::new(target).exists() => (source, Some(case)),
             _ => (target, None),
         };
-        let found = if let Some((name, file)) = built_ins().find(|(name, _)| *name == source) {
-            let shown = format!("scenarios/{}", file.path().display());
-            let origin =
-                FileInfo { name: name.into(), target: name.into(), file: shown, folder: Folder::BuiltIn };
-            vec![self.keep(name.into(), || load(origin, file.contents()))]
+        let found = if let Some(name) = built_ins().find(|name| *name == source) {
+            let (file, folder) = (format!("scenarios/{name}/{}", parts::SCENARIO), Folder::BuiltIn(name));
+            let bytes = folder.bytes(parts::SCENARIO).unwrap_or_default();
+            let origin = FileInfo { name: name.into(), target: name.into(), file, folder };
+            vec![self.keep(name.into(), || load(origin, &bytes))]
         } else if source.contains(['/', '.']) || Path::new(source).exists() {
             self.path(Path::new(source))
         } else {
@@ -76,7 +69,7 @@ impl Search {
                 .find(|file| Path::new(file).exists());
             let help = file
                 .map(|file| format!("did you mean `{file}`?"))
-                .or_else(|| did_you_mean(source, built_ins().map(|(name, _)| name)))
+                .or_else(|| did_you_mean(source, built_ins()))
                 .unwrap_or_else(|| "`kubelore list` names the built-in scenarios".to_owned());
             let message = format!("no built-in scenario, file or folder is named `{source}`");
             return self.problems.push(Problem::new(message).help(help));
@@ -105,7 +98,8 @@ impl Search {
     fn path(&mut self, path: &Path) -> Vec<usize> {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
         if !path.is_dir() {
-            return vec![self.keep(real(path), || disk::file(path))];
+            let path = disk::owner(path).unwrap_or_else(|| path.into());
+            return vec![self.keep(real(&path), || disk::file(&path))];
         }
         let found = disk::folder(path, &mut self.problems);
         found.into_iter().map(|(path, loaded)| self.keep(real(&path), || loaded)).collect()

@@ -11,15 +11,15 @@ use itertools::Itertools;
 
 use crate::host::home::{self, embedded_files};
 
-pub static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
+static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 static MANIFESTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/manifests");
 static ROOTS: [(&str, &Dir); 2] = [("scenarios", &SCENARIOS), ("manifests", &MANIFESTS)];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Folder {
     Disk(PathBuf),
-    /// `scenarios/`, as compiled into the program.
-    BuiltIn,
+    /// `scenarios/NAME/`, as compiled into the program.
+    BuiltIn(&'static str),
 }
 
 impl Folder {
@@ -27,7 +27,8 @@ impl Folder {
     pub fn on_disk(&self, cache: &Path) -> Result<PathBuf> {
         match self {
             Self::Disk(path) => Ok(path.clone()),
-            Self::BuiltIn => write_out(cache)
+            Self::BuiltIn(name) => write_out(cache)
+                .map(|scenarios| scenarios.join(name))
                 .with_context(|| format!("cannot write the built-in scenarios to {}", cache.display())),
         }
     }
@@ -35,19 +36,29 @@ impl Folder {
     pub(super) fn has(&self, path: &str) -> bool {
         match self {
             Self::Disk(folder) => folder.join(path).exists(),
-            Self::BuiltIn => built_in(path).is_some(),
+            Self::BuiltIn(name) => built_in(name, path).is_some(),
         }
     }
 
+    pub fn is_built_in(&self) -> bool {
+        matches!(self, Self::BuiltIn(_))
+    }
+
     pub fn read(&self, path: &str) -> io::Result<String> {
-        io::read_to_string(&self.read_start(path, usize::MAX)?[..])
+        io::read_to_string(&self.bytes(path)?[..])
+    }
+
+    pub fn bytes(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.read_start(path, usize::MAX)
     }
 
     /// No more than the first `most` bytes.
     pub(super) fn read_start(&self, path: &str, most: usize) -> io::Result<Vec<u8>> {
         let file: Box<dyn Read> = match self {
             Self::Disk(folder) if folder.join(path).is_file() => Box::new(fs::File::open(folder.join(path))?),
-            Self::BuiltIn if let Some(DirEntry::File(file)) = built_in(path) => Box::new(file.contents()),
+            Self::BuiltIn(name) if let Some(DirEntry::File(file)) = built_in(name, path) => {
+                Box::new(file.contents())
+            }
             _ => return Err(io::Error::other("not a file")),
         };
         let mut bytes: Vec<u8> = Vec::new();
@@ -56,18 +67,25 @@ impl Folder {
 
     /// The names in the folder at `path`, sorted.
     pub(super) fn list(&self, path: &str) -> Vec<String> {
-        let embedded = built_in(path).map_or(&[][..], DirEntry::children);
         let paths = match self {
             Self::Disk(folder) => home::children(&folder.join(path)),
-            Self::BuiltIn => embedded.iter().map(|entry| entry.path().into()).sorted().collect(),
+            Self::BuiltIn(name) => {
+                let entries = built_in(name, path).into_iter().flat_map(DirEntry::children);
+                entries.map(|entry| entry.path().into()).sorted().collect()
+            }
         };
         paths.iter().filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect()
     }
 }
 
-/// `path` is relative to `scenarios/`.
-fn built_in(path: &str) -> Option<&'static DirEntry<'static>> {
-    let mut whole = PathBuf::from("scenarios");
+/// The names of the built-in scenarios.
+pub fn built_ins() -> impl Iterator<Item = &'static str> {
+    SCENARIOS.dirs().filter_map(|folder| folder.path().to_str()).sorted()
+}
+
+/// `path` is relative to the folder of the scenario.
+fn built_in(scenario: &str, path: &str) -> Option<&'static DirEntry<'static>> {
+    let mut whole = Path::new("scenarios").join(scenario);
     for component in Path::new(path).components() {
         match component {
             Component::CurDir => {}
@@ -78,9 +96,9 @@ fn built_in(path: &str) -> Option<&'static DirEntry<'static>> {
     ROOTS.iter().find_map(|(name, root)| root.get_entry(whole.strip_prefix(name).ok()?))
 }
 
-/// The path from `folder`, which is relative to `scenarios/`, and the text of each file in it.
-pub fn built_in_files(folder: &str) -> Vec<(String, String)> {
-    let Some(DirEntry::Dir(folder)) = built_in(folder) else { return Vec::new() };
+/// The path and the text of each file in `manifests/NAME/`.
+pub fn built_in_manifests(scenario: &str) -> Vec<(String, String)> {
+    let Some(folder) = MANIFESTS.get_dir(scenario) else { return Vec::new() };
     let name = |file: &File| Some(file.path().strip_prefix(folder.path()).ok()?.to_str()?.to_owned());
     let named = |file: &File| name(file).zip(file.contents_utf8().map(str::to_owned));
     embedded_files(folder).into_iter().filter_map(named).collect()
@@ -89,7 +107,9 @@ pub fn built_in_files(folder: &str) -> Vec<(String, String)> {
 /// The copy is named by its content and appears in one rename, so that any number of programs can share it.
 fn write_out(cache: &Path) -> io::Result<PathBuf> {
     let mut hasher = DefaultHasher::new();
-    for file in ROOTS.iter().flat_map(|(_, root)| embedded_files(root)) {
+    // The recordings are large, and no step reads them.
+    let files = ROOTS.iter().flat_map(|(_, root)| embedded_files(root));
+    for file in files.filter(|file| file.path().extension().is_none_or(|it| it != "gz")) {
         (file.path(), file.contents()).hash(&mut hasher);
     }
     let copy = cache.join(format!("built-in-{:016x}", hasher.finish()));

@@ -6,8 +6,8 @@ use super::cases::{cases, one_line};
 use super::library::{self, Files};
 use super::place::File;
 use super::read::{Read, Reader};
-use super::rule::{self, Owner, WrittenRule};
-use super::{Exercise, Folder, Scenario, doubts, exercise, file, kuttl, limits, written, yaml};
+use super::rule::{self, Owner, WrittenRule, WrittenRules};
+use super::{Exercise, Folder, Scenario, doubts, exercise, file, kuttl, limits, parts, written, yaml};
 use crate::model::{Problem, ScenarioInfo};
 
 pub type Loaded = Result<Scenario, Vec<Problem>>;
@@ -27,10 +27,15 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
     let file: Option<Arc<File>> = file::decode(file, bytes, &mut reader.problems);
     let root = file.as_ref().and_then(|file| yaml::parse(file, &mut reader.problems));
     let mut written = root.and_then(|root| read(&root, &mut reader));
+    let mut own: Vec<Arc<File>> = file.iter().cloned().collect();
+    if let Some((file, written)) = file.as_ref().zip(written.as_mut()) {
+        own.extend(add_parts(file, written, &mut reader));
+    }
     let mut problems = reader.problems;
     let title: String = one_line(written.as_ref().and_then(|it| it.title.as_deref()).unwrap_or_default());
     let detect: Vec<WrittenRule> = written.as_mut().and_then(|it| it.detect.take()).unwrap_or_default();
-    let rules = rule::rules(detect, &Owner { name: &name, title: &title, target: &target }, &mut problems);
+    let rules =
+        rule::rules(detect, &Owner { name: &name, title: Some(&title), target: &target }, &mut problems);
     let files: Option<Files> = file.zip(written).and_then(|(file, it)| Files::of(file, it, &mut problems));
     let Some(files) = files else { return Err(problems.finish()) };
     let mut cases = cases(&files, &mut problems);
@@ -64,7 +69,27 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
         exercise,
         rules,
         notices: reader.notices,
+        files: own,
     })
+}
+
+/// Reads the other files of a scenario that is a folder, and returns them.
+fn add_parts(own: &Arc<File>, written: &mut written::Scenario, reader: &mut Reader) -> Vec<Arc<File>> {
+    let mut files = Vec::new();
+    for (part, key) in [(parts::EXERCISE, "exercise"), (parts::RULES, "detect")] {
+        let Some(file) = parts::open(own, part, &mut reader.problems) else { continue };
+        if let Some(twice) = written.keys.get(key) {
+            let help = "keep one of the two";
+            reader.problems.help(&twice.key, format!("`{key}` is also in {}", file.name), Some(help));
+        }
+        match yaml::parse(&file, &mut reader.problems) {
+            Some(root) if part == parts::EXERCISE => written.exercise = Read::read(&root, reader),
+            Some(root) => written.detect = WrittenRules::read(&root, reader).and_then(|it| it.detect),
+            None => {}
+        }
+        files.push(file);
+    }
+    files
 }
 
 fn read(root: &yaml::Node, reader: &mut Reader) -> Option<written::Scenario> {

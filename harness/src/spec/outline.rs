@@ -1,11 +1,13 @@
 //! The prose of the built-in scenarios, without the cost of compiling their cases.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::place::File;
 use super::problems::Problems;
 use super::read::{Read, Reader};
-use super::{Folder, built_ins, yaml};
+use super::{Folder, built_ins, parts, yaml};
+use crate::host::parallel;
 
 pub struct Outline {
     pub name: &'static str,
@@ -17,14 +19,24 @@ pub struct Outline {
 }
 
 pub fn outlines() -> Vec<Outline> {
-    built_ins().filter_map(|(name, file)| outline(name, file.contents_utf8()?)).collect()
+    let names: Vec<_> = built_ins().collect();
+    parallel::map(&names, || (), |(), name| of(name)).into_iter().flatten().collect()
 }
 
-fn outline(name: &'static str, text: &str) -> Option<Outline> {
-    // A built-in scenario's prose ends with its sources.
-    let (prose, _): (&str, &str) = text.split_once("\nsources:")?;
-    let file: File = File { name: name.into(), text: prose.into(), folder: Folder::BuiltIn, named_at: None };
-    let root = yaml::parse(&Arc::new(file), &mut Problems::default())?;
+/// Of a file in the folder of a built-in scenario.
+pub(super) fn tree(name: &'static str, part: &str) -> Option<Rc<yaml::Node>> {
+    let folder = Folder::BuiltIn(name);
+    let file = File {
+        name: format!("scenarios/{name}/{part}"),
+        text: folder.read(part).ok()?,
+        folder,
+        named_at: None,
+    };
+    yaml::parse(&Arc::new(file), &mut Problems::default())
+}
+
+pub(super) fn of(name: &'static str) -> Option<Outline> {
+    let root = tree(name, parts::SCENARIO)?;
     let list = |key: &str| root.entry(key).and_then(|(_, list)| Vec::read(list, &mut Reader::default()));
     let [title, about, keywords]: [String; 3] =
         ["title", "about", "keywords"].map(|key| root.field(key).to_owned());

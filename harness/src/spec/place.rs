@@ -19,6 +19,10 @@ pub struct File {
 }
 
 impl File {
+    pub fn is_named(&self, name: &str) -> bool {
+        Path::new(&self.name).ends_with(name)
+    }
+
     /// The same by whichever way it is reached. A built-in file has only its name.
     pub fn path(&self) -> PathBuf {
         let Folder::Disk(folder) = &self.folder else { return self.name.clone().into() };

@@ -1,17 +1,16 @@
 //! `detect`: the rules by which `kubelore check` finds a scenario's pitfall in manifests.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value as Json;
 
 use super::data::{Data, Raw};
-use super::place::File;
 use super::problems::Problems;
 use super::read::{OneOrMore, Pairs, Read, Reader, written};
 use super::scalars::{CaseName, Versions};
 use super::written::Named;
-use super::{Case, Cel, Folder, Located, Place, Text, built_ins, yaml};
+use super::{Case, Cel, Located, Place, Text, built_ins, outline, parts};
 use crate::expr::{Definitions, Expression};
 use crate::model::{Role, Severity, VersionRange, did_you_mean};
 
@@ -127,13 +126,20 @@ written! {
     }
 }
 
+written! {
+    /// The file `rules.yaml` of a scenario that is a folder.
+    WrittenRules("`rules.yaml`", requires ["detect"], extensible true) {
+        /// Rules by which `kubelore check` finds this pitfall in manifests.
+        "detect" detect: Vec<WrittenRule>,
+    }
+}
+
 pub type Patch = Pairs<Text, Data>;
 
 #[derive(Debug)]
 pub struct Rule {
     pub scenario: String,
-    /// The scenario's.
-    pub title: String,
+    title: OnceLock<String>,
     /// What names the scenario on a command line.
     pub target: String,
     pub name: String,
@@ -175,13 +181,20 @@ pub struct Recipe {
 /// The scenario that a rule is written in.
 pub struct Owner<'a> {
     pub name: &'a str,
-    pub title: &'a str,
+    /// That of a built-in one is read when a finding needs it.
+    pub title: Option<&'a str>,
     pub target: &'a str,
 }
 
 impl Rule {
     pub fn id(&self) -> String {
         format!("{}/{}", self.scenario, self.name)
+    }
+
+    /// The scenario's.
+    pub fn title(&self) -> &str {
+        let built_in = || outline::of(built_ins().find(|name| *name == self.scenario)?);
+        self.title.get_or_init(|| super::cases::one_line(&built_in().map(|it| it.title).unwrap_or_default()))
     }
 
     /// It is asked only of objects that were there before.
@@ -201,7 +214,7 @@ impl Rule {
         let definitions = defined.iter().map(|(name, cel)| (name.clone(), Arc::clone(&cel.value)));
         let mut rule: Self = Self {
             scenario: owner.name.to_owned(),
-            title: owner.title.to_owned(),
+            title: owner.title.map_or_else(OnceLock::new, |title| title.to_owned().into()),
             target: owner.target.to_owned(),
             name,
             place,
@@ -306,23 +319,18 @@ pub(super) fn check_cases(rule: &Rule, cases: &[Case], problems: &mut Problems) 
     }
 }
 
-/// Those of a built-in scenario, without the cost of its cases: `detect` is its last key, and has its own anchors.
-fn built_in(name: &str, text: &str) -> Option<Vec<Arc<Rule>>> {
-    let read = |text: &str| {
-        let file: File =
-            File { name: name.into(), text: text.into(), folder: Folder::BuiltIn, named_at: None };
-        yaml::parse(&Arc::new(file), &mut Problems::default())
-    };
-    let (detect, prose) = (read(&text[text.find("\ndetect:")?..])?, read(text.split_once("\ntags:")?.0)?);
-    let mut reader: Reader = Reader::default();
-    let written: Vec<WrittenRule> = Vec::read(&detect.entry("detect")?.1, &mut reader)?;
-    let title: String = super::cases::one_line(prose.field("title"));
-    Some(rules(written, &Owner { name, title: &title, target: name }, &mut reader.problems))
+/// Those of a built-in scenario, without the cost of its cases.
+fn built_in(name: &'static str) -> Option<Vec<Arc<Rule>>> {
+    let mut reader = Reader::default();
+    let written = WrittenRules::read(&*outline::tree(name, parts::RULES)?, &mut reader)?;
+    Some(rules(written.detect?, &Owner { name, title: None, target: name }, &mut reader.problems))
 }
 
 pub fn built_in_rules() -> Vec<Arc<Rule>> {
-    let files: Vec<_> = built_ins().collect();
-    let read =
-        crate::host::parallel::map(&files, || (), |(), (name, file)| built_in(name, file.contents_utf8()?));
-    read.into_iter().flatten().flatten().collect()
+    let names: Vec<_> = built_ins().collect();
+    crate::host::parallel::map(&names, || (), |(), name| built_in(name))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .collect()
 }

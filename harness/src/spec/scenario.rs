@@ -8,13 +8,13 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::place::File;
-use super::{Cel, Place, Rule, Step};
+use super::{Cel, Folder, Place, Rule, Step, parts};
 use crate::expr::{Definitions, Template};
 use crate::model::{ClusterSettings, Doubt, PodSecurity, Role, ScenarioInfo, VersionRange};
 
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    /// The file's stem.
+    /// The file's stem or, for a `scenario.yaml`, its folder's name.
     pub name: String,
     /// What names it on a command line: the name of a built-in scenario, or the file's path.
     pub target: String,
@@ -27,6 +27,8 @@ pub struct Scenario {
     pub rules: Vec<Arc<Rule>>,
     /// What its files say that has no effect.
     pub notices: Vec<String>,
+    /// Its own, and then the other parts of its folder.
+    pub(super) files: Vec<Arc<File>>,
 }
 
 impl Scenario {
@@ -34,14 +36,20 @@ impl Scenario {
         self.tags.first().map(String::as_str)
     }
 
-    /// The whole file.
-    pub fn text(&self) -> &str {
-        self.cases.first().map_or("", |case| &case.place.file.text)
+    /// What its paths are relative to.
+    pub fn folder(&self) -> &Folder {
+        &self.files[0].folder
+    }
+
+    /// All of it, as one file.
+    pub fn text(&self) -> String {
+        parts::joined(&self.files)
     }
 
     /// The same, with a `*` for each character of a secret value that is written in it.
     pub fn masked_text(&self) -> String {
-        super::private::masked(self.text(), 0..self.text().len())
+        let text = self.text();
+        super::private::masked(&text, 0..text.len())
     }
 }
 

@@ -133,6 +133,7 @@ fn show_prints_no_secret_value_of_a_users_file_and_a_built_in_one_whole() {
     for shown in [folder.ok("show a.yaml"), folder.ok("show a.yaml --yaml")] {
         assert!(shown.contains("violet") && !shown.contains("quince"), "{shown}");
     }
-    let whole: &str = include_str!("../../../scenarios/secret-trailing-newline.yaml");
-    assert_eq!(folder.ok("show secret-trailing-newline --yaml"), whole);
+    let whole = folder.ok("show secret-trailing-newline --yaml");
+    assert!(whole.starts_with(include_str!("../../../scenarios/secret-trailing-newline/scenario.yaml")));
+    assert!(whole.contains("\nexercise:\n  title: ") && whole.contains("\ndetect:\n"), "{whole}");
 }

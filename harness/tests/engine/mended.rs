@@ -55,11 +55,11 @@ fn candidates(scenario: &Value) -> Vec<Value> {
 
 /// Writes the first candidate in which the fix binds every name that the claim reads.
 fn derive(name: &str, folder: &Path) {
-    let mut scenario: Value =
-        serde_saphyr::from_str(&text(&Path::new(ROOT).join(format!("scenarios/{name}.yaml")))).unwrap();
-    // The rules name cases that the derived file does not have.
-    scenario.as_object_mut().unwrap().retain(|key, _| key != "detect" && key != "exercise");
-    let file = folder.join(format!("{name}.yaml"));
+    let scenario: Value =
+        serde_saphyr::from_str(&text(&Path::new(ROOT).join(format!("scenarios/{name}/scenario.yaml"))))
+            .unwrap();
+    let file = folder.join(name).join("scenario.yaml");
+    fs::create_dir(folder.join(name)).unwrap();
     let is_valid = |candidate: &Value| {
         fs::write(&file, format!("{candidate:#}")).unwrap();
         kubelore().arg("lint").arg(&file).output().unwrap().status.success()

@@ -15,7 +15,7 @@ use crate::spec::{Rule, built_in_rules, find, from_text};
 fn each_rule_fires_on_its_pitfall_and_is_silent_on_its_fixes() {
     let scenarios = find(&[]).unwrap();
     assert_eq!(scenarios.iter().flat_map(hold_to_cases).map(|it| it.to_string()).collect_vec(), [""; 0]);
-    let describe = |it: &Arc<Rule>| (it.id(), it.title.clone(), it.when.value.text().to_owned());
+    let describe = |it: &Arc<Rule>| (it.id(), it.title().to_owned(), it.when.value.text().to_owned());
     let whole = scenarios.iter().flat_map(|it| &it.rules).map(describe).collect_vec();
     assert_eq!(built_in_rules().iter().map(describe).collect_vec(), whole);
     assert!(whole.len() >= 35);

@@ -127,7 +127,7 @@ async fn dispatch(args: &Args, control: Control) -> Result<Exit, Stop> {
 
 /// What an exercise is known by, from any folder.
 fn key(target: &str) -> String {
-    let is_built_in: bool = spec::built_ins().any(|(name, _)| name == target);
+    let is_built_in: bool = spec::built_ins().any(|name| name == target);
     let path =
         std::fs::canonicalize(target).or_else(|_| std::path::absolute(target)).ok().filter(|_| !is_built_in);
     path.map_or_else(|| target.to_owned(), |path| path.to_string_lossy().into_owned())

@@ -1,4 +1,3 @@
 mod generated;
 mod measured;
-mod recordings;
 mod search;

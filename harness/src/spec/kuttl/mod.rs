@@ -42,7 +42,7 @@ impl Source {
         let name: String = path.rsplit('/').next().unwrap_or(path).to_owned();
         let real_path = match named_at.folder() {
             Folder::Disk(folder) => folder.join(path).canonicalize().ok(),
-            Folder::BuiltIn => None,
+            Folder::BuiltIn(_) => None,
         };
         Some(Self {
             name,

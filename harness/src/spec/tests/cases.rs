@@ -136,7 +136,7 @@ fn what_only_looks_like_a_mistake_is_accepted() {
         "- kubectl: logs -f deployment/web",
         "- kubectl: exec a -- sh -c 'a | b' > c -f d",
         "- kubectl: get pods -o jsonpath={.items[?(@.a>1)]} -l '|' ${{ 1 > 0 || false }}",
-        "- kubectl: apply -f https://example.com/a.yaml -f ${{ ns }}.yaml -f '*.yaml' -f ../manifests/port-patching/",
+        "- kubectl: apply -f https://example.com/a.yaml -f ${{ ns }}.yaml -f '*.yaml' -f ../../manifests/port-patching/",
         "- expect: ns != 'a#b' # why\n- expect: true #why",
         "- eventually: ready(web) && pods.all(web, ready(web))",
         "- kubectl: apply -f -\n  stdin: {a: b, c: , d: null}",
@@ -158,12 +158,15 @@ fn the_built_in_files_are_written_out_once_for_all_who_ask() {
     let cache = tempfile::tempdir().unwrap();
     let folders = std::thread::scope(|scope| {
         [(); 4]
-            .map(|()| scope.spawn(|| Folder::BuiltIn.on_disk(cache.path()).unwrap()))
+            .map(|()| scope.spawn(|| Folder::BuiltIn("image-drift").on_disk(cache.path()).unwrap()))
             .map(|it| it.join().unwrap())
     });
-    let manifest = "../manifests/port-patching/old.yaml";
+    let manifest = "../../manifests/port-patching/old.yaml";
     for folder in folders {
-        assert_eq!(Folder::Disk(folder).read(manifest).unwrap(), Folder::BuiltIn.read(manifest).unwrap());
+        assert_eq!(
+            Folder::Disk(folder).read(manifest).unwrap(),
+            Folder::BuiltIn("image-drift").read(manifest).unwrap()
+        );
     }
     assert_eq!(cache.path().read_dir().unwrap().count(), 1);
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{assert_generated, pages};
-use crate::spec::{built_in_files, find, schema};
+use crate::spec::{built_in_manifests, find, schema};
 
 #[test]
 fn the_schema_is_current() {
@@ -31,8 +31,7 @@ fn the_reference_names_every_key() {
 #[test]
 fn each_scenario_has_a_level_and_highlights_what_its_manifests_have() {
     for it in find(&[]).unwrap() {
-        let manifests =
-            built_in_files(&format!("../manifests/{}", it.name)).into_iter().map(|(_, text)| text);
+        let manifests = built_in_manifests(&it.name).into_iter().map(|(_, text)| text);
         let text: String =
             manifests.chain(it.text().split_once("\nsources:").map(|it| it.1.to_owned())).collect();
         assert!(it.info.level.is_some(), "{}", it.name);

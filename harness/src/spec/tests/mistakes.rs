@@ -139,13 +139,13 @@ fn kubectl_has_no_shell_and_needs_its_files() {
         ("- kubectl: «kubectl» get pods", "twice"),
         ("- kubectl: «get 'pods»", "quote"),
         ("- kubectl: apply -f «-»", "add `stdin`"),
-        ("- kubectl: apply -f «../manifests/port-patching/odl.yaml»", "did you mean `old.yaml`?"),
-        ("- kubectl: apply --filename=../manifests/port-patching,«b.yaml»", "no such file"),
+        ("- kubectl: apply -f «../../manifests/port-patching/odl.yaml»", "did you mean `old.yaml`?"),
+        ("- kubectl: apply --filename=../../manifests/port-patching,«b.yaml»", "no such file"),
         ("- kubectl: apply -k «base»", "no such file"),
         ("- kubectl: patch pod a --patch-file «p.json»", "no such file"),
         ("- kubectl: apply -f -\n  stdin-file: «b.yaml»", "no such file"),
         (
-            "- kubectl: apply -f -\n  stdin-file: ../manifests/port-patching/old.yaml\n  replace: {«nope»: a}",
+            "- kubectl: apply -f -\n  stdin-file: ../../manifests/port-patching/old.yaml\n  replace: {«nope»: a}",
             "is not in",
         ),
     ]);

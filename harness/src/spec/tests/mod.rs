@@ -19,7 +19,7 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Scenario, Vec<Problem>> {
         name: "a".into(),
         target: "a.yaml".into(),
         file: "a.yaml".into(),
-        folder: Folder::BuiltIn,
+        folder: Folder::BuiltIn("image-drift"),
     };
     load(origin, bytes.as_ref())
 }

@@ -43,7 +43,7 @@ pub fn page(Scenario { name, info, tags, symptoms, cases, rules, exercise, .. }:
         "{NOTICE}# {title}\n\n{about}\n\nLevel: {level}. Tags: {tags}.\n\n{symptoms}\
          ## Cases\n\n| case | role | claim | needs |\n|---|---|---|---|\n{rows}\n{rules}\
          ## Replay it\n\n```sh\nkubelore run {name}\nkubelore demo {name} --recorded\nkubelore show {name}::{first}\n{practice}```\n\n\
-         ## Sources\n\n- [The scenario](../../scenarios/{name}.yaml) and [its manifests](../../manifests/{name})\n{sources}",
+         ## Sources\n\n- [The scenario](../../scenarios/{name}) and [its manifests](../../manifests/{name})\n{sources}",
         title = cell(&info.title),
         about = info.about.trim(),
         tags = tags.join(", "),
