@@ -4,7 +4,7 @@
 
 use anyhow::Result;
 use tokio::runtime::Builder;
-use tokio::signal::unix::{Signal, SignalKind, signal};
+use tokio::signal::unix::{SignalKind, signal};
 
 use crate::host::helper::Job;
 use crate::host::parallel::STACK;
@@ -15,7 +15,7 @@ ctor::declarative::ctor! {
     #[ctor(unsafe)]
     fn serve_if_helper() {
         if let Some(job) = Job::own() {
-            let served: Result<()> = job.and_then(serve).inspect_err(|error| eprintln!("{error:#}"));
+            let served = job.and_then(serve).inspect_err(|error| eprintln!("{error:#}"));
             std::process::exit(served.map_or(Exit::Environment, |()| Exit::Success).code().into());
         }
     }
@@ -26,7 +26,7 @@ fn serve(job: Job) -> Result<()> {
         Builder::new_multi_thread().worker_threads(2).thread_stack_size(STACK).enable_all().build()?;
     let work = runtime.spawn(async {
         // Rust ignores this signal only from `main` on.
-        let _ignored: Signal = signal(SignalKind::pipe())?;
+        let _ignored = signal(SignalKind::pipe())?;
         match job {
             #[cfg(feature = "k3s")]
             Job::Start(order) => cluster::carry_out(&order).await,

@@ -56,7 +56,7 @@ struct Log;
 
 impl io::Write for Log {
     fn write(&mut self, lines: &[u8]) -> io::Result<usize> {
-        let hidden: String = Secrets::of_process().hide(&String::from_utf8_lossy(lines));
+        let hidden = Secrets::of_process().hide(&String::from_utf8_lossy(lines));
         io::stderr().write_all(hidden.as_bytes()).map(|()| lines.len())
     }
 

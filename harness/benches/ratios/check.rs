@@ -12,11 +12,11 @@ const APPLICATION: &str = include_str!("application.yaml");
 
 /// All in one namespace, and with one label in common, which is the worst case for rules over pairs.
 fn write(bench: &Bench, objects: usize) -> Result<String> {
-    let folder: String = format!("objects-{objects}");
+    let folder = format!("objects-{objects}");
     fs::create_dir_all(bench.path(&folder))?;
     for number in 0..objects / 5 {
-        let strategy: &str = if number % 10 == 0 { "RollingUpdate" } else { "Recreate" };
-        let text: String = APPLICATION.replace("NAME", &format!("app{number}")).replace("STRATEGY", strategy);
+        let strategy = if number % 10 == 0 { "RollingUpdate" } else { "Recreate" };
+        let text = APPLICATION.replace("NAME", &format!("app{number}")).replace("STRATEGY", strategy);
         fs::write(bench.path(&format!("{folder}/app{number}.yaml")), text)?;
     }
     Ok(folder)
@@ -32,11 +32,11 @@ fn median(bench: &Bench, folder: &str) -> Result<Cost> {
 pub fn check(bench: &Bench) -> Result<()> {
     let checkov =
         which::which("checkov").context("this part needs checkov on the PATH: pip install checkov")?;
-    let (thousand, more): (String, String) = (write(bench, 1000)?, write(bench, 10_000)?);
-    let own: Cost = median(bench, &thousand)?;
+    let (thousand, more) = (write(bench, 1000)?, write(bench, 10_000)?);
+    let own = median(bench, &thousand)?;
     print_growth("objects to check (1,000 to 10,000)", &own, &median(bench, &more)?);
 
-    let mut other: Command = Command::new(checkov);
+    let mut other = Command::new(checkov);
     other.args([
         "--framework",
         "kubernetes",
@@ -46,8 +46,7 @@ pub fn check(bench: &Bench) -> Result<()> {
         "--skip-download",
         "--directory",
     ]);
-    let other: Cost =
-        bench.cost(other.arg(bench.path(&thousand)).env("CKV_SKIP_PACKAGE_UPDATE_CHECK", "true"))?;
+    let other = bench.cost(other.arg(bench.path(&thousand)).env("CKV_SKIP_PACKAGE_UPDATE_CHECK", "true"))?;
     println!(
         "1,000 objects, against checkov: {:.0} times as fast ({:.2} s, {:.1} s)",
         other.seconds / own.seconds,

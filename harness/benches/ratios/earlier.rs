@@ -27,18 +27,18 @@ fn install_root(side: Side) -> PathBuf {
 }
 
 fn compare(what: &str, most: f64, seconds: impl Fn(&Bench, Side) -> Result<f64>) -> Result<()> {
-    let program: PathBuf = std::env::var_os(PROGRAM)
+    let program = std::env::var_os(PROGRAM)
         .map_or_else(|| install_root(Side::Earlier).join("bin/kubelore"), PathBuf::from);
-    let program: PathBuf = fs::canonicalize(program)
+    let program = fs::canonicalize(program)
         .with_context(|| format!("set {PROGRAM} to a kubelore of {COMMIT}, or run `install` first"))?;
-    let then: f64 = seconds(&Bench::of(program)?, Side::Earlier)?;
-    let now: f64 = seconds(&Bench::new()?, Side::Now)?;
+    let then = seconds(&Bench::of(program)?, Side::Earlier)?;
+    let now = seconds(&Bench::new()?, Side::Now)?;
     print_ratio(what, now, then, most);
     Ok(())
 }
 
 fn print_ratio(what: &str, now: f64, then: f64, most: f64) {
-    let figure: String = format!("{:.2} ({now:.1} s, {then:.1} s)", now / then);
+    let figure = format!("{:.2} ({now:.1} s, {then:.1} s)", now / then);
     print_row(what, &figure, &most.to_string(), now / then <= most);
 }
 
@@ -48,7 +48,7 @@ fn print_row(what: &str, figure: &str, most: &str, is_met: bool) {
 
 /// The files of the earlier commit.
 fn earlier_source(bench: &Bench) -> Result<PathBuf> {
-    let (archive, folder): (PathBuf, PathBuf) = (bench.path("earlier.tar"), bench.path("earlier"));
+    let (archive, folder) = (bench.path("earlier.tar"), bench.path("earlier"));
     bench.cost(Command::new("git").args(["-C", ROOT, "archive", COMMIT, "--output"]).arg(&archive))?;
     tar::Archive::new(fs::File::open(archive)?).unpack(&folder)?;
     Ok(folder)
@@ -60,7 +60,7 @@ fn source(bench: &Bench, side: Side) -> Result<PathBuf> {
 
 pub fn five() -> Result<()> {
     compare(&format!("the five scenarios of {COMMIT}, on a warm cluster"), 0.65, |bench, _| {
-        let folder: PathBuf = earlier_source(bench)?.join("scenarios");
+        let folder = earlier_source(bench)?.join("scenarios");
         bench.kubeconfig()?;
         Ok(bench
             .cost(bench.kubelore(&["run"]).args(FIVE.map(|it| folder.join(format!("{it}.yaml")))))?
@@ -74,8 +74,7 @@ pub fn up() -> Result<()> {
         compare(&format!("`cluster up` on {version}, with the image built"), most, |bench, _| {
             bench.cost(&mut bench.kubelore(&["images", "build", "--k8s", version]))?;
             let start = |_: u8| -> Result<f64> {
-                let seconds: f64 =
-                    bench.cost(&mut bench.kubelore(&["cluster", "up", "--k8s", version]))?.seconds;
+                let seconds = bench.cost(&mut bench.kubelore(&["cluster", "up", "--k8s", version]))?.seconds;
                 bench.cost(&mut bench.kubelore(&["cluster", "down"])).map(|_| seconds)
             };
             Ok(percentile((0..times).map(start).collect::<Result<_>>()?, 50))
@@ -86,7 +85,7 @@ pub fn up() -> Result<()> {
 /// With nothing compiled, and everything downloaded.
 fn cargo(bench: &Bench, folder: &Path) -> Result<Command> {
     bench.cost(Command::new("cargo").arg("fetch").current_dir(folder))?;
-    let mut cargo: Command = Command::new("cargo");
+    let mut cargo = Command::new("cargo");
     cargo
         .current_dir(folder)
         .env("CARGO_TARGET_DIR", bench.path("target"))
@@ -96,24 +95,24 @@ fn cargo(bench: &Bench, folder: &Path) -> Result<Command> {
 
 pub fn install() -> Result<()> {
     let seconds = |side: Side| -> Result<f64> {
-        let bench: Bench = Bench::new()?;
-        let mut install: Command = cargo(&bench, &source(&bench, side)?)?;
+        let bench = Bench::new()?;
+        let mut install = cargo(&bench, &source(&bench, side)?)?;
         install.args(["install", "--locked", "--force", "--path", ".", "--root"]).arg(install_root(side));
         Ok(bench.cost(&mut install)?.seconds)
     };
-    let (then, now): (f64, f64) = (seconds(Side::Earlier)?, seconds(Side::Now)?);
+    let (then, now) = (seconds(Side::Earlier)?, seconds(Side::Now)?);
     print_ratio("`cargo install --locked`, from nothing", now, then, 0.5);
     Ok(())
 }
 
 pub fn dependent() -> Result<()> {
     compare("a dependent's first `cargo test`, with one step on a warm cluster", 0.6, |bench, side| {
-        let (source, shop): (PathBuf, PathBuf) = (source(bench, side)?, bench.path("shop"));
+        let (source, shop) = (source(bench, side)?, bench.path("shop"));
         // As the manual of each side advises.
-        let manual: String = fs::read_to_string(source.join("docs/cargo-test.md"))?;
-        let advice: &str =
+        let manual = fs::read_to_string(source.join("docs/cargo-test.md"))?;
+        let advice =
             manual.split("```").find_map(|it| it.strip_prefix("toml")).context("the manual has no TOML")?;
-        let advice: String = advice.replace("\"../kubelore\"", &json!(source).to_string());
+        let advice = advice.replace("\"../kubelore\"", &json!(source).to_string());
         let case = json!({"name": "first", "steps": [{"expect": "ns != ''"}]});
         for (path, text) in [
             ("Cargo.toml", format!("[package]\nname = 'shop'\nedition = '2024'\n{advice}")),
@@ -130,10 +129,10 @@ pub fn dependent() -> Result<()> {
 }
 
 pub fn memory() -> Result<()> {
-    let bench: Bench = Bench::new()?;
-    let folder: PathBuf = earlier_source(&bench)?.join("scenarios");
+    let bench = Bench::new()?;
+    let folder = earlier_source(&bench)?.join("scenarios");
     bench.kubeconfig()?;
-    let peak: f64 = bench.cost(bench.kubelore(&["run"]).arg(folder))?.megabytes;
+    let peak = bench.cost(bench.kubelore(&["run"]).arg(folder))?.megabytes;
     print_row(
         &format!("peak memory over the twenty scenarios of {COMMIT}"),
         &format!("{peak:.0} MB"),

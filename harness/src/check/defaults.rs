@@ -12,13 +12,13 @@ static TABLE: LazyLock<Json> = LazyLock::new(|| {
 });
 
 pub fn filled(kind: &str, manifest: &Json, namespace: Option<&str>) -> Json {
-    let mut object: Json = without_nulls(manifest);
+    let mut object = without_nulls(manifest);
     fill(&mut object, &TABLE["any"]);
     fill(&mut object, &TABLE[kind]);
     if let Some(namespace) = namespace {
         fill(&mut object, &json!({"metadata": {"namespace": namespace}}));
     }
-    let (strategy, steps): (&str, Json) = match kind {
+    let (strategy, steps) = match kind {
         "Deployment" => ("strategy", json!({"maxSurge": "25%", "maxUnavailable": "25%"})),
         "DaemonSet" => ("updateStrategy", json!({"maxSurge": 0, "maxUnavailable": 1})),
         "StatefulSet" => ("updateStrategy", json!({"partition": 0})),
@@ -44,7 +44,7 @@ fn pod(template: &mut Json) -> Json {
     for list in ["containers", "initContainers"] {
         items_mut(template["spec"].get_mut(list)).for_each(container);
     }
-    let mut pod: Json = json!({"metadata": template["metadata"], "spec": template["spec"]});
+    let mut pod = json!({"metadata": template["metadata"], "spec": template["spec"]});
     for (list, is_init) in [("containers", false), ("initContainers", true)] {
         items_mut(pod["spec"].get_mut(list)).for_each(|it| fill(it, &json!({"isInit": is_init})));
     }
@@ -52,9 +52,8 @@ fn pod(template: &mut Json) -> Json {
 }
 
 fn container(container: &mut Json) {
-    let name: &str = word(&container["image"]).rsplit('/').next().unwrap_or_default();
-    let is_latest: bool =
-        !name.contains(':') || name.split('@').next().is_some_and(|it| it.ends_with(":latest"));
+    let name = word(&container["image"]).rsplit('/').next().unwrap_or_default();
+    let is_latest = !name.contains(':') || name.split('@').next().is_some_and(|it| it.ends_with(":latest"));
     fill(container, &json!({"imagePullPolicy": if is_latest { "Always" } else { "IfNotPresent" }}));
     let Some(resources) = container.get_mut("resources") else { return };
     fill(resources, &json!({"requests": resources["limits"]}));

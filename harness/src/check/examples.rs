@@ -35,10 +35,10 @@ fn hold(rule: &Arc<Rule>, scenario: &Scenario) -> Result<(), Problem> {
             return Err(place.problem(format!("`{}` is no upgrade from {value}", pitfall.name)));
         }
     } else if let Some(version) = versions(rule).find(|it| !pitfall.versions.may_contain(*it)) {
-        let help: String = format!("give the rule `versions: \"{}\"`", pitfall.versions);
+        let help = format!("give the rule `versions: \"{}\"`", pitfall.versions);
         return Err(of_pitfall(format!("the rule applies to {version}, and this case does not")).help(help));
     }
-    let fired: Option<Fired> = fired(rule, pitfall).map_err(of_pitfall)?;
+    let fired = fired(rule, pitfall).map_err(of_pitfall)?;
     let Some(Fired { story, step, version: fired_on, found }) = fired else {
         let help: String = "it sees what steps apply, create, replace, patch, scale, merge or delete".into();
         return Err(of_pitfall("the rule does not fire on what this case applies".into()).help(help));
@@ -49,9 +49,9 @@ fn hold(rule: &Arc<Rule>, scenario: &Scenario) -> Result<(), Problem> {
         let shared: Vec<VersionRequest> = versions(rule).filter(|it| fix.versions.may_contain(*it)).collect();
         let version: &VersionRequest =
             shared.last().ok_or_else(|| of_fix("this case runs on no version of the rule's".into()))?;
-        let version: VersionRequest = if fix.upgrades() { fired_on } else { *version };
-        let own: Story = Story::of(fix, version);
-        let applies_the_same: bool = own.inputs.iter().all(|it| story.inputs.contains(it))
+        let version = if fix.upgrades() { fired_on } else { *version };
+        let own = Story::of(fix, version);
+        let applies_the_same = own.inputs.iter().all(|it| story.inputs.contains(it))
             || own.states.last().is_some_and(|last| is_same(last, &story.states[step]));
         if !applies_the_same && !own.judge(rule, own.states.len() - 1, version).map_err(of_fix)?.is_empty() {
             return Err(of_fix("the rule fires on what this fix applies".into()));
@@ -77,9 +77,9 @@ pub(super) struct Fired {
 /// Where the rule first fires in its pitfall, on the newest version on which it does.
 pub(super) fn fired(rule: &Arc<Rule>, pitfall: &Case) -> Result<Option<Fired>, String> {
     for version in versions(rule).rev().sorted_by_key(|it| it.minor > DEFAULT_VERSION.minor) {
-        let story: Story = Story::of(pitfall, version);
+        let story = Story::of(pitfall, version);
         for step in 1..story.states.len() {
-            let found: Vec<Found> = story.judge(rule, step, version)?;
+            let found = story.judge(rule, step, version)?;
             if !found.is_empty() {
                 return Ok(Some(Fired { story, step, version, found }));
             }
@@ -97,11 +97,9 @@ fn check_patch(
     found: &[Found],
 ) -> Result<(), String> {
     let Some(material) = &found[0].material else { return Ok(()) };
-    let material: &prove::Material =
-        material.as_ref().map_err(|error| format!("its patch or proof fails: {error}"))?;
-    let mut mended: Story = story.clone();
-    let manifest: Manifest =
-        Manifest { json: Arc::new(material.mended.clone()), duplicates: Vec::new(), ..blank() };
+    let material = material.as_ref().map_err(|error| format!("its patch or proof fails: {error}"))?;
+    let mut mended = story.clone();
+    let manifest = Manifest { json: Arc::new(material.mended.clone()), duplicates: Vec::new(), ..blank() };
     mended.states[step].insert(material.found.identity(), manifest);
     if !rule.patch.is_empty() && mended.judge(rule, step, version)?.len() >= found.len() {
         return Err("the rule still fires after its `patch`".into());
@@ -132,17 +130,17 @@ struct Story {
 
 impl Story {
     fn of(case: &Case, version: VersionRequest) -> Self {
-        let mut scope: Scope = Scope::new(Arc::clone(&case.definitions));
-        let server: Json = json!({"major": version.major, "minor": version.minor, "patch": 0});
-        let given: Json =
+        let mut scope = Scope::new(Arc::clone(&case.definitions));
+        let server = json!({"major": version.major, "minor": version.minor, "patch": 0});
+        let given =
             json!({"ns": NAMESPACE, "workers": ["a", "b", "c"], "version": server, "kubectl": server});
         for (name, value) in given.as_object().into_iter().flatten().chain(&case.vars) {
             scope.bind(name, value.into());
         }
-        let mut story: Self = Self { states: vec![State::new()], inputs: Vec::new() };
+        let mut story = Self { states: vec![State::new()], inputs: Vec::new() };
         for step in case.setup.iter().chain(&case.steps).flat_map(|step| step.flatten()) {
-            let mut state: State = story.states[story.states.len() - 1].clone();
-            let inputs: Vec<String> = play(step, &scope, &mut state);
+            let mut state = story.states[story.states.len() - 1].clone();
+            let inputs = play(step, &scope, &mut state);
             story.states.extend((!inputs.is_empty()).then_some(state));
             story.inputs.extend(inputs);
         }
@@ -152,7 +150,7 @@ impl Story {
     fn judge(&self, rule: &Arc<Rule>, step: usize, version: VersionRequest) -> Result<Vec<Found>, String> {
         let [old, new] =
             [step.saturating_sub(1), step].map(|at| Groups::new(self.states[at].values().cloned().collect()));
-        let judge: Judge = Judge { rules: std::slice::from_ref(rule), version, old: &old, gathers: true };
+        let judge = Judge { rules: std::slice::from_ref(rule), version, old: &old, gathers: true };
         let Judged { found, unjudged } = judge.judge(&new);
         unjudged
             .into_iter()
@@ -185,8 +183,8 @@ fn play(step: &Step, scope: &Scope, state: &mut State) -> Vec<String> {
     let Some(command) = step.action.command().filter(|it| it.program == Program::Kubectl) else {
         return Vec::new();
     };
-    let arguments: Arguments = Arguments(command.args.iter().map(|word| fill(scope, word)).collect());
-    let verb: &str = arguments.verb().unwrap_or_default();
+    let arguments = Arguments(command.args.iter().map(|word| fill(scope, word)).collect());
+    let verb = arguments.verb().unwrap_or_default();
     if !["apply", "create", "replace", "patch", "scale", "delete"].contains(&verb) {
         return Vec::new();
     }
@@ -203,7 +201,7 @@ fn play(step: &Step, scope: &Scope, state: &mut State) -> Vec<String> {
     let manifests = texts.iter().flat_map(|text| documents(text, &blank(), None, &mut Vec::new()));
     match verb {
         "patch" | "scale" => {
-            let is_strategic: bool = arguments.values(&["--type"]).all(|it| it == "strategic");
+            let is_strategic = arguments.values(&["--type"]).all(|it| it == "strategic");
             let patch: Json =
                 texts.last().and_then(|text| serde_saphyr::from_str(text).ok()).unwrap_or_default();
             for (_, own) in state.iter_mut().filter(|(it, _)| patch.is_object() && names(&arguments, it)) {
@@ -231,7 +229,7 @@ fn input(step: &Step, command: &Command, path: &str, scope: &Scope) -> Option<(S
             data.fill(&mut |it| Ok(guess(scope, it))).ok().map(|json| (json.to_string(), json.to_string()))
         }
         Some(Stdin::File { path, replace }) => {
-            let path: String = fill(scope, &path.value);
+            let path = fill(scope, &path.value);
             let pairs = replace.iter().map(|(old, new)| (old.value.as_str(), fill(scope, &new.value)));
             let written: String =
                 replace.iter().map(|(old, new)| format!(" {} {}", old.value, new.value.source())).collect();

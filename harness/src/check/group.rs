@@ -28,12 +28,12 @@ pub struct Identity {
 impl Identity {
     /// `namespace` is where an object goes that names none.
     pub fn of(object: &Json, namespace: Option<&str>) -> Self {
-        let kind: String = kinds::of(object);
-        let own: Option<&str> = object["metadata"]["namespace"].as_str().filter(|it| !it.is_empty());
-        let namespace: &str =
+        let kind = kinds::of(object);
+        let own = object["metadata"]["namespace"].as_str().filter(|it| !it.is_empty());
+        let namespace =
             if kinds::is_cluster_wide(&kind) { "" } else { own.or(namespace).unwrap_or("default") };
-        let name: Option<String> = Some(object::name(object)).filter(|it| !it.is_empty());
-        let name: String = name.unwrap_or_else(|| word(&object["metadata"]["generateName"]).to_owned());
+        let name = Some(object::name(object)).filter(|it| !it.is_empty());
+        let name = name.unwrap_or_else(|| word(&object["metadata"]["generateName"]).to_owned());
         Self { kind, namespace: namespace.to_owned(), name }
     }
 }
@@ -47,11 +47,9 @@ pub struct Entry {
 
 impl Entry {
     fn describe(manifest: &Manifest) -> (Identity, Object) {
-        let identity: Identity = manifest.identity();
-        let namespace: Option<&str> =
-            manifest.namespace.as_deref().filter(|_| !identity.namespace.is_empty());
-        let object: Object =
-            Object::new(Arc::new(defaults::filled(&identity.kind, &manifest.json, namespace)));
+        let identity = manifest.identity();
+        let namespace = manifest.namespace.as_deref().filter(|_| !identity.namespace.is_empty());
+        let object = Object::new(Arc::new(defaults::filled(&identity.kind, &manifest.json, namespace)));
         (identity, object)
     }
 
@@ -64,7 +62,7 @@ impl Entry {
     }
 
     pub fn name(&self) -> ObjectName {
-        let json: &Json = &self.manifest.json;
+        let json = &self.manifest.json;
         ObjectName {
             kind: word(&json["kind"]).to_owned(),
             namespace: json["metadata"]["namespace"].as_str().filter(|it| !it.is_empty()).map(str::to_owned),
@@ -89,8 +87,7 @@ pub struct Group {
 
 impl Group {
     fn new(manifests: Vec<Manifest>) -> Self {
-        let described: Vec<(Identity, Object)> =
-            parallel::map(&manifests, || (), |(), it| Entry::describe(it));
+        let described = parallel::map(&manifests, || (), |(), it| Entry::describe(it));
         let entries = manifests.into_iter().zip(described).map(|(manifest, (identity, object))| Entry {
             manifest,
             identity,
@@ -99,13 +96,13 @@ impl Group {
         let entries: Vec<Entry> = entries.collect();
         let by_identity = entries.iter().enumerate().map(|(at, it)| (it.identity.clone(), at)).collect();
         let none: Vec<Vec<usize>> = vec![Vec::new(); entries.len()];
-        let mut group: Self = Self { entries, by_identity, selected: none.clone(), selected_by: none };
+        let mut group = Self { entries, by_identity, selected: none.clone(), selected_by: none };
         for (pickers, picked) in group.picks() {
             for (own, others, lists) in
                 [(&pickers, &picked, &mut group.selected), (&picked, &pickers, &mut group.selected_by)]
             {
                 for &at in own {
-                    let room: usize = MOST_RELATED - lists[at].len();
+                    let room = MOST_RELATED - lists[at].len();
                     lists[at].extend(others.iter().take(room));
                 }
             }
@@ -127,14 +124,14 @@ impl Group {
         let mut labelled: HashMap<(&str, String, String), Vec<usize>> = HashMap::new();
         let mut workloads: HashMap<&str, Vec<usize>> = HashMap::new();
         for (at, entry) in self.current().filter(|(_, entry)| entry.is_workload()) {
-            let namespace: &str = &entry.identity.namespace;
+            let namespace = &entry.identity.namespace;
             workloads.entry(namespace).or_default().push(at);
             for (key, value) in entry.pod_labels().as_object().into_iter().flatten() {
                 labelled.entry((namespace, key.clone(), label(value))).or_default().push(at);
             }
         }
         let selectors = self.entries.iter().enumerate().filter_map(|(at, entry)| {
-            let selector: Selector = Selector::of(&entry.identity.kind, entry.object.json())?;
+            let selector = Selector::of(&entry.identity.kind, entry.object.json())?;
             Some(((entry.identity.namespace.as_str(), selector), at))
         });
         let by_labels = selectors.into_group_map().into_iter().map(|((namespace, selector), pickers)| {
@@ -154,12 +151,12 @@ impl Group {
             )
         });
         let by_name = self.entries.iter().enumerate().filter_map(|(at, entry)| {
-            let target: &Json = entry.object.json()["spec"].get("scaleTargetRef")?;
-            let mut kind: String = kinds::of(target);
+            let target = entry.object.json()["spec"].get("scaleTargetRef")?;
+            let mut kind = kinds::of(target);
             // KEDA's default.
             kind += if kind.is_empty() { "Deployment" } else { "" };
-            let name: String = word(&target["name"]).to_owned();
-            let scaled: usize = *self.by_identity.get(&Identity { kind, name, ..entry.identity.clone() })?;
+            let name = word(&target["name"]).to_owned();
+            let scaled = *self.by_identity.get(&Identity { kind, name, ..entry.identity.clone() })?;
             self.entries[scaled].is_workload().then(|| (vec![at], vec![scaled]))
         });
         by_name.chain(by_labels).sorted().collect()

@@ -73,8 +73,8 @@ impl Judge<'_> {
             .flat_map(|(index, it)| (0..it.entries.len()).map(move |at| (index, at)));
         let lookups =
             || [groups, self.old].map(|all| all.0.iter().map(|it| Lookups::new(it, &kinds)).collect_vec());
-        let each: Vec<Judged> = parallel::map(&places.collect_vec(), lookups, |[new, old], &(index, at)| {
-            let subject: Subject = Subject { lookups: &new[index], at };
+        let each = parallel::map(&places.collect_vec(), lookups, |[new, old], &(index, at)| {
+            let subject = Subject { lookups: &new[index], at };
             let Entry { manifest, identity, .. } = subject.entry();
             let earlier =
                 [Some(&*manifest.part), None].into_iter().find_map(|it| before.get(&(it, identity)));
@@ -88,8 +88,8 @@ impl Judge<'_> {
     }
 
     fn object<'a>(&self, rules: &[&'a Arc<Rule>], subject: Subject<'a>, old: Option<Subject<'a>>) -> Judged {
-        let entry: &Entry = subject.entry();
-        let is_workload: bool = entry.is_workload();
+        let entry = subject.entry();
+        let is_workload = entry.is_workload();
         let applies = |rule: &&&Arc<Rule>| {
             let is_own = |kind: &String| *kind == entry.identity.kind || (is_workload && kind == WORKLOAD);
             (rule.kinds.is_empty() || rule.kinds.iter().any(is_own))
@@ -97,7 +97,7 @@ impl Judge<'_> {
                 && (is_workload || !(rule.is_about_containers() || rule.reads.contains(&Given::Pod)))
         };
         let (scope, mut bound, mut judged): (LazyScope, Vec<Given>, Judged) = Default::default();
-        let containers: Vec<(&str, usize, Value)> = containers(entry);
+        let containers = containers(entry);
         for rule in rules.iter().filter(applies) {
             scope.define(&rule.definitions);
             for &name in &rule.reads {
@@ -132,11 +132,11 @@ impl Judge<'_> {
     }
 
     fn ask(&self, question: &Question, scope: &LazyScope, judged: &mut Judged) {
-        let rule: &Rule = question.rule;
+        let rule = question.rule;
         let mut answer = |scope: &LazyScope, index: Option<usize>| -> Result<(), EvalError> {
             if holds(&rule.when, scope)? {
                 // By now it has fired, so even an absent field is a mistake.
-                let found: Found = self.found(question, scope, index).map_err(EvalError::Invalid)?;
+                let found = self.found(question, scope, index).map_err(EvalError::Invalid)?;
                 judged.found.push(found);
             }
             Ok(())
@@ -155,7 +155,7 @@ impl Judge<'_> {
             Some(Err(error)) => vec![error],
         };
         for error in errors {
-            let entry: &Entry = question.subject.entry();
+            let entry = question.subject.entry();
             let text = || {
                 format!("{}: {} cannot judge {}: {error}", entry.manifest.place(), rule.id(), entry.name())
             };
@@ -167,26 +167,26 @@ impl Judge<'_> {
     }
 
     fn found(&self, question: &Question, scope: &LazyScope, index: Option<usize>) -> Result<Found, String> {
-        let (rule, entry): (&Rule, &Entry) = (question.rule, question.subject.entry());
+        let (rule, entry) = (question.rule, question.subject.entry());
         let render =
             |text: &Text| text.value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.to_string());
         let words = |text: &Text| render(text).map(|it| it.trim().to_owned());
-        let roots: Roots = question.roots();
+        let roots = question.roots();
         let of_item =
             rule.each.as_ref().zip(index).map(|(each, index)| format!("{}[{index}]", each.value.text()));
-        let at: Vec<Part> = match &rule.at {
+        let at = match &rule.at {
             Some(at) => roots.resolve(&render(at)?)?,
             None => {
                 of_item.and_then(|it| roots.resolve(&it).ok()).or(roots.container.clone()).unwrap_or_default()
             }
         };
-        let is_note: bool = match rule.note_when.as_ref().map(|condition| holds(condition, scope)) {
+        let is_note = match rule.note_when.as_ref().map(|condition| holds(condition, scope)) {
             None | Some(Err(EvalError::Absent(_))) => false,
             Some(answer) => answer.map_err(|error| error.to_string())?,
         };
         let silences = entry.manifest.silences.iter().filter_map(|it| silence::read(&it.text));
         let container = question.container.map(|(list, at)| &entry.object.json()["pod"]["spec"][list][at]);
-        let finding: Finding = Finding {
+        let finding = Finding {
             scenario: rule.scenario.clone(),
             rule: rule.name.clone(),
             severity: if is_note { Severity::Note } else { rule.severity },
@@ -209,7 +209,7 @@ impl Judge<'_> {
     }
 
     fn command(&self, rule: &Rule) -> String {
-        let mut words: Vec<String> =
+        let mut words =
             vec!["kubelore".into(), "run".into(), format!("{}::{}", rule.target, rule.pitfall.value)];
         if let Some(version) = &rule.upgrades_from {
             words.extend(["--k8s".to_owned(), version.value.clone()]);
@@ -238,16 +238,15 @@ impl Question<'_> {
             |cel: &Cel| scope.evaluate(&cel.value).map(|it| it.to_json()).map_err(|error| error.to_string());
         let changes = |patch: &[(Text, Data)]| -> Result<Changes, String> {
             let change = |(path, value): &(Text, Data)| {
-                let path: Vec<Part> = roots.resolve(
+                let path = roots.resolve(
                     &path.value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.to_string())?,
                 )?;
                 Ok((path, value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.value.to_string())?))
             };
             patch.iter().map(change).collect()
         };
-        let entry: &Entry = self.subject.entry();
-        let mut material: Material =
-            Material::new(&entry.manifest, self.old.map(|old| &old.entry().manifest));
+        let entry = self.subject.entry();
+        let mut material = Material::new(&entry.manifest, self.old.map(|old| &old.entry().manifest));
         for (path, value) in changes(&self.rule.patch)? {
             path::set(&mut material.mended, &path, value);
         }
@@ -256,7 +255,7 @@ impl Question<'_> {
         for (name, cel) in &recipe.vars {
             material.vars.insert(name.clone(), value(cel)?);
         }
-        let with: Json = recipe.with.as_ref().map(value).transpose()?.unwrap_or_default();
+        let with = recipe.with.as_ref().map(value).transpose()?.unwrap_or_default();
         for identity in items(&with).iter().map(|it| Identity::of(it, None)).unique() {
             let json = |subject: Subject| {
                 subject.lookups.group.find(&identity).map(|it| Json::clone(&it.manifest.json))
@@ -271,16 +270,14 @@ impl Question<'_> {
 }
 
 fn holds(condition: &Cel, scope: &LazyScope) -> Result<bool, EvalError> {
-    let value: Value = scope.evaluate(&condition.value)?;
+    let value = scope.evaluate(&condition.value)?;
     value.truth().ok_or_else(|| EvalError::Invalid("a condition must be true or false".into()))
 }
 
 fn containers(entry: &Entry) -> Vec<(&'static str, usize, Value)> {
-    let spec: Option<Value> =
-        entry.is_workload().then(|| entry.value().field("pod")?.field("spec")).flatten();
+    let spec = entry.is_workload().then(|| entry.value().field("pod")?.field("spec")).flatten();
     let of_list = |list: &'static str| {
-        let all: Vec<Value> =
-            spec.as_ref().and_then(|it| it.field(list)).map(|it| it.items()).unwrap_or_default();
+        let all = spec.as_ref().and_then(|it| it.field(list)).map(|it| it.items()).unwrap_or_default();
         all.into_iter().enumerate().map(move |(index, container)| (list, index, container))
     };
     ["initContainers", "containers"].into_iter().flat_map(of_list).collect()

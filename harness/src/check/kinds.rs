@@ -36,7 +36,7 @@ const CLUSTER_WIDE: &str = "APIService CertificateSigningRequest ClusterRole Clu
 
 /// `Service` for Kubernetes' own, and `Service.serving.knative.dev` for another's.
 pub fn of(object: &Json) -> String {
-    let (version, kind): (&str, &str) = (word(&object["apiVersion"]), word(&object["kind"]));
+    let (version, kind) = (word(&object["apiVersion"]), word(&object["kind"]));
     match version.split_once('/') {
         Some((group, _)) if !is_built_in(version) => format!("{kind}.{group}"),
         _ => kind.to_owned(),
@@ -49,7 +49,7 @@ pub fn template_path(kind: &str) -> Option<&'static [&'static str]> {
 
 /// None for a partial manifest, such as a patch, that has no containers.
 pub fn template<'a>(kind: &str, object: &'a Json) -> Option<&'a Json> {
-    let template: &Json = template_path(kind)?.iter().fold(object, |json, key| &json[key]);
+    let template = template_path(kind)?.iter().fold(object, |json, key| &json[key]);
     template["spec"]["containers"].is_array().then_some(template)
 }
 
@@ -64,7 +64,7 @@ pub fn is_cluster_wide(kind: &str) -> bool {
 
 /// Those that the rules may ask for.
 pub fn read_by(rules: &[Arc<Rule>]) -> Vec<&str> {
-    let related: [&str; 4] = ["Service", "PodDisruptionBudget", "HorizontalPodAutoscaler", "Namespace"];
+    let related = ["Service", "PodDisruptionBudget", "HorizontalPodAutoscaler", "Namespace"];
     let named = rules.iter().flat_map(|rule| rule.kinds.iter().chain(&rule.looks_up)).map(String::as_str);
     let all = WORKLOADS.iter().map(|(kind, _)| *kind).chain(related).chain(named);
     all.filter(|kind| *kind != WORKLOAD).unique().collect()

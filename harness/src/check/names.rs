@@ -49,7 +49,7 @@ impl<'a> Lookups<'a> {
     }
 
     fn with_empty<'b>(&'b self, maps: impl Iterator<Item = (&'b str, Value)>) -> Value {
-        let empty: Value = Value::map([]);
+        let empty = Value::map([]);
         Value::map(self.kinds.iter().map(|kind| (*kind, empty.clone())).chain(maps))
     }
 
@@ -90,7 +90,7 @@ impl<'a> Subject<'a> {
 
     /// None for a name that has no value here, or whose value is not the whole object's.
     pub fn value(self, name: Given, old: Option<Self>, version: VersionRequest) -> Option<Value> {
-        let (group, entry): (&Group, &Entry) = (self.lookups.group, self.entry());
+        let (group, entry) = (self.lookups.group, self.entry());
         let list = |all: &[Vec<usize>]| Value::list(all[self.at].iter().map(|&at| group.entries[at].value()));
         Some(match name {
             Given::Object => entry.value(),
@@ -99,7 +99,7 @@ impl<'a> Subject<'a> {
             Given::Objects => self.lookups.objects(&entry.identity.namespace),
             Given::Everywhere => self.lookups.everywhere(),
             Given::NamespaceObject => {
-                let name: String = entry.identity.namespace.clone();
+                let name = entry.identity.namespace.clone();
                 let own = group.find(&Identity { kind: "Namespace".into(), namespace: String::new(), name });
                 own.map(|it| &it.object).into()
             }
@@ -117,7 +117,7 @@ impl<'a> Subject<'a> {
 
 /// Few rules get to read it, so it is converted only then.
 fn written(manifest: &Manifest) -> Value {
-    let json: Arc<Json> = match manifest.written() {
+    let json = match manifest.written() {
         Cow::Borrowed(json) if !defaults::has_nulls(json) => Arc::clone(&manifest.json),
         other => Arc::new(defaults::without_nulls(&other)),
     };

@@ -20,14 +20,14 @@ impl Roots {
             Regex::new(r#"^(?:\.([^.\[\s]+)|\[([0-9]+)\]|\['([^']*)'\]|\[("(?:[^"\\]|\\.)*")\])"#)
                 .expect("the pattern is valid")
         });
-        let (root, mut rest): (&str, &str) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
+        let (root, mut rest) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
         let start: Option<Vec<Part>> = match root {
             "object" => Some(Vec::new()),
             "pod" => self.pod.clone(),
             "container" => self.container.clone(),
             _ => None,
         };
-        let mut path: Vec<Part> = start
+        let mut path = start
             .ok_or_else(|| format!("`{text}` starts from no `object`, `pod` or `container` of this rule"))?;
         while let Some(step) = STEP.captures(rest) {
             let part: Option<Part> = match (step.get(1).or(step.get(3)), step.get(2), step.get(4)) {
@@ -56,7 +56,7 @@ pub fn text(path: &[Part]) -> String {
 /// Makes the maps on the way. Null removes, and an index past the end appends.
 pub fn set(json: &mut Json, path: &[Part], value: Json) {
     let Some((first, rest)) = path.split_first() else { return *json = value };
-    let removes: bool = value.is_null();
+    let removes = value.is_null();
     if json.is_null() && !removes {
         *json = if matches!(first, Part::Key(_)) { json!({}) } else { json!([]) };
     }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::hold_to_cases;
 use crate::model::{Problem, did_you_mean};
-use crate::spec::{self, Rule, Scenario};
+use crate::spec::{self, Rule};
 
 type Rules = Vec<Arc<Rule>>;
 
 /// Those to ask, and all: the built-in ones and the user's `own`, whose scenarios replace built-in ones of the same name.
 pub fn rules(own: &[PathBuf], skipped: &[String]) -> Result<(Rules, Rules), Vec<Problem>> {
-    let scenarios: Vec<Scenario> = spec::find_paths(own)?;
+    let scenarios = spec::find_paths(own)?;
     let mut problems: Vec<Problem> = scenarios.iter().flat_map(hold_to_cases).collect();
     if !own.is_empty() && scenarios.iter().all(|it| it.rules.is_empty()) {
         problems.push(Problem::new("--rules: no scenario there has a `detect`"));
@@ -21,7 +21,7 @@ pub fn rules(own: &[PathBuf], skipped: &[String]) -> Result<(Rules, Rules), Vec<
     let all: Vec<Arc<Rule>> = built_in.chain(scenarios.iter().flat_map(|it| it.rules.clone())).collect();
     let names = |rule: &Arc<Rule>| [rule.scenario.clone(), rule.id()];
     for name in skipped.iter().filter(|name| !all.iter().flat_map(names).any(|it| it == **name)) {
-        let help: Option<String> = did_you_mean(name, all.iter().flat_map(names));
+        let help = did_you_mean(name, all.iter().flat_map(names));
         problems.push(Problem::new(format!("--skip: there is no rule `{name}`")).help(help));
     }
     let asked =

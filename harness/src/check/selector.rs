@@ -22,8 +22,8 @@ pub fn label(value: &Json) -> String {
 impl<'a> Selector<'a> {
     /// That with which an object of this kind picks pods, if it does.
     pub fn of(kind: &str, object: &'a Json) -> Option<Self> {
-        let spec: &Json = &object["spec"];
-        let (labels, expressions): (&Json, &Json) = match (kind, &spec["selector"], &spec["podSelector"]) {
+        let spec = &object["spec"];
+        let (labels, expressions) = match (kind, &spec["selector"], &spec["podSelector"]) {
             ("Service", labels, _) if !labels.as_object()?.is_empty() => (labels, &Json::Null),
             ("PodDisruptionBudget", selector @ Json::Object(_), _) | ("NetworkPolicy", _, selector) => {
                 (&selector["matchLabels"], &selector["matchExpressions"])
@@ -47,7 +47,7 @@ impl<'a> Selector<'a> {
 
     pub fn matches(&self, labels: &Json) -> bool {
         self.0.iter().all(|Requirement { key, operator, values }| {
-            let own: Option<String> = labels.get(key).map(label);
+            let own = labels.get(key).map(label);
             match *operator {
                 "In" => own.is_some_and(|own| values.contains(&own)),
                 "NotIn" => own.is_none_or(|own| !values.contains(&own)),

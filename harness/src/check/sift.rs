@@ -1,6 +1,5 @@
 //! From all that rules found to what is reported.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -19,10 +18,10 @@ pub struct Sieve {
 impl Sieve {
     /// Returns the findings to report, in the order of their files, and notes the others in `report`.
     pub fn sift(self, found: Vec<Found>, report: &mut Findings) -> Vec<Found> {
-        let mut found: Vec<Found> = in_order(found);
+        let mut found = in_order(found);
         let is_shown = |it: &Finding| self.notes || it.severity > Severity::Note;
         if let Some(before) = self.before_upgrade {
-            let before: Vec<Found> = in_order(before);
+            let before = in_order(before);
             let now: Vec<Finding> = found.iter().map(|it| it.finding.clone()).collect();
             found = split(found, before.iter().map(|it| &it.finding)).0;
             let ended = split(before, now.iter()).0.into_iter().map(|it| it.finding);
@@ -32,7 +31,7 @@ impl Sieve {
             found.into_iter().partition(|it| it.finding.reason.is_none());
         let (found, notes): (Vec<Found>, Vec<Found>) =
             found.into_iter().partition(|it| is_shown(&it.finding));
-        let (found, known): (Vec<Found>, Vec<Found>) = split(found, self.baseline.iter());
+        let (found, known) = split(found, self.baseline.iter());
         report.hidden_notes = notes.len();
         report.silenced = silenced.into_iter().map(|it| it.finding).filter(is_shown).collect();
         report.known = known.into_iter().map(|it| it.finding).collect();
@@ -51,9 +50,9 @@ fn in_order(found: Vec<Found>) -> Vec<Found> {
 
 /// Those that are new, and those that are among `earlier`. Each earlier one stands for one finding, of no higher severity.
 fn split<'a>(found: Vec<Found>, earlier: impl Iterator<Item = &'a Finding>) -> (Vec<Found>, Vec<Found>) {
-    let mut left: HashMap<_, Vec<&Finding>> = earlier.map(|it| (it.identity(), it)).into_group_map();
+    let mut left = earlier.map(|it| (it.identity(), it)).into_group_map();
     let mut take = |own: &Finding, same_words: bool| {
-        let all: &mut Vec<&Finding> = left.get_mut(&own.identity())?;
+        let all = left.get_mut(&own.identity())?;
         let fits = |it: &&Finding| it.severity >= own.severity && (!same_words || it.message == own.message);
         all.iter().position(fits).map(|at| all.swap_remove(at))
     };
@@ -69,7 +68,7 @@ pub fn baseline(path: &Path) -> Result<Vec<Finding>, Problem> {
         let help: String = "`kubelore check --json FILE` writes one".into();
         Problem::new(format!("cannot read the baseline {}: {why}", path.display())).help(help)
     };
-    let text: String = std::fs::read_to_string(path).map_err(|error| refuse(error.to_string()))?;
+    let text = std::fs::read_to_string(path).map_err(|error| refuse(error.to_string()))?;
     let report: Findings = serde_json::from_str(text.trim_start_matches('\u{feff}'))
         .map_err(|error| refuse(error.to_string()))?;
     if report.format > FINDINGS_FORMAT {

@@ -43,7 +43,7 @@ impl Input {
                 continue;
             };
             for name in silence.names.into_iter().filter(|name| !known.iter().any(|it| it == name)) {
-                let help: String = did_you_mean(name, &known).map(|it| format!("; {it}")).unwrap_or_default();
+                let help = did_you_mean(name, &known).map(|it| format!("; {it}")).unwrap_or_default();
                 self.notices.push(format!("{}: there is no rule `{name}` to ignore{help}", written.place));
             }
         }

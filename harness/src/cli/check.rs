@@ -88,22 +88,21 @@ pub fn run(args: &Args, runtime: &Runtime, cancel: &CancellationToken) -> Result
     args.check().map_err(|error| one(Problem::new(format!("{error:#}"))))?;
     let baseline = args.baseline.as_deref().map(check::baseline).transpose().map_err(one)?;
     let (rules, all_rules) = check::rules(&args.rules, &args.skip)?;
-    let (mut input, old, version): (Input, Groups, VersionRequest) = runtime.block_on(args.read(&rules));
+    let (mut input, old, version) = runtime.block_on(args.read(&rules));
     input.check_silences(&all_rules);
 
-    let groups: Groups = Groups::new(std::mem::take(&mut input.manifests));
-    let judge: Judge = Judge { rules: &rules, version, old: &old, gathers: args.prove };
+    let groups = Groups::new(std::mem::take(&mut input.manifests));
+    let judge = Judge { rules: &rules, version, old: &old, gathers: args.prove };
     let judged = judge.judge(&groups);
-    let sieve: Sieve = Sieve {
+    let sieve = Sieve {
         notes: args.notes || args.fail_on == Severity::Note,
         baseline: baseline.unwrap_or_default(),
         before_upgrade: args
             .from
             .map(|version| Judge { version, gathers: false, ..judge }.judge(&groups).found),
     };
-    let mut report: Findings =
-        Findings { format: FINDINGS_FORMAT, objects: groups.objects(), ..Findings::default() };
-    let mut found: Vec<Found> = sieve.sift(judged.found, &mut report);
+    let mut report = Findings { format: FINDINGS_FORMAT, objects: groups.objects(), ..Findings::default() };
+    let mut found = sieve.sift(judged.found, &mut report);
     // Freeing every object would take a tenth of the time.
     std::mem::forget((groups, old));
     if args.prove {
@@ -118,11 +117,11 @@ pub fn run(args: &Args, runtime: &Runtime, cancel: &CancellationToken) -> Result
     report.problems = mistakes.iter().map(ToString::to_string).collect();
     report.notices = input.notices.into_iter().chain(judged.unjudged).unique().collect();
     report.notices.iter().for_each(|text| aside(&format!("notice: {}", plain(text))));
-    let written: Exit = files.finish(&report, args.fail_on);
+    let written = files.finish(&report, args.fail_on);
     if !mistakes.is_empty() {
         report::refuse(&mistakes);
     }
-    let exits: [(bool, Exit); 3] = [
+    let exits = [
         (!input.problems.is_empty(), Exit::BadInput),
         (!input.failures.is_empty() || written != Exit::Success, Exit::Environment),
         (report.findings.iter().any(|it| it.severity >= args.fail_on), Exit::Failed),
@@ -145,25 +144,25 @@ impl Args {
             usable
                 .map_err(|error| anyhow::anyhow!("--save: cannot write in {}: {error}", folder.display()))?;
         }
-        let to: VersionRequest = self.k8s.unwrap_or(DEFAULT_VERSION);
+        let to = self.k8s.unwrap_or(DEFAULT_VERSION);
         anyhow::ensure!(
             self.from.is_none_or(|from| from < to),
             "--from must be older than --k8s, which is {to}"
         );
-        let pipes: usize = self.paths.iter().chain(&self.against).filter(|path| *path == "-").count();
+        let pipes = self.paths.iter().chain(&self.against).filter(|path| *path == "-").count();
         anyhow::ensure!(pipes < 2, "standard input can be read only once");
         Ok(())
     }
 
     /// What is to be checked, what was there before, and the version to check it for.
     async fn read(&self, rules: &[Arc<Rule>]) -> (Input, Groups, VersionRequest) {
-        let mut version: VersionRequest = self.k8s.unwrap_or(DEFAULT_VERSION);
-        let reading: Reading = Reading {
+        let mut version = self.k8s.unwrap_or(DEFAULT_VERSION);
+        let reading = Reading {
             values: self.values.clone(),
             namespace: self.namespace.as_deref().map(Arc::from),
             version,
         };
-        let mut input: Input = reading.read(&self.paths).await;
+        let mut input = reading.read(&self.paths).await;
         if self.live.is_named() {
             match self.live.read(&check::read_by(rules), self.namespace.as_deref()).await {
                 Ok((read, server)) => {
@@ -183,7 +182,7 @@ impl Args {
         } else if self.values.are_given() && !input.has_a_chart {
             input.problems.push(Problem::new("--values and --set are for a Helm chart, and none was found"));
         }
-        let old: Input = match &self.since {
+        let old = match &self.since {
             Some(commit) => reading.read_at(commit, &self.paths).await,
             None => reading.read(&self.against).await,
         };
@@ -202,7 +201,7 @@ impl Args {
         version: VersionRequest,
         cancel: &CancellationToken,
     ) -> anyhow::Result<()> {
-        let events: EventSink = EventSink::new(|event| match event {
+        let events = EventSink::new(|event| match event {
             Event::Progress(text) | Event::Notice(text) => aside(&plain(&text)),
             Event::ClusterReady { cluster, attempts, .. } => {
                 aside(&format!("proving {} on {cluster}", report::count(attempts.div_ceil(2), "finding")));
@@ -210,9 +209,8 @@ impl Args {
             _ => {}
         });
         // A server's own patch release may have no node image.
-        let version: VersionRequest = self.k8s.unwrap_or(VersionRequest { patch: None, ..version });
-        let settings: Settings =
-            Settings { version: Some(version), cluster: self.cluster(), ..Settings::default() };
+        let version = self.k8s.unwrap_or(VersionRequest { patch: None, ..version });
+        let settings = Settings { version: Some(version), cluster: self.cluster(), ..Settings::default() };
         check::prove(
             found,
             self.save.as_deref(),

@@ -84,7 +84,7 @@ pub async fn run(args: Args, cancel: &CancellationToken) -> Result<Exit> {
 
 /// With today's titles and articles.
 fn recorded(names: &[String]) -> Result<Recording, Vec<Problem>> {
-    let scenarios: Vec<Scenario> = spec::find(names)?;
+    let scenarios = spec::find(names)?;
     let of = |scenario: &Scenario| {
         let help: String = format!("`kubelore run {} --json FILE` makes one for --replay", scenario.target);
         let lack: Problem =

@@ -26,7 +26,7 @@ pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
         return Err(broken);
     }
     let rules: usize = scenarios.iter().map(|scenario| scenario.rules.len()).sum();
-    let rules: String = if rules == 0 { String::new() } else { format!(", {}", count(rules, "rule")) };
+    let rules = if rules == 0 { String::new() } else { format!(", {}", count(rules, "rule")) };
     let cases = scenarios.iter().map(|scenario| scenario.cases.len()).sum();
     Ok(format!("ok: {}, {}{rules}\n", count(scenarios.len(), "scenario"), count(cases, "case")))
 }

@@ -4,7 +4,7 @@ use console::{Alignment, Term, measure_text_width, pad_str, style};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::lore::{Change, Measured, Span};
+use crate::lore::{Measured, Span};
 use crate::model::Problem;
 use crate::plan::Filter;
 use crate::report::text::crop;
@@ -38,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
-    let scenarios: Vec<Scenario> = args.filter.narrow(spec::find(&args.targets)?)?;
+    let scenarios = args.filter.narrow(spec::find(&args.targets)?)?;
     if let Some(span) = args.changed {
         return changed(&scenarios, span, args.json);
     }
@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
 
 /// For a terminal of this width.
 fn by_area(scenarios: &[Scenario], width: usize) -> String {
-    let names: usize = scenarios.iter().map(|it| it.name.len()).max().unwrap_or(0);
+    let names = scenarios.iter().map(|it| it.name.len()).max().unwrap_or(0);
     let line = |it: &Scenario| {
         format!("  {:names$}  {}\n", it.name, crop(&it.info.title, width.saturating_sub(names + 4).max(20)))
     };
@@ -72,14 +72,14 @@ fn by_area(scenarios: &[Scenario], width: usize) -> String {
 
 fn changed(scenarios: &[Scenario], span: Span, as_json: bool) -> Result<String, Vec<Problem>> {
     if let Some(own) = scenarios.iter().find(|it| it.target != it.name) {
-        let help: String = format!("`kubelore matrix --k8s {},{}` runs your own on both", span.from, span.to);
+        let help = format!("`kubelore matrix --k8s {},{}` runs your own on both", span.from, span.to);
         return Err(vec![
             Problem::new(format!("{} is not built in, so it was never measured", own.target)).help(help),
         ]);
     }
-    let measured: Measured = Measured::built_in();
+    let measured = Measured::built_in();
     measured.gaps(scenarios, span).iter().for_each(|gap| aside(gap));
-    let changes: Vec<Change> = measured.changes(scenarios, span);
+    let changes = measured.changes(scenarios, span);
     if as_json {
         return Ok(format!("{:#}\n", json!({"changes": changes})));
     } else if changes.is_empty() {

@@ -31,12 +31,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<String, Problem> {
-    let text: String = if args.words == ["-"] { standard_input()? } else { args.words.join(" ") };
+    let text = if args.words == ["-"] { standard_input()? } else { args.words.join(" ") };
     if text.trim().is_empty() {
         return Err(Problem::new("there is nothing to search for"));
     }
-    let index: Index = Index::built_in();
-    let hits: Vec<Hit> = index.search(&plain(&text));
+    let index = Index::built_in();
+    let hits = index.search(&plain(&text));
     if args.json {
         let describe = |hit: &Hit| json!({"name": hit.scenario.name, "title": hit.scenario.title, "why": hit.why, "next": next(hit)});
         return Ok(format!("{:#}\n", json!({"hits": hits.iter().map(describe).collect::<Value>()})));
@@ -61,9 +61,9 @@ fn next(hit: &Hit) -> String {
 
 fn standard_input() -> Result<String, Problem> {
     let mut bytes: Vec<u8> = Vec::new();
-    let read: io::Result<usize> = io::stdin().take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes);
+    let read = io::stdin().take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes);
     if read.map_err(|error| Problem::new(format!("cannot read standard input: {error}")))? > MOST_BYTES {
-        let help: String = "give it the lines that tell of the trouble".to_owned();
+        let help = "give it the lines that tell of the trouble".to_owned();
         return Err(Problem::new("the input is larger than the limit of 1 MiB").help(help));
     }
     Ok(String::from_utf8_lossy(&bytes).into_owned())

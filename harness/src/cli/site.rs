@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::lore::{Change, Measured, Recorded, Span};
 use crate::model::{Problem, VersionRequest};
 use crate::report::{Article, ArticleCase, Passes, Site, count};
-use crate::spec::{self, Case, Outline, Scenario};
+use crate::spec::{self, Case, Scenario};
 
 /// Write the built-in scenarios as a static web site
 #[derive(clap::Args, Debug)]
@@ -19,10 +19,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
-    let scenarios: Vec<Scenario> = spec::find(&[])?;
-    let outlines: Vec<Outline> = spec::outlines();
+    let scenarios = spec::find(&[])?;
+    let outlines = spec::outlines();
     let recordings: Vec<Option<Recorded>> = scenarios.iter().map(Recorded::of).collect();
-    let measured: Measured = Measured::built_in();
+    let measured = Measured::built_in();
     let articles = scenarios.iter().zip(&recordings).map(|(scenario, recorded)| Article {
         name: &scenario.name,
         info: &scenario.info,
@@ -35,13 +35,13 @@ pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
         versions: measured.minors().into_iter().map(|minor| passes(&measured, scenario, minor)).collect(),
         changes: changes(&measured, scenario),
     });
-    let site: Site = Site {
+    let site = Site {
         articles: articles.collect(),
         common: include_str!("../lore/common.txt"),
         synonyms: include_str!("../lore/synonyms.txt"),
     };
     site.write(&args.folder).map_err(|error| vec![Problem::new(format!("{error:#}"))])?;
-    let index: PathBuf = args.folder.join("index.html");
+    let index = args.folder.join("index.html");
     Ok(format!("wrote {}; open {}\n", count(scenarios.len() + 1, "page"), index.display()))
 }
 
@@ -64,7 +64,7 @@ fn passes(measured: &Measured, scenario: &Scenario, minor: u32) -> Passes {
 }
 
 fn changes(measured: &Measured, scenario: &Scenario) -> Vec<(String, String)> {
-    let ever: Span = Span { from: version(0), to: version(u32::MAX) };
+    let ever = Span { from: version(0), to: version(u32::MAX) };
     let describe = |change: &Change| (change.when(), format!("{}  {}", change.case, change.what()));
     measured.changes(std::slice::from_ref(scenario), ever).iter().map(describe).collect()
 }

@@ -39,11 +39,11 @@ pub async fn run(
     let own: BTreeSet<PathBuf> =
         written.into_iter().chain(&homes).flatten().filter_map(|path| resolved(path)).collect();
     let targeted = Inputs { named, ..Inputs::default() };
-    let (mut watched, mut told): (Inputs, Option<Inputs>) = (targeted.clone(), None);
+    let (mut watched, mut told) = (targeted.clone(), None);
     let mut last: HashMap<String, Stamps> = HashMap::new();
     let mut writes = Writes::default();
     loop {
-        let mut seen: Stamps = watched.stamps(&own);
+        let mut seen = watched.stamps(&own);
         match super::run::prepare(targets, filter, &settings, outputs).await {
             Ok((mut selection, prepared)) => {
                 let inputs: HashMap<String, Inputs> =
@@ -60,12 +60,12 @@ pub async fn run(
                 // One scenario is no part of another's program.
                 let scenarios = selection.cases.iter().map(|it| it.case.path());
                 let apart: BTreeSet<PathBuf> = scenarios.chain(own.iter().cloned()).collect();
-                let before: HashMap<String, Stamps> = std::mem::replace(&mut last, stamps(&inputs, &apart));
+                let before = std::mem::replace(&mut last, stamps(&inputs, &apart));
                 selection.cases.retain(|planned| before.get(&planned.id) != last.get(&planned.id));
                 play(&selection, &settings, prepared, cancel).await;
                 // A case that writes to its own files would otherwise run for ever.
                 if let Some(written) = writes.of_the_cases(&seen, &watched.stamps(&own)) {
-                    let written: String = shown(written.iter());
+                    let written = shown(written.iter());
                     report::aside(&format!("not running again for {written}, which every round changes"));
                     (last, seen) = (stamps(&inputs, &apart), watched.stamps(&own));
                 }
@@ -93,7 +93,7 @@ async fn play(
 ) {
     if !selection.cases.is_empty() {
         super::run::play(selection, settings, outputs, cancel).await;
-        let ran: String = count(selection.cases.len(), "case");
+        let ran = count(selection.cases.len(), "case");
         (!cancel.is_cancelled())
             .then(|| report::aside(&format!("\nran {ran}; waiting for a change; Ctrl-C ends")));
     }
@@ -101,8 +101,8 @@ async fn play(
 
 /// Ends once the files are other than they were, and have come to rest: an editor or a build writes in several moves.
 async fn await_change(seen: Stamps, look: impl Fn() -> Stamps) {
-    let mut latest: Stamps = seen.clone();
-    let mut pause: Duration = PAUSE;
+    let mut latest = seen.clone();
+    let mut pause = PAUSE;
     loop {
         tokio::time::sleep(pause).await;
         let started = Instant::now();
@@ -138,7 +138,7 @@ impl Writes {
         let sources =
             self.sources.get_or_insert_with(|| then.keys().filter(|it| !is_changed(it)).cloned().collect());
         // Output may have a new name each time.
-        let of_new: u32 = self.streaks.values().copied().max().unwrap_or(0);
+        let of_new = self.streaks.values().copied().max().unwrap_or(0);
         let streak = |path| {
             self.streaks.get(path).copied().unwrap_or(if then.contains_key(path) { 0 } else { of_new })
         };
@@ -151,7 +151,7 @@ impl Writes {
 
 /// As `Inputs` would name it, also if it is still to be written.
 fn resolved(path: &Path) -> Option<PathBuf> {
-    let path: PathBuf = std::path::absolute(path).ok()?;
+    let path = std::path::absolute(path).ok()?;
     Some(
         path.parent()
             .and_then(|it| it.canonicalize().ok())
@@ -167,10 +167,10 @@ fn describe(watched: &Inputs) -> String {
 }
 
 fn shown<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> String {
-    let here: PathBuf = std::env::current_dir().unwrap_or_default();
+    let here = std::env::current_dir().unwrap_or_default();
     let one = |path: &PathBuf| {
         let near = path.strip_prefix(&here).map_or(path.clone(), |it| Path::new(".").join(it));
-        let name: String = near.display().to_string();
+        let name = near.display().to_string();
         if path.is_dir() { format!("{}/", name.trim_end_matches('/')) } else { name }
     };
     paths.map(one).join(", ")
@@ -184,7 +184,7 @@ mod tests {
     fn are_output(rounds: &[&[&str]]) -> Vec<bool> {
         let (mut writes, mut now) = (Writes::default(), Stamps::from([("source".into(), (0, 0, 0))]));
         let play = |changed: &&[&str]| {
-            let then: Stamps = now.clone();
+            let then = now.clone();
             changed.iter().for_each(|name| now.entry(name.into()).or_default().0 += 1);
             writes.of_the_cases(&then, &now).is_some()
         };

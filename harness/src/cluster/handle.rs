@@ -65,7 +65,7 @@ impl Cluster {
 
     /// A folder for notes of what is in the cluster. That of an existing cluster outlasts its last user, as the cluster does.
     pub fn lasting_dir(&self, name: &str) -> Result<PathBuf> {
-        let dir: PathBuf = if self.is_users() {
+        let dir = if self.is_users() {
             home::state()?.join(name).join(self.name())
         } else {
             self.state_dir().join(name)

@@ -5,7 +5,7 @@ use ratatui::style::{Style, Stylize};
 use super::keys::HELP;
 use super::page::Page;
 use super::playback::Playback;
-use super::recording::{Access, CaseState, RecordedCase};
+use super::recording::{Access, CaseState};
 use super::script::Scene;
 use super::{objects, shell};
 use crate::model::CommandReport;
@@ -72,7 +72,7 @@ fn cluster(page: &mut Page, playback: &Playback) {
 }
 
 pub(super) fn last_command(playback: &Playback) -> Option<&CommandReport> {
-    let take: &RecordedCase = playback.take()?;
+    let take = playback.take()?;
     let steps = match playback.beat().scene {
         Scene::Exhibit(step, _) | Scene::Ask(step) | Scene::Step(step) => &take.case.steps[..=step],
         Scene::Verdict => take.steps(),

@@ -7,7 +7,7 @@ pub(super) fn marked(text: &str, words: &[String]) -> Vec<bool> {
         // A list may stand at the depth of its key.
         open = open.filter(|&depth| line.trim().is_empty() || self::depth(line) > depth);
         let mut tokens = line.split([' ', ':', ',', '[', ']', '{', '}', '"', '\'']);
-        let is_named: bool =
+        let is_named =
             !line.trim_start().starts_with('#') && tokens.any(|it| words.iter().any(|word| word == it));
         if is_named && open.is_none() {
             open = Some(depth(line));
@@ -20,14 +20,14 @@ pub(super) fn marked(text: &str, words: &[String]) -> Vec<bool> {
 /// The marked lines, the comments just before them, the keys that they lie under, and what says which object it is.
 pub(super) fn essential(text: &str, marked: &[bool]) -> Vec<bool> {
     let lines: Vec<&str> = text.lines().collect();
-    let (mut kept, mut under): (Vec<bool>, usize) = (marked.to_vec(), 0);
+    let (mut kept, mut under) = (marked.to_vec(), 0);
     for (index, line) in lines.iter().enumerate().rev() {
         if line.trim_start().starts_with('#') {
             kept[index] |= kept.get(index + 1) == Some(&true);
         } else if marked[index] || (depth(line) < under && !line.trim().is_empty()) {
             (kept[index], under) = (true, depth(line));
         } else {
-            let names_it: bool = line.starts_with("  name:") && index > 0 && lines[index - 1] == "metadata:";
+            let names_it = line.starts_with("  name:") && index > 0 && lines[index - 1] == "metadata:";
             kept[index] = names_it || ["kind:", "metadata:", "---"].iter().any(|it| line.starts_with(it));
         }
     }
@@ -36,7 +36,7 @@ pub(super) fn essential(text: &str, marked: &[bool]) -> Vec<bool> {
 
 /// An item's dash counts as half a level: deeper than the list's key, and less deep than the item's other keys.
 fn depth(line: &str) -> usize {
-    let rest: &str = line.trim_start();
+    let rest = line.trim_start();
     2 * (line.len() - rest.len()) + usize::from(rest.starts_with("- "))
 }
 

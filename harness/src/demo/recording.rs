@@ -99,9 +99,9 @@ impl Recording {
 
     /// Cases that may each have run on another version, in this order.
     pub fn gathered(cases: Vec<(&Run, &CaseReport)>, scenarios: IndexMap<String, ScenarioInfo>) -> Self {
-        let started: Option<String> = cases.first().and_then(|(run, _)| run.started.clone());
+        let started = cases.first().and_then(|(run, _)| run.started.clone());
         let (access, planned) = (Access::Saved { started }, cases.len());
-        let mut recording: Self = Self { access, planned, scenarios, complete: true, ..Self::default() };
+        let mut recording = Self { access, planned, scenarios, complete: true, ..Self::default() };
         for (run, case) in cases {
             recording.cluster = run.cluster.clone();
             recording.judged(case.clone(), CaseState::Ended);
@@ -115,7 +115,7 @@ impl Recording {
 
     /// Those that its cases ran on.
     pub(super) fn clusters(&self) -> String {
-        let all: String = self.takes.iter().map(|take| take.cluster.to_string()).unique().join(" and ");
+        let all = self.takes.iter().map(|take| take.cluster.to_string()).unique().join(" and ");
         if all.is_empty() { self.cluster.to_string() } else { all }
     }
 

@@ -31,8 +31,8 @@ pub(super) fn pasteable(command: &CommandReport) -> String {
     }
     // Not as comments, which an interactive zsh would run.
     let files = command.inputs.iter().filter(|input| !input.stdin).map(|input| {
-        let line: String = format!(": {}", shell::shell_line(&[input.path.clone().unwrap_or_default()]));
-        let inputs: Vec<Input> = vec![Input { stdin: true, ..input.clone() }];
+        let line = format!(": {}", shell::shell_line(&[input.path.clone().unwrap_or_default()]));
+        let inputs = vec![Input { stdin: true, ..input.clone() }];
         format!("\n{}", whole(&CommandReport { line, inputs, ..CommandReport::default() }))
     });
     whole(command) + &files.collect::<String>()
@@ -42,8 +42,8 @@ pub(super) fn pasteable(command: &CommandReport) -> String {
 pub(super) fn to_copy(command: &CommandReport) -> Result<String, &'static str> {
     static CUT: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\[[0-9]+ bytes left out\]").expect("the pattern is valid"));
-    let text: String = pasteable(command).replace("\r\n", "\n");
-    let without_tabs: String = text.replace('\t', " ");
+    let text = pasteable(command).replace("\r\n", "\n");
+    let without_tabs = text.replace('\t', " ");
     if plain(&without_tabs) != without_tabs {
         return Err("it has control characters");
     }

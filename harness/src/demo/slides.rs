@@ -90,7 +90,7 @@ pub(super) fn exhibit(page: &mut Page, exhibit: &Exhibit, words: &[String]) {
 
 /// One that is too long for the screen is folded around its marked lines.
 fn manifest(page: &mut Page, text: &str, words: &[String]) {
-    let (first, marked): (usize, Vec<bool>) = (page.lines.len(), highlight::marked(text, words));
+    let (first, marked) = (page.lines.len(), highlight::marked(text, words));
     let write = |page: &mut Page, shown: &[bool]| {
         for (index, line) in text.lines().enumerate() {
             match (shown[index], marked[index]) {
@@ -102,10 +102,10 @@ fn manifest(page: &mut Page, text: &str, words: &[String]) {
     };
     write(page, &vec![true; marked.len()]);
     if page.lines.len() > page.height && marked.contains(&true) {
-        let essential: Vec<bool> = highlight::essential(text, &marked);
+        let essential = highlight::essential(text, &marked);
         page.lines.truncate(first);
         write(page, &essential);
-        let others: String = count(essential.iter().filter(|it| !**it).count(), "other line");
+        let others = count(essential.iter().filter(|it| !**it).count(), "other line");
         page.flow("  ".into(), [format!("⋮ and {others}: c shows all").dim()]);
     }
 }

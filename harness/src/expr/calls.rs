@@ -46,7 +46,7 @@ pub fn space(call: &CallExpr) -> Option<&str> {
 }
 
 fn wrong_number(name: &str, forms: impl IntoIterator<Item = String>) -> Option<Refusal> {
-    let help: String = format!("write `{}`", forms.into_iter().join("` or `"));
+    let help = format!("write `{}`", forms.into_iter().join("` or `"));
     Some((format!("wrong number of arguments for `{name}`"), Some(help)))
 }
 
@@ -55,7 +55,7 @@ fn unknown(name: &str, help: Option<String>) -> Option<Refusal> {
 }
 
 fn check_arity(name: &str, forms: &[Signature], arity: usize) -> Option<Refusal> {
-    let fits: bool = forms.iter().any(|form| form.arity() == arity);
+    let fits = forms.iter().any(|form| form.arity() == arity);
     if fits { None } else { wrong_number(name, forms.iter().map(Signature::to_string)) }
 }
 
@@ -65,14 +65,14 @@ fn forms(name: &str, is_method: bool) -> Vec<Signature> {
 
 pub fn check_function(name: &str, arity: usize) -> Option<Refusal> {
     if let Some((_, parameters)) = OWN.iter().find(|(own, _)| *own == name) {
-        let form: String = format!("{name}({})", parameters.join(", "));
+        let form = format!("{name}({})", parameters.join(", "));
         return if parameters.len() == arity { None } else { wrong_number(name, [form]) };
     } else if listed(GLOBAL, name) {
         return None;
     } else if let forms @ [_, ..] = &forms(name, false)[..] {
         return check_arity(name, forms, arity);
     }
-    let help: Option<String> = match name {
+    let help = match name {
         "len" | "length" | "count" => Some("did you mean `size`?".to_owned()),
         _ if methods().contains(name) => Some(format!("it is a method: `value.{name}(...)`")),
         _ => did_you_mean(name, functions().chain(["has"])),
@@ -95,9 +95,8 @@ pub fn check_method(space: Option<&str>, name: &str, arity: usize) -> Option<Ref
     }
     let dotted = || functions().chain(["cel.bind"]).filter_map(|function| function.split_once('.'));
     let beside = dotted().filter(|(own, _)| Some(*own) == space).map(|(_, member)| member);
-    let as_function: Option<Signature> =
-        signatures(false).find(|it| it.name().rsplit('.').next() == Some(name));
-    let help: Option<String> = match name {
+    let as_function = signatures(false).find(|it| it.name().rsplit('.').next() == Some(name));
+    let help = match name {
         "any" => Some("did you mean `exists`?".to_owned()),
         _ if OWN.iter().any(|(own, _)| *own == name) => Some(format!("write `{name}(object)`")),
         _ => did_you_mean(name, beside)

@@ -230,7 +230,7 @@ impl Walk<'_> {
             Expr::Comprehension(fold) => {
                 self.visit(&mut fold.iter_range, None, depth);
                 self.visit(&mut fold.accu_init, None, depth);
-                let outer: usize = self.locals.len();
+                let outer = self.locals.len();
                 self.locals.extend([fold.iter_var.clone(), fold.accu_var.clone()]);
                 self.locals.extend(fold.iter_var2.clone());
                 for part in [&mut fold.loop_cond, &mut fold.loop_step, &mut fold.result] {
@@ -250,9 +250,8 @@ impl Walk<'_> {
         let name = call.func_name.clone();
         // Operators and what macros expand to have names that nobody can type.
         let typed = !name.contains('@') && name.starts_with(char::is_alphabetic);
-        let (space, arity): (Option<String>, usize) =
-            (calls::space(call).map(str::to_owned), call.args.len());
-        let function: Option<&str> = calls::qualified_call(call);
+        let (space, arity) = (calls::space(call).map(str::to_owned), call.args.len());
+        let function = calls::qualified_call(call);
         match &mut call.target {
             Some(_) if let Some(function) = function => {
                 self.check(&name, true, calls::check_function(function, arity));
@@ -262,7 +261,7 @@ impl Walk<'_> {
                 self.visit(target, None, depth);
                 if (space.as_deref(), name.as_str()) == (Some("sets"), "contains") {
                     // The interpreter would take it for the function, whatever its arguments.
-                    let args: Vec<IdedExpr> = vec![std::mem::take(&mut **target)];
+                    let args = vec![std::mem::take(&mut **target)];
                     target.expr = Expr::Call(CallExpr { func_name: "dyn".into(), target: None, args });
                 }
                 if typed {

@@ -139,7 +139,7 @@ impl Explainer<'_> {
             self.show(bound, scope);
             return None;
         };
-        let inner: Scope = scope.with_local(variable.text, value);
+        let inner = scope.with_local(variable.text, value);
         let (part, label) = self.why(body, &inner, wanted, depth);
         match truth(variable, &inner) {
             Some(truth) if part.text == variable.text => return Some(self.why(bound, scope, !truth, depth)),
@@ -180,7 +180,7 @@ impl Explainer<'_> {
         let guilty = bound
             .filter(|(_, scope)| scope.evaluate(&condition).ok().and_then(|it| it.truth()) != Some(wanted));
         for (round, scope) in guilty.take(MAX_ITEMS) {
-            let values: String =
+            let values =
                 names().zip(round).map(|(name, it)| format!("{name} = {}", it.brief(self.hide))).join(", ");
             self.note(&format!("for {values}: "), body, &scope, wanted, depth);
             self.details.retain(|line| !names().any(|name| line.starts_with(&format!("{name} was "))));

@@ -27,13 +27,13 @@ struct Names {
 
 impl LazyScope {
     pub fn define(&self, definitions: &Arc<Definitions>) {
-        let names: &mut Names = &mut self.0.lock();
+        let names = &mut self.0.lock();
         names.definitions = Arc::clone(definitions);
         names.known.clear();
     }
 
     pub fn bind(&self, name: &'static str, value: Value) {
-        let names: &mut Names = &mut self.0.lock();
+        let names = &mut self.0.lock();
         names.values.retain(|(own, _)| *own != name);
         names.values.push((name, value));
         names.known.clear();
@@ -53,15 +53,15 @@ impl LazyScope {
         if let Some((_, known)) = names.known.iter().find(|(own, _)| *own == index) {
             return known.clone();
         }
-        let definition: Arc<Expression> = Arc::clone(definition);
+        let definition = Arc::clone(definition);
         if names.depth == MOST_NESTED {
-            let message: String = format!("definitions nest deeper than the limit of {MOST_NESTED}");
+            let message = format!("definitions nest deeper than the limit of {MOST_NESTED}");
             return Err(ExecutionError::function_error("define", message));
         }
         names.depth += 1;
         drop(names);
-        let value: Result<Value, ExecutionError> = definition.lazy_program().run_lazily(self);
-        let names: &mut Names = &mut self.0.lock();
+        let value = definition.lazy_program().run_lazily(self);
+        let names = &mut self.0.lock();
         names.depth -= 1;
         names.known.push((index, value.clone()));
         value

@@ -84,7 +84,7 @@ impl Value {
     pub fn restored(saved: &Json) -> Self {
         let marked =
             |mark: &str| saved.as_object().filter(|it| it.len() == 1).and_then(|it| it.get(mark)?.as_i64());
-        let value: Option<cel::Value> = (marked(TIME)
+        let value = (marked(TIME)
             .map(|it| cel::Value::Timestamp(chrono::DateTime::from_timestamp_nanos(it).into())))
         .or_else(|| marked(SPAN).map(|it| cel::Value::Duration(chrono::Duration::nanoseconds(it))));
         match (value.and_then(|it| it.try_into().ok()), saved) {

@@ -18,8 +18,8 @@ pub struct Group {
 
 impl Group {
     pub fn new() -> io::Result<Self> {
-        let watcher: Child = watcher(0)?;
-        let id: Option<Pid> = watcher.id().and_then(|id| Pid::from_raw(id.cast_signed()));
+        let watcher = watcher(0)?;
+        let id = watcher.id().and_then(|id| Pid::from_raw(id.cast_signed()));
         Ok(Self { id: id.ok_or_else(|| io::Error::other("a new process has no id"))?, watcher })
     }
 
@@ -50,7 +50,7 @@ impl Drop for Group {
 }
 
 fn watcher(group: i32) -> io::Result<Child> {
-    let mut command: Command = Command::new("/bin/sh");
+    let mut command = Command::new("/bin/sh");
     command.args(["-c", WATCHER]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     command.process_group(group).spawn()
 }

@@ -61,7 +61,7 @@ pub fn arguments() -> Result<Vec<OsString>> {
     if !cfg!(target_os = "linux") {
         return Ok(std::env::args_os().skip(1).collect());
     }
-    let line: Vec<u8> = std::fs::read("/proc/self/cmdline")?;
+    let line = std::fs::read("/proc/self/cmdline")?;
     let words = line.strip_suffix(b"\0").unwrap_or_default().split(|byte| *byte == 0);
     Ok(words.skip(1).map(|word| OsString::from_vec(word.to_vec())).collect())
 }

@@ -13,13 +13,13 @@ pub fn map<T: Sync, S, R: Send>(
     tools: impl Fn() -> S + Sync,
     work: impl Fn(&S, &T) -> R + Sync,
 ) -> Vec<R> {
-    let next: AtomicUsize = AtomicUsize::new(0);
+    let next = AtomicUsize::new(0);
     let take = || -> Vec<(usize, R)> {
-        let tools: S = tools();
+        let tools = tools();
         let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         indexes.map_while(|index| Some((index, work(&tools, items.get(index)?)))).collect()
     };
-    let threads: usize = thread::available_parallelism().map_or(1, NonZeroUsize::get).min(items.len());
+    let threads = thread::available_parallelism().map_or(1, NonZeroUsize::get).min(items.len());
     let mut done: Vec<(usize, R)> = thread::scope(|scope| {
         // If a thread cannot be had, the others do its share.
         let spawn = |_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, take).ok();

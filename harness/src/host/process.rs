@@ -151,7 +151,7 @@ impl Exec {
 
     /// Runs it to any end of its own. An error does not show the command, whose words may be secret.
     pub async fn ended(mut self) -> Result<Output> {
-        let output: Output = self.output().await?;
+        let output = self.output().await?;
         let limit = humantime::format_duration(self.limit);
         if output.status == Status::TimedOut { bail!("it did not end in {limit}") } else { Ok(output) }
     }
@@ -250,8 +250,8 @@ mod tests {
 
     #[tokio::test]
     async fn no_program_inherits_a_variable_that_git_calls_local() {
-        let local: String = Exec::new("git").args(["rev-parse", "--local-env-vars"]).run().await.unwrap();
-        let command: Command = Exec::new("true").env("GIT_DIR", "chosen").command();
+        let local = Exec::new("git").args(["rev-parse", "--local-env-vars"]).run().await.unwrap();
+        let command = Exec::new("true").env("GIT_DIR", "chosen").command();
         let value = |name: &str| command.as_std().get_envs().find(|(own, _)| *own == name).map(|it| it.1);
         let left: Vec<&str> = local.lines().filter(|name| value(name).is_none()).collect();
         assert!(

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
-use tokio::process::{Child, ChildStderr, ChildStdout, Command};
+use tokio::process::{Child, ChildStderr, ChildStdout};
 
 use super::group::Group;
 use super::process::{Exec, Output, Status};
@@ -29,9 +29,9 @@ pub struct Program {
 
 impl Program {
     pub fn start(exec: &Exec, input: Option<&str>) -> io::Result<Self> {
-        let (group, mut command): (Group, Command) = (Group::new()?, exec.command());
+        let (group, mut command) = (Group::new()?, exec.command());
         command.stdin(input.map_or_else(Stdio::null, |_| Stdio::piped()));
-        let mut child: Child = group.add(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let mut child = group.add(command.stdout(Stdio::piped()).stderr(Stdio::piped()))?;
         if let Some((mut pipe, input)) = child.stdin.take().zip(input.map(str::to_owned)) {
             // A program need not read its input.
             tokio::spawn(async move { pipe.write_all(input.as_bytes()).await.ok() });
@@ -62,7 +62,7 @@ impl Program {
     pub async fn finish(mut self, limit: Duration) -> io::Result<(Output, Option<Group>)> {
         let whole = async {
             loop {
-                let ended: Option<ExitStatus> = self.advance().await?;
+                let ended = self.advance().await?;
                 if self.printed.iter().any(|bytes| bytes.len() > OUTPUT_LIMIT) {
                     return io::Result::Ok(Status::Overflowed);
                 } else if let Some(status) = ended {
@@ -70,8 +70,8 @@ impl Program {
                 }
             }
         };
-        let status: Status = tokio::time::timeout(limit, whole).await.unwrap_or(Ok(Status::TimedOut))?;
-        let output: Output = Output::of(status, &self.printed);
+        let status = tokio::time::timeout(limit, whole).await.unwrap_or(Ok(Status::TimedOut))?;
+        let output = Output::of(status, &self.printed);
         if !matches!(status, Status::Ended(_)) {
             return self.kill().await.map(|()| (output, None));
         }
@@ -103,7 +103,7 @@ async fn read(pipe: &mut Option<impl AsyncRead + Unpin>, into: &mut Vec<u8>) -> 
 /// What is in the pipe now. tokio's pipes never block.
 fn read_waiting(pipe: &Option<impl AsFd>, into: &mut Vec<u8>) {
     let (Some(pipe), most) = (pipe, into.len() + PIPE) else { return };
-    let mut chunk: Vec<u8> = vec![0; CHUNK];
+    let mut chunk = vec![0; CHUNK];
     while into.len() < most
         && let Ok(length @ 1..) = rustix::io::read(pipe, &mut chunk[..])
     {

@@ -40,9 +40,8 @@ impl FromStr for Span {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (from, to): (&str, &str) =
-            text.split_once("..").context("write two versions, such as 1.29..1.34")?;
-        let span: Self = Self { from: from.parse()?, to: to.parse()? };
+        let (from, to) = text.split_once("..").context("write two versions, such as 1.29..1.34")?;
+        let span = Self { from: from.parse()?, to: to.parse()? };
         ensure!(span.from.major == 1 && span.to.major == 1, "Kubernetes' versions start with 1");
         ensure!(span.from.minor < span.to.minor, "write two minor versions, the older first");
         Ok(span)
@@ -112,7 +111,7 @@ impl Measured {
 
     /// Where the span goes beyond what is known.
     pub fn gaps(&self, scenarios: &[Scenario], span: Span) -> Vec<String> {
-        let minors: BTreeSet<u32> = self.minors();
+        let minors = self.minors();
         let gap = |end: VersionRequest| {
             let cases = scenarios.iter().flat_map(|it| it.cases.iter().map(move |case| (it, case)));
             let lacking = cases
@@ -131,7 +130,7 @@ impl Results {
     fn changes(&self, id: &str) -> Vec<Change> {
         type Entry<'a> = (&'a u32, &'a IndexMap<String, Json>);
         let between = |((_, before), (&minor, after)): (Entry, Entry)| {
-            let last: u32 = self.passed.range(..minor).next_back().copied().unwrap_or(minor);
+            let last = self.passed.range(..minor).next_back().copied().unwrap_or(minor);
             let side = |minor: u32, values: &IndexMap<String, Json>, label: &str| Side {
                 minor,
                 value: values.get(label).cloned().unwrap_or_default(),

@@ -19,7 +19,7 @@ pub struct Recorded {
 impl Recorded {
     pub fn of(scenario: &Scenario) -> Option<Self> {
         let packed: &[u8] = &scenario.folder().bytes("recording.json.gz").ok()?;
-        let text: String = std::io::read_to_string(GzDecoder::new(packed)).expect("a test writes this file");
+        let text = std::io::read_to_string(GzDecoder::new(packed)).expect("a test writes this file");
         Some(serde_json::from_str(&text).expect("a test writes this file"))
     }
 

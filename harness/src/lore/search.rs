@@ -57,14 +57,13 @@ impl Tokenizer for Spaces {
 
 impl Index {
     pub fn built_in() -> Self {
-        let vocabulary: Vocabulary = Vocabulary::new();
+        let vocabulary = Vocabulary::new();
         let terms = |text: &str| vocabulary.terms(text).into_iter().map(|(_, term)| term).join(" ");
         let index = |outline: Outline| {
             let Outline { name, title, about, keywords, tags, symptoms } = &outline;
             // What names the trouble counts for more than what explains it.
-            let head: String =
-                terms(&format!("{name} {title} {keywords} {} {}", tags.join(" "), symptoms.join(" ")));
-            let all: String = format!("{head} {head} {}", terms(about));
+            let head = terms(&format!("{name} {title} {keywords} {} {}", tags.join(" "), symptoms.join(" ")));
+            let all = format!("{head} {head} {}", terms(about));
             (Entry { outline, terms: all.split_whitespace().map(str::to_owned).collect() }, all)
         };
         let (entries, corpus): (Vec<Entry>, Vec<String>) = outlines().into_iter().map(index).unzip();
@@ -78,25 +77,25 @@ impl Index {
 
     /// The best first, and none if nothing fits.
     pub fn search(&self, text: &str) -> Vec<Hit<'_>> {
-        let text: String = trouble(text);
+        let text = trouble(text);
         let terms =
             self.vocabulary.terms(&without_names(&text)).into_iter().unique_by(|(_, term)| term.clone());
         let words = terms.map(|(written, term)| Word { written, rarity: self.rarity(&term), term });
         let words: Vec<Word> = words.sorted_by(|a, b| b.rarity.total_cmp(&a.rarity)).collect();
-        let flat: String = flattened(&text);
+        let flat = flattened(&text);
         let ranked = self.engine.search(&words.iter().map(|word| &word.term).join(" "), None).into_iter();
         let hits =
             ranked.map(|found| self.entries[found.document.id as usize].judge(&words, &flat, found.score));
         let hits: Vec<Hit> = hits
             .sorted_by(|a, b| b.score.total_cmp(&a.score).then(a.scenario.name.cmp(b.scenario.name)))
             .collect();
-        let least: Option<f32> = hits.first().filter(|best| best.fits).map(|best| best.score * LEAST_OF_BEST);
+        let least = hits.first().filter(|best| best.fits).map(|best| best.score * LEAST_OF_BEST);
         hits.into_iter().take(MOST_HITS).filter(|hit| least.is_some_and(|least| hit.score >= least)).collect()
     }
 
     /// Greatest for a term that no scenario has.
     fn rarity(&self, term: &str) -> f32 {
-        let having: usize = self.entries.iter().filter(|entry| entry.terms.contains(term)).count();
+        let having = self.entries.iter().filter(|entry| entry.terms.contains(term)).count();
         ((self.entries.len() + 1) as f32 / (having + 1) as f32).ln()
     }
 }
@@ -105,19 +104,18 @@ impl Entry {
     /// `words` has the rarest first, and `flat` is the whole text, flattened.
     fn judge(&self, words: &[Word], flat: &str, ranked: f32) -> Hit<'_> {
         let shared = || words.iter().filter(|word| self.terms.contains(&word.term));
-        let share: f32 =
-            shared().map(|it| it.rarity).sum::<f32>() / words.iter().map(|it| it.rarity).sum::<f32>();
+        let share = shared().map(|it| it.rarity).sum::<f32>() / words.iter().map(|it| it.rarity).sum::<f32>();
         let seen: Vec<&String> =
             self.outline.symptoms.iter().filter(|it| flat.contains(&flattened(it))).collect();
         let length: usize = seen.iter().map(|it| flattened(it).split_whitespace().count()).sum();
-        let why: String = match seen.iter().max_by_key(|it| it.len()) {
+        let why = match seen.iter().max_by_key(|it| it.len()) {
             Some(symptom) => format!("shows this symptom: {symptom}"),
             None => format!(
                 "has these words, or their like: {}",
                 shared().take(6).map(|it| &it.written).join(", ")
             ),
         };
-        let fits: bool = length >= TELLING_SYMPTOM || share >= TELLING_SHARE || ranked >= TELLING_SCORE;
+        let fits = length >= TELLING_SYMPTOM || share >= TELLING_SHARE || ranked >= TELLING_SCORE;
         Hit { scenario: &self.outline, why, score: ranked + SYMPTOM_WORD * length as f32, fits }
     }
 }

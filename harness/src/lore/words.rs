@@ -21,7 +21,7 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn new() -> Self {
-        let stemmer: Stemmer = Stemmer::create(Algorithm::English);
+        let stemmer = Stemmer::create(Algorithm::English);
         let groups = include_str!("synonyms.txt").lines().filter(|line| !line.starts_with('#'));
         let synonyms = groups.flat_map(|group| {
             let stems: Vec<String> = group.split(' ').map(|word| stemmer.stem(word).into_owned()).collect();
@@ -40,7 +40,7 @@ impl Vocabulary {
             |word: &String| word.len() > 1 && !is_made_up(word) && !self.common.contains(word.as_str());
         let term = |word: String| {
             let stem = self.stemmer.stem(&word);
-            let term: String = self.synonyms.get(&*stem).cloned().unwrap_or_else(|| stem.into_owned());
+            let term = self.synonyms.get(&*stem).cloned().unwrap_or_else(|| stem.into_owned());
             (word, term)
         };
         pieces(text).flat_map(with_parts).filter(is_telling).map(term).collect()
@@ -73,10 +73,10 @@ pub fn flattened(text: &str) -> String {
 
 /// What a text says of its trouble: of a long one, only the lines that tell of any.
 pub fn trouble(text: &str) -> String {
-    let is_short: bool = text.lines().count() <= SHORT;
+    let is_short = text.lines().count() <= SHORT;
     let tells = |line: &&str| {
         // `kubectl describe` writes a probe's threshold so.
-        let line: String = line.to_lowercase().replace("#failure", "");
+        let line = line.to_lowercase().replace("#failure", "");
         is_short || TROUBLE.split_whitespace().any(|part| line.contains(part))
     };
     text.lines().filter(tells).unique().join("\n")
@@ -85,10 +85,9 @@ pub fn trouble(text: &str) -> String {
 /// Without the names of the user's own things: those in quotes, and those with a generated part or an address.
 pub fn without_names(text: &str) -> String {
     let is_name = |word: &&str| {
-        let word: &str = word.trim_matches([',', '.', ':', ';', '(', ')']);
-        let is_quoted: bool = word.len() > 2 && word.starts_with('"') && word.ends_with('"');
-        let is_generated: bool =
-            word.contains(['-', '_']) && pieces(word).any(|it| it.len() > 3 && is_made_up(it));
+        let word = word.trim_matches([',', '.', ':', ';', '(', ')']);
+        let is_quoted = word.len() > 2 && word.starts_with('"') && word.ends_with('"');
+        let is_generated = word.contains(['-', '_']) && pieces(word).any(|it| it.len() > 3 && is_made_up(it));
         is_quoted || is_generated || word.starts_with("http")
     };
     text.split_whitespace().filter(|word| !is_name(word)).join(" ")

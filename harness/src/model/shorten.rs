@@ -16,7 +16,7 @@ pub fn lines<'a>(lines: impl Iterator<Item = &'a str>, first: usize, last: usize
 
 /// A program's output for a failure: its `first` lines and its last ten, in 2,000 bytes.
 pub fn output(text: String, first: usize) -> String {
-    let mut text: String = lines(text.lines(), first, 10).join("\n");
+    let mut text = lines(text.lines(), first, 10).join("\n");
     middle(&mut text, 2000);
     text
 }

@@ -84,7 +84,7 @@ impl Input {
     pub fn readable(&self) -> String {
         let object =
             serde_json::from_str::<serde_json::Value>(&self.text).ok().filter(|_| self.path.is_none());
-        let yaml: Option<String> = object.and_then(|object| serde_saphyr::to_string(&object).ok());
+        let yaml = object.and_then(|object| serde_saphyr::to_string(&object).ok());
         yaml.as_deref().unwrap_or(&self.text).trim_end().to_owned() + "\n"
     }
 }

@@ -85,13 +85,13 @@ struct Shown<F> {
 
 impl<F: Fn(Change)> Shown<F> {
     fn update(&mut self, object: &Json, gone: bool) {
-        let change: Change = Change { version: version_of(object), ..summarise(object, gone) };
+        let change = Change { version: version_of(object), ..summarise(object, gone) };
         let before = if gone {
             self.latest.remove(&key(object))
         } else {
             self.latest.insert(key(object), change.clone())
         };
-        let is_new: bool = !gone && before.as_ref().is_none_or(|it| it.version != change.version);
+        let is_new = !gone && before.as_ref().is_none_or(|it| it.version != change.version);
         self.save.iter().filter(|_| is_new).for_each(|save| save(&change, object));
         if before.is_none_or(|it| Change { version: change.version, ..it } != change) {
             (self.out)(change);

@@ -28,10 +28,10 @@ impl Filter {
             scenarios.iter().flat_map(|it| &it.cases).flat_map(|it| &it.tags).collect();
         if let Some(tag) = self.tags.iter().find(|tag| !known.contains(tag)) {
             let all = || (!known.is_empty()).then(|| format!("their tags are {}", known.iter().join(", ")));
-            let problem: Problem = Problem::new(format!("none of these cases has the tag `{tag}`"));
+            let problem = Problem::new(format!("none of these cases has the tag `{tag}`"));
             return Err(vec![problem.help(did_you_mean(tag, &known).or_else(all))]);
         }
-        let had_cases: bool = !scenarios.is_empty();
+        let had_cases = !scenarios.is_empty();
         scenarios.retain_mut(|scenario| {
             scenario.cases.retain(|case| self.passes(case));
             !scenario.cases.is_empty()

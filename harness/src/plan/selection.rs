@@ -111,7 +111,7 @@ impl Planned {
         }
         let preparations = self.case.preparations.iter().map(|case| {
             let [scenario, target] = [&self.scenario, &self.target].map(String::clone);
-            let id: String = format!("before-all of {}", case.place.source().file);
+            let id = format!("before-all of {}", case.place.source().file);
             Self {
                 id,
                 scenario,

@@ -49,8 +49,7 @@ impl Sharding {
         read: fn(&Path) -> Result<Durations, Problem>,
     ) -> Result<(), Vec<Problem>> {
         let Some((number, count)) = self.shard else { return Ok(()) };
-        let known: Option<Durations> =
-            self.durations.as_deref().map(read).transpose().map_err(|it| vec![it])?;
+        let known = self.durations.as_deref().map(read).transpose().map_err(|it| vec![it])?;
         let shard = Shard { number, count, split: split(selection, count, &known.unwrap_or_default()) };
         selection.cases.retain(|planned| !shard.is_others(&planned.id));
         selection.shard = Some(shard);
@@ -75,11 +74,11 @@ impl Load {
 /// The longest case first, each to the shard that would then end soonest.
 fn split(selection: &Selection, count: usize, known: &Durations) -> IndexMap<String, usize> {
     let mut split: IndexMap<String, usize> = selection.cases.iter().map(|it| (it.id.clone(), 0)).collect();
-    let mut loads: Vec<Load> = vec![Load::default(); count];
+    let mut loads = vec![Load::default(); count];
     let weighed = selection.cases.iter().map(|planned| (time(planned, known), planned));
     for (time, planned) in weighed.sorted_by_key(|&(time, planned)| (Reverse(time), &planned.id)) {
-        let starts: Vec<String> = starts(planned);
-        let index: usize = loads.iter().position_min_by_key(|load| load.with(time, &starts)).unwrap_or(0);
+        let starts = starts(planned);
+        let index = loads.iter().position_min_by_key(|load| load.with(time, &starts)).unwrap_or(0);
         loads[index].time = loads[index].with(time, &starts);
         loads[index].started.extend(starts);
         split[&planned.id] = index + 1;
@@ -90,13 +89,13 @@ fn split(selection: &Selection, count: usize, known: &Durations) -> IndexMap<Str
 /// How much longer a case makes its shard.
 fn time(Planned { id, case, .. }: &Planned, known: &Durations) -> Duration {
     let guessed = || case.all_steps().iter().fold(guess(case), |time, _| time.saturating_add(STEP));
-    let own: Duration = known.get(id).copied().unwrap_or_else(guessed);
+    let own = known.get(id).copied().unwrap_or_else(guessed);
     if case.needs.alone || case.upgrades() { own } else { own / SIDE_BY_SIDE }
 }
 
 /// A name for each thing that must be started for a case. Paths differ between machines, and are only compared.
 fn starts(Planned { id, case, preparations, .. }: &Planned) -> Vec<String> {
-    let cluster: Option<String> = match case.upgrades() {
+    let cluster = match case.upgrades() {
         true => Some(id.clone()),
         false => (!case.cluster.is_empty()).then(|| case.cluster.to_string()),
     };

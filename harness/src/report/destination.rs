@@ -63,7 +63,7 @@ impl Destination {
                 let draft = draft(path)?;
                 fill(draft.as_file())?;
                 if sort.is_sealed() {
-                    let last: String = seal(&fs::read_to_string(draft.path())?);
+                    let last = seal(&fs::read_to_string(draft.path())?);
                     draft.as_file().write_all(last.as_bytes())?;
                 }
                 if let Ok(old) = fs::metadata(path) {
@@ -125,7 +125,7 @@ mod tests {
             fs::write(&path, text).unwrap();
             Destination::check(&path, sort).is_ok()
         };
-        let json: &str = include_str!("../../tests/released/findings.json");
+        let json = include_str!("../../tests/released/findings.json");
         assert!(is_replaced(json, Sort::FindingsJson));
         assert!(!is_replaced(&json.replacen('{', r#"{"notes": "mine","#, 1), Sort::FindingsJson));
         for (released, sort) in [
@@ -139,7 +139,7 @@ mod tests {
                 .unwrap()
                 .write(sort, |out| out.write_all(released.as_bytes()))
                 .unwrap();
-            let sealed: String = fs::read_to_string(&path).unwrap();
+            let sealed = fs::read_to_string(&path).unwrap();
             assert!(is_replaced(&sealed.replace('\n', "\r\n"), sort), "{sort}");
             assert!(
                 !is_replaced(

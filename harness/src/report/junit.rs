@@ -37,7 +37,7 @@ fn suite(run: &Run, is_one_of_several: bool) -> TestSuite {
     for (key, value) in [("kubectl", &run.cluster.kubectl), ("node_image", &run.cluster.node_image)] {
         suite.add_properties(value.as_deref().map(line).as_deref().map(|value| (key, value)));
     }
-    let suffix: String = if is_one_of_several { format!(" [{name}]") } else { String::new() };
+    let suffix = if is_one_of_several { format!(" [{name}]") } else { String::new() };
     suite.add_test_cases(run.cases.iter().map(|case| attempt(case, run, &suffix)));
     let interrupted = run.interrupted.then_some("the run was interrupted");
     if let Some(error) = run.error.as_deref().or(interrupted) {

@@ -38,7 +38,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report, Problem> {
 /// A part that started no cluster knows at most the minor version.
 fn belongs_with(part: &Run, other: &Run) -> bool {
     let minor = part.cluster.version.parse::<VersionRequest>().ok().filter(|asked| asked.patch.is_none());
-    let is_shard: bool = part.shard.is_some() && other.shard.is_some();
+    let is_shard = part.shard.is_some() && other.shard.is_some();
     let is_open_to =
         |exact| minor.map_or(is_shard && part.cluster.version.is_empty(), |it| it.accepts(exact));
     other.cluster.version.parse().is_ok_and(is_open_to)
@@ -49,9 +49,9 @@ fn belongs_with(part: &Run, other: &Run) -> bool {
 }
 
 fn join(parts: Vec<Part>) -> Result<Run, Problem> {
-    let shard: Option<Shard> = check_shards(&parts)?;
+    let shard = check_shards(&parts)?;
     check_duplicates(&parts)?;
-    let mut whole: Run = parts.into_iter().map(|(_, run)| run).reduce(absorb).unwrap_or_default();
+    let mut whole = parts.into_iter().map(|(_, run)| run).reduce(absorb).unwrap_or_default();
     if let Some(Shard { split, .. }) = shard {
         whole.shard = None;
         whole.cases.sort_by_key(|case| (split.get_index_of(&case.id).unwrap_or(usize::MAX), case.attempt));

@@ -145,7 +145,7 @@ fn baseline(path: &Path) -> Result<Report, Problem> {
 }
 
 pub(super) fn unwritable(path: &Path, error: &io::Error) -> Problem {
-    let help: &str = "the word after the flag is the file to write: name another, or delete this one";
+    let help = "the word after the flag is the file to write: name another, or delete this one";
     Problem::new(format!("cannot write {}: {error}", path.display()))
         .help((error.kind() == io::ErrorKind::AlreadyExists).then(|| help.to_owned()))
 }

@@ -62,17 +62,17 @@ impl Sort {
     pub fn is_of(self, path: &Path) -> io::Result<bool> {
         const JUNIT: &str = r#"^<\?xml[^>]*>\s*<testsuites name="kubelore"[^>]*>\s*"#;
         const PAGE: &str = r"^\s*<!doctype html>\s*<html[^>]*>\s*<head>\s*(?:<meta [^>]*>\s*)*";
-        let mut file: File = File::open(path)?;
+        let mut file = File::open(path)?;
         let mut head: Vec<u8> = Vec::new();
         (&file).take(HEAD_BYTES).read_to_end(&mut head)?;
         let head = String::from_utf8_lossy(&head);
-        let text: &str = head.trim_start_matches(BYTE_ORDER_MARK);
+        let text = head.trim_start_matches(BYTE_ORDER_MARK);
         file.seek(SeekFrom::Start((head.len() - text.len()) as u64))?;
         let starts = |parts: &[&str]| Regex::new(&parts.concat()).expect("it is a pattern").is_match(text);
         let json =
             |holds: fn(Outline) -> bool| text.trim_start().starts_with('{') && read(&file).is_some_and(holds);
         let is_of_check = || starts(&[JUNIT, r#"<testsuite name="kubelore check""#]);
-        let has_the_form: bool = match self {
+        let has_the_form = match self {
             Self::RunJson => {
                 json(|it| it.format.is_some() && each(it.runs, |run| run.provider.is_some()))
                     && !has_notes::<Report>(path)?
@@ -111,8 +111,8 @@ impl Sort {
             r"^# kubelore check\n\n.*(?:\n\n(?:## Not checked|And [0-9]+ more, .*|`{3,}text\n(?s:.*?)\n`{3,}",
             r"|### (?:error|warning|note): .*\n\n.*\n\n- Fix: .*\n- Show: .*(?:\n- Proof: .*)?))*$"
         );
-        let text: String = String::from_utf8_lossy(content).replace("\r\n", "\n");
-        let text: &str = text.trim_start_matches(BYTE_ORDER_MARK).trim_end();
+        let text = String::from_utf8_lossy(content).replace("\r\n", "\n");
+        let text = text.trim_start_matches(BYTE_ORDER_MARK).trim_end();
         if let Some(at) = text.rfind(SEAL) {
             return text[at..] == *seal(&text[..at]).trim();
         }
@@ -166,7 +166,7 @@ fn has_notes<T: DeserializeOwned + Serialize>(path: &Path) -> io::Result<bool> {
             _ => known.is_null() && ![Json::Null, false.into(), 0.into(), "".into()].contains(written),
         }
     }
-    let written: Json = whole(path)?;
+    let written = whole(path)?;
     Ok(T::deserialize(&written)
         .map_or(Ok(true), |it| serde_json::to_value(it).map(|it| has_more(&written, &it)))?)
 }

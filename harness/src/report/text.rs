@@ -100,7 +100,7 @@ pub(super) fn ranges(attempts: &[&CaseReport]) -> String {
         (*least, *greatest) = (least.min(value), greatest.max(value));
     }
     let describe = |(label, (least, greatest)): (&str, (f64, f64))| {
-        let unit: String = line(attempts.iter().map(|case| case.unit(label)).max().unwrap_or_default());
+        let unit = line(attempts.iter().map(|case| case.unit(label)).max().unwrap_or_default());
         match (number(least), number(greatest)) {
             (least, greatest) if least == greatest => format!("{}: {least}{unit}", line(label)),
             (least, greatest) => format!("{}: {least}{unit} to {greatest}{unit}", line(label)),

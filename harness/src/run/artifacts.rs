@@ -1,6 +1,6 @@
 //! What `--artifacts` keeps of a case that did not pass.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -10,7 +10,7 @@ use super::fixture::Fixture;
 use super::{namespace, restore};
 use crate::host::home;
 use crate::object::{items, name};
-use crate::observe::{Resource, Target};
+use crate::observe::Target;
 
 const LOG_LINES: usize = 5000;
 
@@ -28,7 +28,7 @@ pub async fn save(fixture: &Fixture<'_>, dir: &Path) -> Result<()> {
             let raw = tempfile::tempdir_in(runner.cluster.state_dir())?;
             let saved = nodes.save_logs(raw.path()).await;
             for log in home::children(raw.path()) {
-                let path: PathBuf = dir.join("nodes").join(home::file_name(&log));
+                let path = dir.join("nodes").join(home::file_name(&log));
                 secrets.write(&path, &String::from_utf8_lossy(&std::fs::read(&log)?))?;
             }
             saved
@@ -42,8 +42,8 @@ pub async fn save(fixture: &Fixture<'_>, dir: &Path) -> Result<()> {
         )?;
     }
     for namespace in fixture.namespaces() {
-        let dir: PathBuf = if namespace == fixture.namespace { dir.to_owned() } else { dir.join(namespace) };
-        let files: Vec<(String, String)> = contents(fixture, namespace).await?;
+        let dir = if namespace == fixture.namespace { dir.to_owned() } else { dir.join(namespace) };
+        let files = contents(fixture, namespace).await?;
         fixture.learn_secrets().await;
         for (path, text) in files {
             secrets.write(&dir.join(path), &text)?;
@@ -55,9 +55,8 @@ pub async fn save(fixture: &Fixture<'_>, dir: &Path) -> Result<()> {
 /// The path and the text of each file that tells of a namespace.
 async fn contents(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<(String, String)>> {
     let api = &fixture.runner.api;
-    let events: Vec<Json> = namespace::events(namespace).list(api).await?.objects;
-    let mut files: Vec<(String, String)> =
-        vec![("events.txt".into(), events.iter().map(event_line).sorted().join(""))];
+    let events = namespace::events(namespace).list(api).await?.objects;
+    let mut files = vec![("events.txt".into(), events.iter().map(event_line).sorted().join(""))];
     for pod in namespace::pods(namespace).list(api).await?.objects {
         let name = name(&pod);
         files.push((format!("pods/{name}.json"), serde_json::to_string_pretty(&pod)?));
@@ -72,15 +71,15 @@ async fn contents(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<(String,
             ));
         }
     }
-    let types: Vec<Resource> = restore::editable(&restore::types(fixture.runner).await?, true);
+    let types = restore::editable(&restore::types(fixture.runner).await?, true);
     for resource in
         types.into_iter().filter(|it| it.is_custom() || !["Pod", "Event"].contains(&it.kind.as_str()))
     {
-        let path: String =
+        let path =
             format!("objects/{}.{}", resource.plural, resource.group()).trim_end_matches('.').to_owned();
         // A user may be allowed only some types.
         for mut object in Target::all(resource, Some(namespace)).list(api).await.unwrap_or_default().objects {
-            let is_secret: bool = object["kind"] == "Secret";
+            let is_secret = object["kind"] == "Secret";
             // `kubectl apply` copies a Secret's data to an annotation.
             object["metadata"].as_object_mut().into_iter().for_each(|metadata| {
                 metadata.retain(|key, _| key != "managedFields" && !(is_secret && key == "annotations"));

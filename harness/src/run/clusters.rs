@@ -56,8 +56,8 @@ fn request(
 
 /// A runner on the cluster of a selection's first case, for work outside a run. Its cluster is the caller's to release.
 pub async fn join(selection: &Selection, settings: Settings, control: Control) -> Result<Runner> {
-    let client: Option<Client> = super::versions::clients(&settings, &control).await?.swap_remove(0);
-    let group: Group = settings.groups(selection).into_iter().next().unwrap_or_default();
+    let client = super::versions::clients(&settings, &control).await?.swap_remove(0);
+    let group = settings.groups(selection).into_iter().next().unwrap_or_default();
     let kubectl = client.as_ref().map(|client| client.program.clone());
     let request = Request { kubectl, ..request(selection, &settings, &group, settings.version) };
     enter(&request, client, settings, control).await
@@ -70,7 +70,7 @@ pub async fn enter(
     settings: Settings,
     control: Control,
 ) -> Result<Runner> {
-    let cluster: Arc<Cluster> = Arc::new(cluster::acquire(request, &control.events, &control.cancel).await?);
+    let cluster = Arc::new(cluster::acquire(request, &control.events, &control.cancel).await?);
     match Runner::open(Arc::clone(&cluster), client, false, settings, control).await {
         Err(error) => cluster.release().await.and(Err(error)),
         opened => opened,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use http::Method;
 use parking_lot::Mutex;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use strum::EnumCount;
 use tokio::sync::OnceCell;
 use tokio::time::timeout;
@@ -145,7 +145,7 @@ async fn start(api: &Api, namespace: &str, name: &str, program: &str, peer: &str
     let host = if peer.contains(':') { format!("[{peer}]") } else { peer.to_owned() };
     let ask = ["timeout", "1", "wget", "-q", "-O", "/dev/null", &format!("http://{host}:8080/passwd")];
     let amounts = json!({"cpu": "200m", "memory": "32Mi"});
-    let pod: Json = json!({"metadata": {"name": name}, "spec": {
+    let pod = json!({"metadata": {"name": name}, "spec": {
         "terminationGracePeriodSeconds": 1,
         "securityContext": {"runAsNonRoot": true, "runAsUser": 65534, "seccompProfile": {"type": "RuntimeDefault"}},
         "containers": [{

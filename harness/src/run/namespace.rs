@@ -72,7 +72,7 @@ pub async fn await_usable(api: &Api, namespace: &str, version: Version) -> Resul
 ///
 /// The volumes of others that its claims have taken stay, and are named.
 pub async fn delete(cluster: &Cluster, namespace: &str, events: &EventSink) -> Result<()> {
-    let rescue: Rescue = Rescue::begin(cluster, namespace, events).await?;
+    let rescue = Rescue::begin(cluster, namespace, events).await?;
     if let Err(error) = release_dependents(cluster, namespace, events).await {
         events.notice(format!("cannot keep what has the namespace {namespace} as its owner: {error:#}"));
     }
@@ -133,7 +133,7 @@ pub async fn await_gone(api: &Api, namespace: &str) -> Result<()> {
 
 /// As `await_gone`, for one that may not have been deleted at all.
 pub async fn await_gone_if_deleted(api: &Api, namespace: &str) -> Result<()> {
-    let object: Option<Json> = api.get_if_there(&format!("/api/v1/namespaces/{namespace}")).await?;
+    let object = api.get_if_there(&format!("/api/v1/namespaces/{namespace}")).await?;
     if object.is_some_and(|it| terminating(&it)) { await_gone(api, namespace).await } else { Ok(()) }
 }
 
@@ -142,7 +142,7 @@ pub async fn long_held(api: &Api) -> Vec<String> {
     let listing = Target { labels: Some(LABEL.to_owned()), ..all() }.list(api).await;
     let mut held: Vec<String> = Vec::new();
     for namespace in listing.iter().flat_map(|listing| &listing.objects).filter(|it| is_overdue(it, &[])) {
-        let pods: Vec<Json> = pods(&name(namespace)).list(api).await.unwrap_or_default().objects;
+        let pods = pods(&name(namespace)).list(api).await.unwrap_or_default().objects;
         held.extend(is_held(namespace, &pods).then(|| why_held(namespace)));
     }
     held
@@ -151,14 +151,14 @@ pub async fn long_held(api: &Api) -> Vec<String> {
 /// Whether it was deleted long ago, beyond the grace that its pods ask for.
 fn is_overdue(namespace: &Json, pods: &[Json]) -> bool {
     let graces = pods.iter().filter_map(|pod| pod["spec"]["terminationGracePeriodSeconds"].as_u64());
-    let limit: Duration = (PATIENCE * 5).saturating_add(Duration::from_secs(graces.max().unwrap_or(0)));
+    let limit = (PATIENCE * 5).saturating_add(Duration::from_secs(graces.max().unwrap_or(0)));
     let deleted = humantime::parse_rfc3339(word(&namespace["metadata"]["deletionTimestamp"]));
     deleted.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > limit))
 }
 
 /// Once it has seen a pod, the controller looks again only after half of that pod's grace, however soon the pod goes.
 fn is_held(namespace: &Json, pods: &[Json]) -> bool {
-    let only_looks_late: bool = pods.is_empty()
+    let only_looks_late = pods.is_empty()
         && holds(namespace, "NamespaceContentRemaining")
         && obstacles(namespace).iter().all(|text| text.contains("pods. has"));
     is_overdue(namespace, pods) && !only_looks_late
@@ -177,7 +177,7 @@ fn obstacles(namespace: &Json) -> Vec<&str> {
 ///
 /// A label can be copied, so each must also be among those that the run `noted`, a line each.
 pub async fn sweep(cluster: &Cluster, run: &str, noted: &str, events: &EventSink) -> Result<()> {
-    let api: &Api = &cluster.api;
+    let api = &cluster.api;
     let listing = Target { labels: Some(format!("{LABEL}={run}")), ..all() }.list(api).await?;
     let (own, others): (Vec<String>, Vec<String>) =
         listing.objects.iter().map(name).partition(|name| is_noted(name, noted));
@@ -190,7 +190,7 @@ pub async fn sweep(cluster: &Cluster, run: &str, noted: &str, events: &EventSink
         ));
     }
     let removals = own.into_iter().map(|namespace| async move {
-        let emptied: Result<()> = match delete(cluster, &namespace, events).await {
+        let emptied = match delete(cluster, &namespace, events).await {
             Ok(()) => await_no_pods(api, &namespace, true).await,
             Err(error) if error.is::<Unsafe>() => Err(error),
             Err(error) => return Err(error),

@@ -62,9 +62,9 @@ impl Runner {
             cluster.lease.hold_until_exit().await?;
         }
         preparation::forget_ended();
-        let notes: PathBuf = cluster.lasting_dir("runs")?;
+        let notes = cluster.lasting_dir("runs")?;
         let (api, id) = (cluster.api.apart(), home::random_hex(12));
-        let _opening: Lock = lock_runs(&cluster, &control).await?;
+        let _opening = lock_runs(&cluster, &control).await?;
         for other in home::children(&notes) {
             if let Some(_dead) = Lock::try_take(&other, Mode::Exclusive)? {
                 let (run, names) = (home::file_name(&other), std::fs::read_to_string(&other)?);

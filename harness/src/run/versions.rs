@@ -39,7 +39,7 @@ pub async fn each(
         }
     };
     // One case may print the values of another that has yet to start.
-    let secrets: Secrets = Secrets::of_process();
+    let secrets = Secrets::of_process();
     let planned = selection.cases.iter().flat_map(|it| it.preparations.iter().chain([it]));
     secrets.foresee(planned.map(|it| &it.case));
     let (mut runs, mut next) = (Vec::new(), None);

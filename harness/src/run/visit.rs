@@ -28,12 +28,12 @@ pub struct Visit {
 impl Visit {
     /// `name` is that of the test.
     pub async fn open(name: &str, settings: Settings, control: Control) -> Result<Self> {
-        let runner: Runner = clusters::join(&Selection::default(), settings, control).await?;
-        let mut teardown: Teardown = Teardown::default();
+        let runner = clusters::join(&Selection::default(), settings, control).await?;
+        let mut teardown = Teardown::default();
         let entered = async {
             teardown.permit = Some(Permit::take(&runner, name, &Default::default()).await?);
-            let workers: Vec<String> = attempt::workers(&runner, false).await?;
-            let namespace: String = teardown.create_namespace(&runner, name).await?;
+            let workers = attempt::workers(&runner, false).await?;
+            let namespace = teardown.create_namespace(&runner, name).await?;
             namespace::await_usable(&runner.api, &namespace, runner.cluster.version).await?;
             anyhow::Ok((
                 Programs::new(&runner, &namespace, None)?,
@@ -65,7 +65,7 @@ impl Visit {
                 Ok((fixture, scope)) => {
                     fixture.watches.assume_held();
                     journal.start(&fixture.namespace, &fixture.workers, fixture.watches.infos());
-                    let mut steps: Steps = Steps::new(&fixture, scope);
+                    let mut steps = Steps::new(&fixture, scope);
                     (attempt::judge(&mut steps).await, steps.variables.scope)
                 }
                 Err(fault) => (Err(fault), Scope::default()),
@@ -81,6 +81,6 @@ impl Visit {
 
 async fn leave(runner: &Runner, teardown: Teardown) -> Result<()> {
     teardown.clear(runner, Followers::None).await;
-    let closed: Result<()> = runner.close();
+    let closed = runner.close();
     runner.cluster.release().await.and(closed)
 }

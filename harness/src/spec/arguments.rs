@@ -45,7 +45,7 @@ impl Arguments {
     /// Whether a shell or `xargs` adds words that may change what it prints.
     pub fn is_open(&self) -> bool {
         let is_filled = |word: &&String| word.contains(['$', '`']) || *word == "xargs";
-        let namespace: &str = self.namespace().unwrap_or_default();
+        let namespace = self.namespace().unwrap_or_default();
         self.0.iter().filter(is_filled).any(|word| namespace.is_empty() || !word.ends_with(namespace))
     }
 
@@ -70,9 +70,9 @@ impl Arguments {
     }
 
     pub fn verb(&self) -> Option<&str> {
-        let own: &[String] = self.own();
+        let own = self.own();
         let takes_value = |flag: &str| {
-            let is_alone: bool = if flag.starts_with("--") { !flag.contains('=') } else { flag.len() == 2 };
+            let is_alone = if flag.starts_with("--") { !flag.contains('=') } else { flag.len() == 2 };
             flag.starts_with('-') && is_alone && !SWITCHES.split(' ').any(|it| it == flag)
         };
         let mut words = (0..own.len()).filter(|at| !own[*at].starts_with('-'));
@@ -189,7 +189,7 @@ impl Arguments {
     pub fn chart_settings(&self) -> Vec<(&str, &str)> {
         let mut settings: Vec<(&str, &str)> = Vec::new();
         for list in self.values(&["--set", "--set-string"]) {
-            let (mut before, mut key): (char, &str) = (' ', "");
+            let (mut before, mut key) = (' ', "");
             // A backslash keeps a comma in the value.
             for piece in list.split(|c| std::mem::replace(&mut before, c) != '\\' && c == ',') {
                 // One without a key is a later item of `{a,b}`, or the rest of a value with a comma.
@@ -210,7 +210,7 @@ impl Arguments {
                 let (key, text) =
                     rest.split_once('=').filter(|_| !rest.starts_with('{')).unwrap_or(("", rest));
                 let mut values = serde_json::Deserializer::from_str(text).into_iter::<Json>();
-                let value: Option<Json> = values.next().and_then(Result::ok);
+                let value = values.next().and_then(Result::ok);
                 rest =
                     if value.is_some() { text[values.byte_offset()..].trim_start_matches(',') } else { "" };
                 settings.push((key, value.unwrap_or_else(|| text.into())));

@@ -22,8 +22,7 @@ use crate::model::{ClusterSettings, VersionRange, did_you_mean};
 const DEFAULT_TIMEOUT: Duration = Duration::from_mins(10);
 
 pub fn cases(files: &Files, problems: &mut Problems) -> Vec<Case> {
-    let (scenario, layers): (&written::Scenario, Vec<&Layer>) =
-        (&files.own().written, files.seen_by(files.own()));
+    let (scenario, layers) = (&files.own().written, files.seen_by(files.own()));
     let mut preparations: Vec<Case> = Vec::new();
     for layer in &files.0 {
         let Some((mut case, names)) = preparation::of(files, layer, &preparations, problems) else {
@@ -70,7 +69,7 @@ pub fn cases(files: &Files, problems: &mut Problems) -> Vec<Case> {
 
 /// The last of `layers` is the case's own file.
 pub fn merge(layers: &[&Layer], case: &written::Case, preparations: Vec<Case>) -> Option<Case> {
-    let scenario: &written::Scenario = &layers.last()?.written;
+    let scenario = &layers.last()?.written;
     let nearest = |key: fn(&written::Scenario) -> &Option<Span>| {
         layers.iter().rev().find_map(|it| key(&it.written).as_ref())
     };
@@ -156,7 +155,7 @@ fn may_stay_empty(layers: &[&Layer], case: &written::Case) -> BTreeSet<String> {
                 names.remove(name);
             }
         }
-        let is_own: bool = index + 1 >= layers.len();
+        let is_own = index + 1 >= layers.len();
         let listed = listed.iter().flatten().map(|name| &name.value.0);
         names.extend(listed.filter(|name| is_own || declared.contains(name)).cloned());
     }

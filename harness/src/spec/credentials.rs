@@ -27,7 +27,7 @@ pub fn is_credential(path: &str) -> bool {
         ))
     });
     static NOISE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[-_]|\[[0-9]*\]"));
-    let path: String = NOISE.replace_all(path, "").to_lowercase();
+    let path = NOISE.replace_all(path, "").to_lowercase();
     SECRET.is_match(&path) && !OTHER.is_match(&path)
 }
 
@@ -54,12 +54,12 @@ pub fn is_named_credential(name: &str, value: &str) -> bool {
     if !is_credential_variable(name.rsplit('.').next().unwrap_or(name), value) {
         return false;
     }
-    let is_random: bool = RANDOM
+    let is_random = RANDOM
         .find_iter(value)
         .any(|it| it.as_str().trim_end_matches(char::is_numeric).contains(char::is_numeric))
         || value.split('-').any(|part| part.len() == 12 && part.chars().all(|c| c.is_ascii_hexdigit()));
-    let is_plain: bool = ["api", "client"].iter().any(|it| name.to_lowercase().contains(it));
-    let is_count: bool =
+    let is_plain = ["api", "client"].iter().any(|it| name.to_lowercase().contains(it));
+    let is_count =
         value.parse::<u32>().is_ok() && COUNT.is_match(name) && !name.to_lowercase().ends_with("pass");
     !is_count && (is_plain || is_random || !WEAK.is_match(name) || !NAME.is_match(value))
 }
@@ -74,8 +74,8 @@ pub fn is_plain_setting(key: &str, value: &str) -> bool {
     });
     static DOUBTFUL: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)pass|pw|secret|token|key|cred|pin"));
     static WORD: LazyLock<Regex> = LazyLock::new(|| pattern("^[a-z][a-z_.-]{0,39}$"));
-    let value: &str = value.trim();
-    let is_number: bool =
+    let value = value.trim();
+    let is_number =
         ["port", "timeout"].iter().any(|it| key.to_lowercase().ends_with(it)) && value.parse::<u16>().is_ok();
     KEY.is_match(key) && !DOUBTFUL.is_match(key) && (is_number || WORD.is_match(value))
 }
@@ -89,7 +89,7 @@ pub fn is_workload_setting(key: &str, value: &str) -> bool {
         pattern(&format!(r"(?:{last})$|(?:^|\.)(?:{tables})[.\[]"))
     });
     // `existingSecret` and the like name one.
-    let lower: String = key.to_lowercase();
+    let lower = key.to_lowercase();
     is_plain_setting(key, value)
         || (!is_credential(key) && (KEY.is_match(&lower) || lower.contains("existing")))
 }

@@ -36,7 +36,7 @@ pub fn typed(text: &str) -> Json {
         return number.into();
     }
     // Asking the parser is slow, so it gets only what may be a boolean or a number.
-    let is_word: bool = match text.starts_with(char::is_alphabetic) {
+    let is_word = match text.starts_with(char::is_alphabetic) {
         true => ["y", "n", "yes", "no", "on", "off", "true", "false"]
             .iter()
             .any(|it| it.eq_ignore_ascii_case(text)),

@@ -52,7 +52,7 @@ impl Scenario {
 
 fn infer_deeply(step: &Step, shapes: &mut Shapes, doubts: &mut Vec<expr::Doubt>) {
     let members = step.action.members();
-    let outer: Option<Shapes> = matches!(step.action, Action::Call(_)).then(|| shapes.clone());
+    let outer = matches!(step.action, Action::Call(_)).then(|| shapes.clone());
     step.locals().iter().for_each(|name| shapes.bind(&name.value, Shape::Unknown));
     members.iter().for_each(|member| infer_deeply(member, shapes, doubts));
     outer.into_iter().for_each(|outer| *shapes = outer);
@@ -137,8 +137,7 @@ impl Case {
     /// A doubt as a mistake, with the calls or the imports that lead to it.
     fn refusal(&self, doubt: &Doubt) -> Problem {
         let file = self.files.iter().find(|file| file.name == doubt.source.file);
-        let start: Option<Place> =
-            file.map(|file| Place { file: Arc::clone(file), range: 0..0, quote: None });
+        let start = file.map(|file| Place { file: Arc::clone(file), range: 0..0, quote: None });
         let is_here = |step: &&Step| {
             let mut places = step.sites().into_iter().map(|site| site.place).chain([&step.place]);
             places.any(|place| place.has_line(&doubt.source))

@@ -1,12 +1,11 @@
 //! `exercise`. Each of its three lists of steps is checked, and played, as a case of its own.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::cases::{self, declarations, merge, one_line};
 use super::data::Constant;
 use super::library::{Files, Layer};
-use super::names::{Declaration, Declared, Names};
+use super::names::{Declared, Names};
 use super::preparation::read_by;
 use super::problems::Problems;
 use super::query::Selection;
@@ -60,10 +59,10 @@ pub struct Exercise {
 /// That of the scenario's own file, if it has one.
 pub fn of(files: &Files, problems: &mut Problems) -> Option<Exercise> {
     let own: &WrittenExercise = files.own().written.exercise.as_ref()?;
-    let layers: Vec<&Layer> = files.seen_by(files.own());
-    let steps: Case = part(own, "steps", &own.steps, &layers, None, problems)?;
-    let mut solved: Case = part(own, "solved", &own.solved, &layers, Some(&steps), problems)?;
-    let solution: Case = part(own, "solution", &own.solution, &layers, Some(&steps), problems)?;
+    let layers = files.seen_by(files.own());
+    let steps = part(own, "steps", &own.steps, &layers, None, problems)?;
+    let mut solved = part(own, "solved", &own.solved, &layers, Some(&steps), problems)?;
+    let solution = part(own, "solution", &own.solution, &layers, Some(&steps), problems)?;
     solved.within = own.within.as_ref().map(|span| span.0).or(solved.within);
     if !solved.all_steps().iter().any(|step| step.action.is_assertion()) {
         problems.help(
@@ -77,8 +76,8 @@ pub fn of(files: &Files, problems: &mut Problems) -> Option<Exercise> {
             case.all_steps().into_iter().filter(|it| it.action.command().is_some_and(|it| it.background));
         lasting.for_each(|it| problems.add(&it.place, "this program would end before the student begins"));
     }
-    let task: String = own.task.clone()?;
-    let title: &str = own.title.as_deref().or_else(|| task.split_inclusive(". ").next()).unwrap_or_default();
+    let task = own.task.clone()?;
+    let title = own.title.as_deref().or_else(|| task.split_inclusive(". ").next()).unwrap_or_default();
     let (title, hints) = (one_line(title), own.hints.clone().unwrap_or_default());
     Some(Exercise { title, task, hints, parts: [steps, solved, solution] })
 }
@@ -103,18 +102,18 @@ fn part(
         ..format::Case::default()
     };
     let merged: Case = merge(layers, &written, earlier.into_iter().cloned().collect())?;
-    let mut case: Case = Case { setup: Vec::new(), cleanup: Vec::new(), ..merged };
+    let mut case = Case { setup: Vec::new(), cleanup: Vec::new(), ..merged };
     (case.needs.alone, case.needs.locks) = Default::default();
     if !case.files.iter().any(|file| Arc::ptr_eq(file, &case.place.file)) {
         case.files.push(Arc::clone(&case.place.file));
     }
-    let mut names: Vec<Declaration> = declarations(layers, &written, &case.preparations);
+    let mut names = declarations(layers, &written, &case.preparations);
     cases::check_lists([&written.may_stay_empty, &None], names.iter(), problems);
 
     // The scenario's other names may lean on what only its cases bind.
-    let by_steps: HashSet<String> = read_by(&case, case.all_steps().into_iter().flat_map(Step::sites));
+    let by_steps = read_by(&case, case.all_steps().into_iter().flat_map(Step::sites));
     case.watches.retain(|name, _| by_steps.contains(name));
-    let used: HashSet<String> = read_by(&case, case.sites().into_iter());
+    let used = read_by(&case, case.sites().into_iter());
     case.vars.retain(|name, _| used.contains(name));
     case.vars_from_env.retain(|name, _| used.contains(name));
     case.defined.retain(|name, _| used.contains(name));
@@ -122,8 +121,7 @@ fn part(
 
     for step in case.all_steps() {
         if step.action.runs_alone() || matches!(step.action, Action::Upgrade(_)) {
-            let message: String =
-                format!("an exercise shares its cluster, so it has no `{}`", step.action.key());
+            let message = format!("an exercise shares its cluster, so it has no `{}`", step.action.key());
             problems.add(&step.place, message);
         }
     }

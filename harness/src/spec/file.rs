@@ -40,12 +40,12 @@ pub fn open(path: &str, place: &Place, problems: &mut Problems) -> Option<Arc<Fi
         true => problems.add(place, format!("cannot read {path}: {error}")),
         false => missing(path, place, problems),
     };
-    let bytes: Vec<u8> = place.folder().read_start(path, limits::FILE_BYTES + 1).map_err(unread).ok()?;
-    let folder: Folder = match place.folder() {
+    let bytes = place.folder().read_start(path, limits::FILE_BYTES + 1).map_err(unread).ok()?;
+    let folder = match place.folder() {
         Folder::Disk(own) => Folder::Disk(own.join(path).parent()?.to_owned()),
         built_in => built_in.clone(),
     };
-    let name: String = shortened(&Path::new(&place.file.name).with_file_name("").join(path));
+    let name = shortened(&Path::new(&place.file.name).with_file_name("").join(path));
     decode(File { name, text: String::new(), folder, named_at: Some(place.clone()) }, &bytes, problems)
 }
 
@@ -58,7 +58,7 @@ pub fn missing(path: &str, place: &Place, problems: &mut Problems) {
 
 /// Without `.` and `name/..`.
 pub fn shortened(path: &Path) -> String {
-    let mut short: PathBuf = PathBuf::new();
+    let mut short = PathBuf::new();
     for part in path.components().filter(|part| *part != Component::CurDir) {
         if part == Component::ParentDir && short.file_name().is_some() {
             short.pop();

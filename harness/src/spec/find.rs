@@ -19,7 +19,7 @@ pub fn find(targets: &[String]) -> Result<Vec<Scenario>, Vec<Problem>> {
     for target in if targets.is_empty() { &all } else { targets } {
         search.target(target);
     }
-    let scenarios: Vec<Scenario> = search.finish()?;
+    let scenarios = search.finish()?;
     scenarios.iter().flat_map(|it| &it.notices).for_each(|text| aside(&format!("notice: {text}")));
     Ok(scenarios)
 }

@@ -12,7 +12,7 @@ const COLON: &str = "`: ` starts a map: put the whole value in quotes, or on the
 
 /// For the place at which the parser gave up.
 pub fn for_syntax(place: &Place) -> Option<&'static str> {
-    let line: &str = place.file.text.lines().nth(place.source().line - 1).unwrap_or_default();
+    let line = place.file.text.lines().nth(place.source().line - 1).unwrap_or_default();
     let mut recent = place.file.text[..place.range.start].rsplit('\n').take(2).chain([line]);
     let item = line.trim_start_matches([' ', '-']);
     let value = item.split_once(": ").map_or(item, |(_, value)| value).trim_start();

@@ -32,7 +32,7 @@ impl Case {
     pub fn inputs(&self) -> Inputs {
         let mut inputs = Inputs::default();
         inputs.named.extend(self.files.iter().map(|file| file.path()));
-        let mut scope: Scope = self.constants();
+        let mut scope = self.constants();
         let hidden = self.vars.iter().filter(|(name, _)| !self.is_told(name));
         hidden.for_each(|(name, value)| scope.bind(name, value.into()));
         for step in self.all_steps() {
@@ -58,7 +58,7 @@ impl Inputs {
     /// It runs in `folder`, for a scenario in `own`.
     fn add_command(&mut self, command: &Command, scope: &Scope, folder: &Path, own: &Folder) {
         let Ok(folder) = folder.canonicalize() else { return };
-        let lines: Vec<Vec<String>> = lines(command, scope);
+        let lines = lines(command, scope);
         let is_plain = |name: &str| PLAIN.split(' ').any(|plain| plain == name);
         // Any of their words may be the program, as after `env`, `timeout` or a wrapper of the user's.
         let own_lines = lines.iter().filter(|it| it.first().is_some_and(|name| !is_plain(name)));
@@ -140,10 +140,9 @@ fn files(root: &Path, depth: usize, apart: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
     while let Some(entry) = walk.next() {
         let Ok(entry) = entry else { continue };
         let (path, is_inside) = (entry.path(), entry.depth() > 0);
-        let is_hidden: bool = hides_dots && entry.file_name().as_encoded_bytes().starts_with(b".");
-        let leads_out: bool = entry.path_is_symlink() && path.canonicalize().is_ok_and(|it| is_shared(&it));
-        let is_left: bool =
-            is_inside && (is_hidden || leads_out || is_by_product(path) || apart.contains(path));
+        let is_hidden = hides_dots && entry.file_name().as_encoded_bytes().starts_with(b".");
+        let leads_out = entry.path_is_symlink() && path.canonicalize().is_ok_and(|it| is_shared(&it));
+        let is_left = is_inside && (is_hidden || leads_out || is_by_product(path) || apart.contains(path));
         if !entry.file_type().is_dir() {
             found.extend((!is_left).then(|| path.to_owned()));
         } else if is_left {
@@ -212,7 +211,7 @@ mod tests {
             format!("format: 2\ntitle: A\ncases: [{{name: a, steps: [{{{step}}}, expect: ns != '']}}]");
         for name in files.split(' ').chain(["tests/a.yaml"]) {
             std::fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-            let text: &str = match name {
+            let text = match name {
                 ".gitignore" => "built",
                 _ => &scenario,
             };

@@ -1,6 +1,5 @@
 //! `import`: the files that a scenario is made of.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -35,7 +34,7 @@ pub struct Files(pub Vec<Layer>);
 impl Files {
     /// `None` if an import cannot be read, after which most other mistakes would be none.
     pub fn of(file: Arc<File>, written: written::Scenario, problems: &mut Problems) -> Option<Self> {
-        let mut files: Self = Self::default();
+        let mut files = Self::default();
         files.add(file, written, &mut Vec::new(), problems).map(|_| files)
     }
 
@@ -65,7 +64,7 @@ impl Files {
             .collect();
         open.pop();
         let imports: Vec<usize> = imports.into_iter().collect::<Option<_>>()?;
-        let index: usize = self.0.len();
+        let index = self.0.len();
         let sees: IndexSet<usize> =
             imports.iter().flat_map(|it| &self.0[*it].sees).copied().chain([index]).collect();
         self.0.push(Layer { file, written, sees });
@@ -79,12 +78,12 @@ impl Files {
         open: &mut Vec<Arc<File>>,
         problems: &mut Problems,
     ) -> Option<usize> {
-        let file: Arc<File> = file::open(&path.value, &path.place, problems)?;
-        let real: PathBuf = file.path();
+        let file = file::open(&path.value, &path.place, problems)?;
+        let real = file.path();
         if let Some(index) = self.0.iter().position(|layer| layer.file.path() == real) {
             return Some(index);
         } else if let Some(start) = open.iter().position(|other| other.path() == real) {
-            let cycle: String = open[start..].iter().chain([&open[start]]).map(|it| &it.name).join(" -> ");
+            let cycle = open[start..].iter().chain([&open[start]]).map(|it| &it.name).join(" -> ");
             problems.add(&path.place, format!("the imports form a cycle: {cycle}"));
             return None;
         } else if self.0.len() + open.len() > limits::LIBRARIES {
@@ -94,7 +93,7 @@ impl Files {
         let root = yaml::parse(&file, problems)?;
         let other = [("cases", "a scenario"), ("apiVersion", "a Kubernetes manifest")];
         if let Some((_, what)) = other.iter().find(|(key, _)| root.entry(key).is_some()) {
-            let help: String = format!("a library has {}", CONTENT.join(", "));
+            let help = format!("a library has {}", CONTENT.join(", "));
             problems.help(&path.place, format!("{} is {what}, not a library", file.name), Some(help));
             return None;
         }

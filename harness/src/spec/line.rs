@@ -51,12 +51,12 @@ fn words(verb: &str, line: &Template, node: &Node, reader: &mut Reader) -> Optio
 fn shell_syntax(line: &Template, is_kubectl: bool) -> Option<Mistake> {
     static VARIABLE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"^[^'\\\s]*\$\{?[A-Z_]\S*$"#).expect("the pattern is constant"));
-    let (mut ours, mut previous): (bool, &str) = (true, "");
+    let (mut ours, mut previous) = (true, "");
     written_words(line).into_iter().enumerate().find_map(|(index, range)| {
         let word = &line.source()[range.clone()];
         ours &= word != "--";
-        let follows_flag: bool = ["-n", "--namespace"].contains(&std::mem::replace(&mut previous, word));
-        let namespace: Option<&str> = word.strip_prefix("--namespace=").or(follows_flag.then_some(word));
+        let follows_flag = ["-n", "--namespace"].contains(&std::mem::replace(&mut previous, word));
+        let namespace = word.strip_prefix("--namespace=").or(follows_flag.then_some(word));
         let is_operator = word.trim_start_matches(['1', '2']).starts_with(['|', '&', ';', '<', '>', '`'])
             || word.starts_with("$(")
             || word.ends_with(';');

@@ -6,8 +6,8 @@ use super::cases::{cases, one_line};
 use super::library::{self, Files};
 use super::place::File;
 use super::read::{Read, Reader};
-use super::rule::{self, Owner, WrittenRule, WrittenRules};
-use super::{Exercise, Folder, Scenario, doubts, exercise, file, kuttl, limits, parts, written, yaml};
+use super::rule::{self, Owner, WrittenRules};
+use super::{Folder, Scenario, doubts, exercise, file, kuttl, limits, parts, written, yaml};
 use crate::model::{Problem, ScenarioInfo};
 
 pub type Loaded = Result<Scenario, Vec<Problem>>;
@@ -24,7 +24,7 @@ pub struct FileInfo {
 pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> Loaded {
     let mut reader = Reader::default();
     let file = File { name: file, text: String::new(), folder, named_at: None };
-    let file: Option<Arc<File>> = file::decode(file, bytes, &mut reader.problems);
+    let file = file::decode(file, bytes, &mut reader.problems);
     let root = file.as_ref().and_then(|file| yaml::parse(file, &mut reader.problems));
     let mut written = root.and_then(|root| read(&root, &mut reader));
     let mut own: Vec<Arc<File>> = file.iter().cloned().collect();
@@ -32,20 +32,20 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
         own.extend(add_parts(file, written, &mut reader));
     }
     let mut problems = reader.problems;
-    let title: String = one_line(written.as_ref().and_then(|it| it.title.as_deref()).unwrap_or_default());
-    let detect: Vec<WrittenRule> = written.as_mut().and_then(|it| it.detect.take()).unwrap_or_default();
+    let title = one_line(written.as_ref().and_then(|it| it.title.as_deref()).unwrap_or_default());
+    let detect = written.as_mut().and_then(|it| it.detect.take()).unwrap_or_default();
     let rules =
         rule::rules(detect, &Owner { name: &name, title: Some(&title), target: &target }, &mut problems);
-    let files: Option<Files> = file.zip(written).and_then(|(file, it)| Files::of(file, it, &mut problems));
+    let files = file.zip(written).and_then(|(file, it)| Files::of(file, it, &mut problems));
     let Some(files) = files else { return Err(problems.finish()) };
     let mut cases = cases(&files, &mut problems);
-    let exercise: Option<Exercise> = exercise::of(&files, &mut problems);
+    let exercise = exercise::of(&files, &mut problems);
     rules.iter().for_each(|it| rule::check_cases(it, &cases, &mut problems));
     if !problems.is_empty() {
         return Err(problems.finish());
     }
     cases.iter_mut().for_each(|case| case.doubts = doubts::find(case));
-    let written: &written::Scenario = &files.own().written;
+    let written = &files.own().written;
     let refused: Vec<Problem> = doubts::as_mistakes(&cases, exercise.as_ref());
     // A file of format 1 may be older than a doubt. It opens, and only the case is an error.
     if !refused.is_empty() && written.format.as_ref().is_none_or(|format| format.0 > 1) {
@@ -97,7 +97,7 @@ fn read(root: &yaml::Node, reader: &mut Reader) -> Option<written::Scenario> {
         return kuttl::suite(root, reader);
     }
     if let Some((key, _)) = root.entry("apiVersion").filter(|_| root.entry("cases").is_none()) {
-        let help: &str = match root.field("apiVersion").split('/').next() {
+        let help = match root.field("apiVersion").split('/').next() {
             Some("kuttl.dev") => "name KUTTL's TestSuite, or a scenario with `kuttl: FOLDER`",
             Some("chainsaw.kyverno.io") => "docs/from-chainsaw-and-kuttl.md says how to translate it",
             _ => "a scenario has `format`, `title` and `cases`; `kubelore new NAME` writes one",

@@ -26,10 +26,10 @@ impl Case {
 }
 
 pub fn check(case: &Case, problems: &mut Problems) {
-    let scope: Scope = case.constants();
+    let scope = case.constants();
     for step in case.all_steps() {
         let Some(kubectl) = step.action.command() else { continue };
-        let folder: &Folder = step.place.folder();
+        let folder = step.place.folder();
         let line = kubectl.args.first().map_or("", |word| word.source());
         for path in paths(kubectl, &scope) {
             let place = || {

@@ -63,7 +63,7 @@ pub use named_credentials::{credential_places, is_written_out};
 pub use names::{FOLDER, KUBECTL, is_given};
 pub use outline::{Outline, outlines};
 pub use place::{Located, Place};
-pub use rule::{Given, Kept, Recipe, Rule, built_in_rules};
+pub use rule::{Given, Kept, Rule, built_in_rules};
 pub use scenario::{Case, Feature, Namespace, Needs, Query, Scenario, Watch};
 pub use schema::schema;
 pub use site::Site;

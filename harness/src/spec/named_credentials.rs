@@ -60,7 +60,7 @@ pub fn credential_places(text: &str) -> Vec<Range<usize>> {
     let mut at: usize = 0;
     // What is no setting may have one in its place of a value.
     while let Some(found) = SETTING.captures_at(text, at) {
-        let place: Option<Range<usize>> = setting(text, &found);
+        let place = setting(text, &found);
         at = place.as_ref().map_or(found.get_match().start() + found["name"].len(), |it| it.end);
         named.extend(place);
     }
@@ -81,15 +81,14 @@ fn setting(text: &str, found: &Captures) -> Option<Range<usize>> {
     static EXPRESSION: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"^[a-zA-Z_]+(?:(?:\.[a-zA-Z_]+)+(?:$|[(\[ ])|\()|^[0-9]+ bytes"));
     let (name, joint, is_quoted) = (&found["name"], &found["joint"], found.name("bare").is_none());
-    let before: &str = text[..found.get_match().start()].trim_end_matches([' ', '\t', '-']);
-    let starts_line: bool = before.is_empty() || before.ends_with('\n');
-    let is_whole_line: bool = starts_line && !is_quoted && [": ", " = "].iter().any(|it| joint.contains(it));
-    let place: Range<usize> = if is_whole_line { to_end(text, found)? } else { value(found)? };
-    let value: &str = &text[place.clone()];
-    let is_no_word: bool =
-        value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic);
-    let is_key: bool = starts_line || before.ends_with(['{', ',', '"', '\'']);
-    let is_setting: bool = match joint.trim() {
+    let before = text[..found.get_match().start()].trim_end_matches([' ', '\t', '-']);
+    let starts_line = before.is_empty() || before.ends_with('\n');
+    let is_whole_line = starts_line && !is_quoted && [": ", " = "].iter().any(|it| joint.contains(it));
+    let place = if is_whole_line { to_end(text, found)? } else { value(found)? };
+    let value = &text[place.clone()];
+    let is_no_word = value.contains(|c: char| c.is_ascii_digit()) && value.contains(char::is_alphabetic);
+    let is_key = starts_line || before.ends_with(['{', ',', '"', '\'']);
+    let is_setting = match joint.trim() {
         _ if joint == "=" => true,
         "==" | "!=" => is_quoted,
         // As Go prints a struct or a map.
@@ -115,23 +114,23 @@ fn setting(text: &str, found: &Captures) -> Option<Range<usize>> {
 /// A value without quotes up to the end of its line or, after `|` or `>`, the lines that are indented under it.
 fn to_end(text: &str, found: &Captures) -> Option<Range<usize>> {
     let depth = |line: &str| line.len() - line.trim_start().len();
-    let (key, start): (usize, usize) = (found.get_match().start(), found.name("bare")?.start());
-    let line: &str = text[start..].split_inclusive('\n').next()?;
+    let (key, start) = (found.get_match().start(), found.name("bare")?.start());
+    let line = text[start..].split_inclusive('\n').next()?;
     if !["|", "|-", "|+", ">", ">-", ">+"].contains(&line.trim()) {
         return Some(start..start + line.split(" #").next()?.trim_end().len());
     }
-    let column: usize = text[..key].rsplit('\n').next()?.len();
+    let column = text[..key].rsplit('\n').next()?.len();
     let under = text[start + line.len()..].split_inclusive('\n').take_while(|it| depth(it) > column);
     let (from, length): (usize, usize) = (start + line.len(), under.map(str::len).sum());
-    let block: &str = &text[from..from + length];
+    let block = &text[from..from + length];
     Some(from + depth(block)..from + block.trim_end().len().max(depth(block)))
 }
 
 /// Not a path, a placeholder, or what a shell, a template or YAML fills in. A generated value may start with anything.
 pub fn is_written_out(value: &str) -> bool {
-    let is_other: bool = value.starts_with(['$', '`', '/', '<', '{', '[', '(', '*', '&', '%', '=', '-'])
+    let is_other = value.starts_with(['$', '`', '/', '<', '{', '[', '(', '*', '&', '%', '=', '-'])
         || value.starts_with("./");
-    let is_filled: bool = ["$(", "${", "{{"].iter().any(|it| value.starts_with(it));
+    let is_filled = ["$(", "${", "{{"].iter().any(|it| value.starts_with(it));
     value.len() >= SHORTEST
         && (!is_other || (looks_generated(value) && !is_filled))
         && !["true", "false", "null", "none"].contains(&&*value.to_lowercase())

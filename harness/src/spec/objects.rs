@@ -69,7 +69,7 @@ fn in_file(
 }
 
 fn objects(document: &Node, reader: &mut Reader) -> Vec<Located<Data>> {
-    let nodes: Vec<&Node> = unlisted(document, &mut reader.problems);
+    let nodes = unlisted(document, &mut reader.problems);
     let read = |node: &Node| {
         refuse_expression_keys(node, reader);
         Located::read(node, reader)

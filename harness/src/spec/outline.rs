@@ -38,9 +38,8 @@ pub(super) fn tree(name: &'static str, part: &str) -> Option<Rc<yaml::Node>> {
 pub(super) fn of(name: &'static str) -> Option<Outline> {
     let root = tree(name, parts::SCENARIO)?;
     let list = |key: &str| root.entry(key).and_then(|(_, list)| Vec::read(list, &mut Reader::default()));
-    let [title, about, keywords]: [String; 3] =
-        ["title", "about", "keywords"].map(|key| root.field(key).to_owned());
-    let [tags, symptoms]: [Vec<String>; 2] = ["tags", "symptoms"].map(|key| list(key).unwrap_or_default());
+    let [title, about, keywords] = ["title", "about", "keywords"].map(|key| root.field(key).to_owned());
+    let [tags, symptoms] = ["tags", "symptoms"].map(|key| list(key).unwrap_or_default());
     Some(Outline { name, title, about, keywords, tags, symptoms })
 }
 

@@ -26,7 +26,7 @@ impl File {
     /// The same by whichever way it is reached. A built-in file has only its name.
     pub fn path(&self) -> PathBuf {
         let Folder::Disk(folder) = &self.folder else { return self.name.clone().into() };
-        let path: PathBuf = folder.join(Path::new(&self.name).file_name().unwrap_or_default());
+        let path = folder.join(Path::new(&self.name).file_name().unwrap_or_default());
         path.canonicalize().unwrap_or(path)
     }
 }
@@ -54,14 +54,14 @@ impl Place {
     }
 
     pub(super) fn has_line(&self, source: &Source) -> bool {
-        let first: usize = self.source().line;
+        let first = self.source().line;
         let lines = first..=first + self.file.text[self.range.clone()].trim_end().matches('\n').count();
         self.file.name == source.file && lines.contains(&source.line)
     }
 
     /// A mistake here, with the way by which the scenario leads to this file.
     pub fn problem(&self, message: String) -> Problem {
-        let message: String = self.cleared(&message);
+        let message = self.cleared(&message);
         Problem { source: Some(Box::new(self.source())), trace: self.trace(), ..Problem::new(message) }
     }
 
@@ -77,7 +77,7 @@ impl Place {
 
     /// For a message at `other`: `on line 7`, with the file's name if that is another.
     pub(super) fn seen_from(&self, other: &Self) -> String {
-        let is_near: bool = Arc::ptr_eq(&self.file, &other.file);
+        let is_near = Arc::ptr_eq(&self.file, &other.file);
         if is_near { format!("on line {}", self.source().line) } else { format!("at {}", self.source()) }
     }
 

@@ -17,14 +17,14 @@ pub fn of(
     earlier: &[Case],
     problems: &mut Problems,
 ) -> Option<(Case, Vec<Declaration>)> {
-    let own: &written::Scenario = &layer.written;
+    let own = &layer.written;
     let key = ["before-all", "after-all"].iter().find_map(|key| own.keys.get(key))?;
     let written = written::Case {
         name: Some(key.key.holding(CaseName("before-all".into()))),
         steps: own.before_all.clone(),
         ..written::Case::default()
     };
-    let layers: Vec<&Layer> = files.seen_by(layer);
+    let layers = files.seen_by(layer);
     let is_seen = |it: &&Case| layers.iter().any(|layer| Arc::ptr_eq(&layer.file, &it.place.file));
     let mut case = Case {
         setup: Vec::new(),
@@ -34,11 +34,11 @@ pub fn of(
         ..merge(&layers, &written, earlier.iter().filter(is_seen).cloned().collect())?
     };
     // The file's other names may lean on what only its cases declare.
-    let by_steps: HashSet<String> = read_by(&case, case.all_steps().into_iter().flat_map(Step::sites));
+    let by_steps = read_by(&case, case.all_steps().into_iter().flat_map(Step::sites));
     case.watches.retain(|name, _| by_steps.contains(name));
-    let used: HashSet<String> = read_by(&case, case.sites().into_iter());
+    let used = read_by(&case, case.sites().into_iter());
     case.vars.retain(|name, _| used.contains(name));
-    let mut names: Vec<Declaration> = declarations(&layers, &written, &case.preparations);
+    let mut names = declarations(&layers, &written, &case.preparations);
     names.retain(|(name, kind)| used.contains(&name.value) || matches!(kind, Declared::Prepared(_)));
     case.vars_from_env.retain(|name, _| used.contains(name));
     case.defined.retain(|name, _| used.contains(name));
@@ -69,7 +69,7 @@ fn refuse_overrides(case: &Case, files: &Files, seen: &[&Layer], problems: &mut 
     let importers = files.0.iter().filter(|it| !seen.iter().any(|own| std::ptr::eq(*own, *it)));
     for (name, _) in importers.flat_map(|layer| &layer.written.vars).flat_map(|vars| &vars.0) {
         if case.vars.contains_key(&name.value.0) {
-            let message: String = format!(
+            let message = format!(
                 "the `before-all` of {} reads `{}`, and runs once for all who import it",
                 case.place.file.name, name.value.0
             );

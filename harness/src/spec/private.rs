@@ -20,7 +20,7 @@ static KEY: LazyLock<Regex> =
 
 /// A line of the file, with a `*` for each character of a secret value: its columns must stay.
 pub fn masked(text: &str, line: Range<usize>) -> String {
-    let secret: Vec<Range<usize>> = stretches(text);
+    let secret = stretches(text);
     let is_secret = |at: usize| secret.iter().any(|it| it.contains(&(line.start + at)));
     text[line.clone()].char_indices().map(|(at, c)| if is_secret(at) { '*' } else { c }).collect()
 }
@@ -67,20 +67,19 @@ fn search(text: &str) -> Vec<Range<usize>> {
 /// The value that an alias stands for, if this is one.
 fn anchored(text: &str, value: Range<usize>) -> Range<usize> {
     let anchor = || {
-        let name: &str = text[value.clone()].trim().strip_prefix('*')?;
+        let name = text[value.clone()].trim().strip_prefix('*')?;
         let (at, _) = text
             .match_indices(&format!("&{name}"))
             .find(|(at, it)| text[at + it.len()..].starts_with(char::is_whitespace))?;
-        let key: usize =
-            text[..at].trim_end().trim_end_matches(':').rfind([' ', '\n', '{']).map_or(0, |it| it + 1);
-        let end: usize = entry(text, key..text.len())?.value.end;
+        let key = text[..at].trim_end().trim_end_matches(':').rfind([' ', '\n', '{']).map_or(0, |it| it + 1);
+        let end = entry(text, key..text.len())?.value.end;
         Some(at + 1 + name.len()..end).filter(|it| it.start <= it.end)
     };
     anchor().unwrap_or(value)
 }
 
 fn trimmed(text: &str, range: Range<usize>, is_margin: fn(char) -> bool) -> Range<usize> {
-    let start: usize = range.end - text[range.clone()].trim_start_matches(is_margin).len();
+    let start = range.end - text[range.clone()].trim_start_matches(is_margin).len();
     start..start + text[range].trim_matches(is_margin).len()
 }
 
@@ -105,10 +104,10 @@ fn in_maps(text: &str) -> Vec<Range<usize>> {
         KIND.captures_iter(text).map(|it| (it.get_match().start(), &it[1] == "Secret")).collect();
     let mut found: Vec<Range<usize>> = Vec::new();
     for Entry { key, start, value } in maps {
-        let next: usize = kinds.partition_point(|(at, _)| *at < start);
-        let is_near_secret: bool = kinds[next.saturating_sub(1)..].iter().take(2).any(|(_, it)| *it);
-        let is_data: bool = key == "stringData" || (key == "data" && is_near_secret);
-        let mut at: usize = value.start;
+        let next = kinds.partition_point(|(at, _)| *at < start);
+        let is_near_secret = kinds[next.saturating_sub(1)..].iter().take(2).any(|(_, it)| *it);
+        let is_data = key == "stringData" || (key == "data" && is_near_secret);
+        let mut at = value.start;
         // What stands between the entries of a Secret is a value whose key has gone wrong.
         let between = |range| trimmed(text, range, |c| c.is_whitespace() || "{},".contains(c));
         while let Some(inner) = entry(text, at..value.end) {
@@ -127,9 +126,9 @@ fn in_maps(text: &str) -> Vec<Range<usize>> {
 fn entry(text: &str, within: Range<usize>) -> Option<Entry<'_>> {
     let found = KEY.captures_at(&text[..within.end], within.start)?;
     let (start, from) = (found.get_match().start(), found.get_match().end());
-    let before: &str = text[..start].rsplit('\n').next().unwrap_or_default();
+    let before = text[..start].rsplit('\n').next().unwrap_or_default();
     let depth = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let own: usize = before.len() - before.trim_start_matches([' ', '\t', '-']).len();
+    let own = before.len() - before.trim_start_matches([' ', '\t', '-']).len();
     let is_under = |line: &&str| {
         line.trim().is_empty() || depth(line) > own || (depth(line) == own && line[own..].starts_with("- "))
     };
@@ -167,9 +166,9 @@ fn in_commands(text: &str) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
     let (mut at, mut is_of_secret): (usize, bool) = (0, false);
     for line in text.split_inclusive('\n') {
-        let flags: bool = line.trim_start().starts_with("--");
-        let command: &str = &line[START.find(line).filter(|_| !flags).map_or(0, |it| it.end())..];
-        let mut arguments: Arguments = Arguments::of_line(command);
+        let flags = line.trim_start().starts_with("--");
+        let command = &line[START.find(line).filter(|_| !flags).map_or(0, |it| it.end())..];
+        let mut arguments = Arguments::of_line(command);
         // A command may be in quotes itself, and a value may be written with escapes.
         let inner =
             arguments.0.iter().filter(|word| word.contains(' ')).flat_map(|it| Arguments::of_line(it).0);
@@ -211,7 +210,7 @@ mod tests {
             "shown: &a c4n\nvars: {b: *a}\nsecret-vars: [b]",
             "- merge: {env: [{name: shown}, {name: DB_PASSWORD, value: c4n1}]}",
         ] {
-            let shown: String = masked(text, 0..text.len());
+            let shown = masked(text, 0..text.len());
             assert!(!shown.contains("c4n") && shown.contains("shown"), "{shown}");
             assert_eq!(shown.chars().count(), text.chars().count());
         }

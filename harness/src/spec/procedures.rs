@@ -60,7 +60,7 @@ impl Read for Params {
 
 impl Read for Arc<Procedure> {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        let (params, steps): (Option<Params>, Option<Steps>) = match node.kind {
+        let (params, steps) = match node.kind {
             Kind::List(_) => (None, Steps::read(node, reader)),
             _ => Written::read(node, reader).map(|it| (it.params, it.steps)).unwrap_or_default(),
         };
@@ -87,7 +87,7 @@ pub fn link(files: &[&file::Scenario], problems: &mut Problems) -> bool {
     let mut known = IndexMap::new();
     for (name, procedure) in files.iter().flat_map(|it| &it.procedures).flat_map(|pairs| &pairs.0) {
         if let Some((first, _)) = known.insert(name.value.as_str(), (name, procedure)) {
-            let help: String = format!("the other is {}", first.place.seen_from(&name.place));
+            let help = format!("the other is {}", first.place.seen_from(&name.place));
             problems.help(&name.place, format!("two procedures are named `{}`", name.value), Some(help));
         }
     }
@@ -104,20 +104,19 @@ impl<'a> Linker<'a> {
             return *size;
         }
         self.open.push(name);
-        let size: Option<Size> = self.steps(&self.known[name].1.steps);
+        let size = self.steps(&self.known[name].1.steps);
         self.open.pop();
         self.sizes.insert(name, size);
         size
     }
 
     fn steps(&mut self, steps: &'a [Arc<Step>]) -> Option<Size> {
-        let mut total: Option<Size> = Some((0, 0));
+        let mut total = Some((0, 0));
         for step in steps.iter().flat_map(|step| step.written()) {
-            let own: Option<Size> =
-                if let Action::Call(call) = &step.action { self.call(call) } else { Some((0, 0)) };
+            let own = if let Action::Call(call) = &step.action { self.call(call) } else { Some((0, 0)) };
             total = total.zip(own).map(|(total, own)| (total.0 + own.0 + 1, total.1.max(own.1)));
             if own.is_some_and(|own| own.0 > 0) && total.take_if(|total| total.0 > limits::STEPS).is_some() {
-                let message: String =
+                let message =
                     format!("with this call there are more steps than the limit of {}", limits::STEPS);
                 self.problems.add(&step.place, message);
             }
@@ -127,7 +126,7 @@ impl<'a> Linker<'a> {
 
     fn call(&mut self, call: &'a Call) -> Option<Size> {
         let Located { value: name, place } = &call.name;
-        let too_deep: String = format!("calls nest deeper than the limit of {}", limits::CALL_DEPTH);
+        let too_deep = format!("calls nest deeper than the limit of {}", limits::CALL_DEPTH);
         let Some(&(_, procedure)) = self.known.get(name.as_str()) else {
             let help = did_you_mean(name, self.known.keys())
                 .unwrap_or_else(|| "write it under `procedures`, or `import` a file that has it".to_owned());
@@ -135,7 +134,7 @@ impl<'a> Linker<'a> {
             return None;
         };
         if let Some(start) = self.open.iter().position(|open| open == name) {
-            let cycle: String = self.open[start..].iter().chain([&self.open[start]]).join(" -> ");
+            let cycle = self.open[start..].iter().chain([&self.open[start]]).join(" -> ");
             self.problems.add(place, format!("the calls form a cycle: {cycle}"));
             return None;
         } else if self.open.len() > limits::CALL_DEPTH {

@@ -27,8 +27,8 @@ pub trait Read: Sized {
 impl Reader {
     /// Reads another file, whose mistakes go with these.
     pub fn with<T>(problems: &mut Problems, read: impl FnOnce(&mut Self) -> T) -> T {
-        let mut reader: Self = Self { problems: std::mem::take(problems), ..Self::default() };
-        let read: T = read(&mut reader);
+        let mut reader = Self { problems: std::mem::take(problems), ..Self::default() };
+        let read = read(&mut reader);
         *problems = reader.problems;
         read
     }
@@ -74,7 +74,7 @@ impl Reader {
             if let Some(key) = shape.keys.iter().find(|key| **key == name) {
                 fields.push((*key, entry));
             } else if !(shape.extensible && name.starts_with("x-") || self.problems.is_full()) {
-                let foreign: Option<&str> = hints::for_foreign_key(shape.noun, name);
+                let foreign = hints::for_foreign_key(shape.noun, name);
                 let help = foreign.map(str::to_owned).or_else(|| did_you_mean(name, &free));
                 let meant =
                     free.iter().copied().find(|key| help.is_some() && did_you_mean(name, [key]) == help);
@@ -157,7 +157,7 @@ pub struct OneOrMore<T>(pub Vec<T>);
 
 impl<T: Read> Read for OneOrMore<T> {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        let is_list: bool = matches!(node.kind, Kind::List(_));
+        let is_list = matches!(node.kind, Kind::List(_));
         Some(Self(if is_list { Vec::read(node, reader)? } else { vec![T::read(node, reader)?] }))
     }
 }

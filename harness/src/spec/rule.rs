@@ -209,10 +209,10 @@ impl Rule {
     }
 
     fn of(written: WrittenRule, owner: &Owner, problems: &mut Problems) -> Option<Self> {
-        let defined: Vec<(String, Cel)> = named(written.define);
+        let defined = named(written.define);
         let Located { value: CaseName(name), place } = written.name?;
         let definitions = defined.iter().map(|(name, cel)| (name.clone(), Arc::clone(&cel.value)));
-        let mut rule: Self = Self {
+        let mut rule = Self {
             scenario: owner.name.to_owned(),
             title: owner.title.map_or_else(OnceLock::new, |title| title.to_owned().into()),
             target: owner.target.to_owned(),
@@ -262,7 +262,7 @@ impl Recipe {
     }
 
     fn of(written: WrittenProof) -> Option<Self> {
-        let shared: [(&str, Option<Raw>); 6] = [
+        let shared = [
             ("needs", written.needs),
             ("versions", written.versions),
             ("watch", written.watch),
@@ -312,7 +312,7 @@ pub(super) fn check_cases(rule: &Rule, cases: &[Case], problems: &mut Problems) 
                 problems.add(&name.place, format!("`{}` is a {}, not a {}", case.name, case.role, roles[0]));
             }
             None => {
-                let help: Option<String> = did_you_mean(&name.value, cases.iter().map(|case| &case.name));
+                let help = did_you_mean(&name.value, cases.iter().map(|case| &case.name));
                 problems.help(&name.place, format!("no case is named `{}`", name.value), help);
             }
         }

@@ -28,14 +28,13 @@ pub fn check(
         kinds.extend(BY_INDEX.captures_iter(expression.text()).map(|it| it[1].to_owned()));
         let earlier = || defined[..known].iter().map(|(name, _)| name.as_str());
         for reference in expression.references().iter().filter(|it| !earlier().any(|name| name == it.name)) {
-            let name: &str = &reference.name;
-            let (message, help): (String, Option<String>) = match name.parse::<Given>() {
+            let name = &reference.name;
+            let (message, help) = match name.parse::<Given>() {
                 Ok(Given::Item | Given::Index) if rule.each.is_none() => {
                     (format!("`{name}` needs `each`"), None)
                 }
                 Ok(given) => {
-                    let has_kinds: bool =
-                        matches!(given, Given::Objects | Given::OldObjects | Given::Everywhere);
+                    let has_kinds = matches!(given, Given::Objects | Given::OldObjects | Given::Everywhere);
                     kinds.extend(reference.field.clone().filter(|_| has_kinds));
                     reads.insert(given);
                     continue;

@@ -28,7 +28,7 @@ pub struct Scenario {
     /// What its files say that has no effect.
     pub notices: Vec<String>,
     /// Its own, and then the other parts of its folder.
-    pub(super) files: Vec<Arc<File>>,
+    pub files: Vec<Arc<File>>,
 }
 
 impl Scenario {

@@ -36,8 +36,7 @@ impl Step {
 
     /// As `flatten`, but without the steps of procedures.
     pub fn written(&self) -> Vec<&Self> {
-        let members: &[Arc<Self>] =
-            if matches!(self.action, Action::Call(_)) { &[] } else { self.action.members() };
+        let members = if matches!(self.action, Action::Call(_)) { &[] } else { self.action.members() };
         std::iter::once(self).chain(members.iter().flat_map(|step| step.written())).collect()
     }
 

@@ -85,7 +85,7 @@ impl Node {
 
 /// The file's one document. Nothing if it has none, or a mistake after which YAML cannot be read.
 pub fn parse(file: &Arc<File>, problems: &mut Problems) -> Option<Rc<Node>> {
-    let documents: Vec<Rc<Node>> = documents(file, 2, problems)?;
+    let documents = documents(file, 2, problems)?;
     if let Some(second) = documents.get(1) {
         let help = "a file holds one scenario; put manifests in files of their own, or in `stdin`";
         problems.help(&second.place, "a second YAML document", Some(help));

@@ -39,7 +39,7 @@ impl Environment {
     }
 
     pub fn read() -> Result<Self, Problem> {
-        let read: Self = Self::read_settings()?;
+        let read = Self::read_settings()?;
         let Outputs { json, junit, markdown, html, baseline } = &read.outputs;
         if read.settings.is_one_of_many
             && [json, junit, markdown, html, baseline].iter().any(|path| path.is_some())

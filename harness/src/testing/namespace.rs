@@ -55,14 +55,13 @@ impl Namespace {
     /// Joins the cluster, or starts it, and creates the namespace.
     pub async fn new() -> Result<Self, Error> {
         // The test harness names a test's thread after it.
-        let test: String = std::thread::current().name().unwrap_or("test").to_owned();
+        let test = std::thread::current().name().unwrap_or("test").to_owned();
         let settings = Settings { shared: true, comes_back: true, ..super::settings().map_err(Error::of)? };
-        let cancel: CancellationToken = CancellationToken::new();
+        let cancel = CancellationToken::new();
         let (control, cancel_on_drop) =
             (Control::new(EventSink::new(|event| tell(&event)), &cancel), cancel.drop_guard());
         let opened = RUNTIME.spawn(async move {
-            let visit: Visit =
-                Visit::open(test.rsplit("::").next().unwrap_or_default(), settings, control).await?;
+            let visit = Visit::open(test.rsplit("::").next().unwrap_or_default(), settings, control).await?;
             anyhow::Ok(Self {
                 kubeconfig: visit.programs.kubeconfig(),
                 visit: Arc::new(visit),
@@ -102,7 +101,7 @@ impl Namespace {
         arguments: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> impl Future<Output = Result<String, Error>> + Send {
         let words: Vec<String> = arguments.into_iter().map(|word| word.as_ref().to_owned()).collect();
-        let line: String = shell_line(&words).replace("${{", "${{ '${{' }}");
+        let line = shell_line(&words).replace("${{", "${{ '${{' }}");
         let played = self.play(Location::caller(), move || {
             format!("  - kubectl: {}\n    as: ran\n  - expect: ran.code == 0", json!(line))
         });
@@ -118,11 +117,11 @@ impl Namespace {
     /// its value by any one name. As in format 2, a claim that may hold by accident is an error.
     #[track_caller]
     pub fn eventually(&self, query: &str, condition: &str) -> impl Future<Output = Result<(), Error>> + Send {
-        let (query, condition): (String, String) = (query.to_owned(), condition.to_owned());
+        let (query, condition) = (query.to_owned(), condition.to_owned());
         let played = self.play(Location::caller(), move || {
-            let compiled: Option<Expression> = Expression::compile(&condition).ok();
+            let compiled = Expression::compile(&condition).ok();
             let mut names = compiled.iter().flat_map(Expression::references).map(|it| it.name.as_str());
-            let name: &str = names.find(|name| !spec::is_given(name)).unwrap_or("objects");
+            let name = names.find(|name| !spec::is_given(name)).unwrap_or("objects");
             format!("  - eventually: {}\n  watch: {{{name}: {}}}", json!(condition), json!(query))
         });
         async move { played.await.map(drop) }
@@ -140,13 +139,13 @@ impl Namespace {
         };
         let work = async move {
             let [within, timeout] = [within, within + Duration::from_mins(1)].map(humantime::format_duration);
-            let text: String = format!(
+            let text = format!(
                 "format: 2\ntitle: t\nwithin: {within}\ntimeout: {timeout}\ncases:\n- name: t\n  steps:\n{}\n",
                 write()
             );
             let loaded =
                 spec::from_text("rust", &text).and_then(|scenario| Selection::of(vec![scenario], &[]));
-            let selection: Selection = loaded.map_err(|mut problems: Vec<Problem>| {
+            let selection = loaded.map_err(|mut problems: Vec<Problem>| {
                 problems.iter_mut().flat_map(|problem| problem.source.as_deref_mut()).for_each(here);
                 Error(problems.iter().map(|problem| report::problem(problem, false)).join("\n\n"))
             })?;

@@ -26,7 +26,7 @@ pub fn run(folders: &[PathBuf], runtime: &Runtime, cancel: &CancellationToken) -
         return Err(vec![Problem::new("the suite has no scenarios").help("add `.folder(PATH)`".to_owned())]);
     }
     let environment = Environment::read().map_err(|problem| vec![problem])?;
-    let scenarios: Vec<spec::Scenario> = environment.filter.narrow(spec::find_paths(folders)?)?;
+    let scenarios = environment.filter.narrow(spec::find_paths(folders)?)?;
     let mut selection = Selection::of(scenarios, &environment.settings.vars)?;
     // Before the filters, which differ between the processes of nextest.
     environment.sharding.narrow(&mut selection, report::durations)?;
@@ -116,7 +116,7 @@ impl Results {
         match event {
             Event::ClusterReady { cluster, .. } => self.update(|inbox| inbox.cluster = cluster),
             Event::CaseEnded(mut case) => {
-                let again: String = environment::again(&case.id);
+                let again = environment::again(&case.id);
                 case.failure.iter_mut().for_each(|failure| failure.again.clone_from(&again));
                 self.update(|inbox| {
                     report::warn(case.warning_doubts(), &mut inbox.warned, "");

@@ -45,7 +45,7 @@ fn an_empty_file_and_an_earlier_report_are_replaced() {
 #[test]
 fn any_other_file_is_refused_before_any_work() {
     let folder = folder();
-    let users: [&[u8]; 7] = [
+    let users = [
         DB.as_bytes(),
         br#"{"format": 2, "title": "A scenario", "cases": []}"#,
         br#"{"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "other"}}}]}"#,

@@ -42,9 +42,8 @@ impl<'a> Warm<'a> {
         let names = |line: &str| {
             self.shell(&format!("kubectl get {line}")).split_whitespace().map(Into::into).collect()
         };
-        let active: Vec<String> =
-            names("ns --field-selector=status.phase=Active -o jsonpath={..metadata.name}");
-        let mut marked: Vec<String> = names(&format!(
+        let active: Vec<_> = names("ns --field-selector=status.phase=Active -o jsonpath={..metadata.name}");
+        let mut marked = names(&format!(
             "cm -A --field-selector=metadata.name={mark} -o jsonpath={{..metadata.namespace}}"
         ));
         marked.retain(|namespace| active.contains(namespace));

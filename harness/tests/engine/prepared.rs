@@ -115,7 +115,7 @@ cases:
     let write = |name: &str, text: &str| std::fs::write(dir.path().join(name), text).unwrap();
     write("a.yaml", SCENARIO);
     // No step names it, and it is outside the scenario's project.
-    let module: PathBuf = log.path(".module");
+    let module = log.path(".module");
     write("main.sh", &format!("cat {}", module.display()));
     std::fs::write(&module, "hello").unwrap();
     let start = |case: &str| {

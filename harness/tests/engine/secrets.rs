@@ -11,7 +11,7 @@ const LEAKED: [&str; 2] = ["quince", "cXVpbmNl"];
 fn files_with(parts: &[&str], dir: &Path) -> Vec<PathBuf> {
     let files = walkdir::WalkDir::new(dir).into_iter().flatten().filter(|entry| entry.file_type().is_file());
     let has_one = |path: &PathBuf| {
-        let bytes: Vec<u8> = std::fs::read(path).unwrap_or_default();
+        let bytes = std::fs::read(path).unwrap_or_default();
         parts.iter().any(|part| String::from_utf8_lossy(&bytes).contains(part))
     };
     files.map(walkdir::DirEntry::into_path).filter(has_one).collect()
@@ -24,7 +24,7 @@ fn tight(command: &mut Command) -> Ran {
     for output in ["html", "junit", "markdown", "artifacts"] {
         command.arg(format!("--{output}")).arg(dir.path().join(output));
     }
-    let ran: Ran = finish(command);
+    let ran = finish(command);
     std::fs::write(dir.path().join("terminal"), &ran.printed).unwrap();
     std::fs::write(dir.path().join("json"), ran.report.to_string()).unwrap();
     assert_eq!(files_with(&LEAKED, dir.path()), [""; 0].map(PathBuf::from), "{}", ran.printed);
@@ -35,7 +35,7 @@ fn tight(command: &mut Command) -> Ran {
 fn a_value_is_learned_wherever_it_shows() {
     let ran = tight(kubelore().args(["run", "leaks/streams.yaml"])).exited(1);
     for case in ["on-stderr", "in-the-background", "for-a-moment", "from-a-file", "in-another-case"] {
-        let steps: String = ran.case(case)["steps"].to_string();
+        let steps = ran.case(case)["steps"].to_string();
         assert!(steps.contains("told [hidden], which is true"), "{case}: {steps}");
     }
 }
@@ -60,16 +60,16 @@ fn a_secret_in_another_namespace_is_hidden_on_an_existing_cluster_too() {
 fn plain_settings_and_the_way_to_run_a_case_again_are_shown() {
     let ran = tight(kubelore().args(["run", "leaks/plain.yaml"])).exited(1);
     ran.assert_printed(&["kubelore run leaks/plain.yaml::postgres", "/kubelore-postgres-"]);
-    let stdout: String = ran.case("postgres")["steps"][1]["command"]["stdout"].to_string();
+    let stdout = ran.case("postgres")["steps"][1]["command"]["stdout"].to_string();
     assert!(stdout.contains("shop is down"), "{stdout}");
 }
 
 #[test]
 fn the_line_of_a_mistake_has_no_secret_value() {
     let dir = tempfile::tempdir().unwrap();
-    let path: PathBuf = dir.path().join("mistakes.yaml");
+    let path = dir.path().join("mistakes.yaml");
     std::fs::write(&path, include_str!("scenarios/leaks/mistakes.txt")).unwrap();
-    let said: Vec<u8> = kubelore().arg("lint").arg(path).output().unwrap().stderr;
+    let said = kubelore().arg("lint").arg(path).output().unwrap().stderr;
     let said = String::from_utf8_lossy(&said);
     assert!(said.contains("{pin: ********, bad-name: 1}") && !said.contains("quince"), "{said}");
 }
@@ -83,12 +83,12 @@ fn a_command_with_skip_log_output_shows_nothing_that_it_prints() {
 #[test]
 fn runs_that_share_a_before_all_share_their_secrets_and_leave_none_behind() {
     let dir = tempfile::tempdir().unwrap();
-    let state: PathBuf = match std::env::var_os("KUBELORE_HOME") {
+    let state = match std::env::var_os("KUBELORE_HOME") {
         Some(home) => Path::new(&home).join("state"),
         None => dirs::state_dir().or_else(dirs::data_local_dir).unwrap().join("kubelore"),
     };
     // It is in no Secret, so only the first run can know it.
-    let value: String = format!("quince-{}", std::process::id());
+    let value = format!("quince-{}", std::process::id());
     let sharing = |case: &str| {
         let mut command = kubelore();
         command.args(["run", &format!("leaks/shared.yaml::{case}")]).env("DIR", dir.path());
@@ -102,7 +102,7 @@ fn runs_that_share_a_before_all_share_their_secrets_and_leave_none_behind() {
     };
     until(PATIENCE, || is_logged() || first.try_wait().unwrap().is_some());
     let second = std::panic::catch_unwind(|| tight(sharing("fails").env("VALUE", "other-value")));
-    let noted: Vec<PathBuf> = files_with(&[&value], &state);
+    let noted = files_with(&[&value], &state);
     first.kill().unwrap();
     first.wait().unwrap();
     second.unwrap().exited(1).assert_printed(&["told [hidden]"]);

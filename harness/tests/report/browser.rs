@@ -31,9 +31,9 @@ pub struct Browser {
 
 impl Browser {
     pub fn new((width, height): (u32, u32)) -> Self {
-        let profile: TempDir = tempfile::tempdir().unwrap();
+        let profile = tempfile::tempdir().unwrap();
         // Chromium reads descriptor 3 and writes 4.
-        let mut process: Child = Command::new("sh")
+        let mut process = Command::new("sh")
             .args(["-c", r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#, "sh"])
             .args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"])
             .args(["--disable-background-networking", "--disable-component-update"])
@@ -45,25 +45,24 @@ impl Browser {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let answers: BufReader<ChildStdout> = BufReader::new(process.stdout.take().unwrap());
-        let mut browser: Self =
+        let answers = BufReader::new(process.stdout.take().unwrap());
+        let mut browser =
             Self { process, answers, session: None, sent: 0, requests: Vec::new(), _profile: profile };
-        let target: Value = browser.call("Target.createTarget", json!({"url": "about:blank"}));
-        let attached: Value =
+        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}));
+        let attached =
             browser.call("Target.attachToTarget", json!({"targetId": target["targetId"], "flatten": true}));
         browser.session = Some(attached["sessionId"].clone());
         for method in ["Page.enable", "Runtime.enable", "Network.enable"] {
             browser.call(method, json!({}));
         }
-        let screen: Value =
-            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let screen = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
         browser.call("Emulation.setDeviceMetricsOverride", screen);
         browser
     }
 
     fn send(&mut self, method: &str, params: Value) {
         self.sent += 1;
-        let mut message: Value = json!({"id": self.sent, "method": method, "params": params});
+        let mut message = json!({"id": self.sent, "method": method, "params": params});
         if let Some(session) = &self.session {
             message["sessionId"] = session.clone();
         }
@@ -90,7 +89,7 @@ impl Browser {
 
     pub fn call(&mut self, method: &str, params: Value) -> Value {
         self.send(method, params);
-        let id: u64 = self.sent;
+        let id = self.sent;
         self.receive(|message| message["id"] == id)["result"].take()
     }
 
@@ -112,8 +111,8 @@ impl Browser {
     }
 
     pub fn value(&mut self, expression: &str) -> Value {
-        let script: String = format!("{{ {HELPERS} {expression} }}");
-        let mut answer: Value = self.call(
+        let script = format!("{{ {HELPERS} {expression} }}");
+        let mut answer = self.call(
             "Runtime.evaluate",
             json!({"expression": script, "returnByValue": true, "awaitPromise": true}),
         );
@@ -123,7 +122,7 @@ impl Browser {
 
     /// For what the browser does in a later task, such as telling of a new address.
     pub fn until(&mut self, condition: &str) {
-        let wait: String = format!(
+        let wait = format!(
             "new Promise((done) => {{
                setTimeout(() => done(false), 20000);
                const look = () => ({condition}) ? done(true) : setTimeout(look, 10);
@@ -135,13 +134,13 @@ impl Browser {
 
     /// The texts of the visible elements, with `+` between them.
     pub fn texts(&mut self, selector: &str) -> String {
-        let texts: Value = self.value(&format!("visible({selector:?}).map((e) => e.innerText).join('+')"));
+        let texts = self.value(&format!("visible({selector:?}).map((e) => e.innerText).join('+')"));
         texts.as_str().unwrap().to_owned()
     }
 
     /// Whether a screen reader is given this text.
     pub fn tells(&mut self, text: &str) -> bool {
-        let tree: Value = self.call("Accessibility.getFullAXTree", json!({}));
+        let tree = self.call("Accessibility.getFullAXTree", json!({}));
         let mut nodes = tree["nodes"].as_array().unwrap().iter().filter(|node| node["ignored"] == false);
         nodes.any(|node| node.to_string().contains(text))
     }
@@ -172,21 +171,20 @@ impl Browser {
 
     pub fn drag(&mut self, from: &Value, to: &Value) {
         for (kind, at) in [("mousePressed", from), ("mouseMoved", to), ("mouseReleased", to)] {
-            let event: Value =
-                json!({"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1});
+            let event = json!({"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1});
             self.call("Input.dispatchMouseEvent", event);
         }
     }
 
     pub fn click(&mut self, selector: &str, text: &str) {
-        let point: Value = self.point(selector, text);
+        let point = self.point(selector, text);
         self.drag(&point, &point);
     }
 }
 
 fn key_event(kind: &str, keys: &str) -> Value {
-    let (key, modifiers): (&str, u8) = keys.strip_prefix("Shift+").map_or((keys, 0), |key| (key, 8));
-    let (code, text): (u8, &str) = match key {
+    let (key, modifiers) = keys.strip_prefix("Shift+").map_or((keys, 0), |key| (key, 8));
+    let (code, text) = match key {
         "Tab" => (9, ""),
         "Enter" => (13, "\r"),
         "Escape" => (27, ""),

@@ -11,22 +11,21 @@ pub const IS_OPEN: &str = "document.querySelector('dialog').open";
 
 /// The folder, and the page of these runs in it.
 pub fn page(runs: Value) -> (Folder, PathBuf) {
-    let folder: Folder = Folder::new();
+    let folder = Folder::new();
     folder.write("in.json", &json!({"format": 1, "runs": runs}).to_string());
     assert_eq!(folder.report("in.json --html page.html").stderr.find("error"), None);
-    let path: PathBuf = folder.0.path().join("page.html");
+    let path = folder.0.path().join("page.html");
     (folder, path)
 }
 
 pub fn run(version: &str, cases: Value) -> Value {
-    let about: Value =
-        json!({"title": "Slow pods", "about": "The cause.", "sources": ["https://example.com/"]});
+    let about = json!({"title": "Slow pods", "about": "The cause.", "sources": ["https://example.com/"]});
     json!({"provider": "kind", "version": version, "scenarios": {"a": about}, "cases": cases})
 }
 
 pub fn case(attempt: u32) -> Value {
-    let inputs: Value = json!([{"path": "a.yaml", "text": "kind: Pod"}]);
-    let command: Value = json!({"line": "kubectl", "stdout": "</script><img>", "inputs": inputs});
+    let inputs = json!([{"path": "a.yaml", "text": "kind: Pod"}]);
+    let command = json!({"line": "kubectl", "stdout": "</script><img>", "inputs": inputs});
     json!({
         "id": "a::b", "title": "It lingers", "outcome": "passed", "seconds": 4, "attempt": attempt,
         "steps": [
@@ -46,16 +45,16 @@ fn matrix() -> Value {
 
 fn browse(fragment: &str) -> (Folder, PathBuf, Browser) {
     let (folder, path) = page(matrix());
-    let mut browser: Browser = Browser::new(DESKTOP);
+    let mut browser = Browser::new(DESKTOP);
     browser.open(&path, fragment);
     (folder, path, browser)
 }
 
 #[test]
 fn a_page_leaves_whole_objects_out() {
-    let mut case: Value = case(1);
+    let mut case = case(1);
     case["objects"] = json!([{"object": {"spec": "in full"}}]);
-    let page: String = page(json!([run("1.34.3", json!([case]))])).0.read("page.html");
+    let page = page(json!([run("1.34.3", json!([case]))])).0.read("page.html");
     assert!(page.contains("Terminating") && !page.contains("in full"));
 }
 
@@ -72,7 +71,7 @@ fn each_kind_of_control_answers_a_click() {
     );
     browser.click(".about a", "");
     assert_eq!(browser.value("follows"), true);
-    let first: &str = "step 1 of 2, +1.0s";
+    let first = "step 1 of 2, +1.0s";
     for (selector, text, status) in [
         (".controls button", "Start", "start"),
         (".controls button", "Next", first),
@@ -96,9 +95,9 @@ fn a_link_opens_its_attempt_in_a_report_that_has_grown() {
     browser.until(IS_OPEN);
     browser.click(".tabs a", "1.34");
     browser.click(".tabs > *", "attempt 2");
-    let link: Value = browser.value("location.hash");
+    let link = browser.value("location.hash");
 
-    let cases: Value = json!([{"id": "a::a", "outcome": "passed"}, case(1), case(2)]);
+    let cases = json!([{"id": "a::a", "outcome": "passed"}, case(1), case(2)]);
     let (_grown, path) = page(["1.29.0", "1.30.3", "1.34.3"].map(|it| run(it, cases.clone())).into());
     browser.open(&path, link.as_str().unwrap());
     assert_eq!(browser.texts("#case-id, .tabs [aria-current]"), "a::b+1.34 ✓+attempt 2");
@@ -128,7 +127,7 @@ fn closing_a_case_leaves_no_entry_for_back() {
     let (_folder, path, mut browser) = browse("");
     let place =
         |browser: &mut Browser| browser.call("Page.getNavigationHistory", json!({}))["currentIndex"].take();
-    let before: Value = place(&mut browser);
+    let before = place(&mut browser);
     for by_key in [true, false] {
         browser.click("#all a.sign", "");
         browser.until(IS_OPEN);

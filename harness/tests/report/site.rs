@@ -15,19 +15,19 @@ const MULTI_ATTACH: &str = "Warning  FailedAttachVolume  2m  attachdetach-contro
     Multi-Attach error for volume \"pvc-1f3a\" Volume is already used by pod(s) web-5f6d8c7b9-k2j4h";
 
 fn kubelore(folder: &Folder, arguments: &[&str]) -> Output {
-    let mut command: Command = Command::new(env!("CARGO_BIN_EXE_kubelore"));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kubelore"));
     command.env_clear().current_dir(&folder.0).args(arguments).output().unwrap()
 }
 
 fn site() -> Folder {
-    let folder: Folder = Folder::new();
-    let output: Output = kubelore(&folder, &["site", "."]);
+    let folder = Folder::new();
+    let output = kubelore(&folder, &["site", "."]);
     assert!(output.status.success(), "{output:?}");
     folder
 }
 
 fn browse(folder: &Folder, page: &str, screen: (u32, u32)) -> Browser {
-    let mut browser: Browser = Browser::new(screen);
+    let mut browser = Browser::new(screen);
     browser.open(&folder.0.path().join(page), "");
     browser
 }
@@ -47,18 +47,17 @@ fn scenarios() -> Vec<(String, String)> {
 
 #[test]
 fn each_scenario_has_a_page_with_its_commands_and_its_row_of_the_matrix() {
-    let folder: Folder = site();
-    let (index, matrix): (String, &str) =
-        (folder.read("index.html"), include_str!("../../../docs/matrix.md"));
-    let cell: Regex = Regex::new(r"<small>1\.\d+</small> ([^<]+)</li>").unwrap();
+    let folder = site();
+    let (index, matrix) = (folder.read("index.html"), include_str!("../../../docs/matrix.md"));
+    let cell = Regex::new(r"<small>1\.\d+</small> ([^<]+)</li>").unwrap();
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), scenarios().len() + 1);
     for (name, yaml) in scenarios() {
         assert!(index.contains(&format!("href=\"{name}.html\"")), "{name}");
-        let page: String = folder.read(&format!("{name}.html"));
+        let page = folder.read(&format!("{name}.html"));
         assert!(page.contains(&format!("kubelore run {name}<")), "{name}");
         assert_eq!(page.contains("kubelore practice"), yaml.contains("\nexercise:"), "{name}");
         let cells: Vec<String> = cell.captures_iter(&page).map(|it| it[1].replace("&#x2f;", "/")).collect();
-        let row: String = format!("(scenarios/{name}.md) | {} |\n", cells.join(" | "));
+        let row = format!("(scenarios/{name}.md) | {} |\n", cells.join(" | "));
         assert!(matrix.contains(&row), "{row}");
         assert_eq!(
             page.contains("No recorded value differs"),
@@ -70,20 +69,20 @@ fn each_scenario_has_a_page_with_its_commands_and_its_row_of_the_matrix() {
 
 #[test]
 fn only_the_sites_own_files_are_replaced() {
-    let folder: Folder = Folder::new();
+    let folder = Folder::new();
     folder.write("rollout-status.html", "mine");
     for (target, message) in [
         (".", "cannot write ./rollout-status.html: it exists, and is no page of this site"),
         ("rollout-status.html/below", "cannot make the folder rollout-status.html/below"),
     ] {
-        let output: Output = kubelore(&folder, &["site", target]);
+        let output = kubelore(&folder, &["site", target]);
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&output.stderr).contains(message), "{output:?}");
         assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 1);
     }
     fs::rename(folder.0.path().join("rollout-status.html"), folder.0.path().join("CNAME")).unwrap();
     assert!(kubelore(&folder, &["site", "."]).status.success());
-    let index: String = folder.read("index.html");
+    let index = folder.read("index.html");
     folder.write("index.html", &format!("{index}stale"));
     assert!(kubelore(&folder, &["site", "."]).status.success());
     assert!(folder.read("index.html") == index && folder.read("CNAME") == "mine");
@@ -92,19 +91,19 @@ fn only_the_sites_own_files_are_replaced() {
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
 fn the_search_finds_each_title_and_symptom_and_says_when_nothing_fits() {
-    let folder: Folder = site();
-    let mut browser: Browser = browse(&folder, "index.html", DESKTOP);
+    let folder = site();
+    let mut browser = browse(&folder, "index.html", DESKTOP);
     browser.click("textarea", "");
     let all: Value = browser.value("JSON.parse(document.getElementById('lore').textContent).scenarios");
     assert_eq!(all.as_array().unwrap().len(), scenarios().len());
     for scenario in all.as_array().unwrap() {
-        let name: String = scenario["name"].as_str().unwrap().to_owned();
+        let name = scenario["name"].as_str().unwrap().to_owned();
         assert_eq!(hits(&mut browser, scenario["title"].as_str().unwrap()).first(), Some(&name));
         for symptom in scenario["symptoms"].as_array().unwrap() {
             assert!(hits(&mut browser, symptom.as_str().unwrap()).contains(&name), "{name}: {symptom}");
         }
     }
-    let healthy: String = "Name: cronjob-webhook\nNamespace: quota\nLiveness: #failure=3\n".repeat(5);
+    let healthy = "Name: cronjob-webhook\nNamespace: quota\nLiveness: #failure=3\n".repeat(5);
     for (text, name) in [
         ("my config change did nothing", "config-change-no-rollout"),
         ("pod webhook-5f6d8c7b9-k2j4h of \"webhook\" was OOMKilled 12 times", "memory-emptydir-counts"),
@@ -122,8 +121,8 @@ fn the_search_finds_each_title_and_symptom_and_says_when_nothing_fits() {
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
 fn the_index_narrows_by_area_and_level() {
-    let folder: Folder = site();
-    let mut browser: Browser = browse(&folder, "index.html", DESKTOP);
+    let folder = site();
+    let mut browser = browse(&folder, "index.html", DESKTOP);
     browser.press("Tab Tab ArrowDown Tab ArrowDown ArrowDown");
     let is_chosen = |yaml: &str| yaml.contains("\ntags: [apply") && yaml.contains("\nlevel: intermediate");
     let mut chosen: Vec<String> =
@@ -136,8 +135,8 @@ fn the_index_narrows_by_area_and_level() {
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
 fn the_keyboard_leads_from_an_error_through_its_recording_with_no_network() {
-    let folder: Folder = site();
-    let mut browser: Browser = browse(&folder, "index.html", PHONE);
+    let folder = site();
+    let mut browser = browse(&folder, "index.html", PHONE);
     browser.press("Tab");
     browser.paste(
         "Waiting for deployment \"shop\" rollout to finish: 1 old replicas are pending termination...",
@@ -150,10 +149,9 @@ fn the_keyboard_leads_from_an_error_through_its_recording_with_no_network() {
     browser.press("Tab Tab Tab Enter");
     browser.until(IS_OPEN);
     assert_eq!(browser.texts("output, .step"), "start");
-    let label: Regex =
-        Regex::new(r"^A real run on Kubernetes 1\.\d+\.\d+, recorded on \d{4}-\d\d-\d\d\.$").unwrap();
+    let label = Regex::new(r"^A real run on Kubernetes 1\.\d+\.\d+, recorded on \d{4}-\d\d-\d\d\.$").unwrap();
     assert!(label.is_match(&browser.texts("dialog .remark")));
-    let title: &str = "is printed before anything terminates";
+    let title = "is printed before anything terminates";
     browser.press("ArrowRight");
     assert!(browser.tells("kubectl apply") && !browser.tells(title));
     browser.press("End");
@@ -163,7 +161,7 @@ fn the_keyboard_leads_from_an_error_through_its_recording_with_no_network() {
     browser.until("location.hash === ''");
     browser.press("Shift+Tab Enter");
     assert!(browser.tells("What to do."));
-    let files: [String; 2] =
+    let files =
         ["index", "rollout-status"].map(|it| format!("file://{}/{it}.html", folder.0.path().display()));
     assert_eq!(browser.requests, files);
 }
@@ -171,9 +169,9 @@ fn the_keyboard_leads_from_an_error_through_its_recording_with_no_network() {
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
 fn every_page_fits_a_phone_and_its_recordings_open() {
-    let folder: Folder = site();
-    let mut browser: Browser = browse(&folder, "index.html", PHONE);
-    let excess: &str = "visible('details').forEach((e) => (e.open = true));
+    let folder = site();
+    let mut browser = browse(&folder, "index.html", PHONE);
+    let excess = "visible('details').forEach((e) => (e.open = true));
         Math.max(...visible('html, dialog, .panes > *').map((e) => e.scrollWidth - e.clientWidth))";
     assert_eq!(browser.value(excess), 0);
     for (name, _) in scenarios() {
@@ -191,16 +189,16 @@ fn every_page_fits_a_phone_and_its_recordings_open() {
 #[ignore = "needs `chromium` on the PATH"]
 fn text_stands_out_from_its_background_in_both_schemes() {
     // The page's luminance, and the texts whose contrast is below the 4.5 of WCAG AA.
-    let measure: &str = r"
+    let measure = r"
       const channel = (n) => (n <= 0.04045 ? n / 12.92 : ((n + 0.055) / 1.055) ** 2.4);
       const light = (colour) => [0.2126, 0.7152, 0.0722].reduce((sum, part, i) => sum + part * channel(colour.match(/\d+/g)[i] / 255), 0.05);
       const behind = (e) => ((colour) => (colour.startsWith('rgba') ? behind(e.parentElement) : colour))(getComputedStyle(e).backgroundColor);
       const isFaint = (e) => Math.abs(Math.log(light(getComputedStyle(e).color) / light(behind(e)))) < Math.log(4.5);
       [light(behind(document.body)) < 0.2, visible('body *').filter((e) => e.textContent && isFaint(e)).map((e) => e.outerHTML)]";
-    let folder: Folder = site();
-    let mut browser: Browser = Browser::new(DESKTOP);
+    let folder = site();
+    let mut browser = Browser::new(DESKTOP);
     for scheme in ["light", "dark"] {
-        let features: Value = json!([{"name": "prefers-color-scheme", "value": scheme}]);
+        let features = json!([{"name": "prefers-color-scheme", "value": scheme}]);
         browser.call("Emulation.setEmulatedMedia", json!({"features": features}));
         for (page, fragment) in
             [("index.html", ""), ("rollout-status.html", "#case=rollout-status::recreate")]

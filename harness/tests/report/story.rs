@@ -8,16 +8,16 @@ use crate::page::{IS_OPEN, case, page, run};
 
 fn browse(case: Value, screen: (u32, u32)) -> (Folder, Browser) {
     let (folder, path) = page(json!([run("1.34.3", json!([case]))]));
-    let mut browser: Browser = Browser::new(screen);
+    let mut browser = Browser::new(screen);
     browser.open(&path, "#0-0");
     (folder, browser)
 }
 
 /// A command that a broken `always` stopped.
 fn broken() -> Value {
-    let text: String = format!("  - {}size(pods) == 1", "ready(pods[0]) && ".repeat(4));
-    let source: Value = json!({"file": "a.yaml", "line": 9, "column": 5, "length": 87, "text": text});
-    let again: String = format!("kubelore run {}a.yaml::b --k8s 1.34 --keep", "folder/".repeat(14));
+    let text = format!("  - {}size(pods) == 1", "ready(pods[0]) && ".repeat(4));
+    let source = json!({"file": "a.yaml", "line": 9, "column": 5, "length": 87, "text": text});
+    let again = format!("kubelore run {}a.yaml::b --k8s 1.34 --keep", "folder/".repeat(14));
     json!({
         "id": "a::b", "outcome": "failed", "seconds": 3, "measured": {"downtime": 5.7, "pods": 2}, "units": {"downtime": "s"},
         "failure": {"source": source, "label": "was 2", "again": again},
@@ -38,7 +38,7 @@ fn long() -> Value {
     let step = |n: u32| json!({"started": n, "ended": n + 1, "ok": true, "verb": "let", "text": format!("step {n}")});
     let change = |n: u32| json!({"at": f64::from(n) + 0.5, "object": format!("pod-{n}"), "state": "Running"});
     let (steps, timeline): (Vec<Value>, Vec<Value>) = (0..30).map(|n| (step(n), change(n))).unzip();
-    let recorded: Value = json!({"a": 1, "b": 2, "c": 3, "d": 4});
+    let recorded = json!({"a": 1, "b": 2, "c": 3, "d": 4});
     json!({"id": "a::b", "outcome": "passed", "recorded": recorded, "steps": steps, "timeline": timeline})
 }
 
@@ -63,7 +63,7 @@ fn the_timeline_can_be_stepped_through() {
 #[ignore = "needs `chromium` on the PATH"]
 fn nothing_gives_the_answer_away() {
     let (_folder, mut browser) = browse(case(1), DESKTOP);
-    let answers: [&str; 5] = ["The cause", "It lingers", "Not yet", "stopping", "Terminating"];
+    let answers = ["The cause", "It lingers", "Not yet", "stopping", "Terminating"];
     let mut found = |keys: &str| -> Vec<&str> {
         browser.press(keys);
         browser.value("visible('.about').forEach((e) => (e.open = true))");
@@ -79,7 +79,7 @@ fn nothing_gives_the_answer_away() {
 #[ignore = "needs `chromium` on the PATH"]
 fn a_link_opens_a_case_at_its_start() {
     let (folder, mut browser) = browse(case(1), DESKTOP);
-    let link: Value = browser.value("named('dialog a', 'start').hash");
+    let link = browser.value("named('dialog a', 'start').hash");
     browser.open(&folder.0.path().join("page.html"), link.as_str().unwrap());
     assert_eq!(browser.texts("output, .step"), "start");
 }
@@ -87,7 +87,7 @@ fn a_link_opens_a_case_at_its_start() {
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
 fn a_step_stands_beside_the_change_that_ended_it() {
-    let steps: Value = json!([
+    let steps = json!([
         {"started": 0, "ended": 1, "ok": true, "command": {"line": "kubectl wait"}},
         {"started": 1, "ended": 2, "ok": true, "command": {"line": "kubectl delete"}},
         {"started": 2, "ended": 2.005, "ok": true, "assertion": true},
@@ -135,7 +135,7 @@ fn a_measure_has_its_unit() {
 #[ignore = "needs `chromium` on the PATH"]
 fn a_selection_may_end_outside_the_dialog() {
     let (_folder, mut browser) = browse(broken(), DESKTOP);
-    let from: Value = browser.point("dialog .fault", "");
+    let from = browser.point("dialog .fault", "");
     browser.drag(&from, &json!([1276, from[1]]));
     assert_eq!(browser.value(IS_OPEN), true);
 }

@@ -76,8 +76,8 @@ impl Given {
         let quoted = QUOTES.iter().flat_map(|it| it.captures_iter(said)).filter_map(|it| it.get(1));
         // The program may have cut a value, or split it.
         let parts = words(said).filter(|place| {
-            let word: &str = &said[place.clone()];
-            let is_plain: bool = word.chars().skip(1).all(char::is_lowercase)
+            let word = &said[place.clone()];
+            let is_plain = word.chars().skip(1).all(char::is_lowercase)
                 || THEIR_WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word));
             !is_plain && (self.values.have(word) || set.have(word))
         });

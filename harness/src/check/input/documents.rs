@@ -1,6 +1,5 @@
 //! A file's text to its objects. A broken document costs only itself.
 
-use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use itertools::Itertools;
@@ -28,7 +27,7 @@ pub fn read(
     for piece in pieces(text) {
         let source =
             template.zip(piece.text.lines().take(2).find_map(|line| line.strip_prefix("# Source: ")));
-        let blank: Manifest = match source {
+        let blank = match source {
             Some((name, source)) => {
                 Manifest { file: name(source.trim()), from: Origin::Helm, ..blank.clone() }
             }
@@ -38,8 +37,8 @@ pub fn read(
             Origin::File => format!("{}:{line}", blank.file),
             Origin::Helm | Origin::Kustomize | Origin::Cluster => blank.file.clone(),
         };
-        let whole: Range<usize> = piece.offset..piece.offset + piece.text.len();
-        let documents: Vec<Document> = match tree::parse(&piece, &mut copied) {
+        let whole = piece.offset..piece.offset + piece.text.len();
+        let documents = match tree::parse(&piece, &mut copied) {
             Ok(documents) => documents,
             Err(Broken { line, message, is_past_a_limit }) => {
                 let help =
@@ -50,13 +49,12 @@ pub fn read(
         };
         let mut objects: Vec<Document> = Vec::new();
         documents.into_iter().for_each(|it| unlist(it, &mut objects));
-        let comments: Vec<(usize, usize, &str)> = comments(&piece, &objects);
-        let (mut after, last): (usize, usize) = (whole.start, objects.len().saturating_sub(1));
+        let comments = comments(&piece, &objects);
+        let (mut after, last) = (whole.start, objects.len().saturating_sub(1));
         for (index, Document { mut json, spot, duplicates }) in objects.into_iter().enumerate() {
-            let end: usize = spot.value.end.min(whole.end);
+            let end = spot.value.end.min(whole.end);
             let line_end = || text[end..whole.end].find('\n').map_or(whole.end, |at| end + at);
-            let own: Range<usize> =
-                after..if index == last || comments.is_empty() { whole.end } else { line_end() };
+            let own = after..if index == last || comments.is_empty() { whole.end } else { line_end() };
             after = own.end;
             if !is_object(&json) {
                 problems
@@ -76,7 +74,7 @@ pub fn read(
             let silences = silences
                 .map(|(line, text)| WrittenSilence { text: text.to_owned(), place: place(line) })
                 .collect();
-            let json: Arc<Json> = Arc::new(json);
+            let json = Arc::new(json);
             let text =
                 (blank.from == Origin::File).then(|| Text { json: Arc::clone(&json), spot: Arc::new(spot) });
             manifests.push(Manifest { json, text, duplicates, silences, ..blank.clone() });
@@ -87,7 +85,7 @@ pub fn read(
 
 /// Splits as kubectl does: JSON after each value, and YAML before each `---`.
 fn pieces(text: &str) -> Vec<Piece<'_>> {
-    let first: usize = text.len() - text.trim_start_matches('\u{feff}').len();
+    let first = text.len() - text.trim_start_matches('\u{feff}').len();
     let mut values = serde_json::Deserializer::from_str(&text[first..]).into_iter::<IgnoredAny>();
     let ends = std::iter::from_fn(|| Some(values.next()?.map(|_| first + values.byte_offset())));
     let of_json = text[first..].trim_start().starts_with('{').then(|| ends.try_collect().ok()).flatten();
@@ -97,7 +95,7 @@ fn pieces(text: &str) -> Vec<Piece<'_>> {
     });
     let mut line: usize = 1;
     let piece = |(offset, end): (usize, usize)| {
-        let piece: Piece = Piece { text: &text[offset..end], offset, line };
+        let piece = Piece { text: &text[offset..end], offset, line };
         line += piece.text.matches('\n').count();
         piece
     };
@@ -106,9 +104,9 @@ fn pieces(text: &str) -> Vec<Piece<'_>> {
 
 /// Adds the document or, of a list, its items.
 fn unlist(Document { mut json, mut spot, duplicates }: Document, all: &mut Vec<Document>) {
-    let kind: String = word(&json["kind"]).to_owned();
-    let (version, mut depth): (Json, usize) = (json["apiVersion"].clone(), 0);
-    let at: Option<usize> = json.as_object().and_then(|map| map.keys().position(|key| key == "items"));
+    let kind = word(&json["kind"]).to_owned();
+    let (version, mut depth) = (json["apiVersion"].clone(), 0);
+    let at = json.as_object().and_then(|map| map.keys().position(|key| key == "items"));
     if let Some(at) = at.filter(|_| kind.ends_with("List")) {
         (json, spot, depth) = (json["items"].take(), spot.children.swap_remove(at), 1);
     }
@@ -157,7 +155,7 @@ fn comments<'a>(piece: &Piece<'a>, objects: &[Document]) -> Vec<(usize, usize, &
         return Vec::new();
     }
     let found = COMMENT.captures_iter(piece.text).filter_map(|it| it.get(1)).map(|rest| {
-        let line: usize = piece.line + piece.text[..rest.start()].matches('\n').count();
+        let line = piece.line + piece.text[..rest.start()].matches('\n').count();
         (piece.offset + rest.start() - 1, line, rest.as_str())
     });
     found.filter(|(at, ..)| !objects.iter().any(|it| is_in_a_value(&it.spot, *at))).collect()
@@ -165,7 +163,7 @@ fn comments<'a>(piece: &Piece<'a>, objects: &[Document]) -> Vec<(usize, usize, &
 
 /// What a workload has made from its template says nothing new, and nobody can mend it.
 pub fn is_made_by_a_workload(manifest: &Manifest) -> bool {
-    let owners: &[Json] = items(&manifest.json["metadata"]["ownerReferences"]);
+    let owners = items(&manifest.json["metadata"]["ownerReferences"]);
     let is_maker =
         |owner: &Json| owner["kind"] == "Node" || kinds::template_path(&kinds::of(owner)).is_some();
     kinds::template_path(&kinds::of(&manifest.json)).is_some() && owners.iter().any(is_maker)

@@ -12,7 +12,7 @@ use crate::model::Problem;
 impl Reading {
     /// What cannot be read there is only a notice, since the change may be the one that mends it.
     pub async fn read_at(&self, commit: &str, paths: &[PathBuf]) -> Input {
-        let mut input: Input = Input::default();
+        let mut input = Input::default();
         match which::which("git") {
             Err(_) => input.failures.push(Problem::new("--since needs git, which is not on the PATH")),
             Ok(git) => match self.read_copy(&git, commit, paths).await {
@@ -25,19 +25,18 @@ impl Reading {
 
     async fn read_copy(&self, git: &Path, commit: &str, paths: &[PathBuf]) -> Result<Input> {
         ensure!(paths.iter().all(|path| path != "-"), "standard input has no history");
-        let first: PathBuf = real(paths.first().context("there is no path")?);
-        let near: &Path = first.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new("."));
+        let first = real(paths.first().context("there is no path")?);
+        let near = first.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new("."));
         let in_folder = |folder: &Path| Exec::new(git).dir(folder);
         let root = in_folder(near).args(["rev-parse", "--show-toplevel"]).run().await.ok().map(PathBuf::from);
-        let root: PathBuf =
-            real(&root.with_context(|| format!("{} is in no Git repository", paths[0].display()))?);
+        let root = real(&root.with_context(|| format!("{} is in no Git repository", paths[0].display()))?);
         let verify = ["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{commit}^{{tree}}")];
         let Ok(tree) = in_folder(&root).args(verify).run().await else {
             bail!("the repository has no commit `{commit}`; a shallow clone may have to fetch it");
         };
         // The whole tree, since a kustomization or a chart may read any of it.
         let scratch = tempfile::tempdir()?;
-        let copy: PathBuf = real(scratch.path()).join("tree");
+        let copy = real(scratch.path()).join("tree");
         let apart = || in_folder(&root).env("GIT_INDEX_FILE", scratch.path().join("index"));
         apart().args(["read-tree", &tree]).run().await?;
         apart()
@@ -50,16 +49,16 @@ impl Reading {
         if let Some(outside) = paths.iter().find(|path| path.exists() && then(path).is_none()) {
             bail!("{} is not in the repository {}", outside.display(), root.display());
         }
-        let mut reading: Self = self.clone();
+        let mut reading = self.clone();
         for file in &mut reading.values.files {
             *file = then(file).filter(|it| it.exists()).unwrap_or(file.clone());
         }
         for chart in paths.iter().filter(|path| path.join("charts").is_dir()) {
             lend_dependencies(chart, then(chart))?;
         }
-        let mut input: Input =
+        let mut input =
             reading.read(&paths.iter().filter_map(then).filter(|it| it.exists()).collect::<Vec<_>>()).await;
-        let prefix: String = format!("{}/", copy.display());
+        let prefix = format!("{}/", copy.display());
         let unread = input.problems.drain(..).map(|it| it.message.replace(&prefix, ""));
         input.notices.extend(unread.map(|text| format!("not compared, since at {commit}: {text}")));
         Ok(input)

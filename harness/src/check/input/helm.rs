@@ -39,11 +39,11 @@ impl Values {
 
     /// The values of `--set`, whose word may hold several, and lists.
     pub fn given(&self) -> Literals {
-        let mut given: Literals = Literals::default();
+        let mut given = Literals::default();
         for word in &self.set {
             // No argument can hold a NUL, so that keeps the place of a comma which separates nothing.
             for part in word.replace("\\,", "\0").split(',') {
-                let value: String = part.split_once('=').map_or(part, |(_, it)| it).replace('\0', ",");
+                let value = part.split_once('=').map_or(part, |(_, it)| it).replace('\0', ",");
                 given.learn(&value);
                 given.learn(value.replace('\\', "").trim_matches(['{', '}']));
             }
@@ -63,16 +63,16 @@ pub async fn read(chart: &Path, reading: &Reading, blank: Manifest, input: &mut 
     input.has_a_chart = true;
     let Ok(helm) = which::which("helm") else {
         let help: String = "install it: https://helm.sh/docs/intro/install/".into();
-        let message: String = format!("{} is a Helm chart, and helm is not on the PATH", blank.file);
+        let message = format!("{} is a Helm chart, and helm is not on the PATH", blank.file);
         return input.failures.push(Problem::new(message).help(help));
     };
-    let namespace: &str = namespace.as_deref().unwrap_or("default");
+    let namespace = namespace.as_deref().unwrap_or("default");
     let flags = (values.set.iter().map(|it| format!("--set={it}")))
         .chain(values.api_versions.iter().map(|it| format!("--api-versions={it}")))
         .chain(values.release.iter().map(|it| format!("--name-template={it}")))
         .chain([format!("--namespace={namespace}"), format!("--kube-version={version}")]);
     let files = values.files.iter().flat_map(|file| [Path::new("--values"), file]);
-    let rendering: Exec =
+    let rendering =
         Exec::new(helm).arg("template").arg(Path::new(".").join(chart)).arg(SERVED).args(files).args(flags);
     // The command itself is not shown, since `--set` may hold a password.
     match rendering.ended().await {
@@ -80,13 +80,13 @@ pub async fn read(chart: &Path, reading: &Reading, blank: Manifest, input: &mut 
             // helm starts a template's name with the chart's, which need not be that of its folder.
             let template =
                 |source: &str| shown(&chart.join(source.split_once('/').map_or(source, |it| it.1)));
-            let blank: Manifest = Manifest { from: Origin::Helm, namespace: Some(namespace.into()), ..blank };
+            let blank = Manifest { from: Origin::Helm, namespace: Some(namespace.into()), ..blank };
             input.manifests.extend(documents(&output.stdout, &blank, Some(&template), &mut input.problems));
         }
         Ok(output) => {
             // `check` has no such flag, and its output would be the chart's Secrets.
-            let said: String = output.stderr.replace("Use --debug flag to render out invalid YAML", "");
-            let said: String = given(chart, &values.files).clear(&said, &values.given());
+            let said = output.stderr.replace("Use --debug flag to render out invalid YAML", "");
+            let said = given(chart, &values.files).clear(&said, &values.given());
             input.problems.push(Problem::new(format!("helm cannot render {}:{said}", blank.file)));
         }
         Err(error) => {
@@ -96,11 +96,11 @@ pub async fn read(chart: &Path, reading: &Reading, blank: Manifest, input: &mut 
 }
 
 fn given(chart: &Path, files: &[PathBuf]) -> Given {
-    let mut given: Given = Given::default();
+    let mut given = Given::default();
     let entries = WalkDir::new(chart).follow_links(true).into_iter().flatten();
     for entry in entries.filter(|it| it.file_type().is_file()) {
         if let Ok(mut file) = std::fs::File::open(entry.path()) {
-            let inside: &Path = entry.path().strip_prefix(chart).unwrap_or(chart);
+            let inside = entry.path().strip_prefix(chart).unwrap_or(chart);
             learn(if entry.depth() == 0 { chart } else { inside }, &mut file, 0, &mut given);
         }
     }
@@ -118,13 +118,13 @@ fn learn(path: &Path, file: &mut dyn Read, archives: usize, given: &mut Given) {
     if path.extension().is_some_and(|it| it == "tgz") && archives < MOST_ARCHIVES {
         let mut archive = tar::Archive::new(GzDecoder::new(file));
         for mut entry in archive.entries().into_iter().flatten().map_while(Result::ok) {
-            let path: PathBuf = entry.path().map(PathBuf::from).unwrap_or_default();
+            let path = entry.path().map(PathBuf::from).unwrap_or_default();
             learn(&path, &mut entry, archives + 1, given);
         }
     } else if path.iter().any(|it| it == "templates") {
         given.learn_template(&std::io::read_to_string(&mut file).unwrap_or_default());
     } else if path.ends_with("values.yaml") {
-        let text: String = std::io::read_to_string(&mut file).unwrap_or_default();
+        let text = std::io::read_to_string(&mut file).unwrap_or_default();
         given.learn_file(&text, |json, values| values.learn_all(json));
     }
 }

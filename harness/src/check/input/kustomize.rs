@@ -37,7 +37,7 @@ impl Kustomization {
                 list => items(list).iter().flat_map(texts).collect(),
             }
         }
-        let own: PathBuf = file(folder)?;
+        let own = file(folder)?;
         // If it is broken, kustomize will say how.
         let json: Json =
             open(&own).ok().and_then(|text| serde_saphyr::from_str(&text).ok()).unwrap_or_default();
@@ -48,32 +48,32 @@ impl Kustomization {
 }
 
 pub async fn read(folder: &Path, blank: Manifest, input: &mut Input) {
-    let (way, output): (PathBuf, Output) = match build(folder).await {
+    let (way, output) = match build(folder).await {
         Ok(built) => built,
         Err(error) => {
             return input.failures.push(Problem::new(format!("cannot build {}: {error:#}", blank.file)));
         }
     };
     if output.code() != Some(0) {
-        let said: String = output.stderr.replace(&*way.to_string_lossy(), &blank.file);
-        let said: String = given(folder).clear(&said, &Literals::default());
+        let said = output.stderr.replace(&*way.to_string_lossy(), &blank.file);
+        let said = given(folder).clear(&said, &Literals::default());
         return input.problems.push(Problem::new(format!("kustomize cannot build {}:{said}", blank.file)));
     }
-    let own: String = file(folder).map(|it| shown(&it)).unwrap_or_default();
-    let blank: Manifest = Manifest { from: Origin::Kustomize, file: own, ..blank };
+    let own = file(folder).map(|it| shown(&it)).unwrap_or_default();
+    let blank = Manifest { from: Origin::Kustomize, file: own, ..blank };
     let mut files: HashMap<String, Vec<Manifest>> = HashMap::new();
-    let (here, folder_itself): (PathBuf, PathBuf) = (real(Path::new(".")), real(folder));
+    let (here, folder_itself) = (real(Path::new(".")), real(folder));
     for mut manifest in documents(&output.stdout, &blank, None, &mut input.problems) {
-        let origin: Json = take_origin(&mut manifest);
-        let path: Option<&str> = origin["path"].as_str().or(origin["configuredIn"].as_str());
+        let origin = take_origin(&mut manifest);
+        let path = origin["path"].as_str().or(origin["configuredIn"].as_str());
         if let Some(path) = path.filter(|_| origin["repo"].is_null()) {
             // `way` and the origin both climb to the root first.
-            let path: PathBuf = real(&Path::new("/").join(path));
-            let inside: Option<PathBuf> = path.strip_prefix(&folder_itself).ok().map(|it| folder.join(it));
+            let path = real(&Path::new("/").join(path));
+            let inside = path.strip_prefix(&folder_itself).ok().map(|it| folder.join(it));
             manifest.file =
                 shown(&inside.unwrap_or_else(|| path.strip_prefix(&here).unwrap_or(&path).into()));
             let written = files.entry(manifest.file.clone()).or_insert_with(|| {
-                let blank: Manifest = Manifest { file: manifest.file.clone(), ..Manifest::default() };
+                let blank = Manifest { file: manifest.file.clone(), ..Manifest::default() };
                 documents(&open(&path).unwrap_or_default(), &blank, None, &mut Vec::new())
             });
             adopt(&mut manifest, written);
@@ -85,7 +85,7 @@ pub async fn read(folder: &Path, blank: Manifest, input: &mut Input) {
 /// The values in each file that the kustomization leads to.
 fn given(folder: &Path) -> Given {
     let (mut given, mut seen): (Given, HashSet<PathBuf>) = Default::default();
-    let mut left: Vec<PathBuf> = vec![real(folder)];
+    let mut left = vec![real(folder)];
     while let Some(path) = left.pop() {
         if !seen.insert(path.clone()) {
             continue;
@@ -126,29 +126,29 @@ fn learn_values(json: &Json, values: &mut Literals) {
 
 /// Builds it from a kustomization of our own, which asks for each object's origin. Returns the way from that to it.
 async fn build(folder: &Path) -> Result<(PathBuf, Output)> {
-    let program: Exec = (which::which("kustomize").map(|it| Exec::new(it).arg("build")))
+    let program = (which::which("kustomize").map(|it| Exec::new(it).arg("build")))
         .or_else(|_| which::which("kubectl").map(|it| Exec::new(it).arg("kustomize")))
         .ok()
         .context("it is a kustomization, and neither kustomize nor kubectl is on the PATH")?;
     let outer = tempfile::tempdir()?;
     // kustomize refuses an absolute path.
     let up = real(outer.path()).components().skip(1).map(|_| Component::ParentDir).collect::<PathBuf>();
-    let way: PathBuf = up.join(real(folder).components().skip(1).collect::<PathBuf>());
-    let text: Json = json!({"resources": [way.to_string_lossy()], "buildMetadata": ["originAnnotations"]});
+    let way = up.join(real(folder).components().skip(1).collect::<PathBuf>());
+    let text = json!({"resources": [way.to_string_lossy()], "buildMetadata": ["originAnnotations"]});
     std::fs::write(outer.path().join(NAMES[0]), text.to_string())?;
     Ok((way, program.arg(outer.path()).ended().await?))
 }
 
 fn take_origin(manifest: &mut Manifest) -> Json {
-    let json: &mut Json = std::sync::Arc::make_mut(&mut manifest.json);
+    let json = std::sync::Arc::make_mut(&mut manifest.json);
     let annotations = json.pointer_mut("/metadata/annotations").and_then(Json::as_object_mut);
-    let origin: Option<Json> = annotations.and_then(|it| it.shift_remove("config.kubernetes.io/origin"));
+    let origin = annotations.and_then(|it| it.shift_remove("config.kubernetes.io/origin"));
     origin.and_then(|it| serde_saphyr::from_str(word(&it)).ok()).unwrap_or_default()
 }
 
 /// Gives a built object the lines and the comments of that which it was made from. Its name may have grown.
 fn adopt(built: &mut Manifest, written: &[Manifest]) {
-    let name: String = object::name(&built.json);
+    let name = object::name(&built.json);
     let alike = written
         .iter()
         .filter(|it| it.json["kind"] == built.json["kind"] && name.contains(&object::name(&it.json)));

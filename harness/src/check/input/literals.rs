@@ -21,8 +21,8 @@ impl Literals {
         });
         for part in [value].into_iter().chain(lines).map(|it| it.trim().trim_matches(['"', '\''])) {
             if part.chars().nth(SHORTEST - 1).is_some() {
-                let escaped: String = Json::from(part).to_string();
-                let forms: [&str; 3] = [part, &escaped[1..escaped.len() - 1], &BASE64_STANDARD.encode(part)];
+                let escaped = Json::from(part).to_string();
+                let forms = [part, &escaped[1..escaped.len() - 1], &BASE64_STANDARD.encode(part)];
                 self.0.extend(forms.map(folded));
                 // As a file has it, with the end of its line.
                 self.0.insert(folded(&BASE64_STANDARD.encode(value)));
@@ -47,12 +47,12 @@ impl Literals {
 
     /// Whether the word is a part of one.
     pub fn have(&self, word: &str) -> bool {
-        let word: String = folded(word);
+        let word = folded(word);
         word.len() >= SHORTEST && self.0.iter().any(|it| it.contains(&word))
     }
 
     pub fn places(&self, text: &str) -> Vec<Range<usize>> {
-        let text: String = folded(text);
+        let text = folded(text);
         let found = self.0.iter().flat_map(|it| text.match_indices(it));
         found.map(|(at, value)| at..at + value.len()).filter(|it| !is_in_a_word(&text, it)).collect()
     }

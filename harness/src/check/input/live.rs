@@ -33,23 +33,22 @@ impl Live {
 
     fn kubectl(&self, program: &Path) -> Exec {
         let kubeconfig = self.kubeconfig.iter().flat_map(|it| [Path::new("--kubeconfig"), it]);
-        let exec: Exec =
+        let exec =
             Exec::new(program).args(kubeconfig).args(self.context.iter().map(|it| format!("--context={it}")));
         exec.arg("get").limit(std::time::Duration::from_mins(10), Orphan::Dies)
     }
 
     /// With the server's version. Secrets are never read, nor is kube-system unless it is the `namespace`.
     pub async fn read(&self, kinds: &[&str], namespace: Option<&str>) -> Result<(Input, VersionRequest)> {
-        let program: PathBuf = which::which("kubectl").ok().context("kubectl is not on the PATH")?;
-        let answer: Output =
-            self.kubectl(&program).args(["--raw=/version", "--request-timeout=30s"]).ended().await?;
+        let program = which::which("kubectl").ok().context("kubectl is not on the PATH")?;
+        let answer = self.kubectl(&program).args(["--raw=/version", "--request-timeout=30s"]).ended().await?;
         let Ok(server) = serde_json::from_str::<Json>(&answer.stdout) else {
             bail!("cannot reach the cluster:{}", excerpt(&answer.stderr));
         };
-        let version: Version = Version::of_build(word(&server["gitVersion"]))?;
+        let version = Version::of_build(word(&server["gitVersion"]))?;
         let scope: String = namespace.map_or("--all-namespaces".into(), |it| format!("--namespace={it}"));
         let list = async |kind: &&str| {
-            let exec: Exec = self.kubectl(&program).args([&scope, "--output=json", "--", &resource(kind)]);
+            let exec = self.kubectl(&program).args([&scope, "--output=json", "--", &resource(kind)]);
             (kind.to_string(), exec.ended().await)
         };
         let wanted = kinds.iter().filter(|kind| **kind != "Secret");
@@ -57,8 +56,8 @@ impl Live {
             futures::stream::iter(wanted).map(list).buffered(AT_ONCE).collect().await;
 
         let name: String = self.context.as_ref().map_or("the cluster".into(), |it| format!("context {it}"));
-        let blank: Manifest = Manifest { from: Origin::Cluster, file: name, ..Manifest::default() };
-        let mut input: Input = Input::default();
+        let blank = Manifest { from: Origin::Cluster, file: name, ..Manifest::default() };
+        let mut input = Input::default();
         for (kind, output) in lists {
             match output? {
                 output if output.code() == Some(0) => {
@@ -89,8 +88,8 @@ fn resource(kind: &str) -> String {
 
 /// What Kubernetes has made for itself is not the user's to mend.
 fn is_users(manifest: &Manifest, wanted: Option<&str>) -> bool {
-    let metadata: &Json = &manifest.json["metadata"];
-    let is_system: bool = match kinds::of(&manifest.json).as_str() {
+    let metadata = &manifest.json["metadata"];
+    let is_system = match kinds::of(&manifest.json).as_str() {
         "Namespace" => return wanted.is_none_or(|it| metadata["name"] == it),
         _ => metadata["namespace"] == "kube-system" && wanted.is_none(),
     };

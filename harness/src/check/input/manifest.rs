@@ -114,10 +114,10 @@ pub fn mask(secret: &mut Json) {
         match secret.get_mut(field) {
             Some(Json::Object(values)) => {
                 for (key, value) in values.iter_mut().filter(|(_, value)| !value.is_null()) {
-                    let text: String = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
                     let decoded = (field == "data")
                         .then(|| BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")).ok());
-                    let bytes: Vec<u8> = decoded.flatten().unwrap_or(text.into_bytes());
+                    let bytes = decoded.flatten().unwrap_or(text.into_bytes());
                     digest ^= KEY.hash_one((key, &bytes));
                     *value =
                         if field == "data" { BASE64_STANDARD.encode(masked(&bytes)) } else { masked(&bytes) }

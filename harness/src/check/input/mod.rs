@@ -46,10 +46,10 @@ pub struct Reading {
 
 impl Reading {
     pub async fn read(&self, paths: &[PathBuf]) -> Input {
-        let mut input: Input = Input::default();
-        let sources: Vec<Source> = walk::sources(paths, &mut input.problems);
+        let mut input = Input::default();
+        let sources = walk::sources(paths, &mut input.problems);
         let is_file = |source: &Source| !matches!(source.sort, Sort::Chart | Sort::Kustomization);
-        let files: Vec<Option<Input>> = parallel::map(
+        let files = parallel::map(
             &sources,
             || (),
             |(), source| is_file(source).then(|| file(source, &self.blank(source))),
@@ -76,8 +76,8 @@ impl Reading {
 }
 
 fn file(Source { path, sort, .. }: &Source, blank: &Manifest) -> Input {
-    let mut input: Input = Input::default();
-    let is_piped: bool = *sort == Sort::StandardInput;
+    let mut input = Input::default();
+    let is_piped = *sort == Sort::StandardInput;
     match if is_piped { text(io::stdin()) } else { open(path) } {
         // Most YAML and JSON in a repository is something else, and need not even be valid.
         Ok(text) if *sort == Sort::Found && !text.contains("apiVersion") && !text.contains("\nmetadata:") => {
@@ -104,8 +104,8 @@ fn text(from: impl Read) -> io::Result<String> {
         )));
     }
     String::from_utf8(bytes).map_err(|error| {
-        let valid: &[u8] = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line: usize = valid.split(|byte| *byte == b'\n').count();
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.split(|byte| *byte == b'\n').count();
         io::Error::other(format!("line {line} is not UTF-8 text: save it in that encoding"))
     })
 }

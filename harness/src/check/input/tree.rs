@@ -59,15 +59,15 @@ pub struct Piece<'a> {
 
 /// `copied` counts what the file's aliases have expanded to so far.
 pub fn parse(piece: &Piece, copied: &mut usize) -> Result<Vec<Document>, Broken> {
-    let mut options: Options = Options::default();
+    let mut options = Options::default();
     options.emit_comments = false;
     options.block_scalar_indent_at_least_one = true;
     let events = Parser::new_from_str_with_options(piece.text, options);
     let (anchors, path, duplicates) = Default::default();
-    let mut reader: Reader = Reader { piece, events, anchors, path, duplicates, copied, size: 0, deepest: 0 };
+    let mut reader = Reader { piece, events, anchors, path, duplicates, copied, size: 0, deepest: 0 };
     let mut documents: Vec<Document> = Vec::new();
     while let Some((event, span)) = reader.next()? {
-        let (json, spot): (Json, Spot) = reader.node(&event, span)?;
+        let (json, spot) = reader.node(&event, span)?;
         documents.push(Document { json, spot, duplicates: std::mem::take(&mut reader.duplicates) });
     }
     Ok(documents)
@@ -108,8 +108,8 @@ impl<'a> Reader<'a> {
                 ErrorKind::RecursionLimitExceeded => self.too_deep(error.marker().line()),
                 _ => {
                     // What follows a colon or a quotation mark may be the file's own text.
-                    let info: String = error.info().to_string();
-                    let general: &str = info.split([':', '"', '`']).next().unwrap_or_default().trim();
+                    let info = error.info().to_string();
+                    let general = info.split([':', '"', '`']).next().unwrap_or_default().trim();
                     self.broken(error.marker().line(), format!("bad YAML: {general}"), false)
                 }
             })?;
@@ -130,19 +130,19 @@ impl<'a> Reader<'a> {
     }
 
     fn node(&mut self, event: &Event, span: Span) -> Result<(Json, Spot), Broken> {
-        let (line, depth, size): (usize, usize, usize) = (span.start.line(), self.path.len(), self.size);
+        let (line, depth, size) = (span.start.line(), self.path.len(), self.size);
         let Range { start, end } = span.byte_range().unwrap_or_default();
-        let value: Range<usize> = self.piece.offset + start..self.piece.offset + end;
-        let mut spot: Spot =
+        let value = self.piece.offset + start..self.piece.offset + end;
+        let mut spot =
             Spot { line: self.piece.line + line - 1, start: value.start, value, ..Spot::default() };
-        let alias: Option<&Anchor> = event.alias_id().and_then(|id| self.anchors.get(&id));
-        let (own_size, height): (usize, usize) = alias.map_or((0, 0), |it| (it.size, it.height));
+        let alias = event.alias_id().and_then(|id| self.anchors.get(&id));
+        let (own_size, height) = alias.map_or((0, 0), |it| (it.size, it.height));
         if depth + height >= limits::NESTING {
             return Err(self.too_deep(line));
         }
-        let outer: usize = std::mem::replace(&mut self.deepest, depth + height);
+        let outer = std::mem::replace(&mut self.deepest, depth + height);
         self.size += own_size + size_of::<(Json, Spot)>() + event.scalar().map_or(0, |(text, _)| text.len());
-        let json: Json = match event {
+        let json = match event {
             Event::Scalar { value, style, tag, .. } => match style {
                 ScalarStyle::Plain { .. } if tag.as_ref().is_none_or(|it| it.suffix() != "str") => {
                     typed(value)
@@ -151,21 +151,21 @@ impl<'a> Reader<'a> {
             },
             Event::SequenceStart { style, .. } | Event::MappingStart { style, .. } => {
                 spot.is_block = *style == StructureStyle::Block;
-                let is_map: bool = matches!(event, Event::MappingStart { .. });
+                let is_map = matches!(event, Event::MappingStart { .. });
                 if is_map { self.map(&mut spot)? } else { self.list(&mut spot)? }
             }
             _ => {
                 self.copy(own_size, line)?;
-                let anchor: Option<&Anchor> = event.alias_id().and_then(|id| self.anchors.get(&id));
+                let anchor = event.alias_id().and_then(|id| self.anchors.get(&id));
                 let unknown =
                     || self.broken(line, "bad YAML: an alias inside the value that it names".into(), false);
-                let (json, original): &(Json, Spot) = &anchor.ok_or_else(unknown)?.node;
+                let (json, original) = &anchor.ok_or_else(unknown)?.node;
                 spot.children = original.children.clone();
                 json.clone()
             }
         };
         if let Some(id) = event.anchor_id() {
-            let (size, height): (usize, usize) = (self.size - size, self.deepest - depth);
+            let (size, height) = (self.size - size, self.deepest - depth);
             self.copy(size, line)?;
             self.anchors.insert(id, Anchor { node: (json.clone(), spot.clone()), size, height });
         }
@@ -183,7 +183,7 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         self.path.push(part);
-        let child: (Json, Spot) = self.node(&event, span)?;
+        let child = self.node(&event, span)?;
         self.path.pop();
         spot.value.end = spot.value.end.max(child.1.value.end);
         Ok(Some(child))
@@ -201,7 +201,7 @@ impl<'a> Reader<'a> {
     fn map(&mut self, spot: &mut Spot) -> Result<Json, Broken> {
         let mut entries: IndexMap<String, (Json, Spot)> = IndexMap::new();
         while let Some((key, at)) = self.child(Part::Index(0), spot)? {
-            let key: String = match key {
+            let key = match key {
                 Json::String(text) => text,
                 Json::Array(_) | Json::Object(_) => {
                     return Err(Broken {
@@ -212,7 +212,7 @@ impl<'a> Reader<'a> {
                 }
                 scalar => scalar.to_string(),
             };
-            let (value, own): (Json, Spot) = self.child(Part::Key(key.clone()), spot)?.unwrap_or_default();
+            let (value, own) = self.child(Part::Key(key.clone()), spot)?.unwrap_or_default();
             if key == "<<" {
                 let maps: Vec<(Json, Spot)> = match value {
                     Json::Array(maps) => maps.into_iter().zip(own.children).collect(),

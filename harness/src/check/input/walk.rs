@@ -33,7 +33,7 @@ pub struct Source {
 pub fn sources(paths: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Source> {
     let mut all: Vec<Source> = Vec::new();
     for path in paths {
-        let name: &str = path.file_name().and_then(|it| it.to_str()).unwrap_or_default();
+        let name = path.file_name().and_then(|it| it.to_str()).unwrap_or_default();
         let whole =
             |sort: Sort| Source { path: path.clone(), sort, unit: path.clone(), part: PathBuf::new() };
         if path == "-" {
@@ -75,9 +75,9 @@ fn folder(root: &Path, problems: &mut Vec<Problem>) -> Vec<Source> {
                 continue;
             }
         };
-        let (path, is_folder): (&Path, bool) = (entry.path(), entry.file_type().is_dir());
-        let sort: Option<Sort> = if !is_folder {
-            let is_json: bool = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+        let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
+        let sort = if !is_folder {
+            let is_json = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
             (entry.file_type().is_file() && (is_yaml(path) || is_json)).then_some(Sort::Found)
         } else if path.join(helm::CHART).is_file() {
             walk.skip_current_dir();
@@ -88,7 +88,7 @@ fn folder(root: &Path, problems: &mut Vec<Problem>) -> Vec<Source> {
         } else {
             None
         };
-        let unit: &Path = if is_folder { path } else { parent(path) };
+        let unit = if is_folder { path } else { parent(path) };
         let part: PathBuf = unit.strip_prefix(root).unwrap_or(unit).into();
         all.extend(sort.map(|sort| Source { path: path.into(), sort, unit: unit.into(), part }));
     }

@@ -19,7 +19,7 @@ const LARGE: usize = 1024;
 const ITS_WORDS: [&str; 8] = ["Always", "IfNotPresent", "Never", "linux", "amd64", "arm64", "true", "false"];
 
 static FIELDS: LazyLock<Json> = LazyLock::new(|| {
-    let text: String = format!("apiVersion: v1\nkind: Fields\n{}", include_str!("fields.yaml"));
+    let text = format!("apiVersion: v1\nkind: Fields\n{}", include_str!("fields.yaml"));
     Json::clone(&documents(&text, &Default::default(), None, &mut Vec::new())[0].json)
 });
 
@@ -53,7 +53,7 @@ pub struct Fields<'a> {
 impl<'a> Fields<'a> {
     pub fn new<'b>(objects: impl IntoIterator<Item = &'b Json>, set: &'a Literals) -> Self {
         let (selected, variables, hidden, settings) = Default::default();
-        let mut fields: Self = Self { set, selected, variables, hidden, settings };
+        let mut fields = Self { set, selected, variables, hidden, settings };
         objects.into_iter().for_each(|it| fields.note_names(it));
         fields
     }
@@ -78,7 +78,7 @@ impl<'a> Fields<'a> {
 
     /// None for a kind that is not listed.
     pub fn of(&self, kind: &str, object: &Json) -> Option<Json> {
-        let mut listed: Json = FIELDS["x-object"].clone();
+        let mut listed = FIELDS["x-object"].clone();
         let own = FIELDS.get(kind).filter(|_| kind.starts_with(char::is_uppercase))?;
         listed.as_object_mut()?.extend(own.as_object()?.clone());
         self.hold(object, &listed, "")
@@ -89,8 +89,8 @@ impl<'a> Fields<'a> {
             (Json::Array(all), _) => Some(all.iter().filter_map(|it| self.hold(it, listed, key)).collect()),
             (Json::Object(map), Json::Object(listed)) => {
                 let kept = map.iter().filter_map(|(key, it)| {
-                    let own: &Json = listed.get(key).or(listed.get("*"))?;
-                    let is_users: bool = !listed.contains_key(key) && own != "setting";
+                    let own = listed.get(key).or(listed.get("*"))?;
+                    let is_users = !listed.contains_key(key) && own != "setting";
                     Some((if is_users { self.renamed(key) } else { key.clone() }, self.hold(it, own, key)?))
                 });
                 Some(kept.collect())
@@ -99,7 +99,7 @@ impl<'a> Fields<'a> {
             (_, Json::Null) => Some(self.renamed_all(json, &|_| false)),
             (_, leaf) if leaf == "setting" && !json.is_string() => Some(json.clone()),
             (_, leaf) => {
-                let text: String = json.as_str().map_or_else(|| json.to_string(), str::to_owned);
+                let text = json.as_str().map_or_else(|| json.to_string(), str::to_owned);
                 Some(self.leaf(word(leaf).parse().ok()?, key, text).into())
             }
         }
@@ -118,7 +118,7 @@ impl<'a> Fields<'a> {
             Leaf::Variable => self.variable(&text),
             Leaf::Text => self.as_large(&text),
             Leaf::Base64 => {
-                let size: usize = BASE64_STANDARD.decode(&text).map_or(text.len(), |it| it.len());
+                let size = BASE64_STANDARD.decode(&text).map_or(text.len(), |it| it.len());
                 BASE64_STANDARD.encode(padded(self.placeholder(&text), size))
             }
         }
@@ -131,9 +131,9 @@ impl<'a> Fields<'a> {
             return text.to_owned();
         }
         replace_places(text, self.set.places(text), |value| {
-            let word: String = self.placeholder(&folded(value)).replace('-', "");
-            let is_capital: bool = value.contains(char::is_uppercase) && !value.contains(char::is_lowercase);
-            let root: &str = if value.starts_with('/') { "/" } else { "" };
+            let word = self.placeholder(&folded(value)).replace('-', "");
+            let is_capital = value.contains(char::is_uppercase) && !value.contains(char::is_lowercase);
+            let root = if value.starts_with('/') { "/" } else { "" };
             format!("{root}{}", if is_capital { word.to_uppercase() } else { word })
         })
     }
@@ -164,7 +164,7 @@ impl<'a> Fields<'a> {
 
     /// Of as many bytes, also as JSON, in which a quotation mark or a line's end takes two.
     fn as_large(&self, text: &str) -> String {
-        let escaped: usize = text.matches(['"', '\\', '\n', '\r', '\t']).count();
+        let escaped = text.matches(['"', '\\', '\n', '\r', '\t']).count();
         padded(self.placeholder(text), text.len() - escaped) + &"\"".repeat(escaped)
     }
 
@@ -186,6 +186,6 @@ impl<'a> Fields<'a> {
 }
 
 fn padded(text: String, size: usize) -> String {
-    let padding: String = "x".repeat(size.saturating_sub(text.len()));
+    let padding = "x".repeat(size.saturating_sub(text.len()));
     text + &padding
 }

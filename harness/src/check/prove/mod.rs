@@ -5,7 +5,7 @@ pub(super) mod scenario;
 pub(super) mod stand_in;
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexMap;
@@ -49,7 +49,7 @@ pub(super) fn yaml(json: &Json) -> String {
 }
 
 fn load(files: &Files, folder: &Path) -> Result<Scenario, String> {
-    let path: PathBuf =
+    let path =
         files.write(folder).map_err(|error| format!("cannot write in {}: {error}", folder.display()))?;
     let refused = |problems: Vec<crate::model::Problem>| problems.iter().map(|it| &it.message).join("; ");
     spec::find_paths(&[path]).map_err(refused)?.pop().ok_or_else(|| "it has no cases".to_owned())
@@ -79,15 +79,15 @@ pub async fn prove(
     let scratch = tempfile::tempdir()?;
     let (mut taken, mut scenarios): (HashSet<String>, Vec<Scenario>) = Default::default();
     let mut prepare = |found: &Found| -> Result<Files, String> {
-        let stem: String = scenario::stem(found, set);
+        let stem = scenario::stem(found, set);
         let mut number: usize = 0;
         loop {
             number += 1;
-            let name: String = if number == 1 { stem.clone() } else { format!("{stem}-{number}") };
+            let name = if number == 1 { stem.clone() } else { format!("{stem}-{number}") };
             if taken.contains(&name) {
                 continue;
             }
-            let files: Files = Files::of(found, name.clone(), set)?;
+            let files = Files::of(found, name.clone(), set)?;
             if save.is_none_or(|folder| files.fit(folder)) {
                 taken.insert(name);
                 scenarios.push(load(&files, scratch.path())?);
@@ -96,7 +96,7 @@ pub async fn prove(
         }
     };
     let prepared: Vec<Result<Files, String>> = all.iter().map(&mut prepare).collect();
-    let mut run: Run = Run::default();
+    let mut run = Run::default();
     if let Some(selection) = Selection::of(scenarios, &[]).ok().filter(|it| !it.cases.is_empty()) {
         // The stand-ins ask for no privilege. From 1.23 the cluster would refuse it too.
         run = run::once(
@@ -108,7 +108,7 @@ pub async fn prove(
     }
     let mut unsaved: Result<()> = Ok(());
     for (found, files) in all.iter_mut().zip(prepared) {
-        let mut proof: Proof = match &files {
+        let mut proof = match &files {
             Ok(files) => verdict(&run, &files.name),
             Err(reason) => Proof { reason: Some(reason.clone()), ..Proof::default() },
         };
@@ -133,7 +133,7 @@ pub async fn prove(
 fn verdict(run: &Run, name: &str) -> Proof {
     let case = |role: &str| run.cases.iter().find(|it| it.id == format!("{name}::{role}"));
     let (Some(pitfall), Some(fix)) = (case("pitfall"), case("fix")) else {
-        let reason: &str = if run.interrupted { "the run was interrupted" } else { "there was no cluster" };
+        let reason = if run.interrupted { "the run was interrupted" } else { "there was no cluster" };
         return Proof { reason: Some(reason.to_owned()), ..Proof::default() };
     };
     let told = |case: &CaseReport| {
@@ -141,9 +141,9 @@ fn verdict(run: &Run, name: &str) -> Proof {
         steps.filter_map(|it| it.say.clone()).collect()
     };
     // A step that is no claim says nothing of the pitfall when it fails.
-    let is_refuted: bool =
+    let is_refuted =
         pitfall.outcome == Outcome::Failed && pitfall.steps.iter().any(|it| !it.ok && it.assertion);
-    let reproduced: bool = pitfall.outcome == Outcome::Passed;
+    let reproduced = pitfall.outcome == Outcome::Passed;
     Proof {
         tried: reproduced || is_refuted,
         reproduced,

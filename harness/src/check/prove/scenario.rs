@@ -10,12 +10,11 @@ use similar::TextDiff;
 
 use super::fields::Fields;
 use super::stand_in::StandIns;
-use super::{Material, yaml};
+use super::yaml;
 use crate::check::input::Literals;
 use crate::check::{Found, kinds, path};
 use crate::model::HIDDEN;
 use crate::object::{self, word};
-use crate::spec::Recipe;
 
 const MOST_REPLICAS: u64 = 10;
 
@@ -30,8 +29,7 @@ pub struct Files {
 
 /// A name that says which finding it proves, of characters that any file system takes.
 pub fn stem(Found { finding, .. }: &Found, set: &Literals) -> String {
-    let whole: String =
-        format!("{}-{}", finding.scenario, set.hide(&finding.object.name).replace(HIDDEN, "hidden"));
+    let whole = format!("{}-{}", finding.scenario, set.hide(&finding.object.name).replace(HIDDEN, "hidden"));
     whole
         .chars()
         .map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' })
@@ -44,19 +42,17 @@ impl Files {
         let Found { finding, rule, material } = found;
         let no_recipe =
             || format!("this rule has no proof for your own object; `{}` shows it on ours", finding.show);
-        let recipe: &Recipe = rule.proof.as_ref().ok_or_else(no_recipe)?;
-        let material: &Material =
-            material.as_ref().ok_or("nothing was gathered")?.as_ref().map_err(Clone::clone)?;
+        let recipe = rule.proof.as_ref().ok_or_else(no_recipe)?;
+        let material = material.as_ref().ok_or("nothing was gathered")?.as_ref().map_err(Clone::clone)?;
         let others = material.old.iter().chain(&material.others).chain(&material.old_others);
-        let fields: Fields =
-            Fields::new([&*material.found.json, &material.mended].into_iter().chain(others), set);
-        let stand_ins: StandIns = StandIns { keep: &recipe.keep, others: &material.others, fields };
-        let diff: Option<String> =
+        let fields = Fields::new([&*material.found.json, &material.mended].into_iter().chain(others), set);
+        let stand_ins = StandIns { keep: &recipe.keep, others: &material.others, fields };
+        let diff =
             diff(&finding.file, &stand_ins.of(&material.found.json)?, &stand_ins.of(&material.mended)?);
         let written = recipe.change.iter().flat_map(|(_, data)| data.texts());
         let written: Vec<String> = written.filter_map(|text| text.value.literal()).collect();
         let changed = |object: &Json| {
-            let mut own: Json = stand_ins.of(object)?;
+            let mut own = stand_ins.of(object)?;
             material
                 .changes
                 .iter()
@@ -65,8 +61,8 @@ impl Files {
         };
         let each =
             |all: &[Json]| all.iter().map(|it| stand_ins.of(it)).collect::<Result<Vec<Json>, String>>();
-        let (subject, mended): (Json, Json) = (changed(&material.found.json)?, changed(&material.mended)?);
-        let sets: [(&str, Vec<Json>); 5] = [
+        let (subject, mended) = (changed(&material.found.json)?, changed(&material.mended)?);
+        let sets = [
             ("found", vec![subject.clone()]),
             ("mended", vec![mended.clone()]),
             ("others", each(&material.others)?),
@@ -84,12 +80,12 @@ impl Files {
         let manifests: Vec<(&str, String)> =
             sets.map(|(file, all)| (file, all.iter().map(yaml).join("---\n"))).collect();
 
-        let (kind, own_name): (&str, String) = (word(&subject["kind"]), object::name(&subject));
+        let (kind, own_name) = (word(&subject["kind"]), object::name(&subject));
         let file = |file: &str| format!("{name}/{file}.yaml");
-        let mut vars: Json = json!({"kind": kind.to_lowercase(), "name": own_name, "target": format!("{}/{own_name}", kind.to_lowercase())});
+        let mut vars = json!({"kind": kind.to_lowercase(), "name": own_name, "target": format!("{}/{own_name}", kind.to_lowercase())});
         manifests.iter().for_each(|(set, _)| vars[set] = file(set).into());
         material.vars.iter().for_each(|(var, value)| vars[var] = stand_ins.fields.of_rule(value, &[]));
-        let mut scenario: Json = json!({
+        let mut scenario = json!({
             "format": 2,
             "title": format!("{}: {}", set.hide(&finding.object.to_string()), finding.title),
             "about": set.hide(&format!("{}\n\n{}\n", finding.message, finding.fix)),
@@ -98,7 +94,7 @@ impl Files {
         });
         recipe.shared.iter().for_each(|(key, value)| scenario[key] = value.clone());
         let case = |role: &str, manifest: &str, object: &Json, steps: &Json| {
-            let mut vars: Json = json!({"manifest": file(manifest)});
+            let mut vars = json!({"manifest": file(manifest)});
             if let Some(template) = kinds::template(kind, object).filter(|_| recipe.reads_pod_spec()) {
                 vars["podSpec"] = template["spec"].clone();
             }
@@ -120,7 +116,7 @@ impl Files {
 
     /// Whether writing them there would lose nothing.
     pub fn fit(&self, folder: &Path) -> bool {
-        let own: PathBuf = folder.join(&self.name);
+        let own = folder.join(&self.name);
         (is_free(&own) || own.is_dir())
             && self.each(folder).all(|(path, text)| is_free(&path) || holds(&path, text))
     }
@@ -144,8 +140,7 @@ fn holds(path: &Path, text: &str) -> bool {
 }
 
 fn diff(file: &str, found: &Json, mended: &Json) -> Option<String> {
-    let (old, new, name): (String, String, String) =
-        (yaml(found), yaml(mended), format!("{file} (its stand-in)"));
+    let (old, new, name) = (yaml(found), yaml(mended), format!("{file} (its stand-in)"));
     (found != mended)
         .then(|| TextDiff::from_lines(&old, &new).unified_diff().header(&name, &name).to_string())
 }

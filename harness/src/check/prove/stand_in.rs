@@ -38,14 +38,14 @@ fn add(to: &mut Json, more: Json) {
 
 impl StandIns<'_> {
     pub fn of(&self, object: &Json) -> Result<Json, String> {
-        let (object, kind): (Json, String) = (without_nulls(object), kinds::of(object));
-        let mut own: Json = pick(&object, "apiVersion kind");
+        let (object, kind) = (without_nulls(object), kinds::of(object));
+        let mut own = pick(&object, "apiVersion kind");
         own["metadata"] = pick(&object["metadata"], "name labels");
         if object::name(&own).is_empty() {
             own["metadata"]["name"] = format!("{}0", word(&object["metadata"]["generateName"])).into();
         }
-        let spec: &Json = &object["spec"];
-        let content: Json = match kind.as_str() {
+        let spec = &object["spec"];
+        let content = match kind.as_str() {
             "Pod" => self.pod(&object, object::name(&own)),
             "Deployment"
             | "StatefulSet"
@@ -58,7 +58,7 @@ impl StandIns<'_> {
             }
             "Service" => json!({"spec": self.service(spec)}),
             "PersistentVolumeClaim" => {
-                let amount: Json = json!({"requests": {"storage": "1Gi"}});
+                let amount = json!({"requests": {"storage": "1Gi"}});
                 json!({"spec": {"storageClassName": "standard", "accessModes": spec["accessModes"], "resources": amount}})
             }
             _ => pick(&object, "spec data stringData binaryData"),
@@ -72,7 +72,7 @@ impl StandIns<'_> {
     }
 
     fn workload(&self, kind: &str, mut object: Json) -> Result<Json, String> {
-        let template: &mut Json = kinds::template_mut(kind, &mut object).ok_or("it has no pod template")?;
+        let template = kinds::template_mut(kind, &mut object).ok_or("it has no pod template")?;
         *template = self.pod(template, String::new());
         if let Some(spec) = object["spec"].as_object_mut().filter(|_| !self.keeps(Kept::Probes)) {
             spec.shift_remove("minReadySeconds");
@@ -81,7 +81,7 @@ impl StandIns<'_> {
     }
 
     fn service(&self, spec: &Json) -> Json {
-        let mut own: Json = pick(spec, "selector publishNotReadyAddresses sessionAffinity");
+        let mut own = pick(spec, "selector publishNotReadyAddresses sessionAffinity");
         let ports: Json =
             items(&spec["ports"]).iter().map(|it| pick(it, "name port targetPort protocol")).collect();
         add(&mut own, json!({"ports": ports, "clusterIP": (spec["clusterIP"] == "None").then_some("None")}));
@@ -92,7 +92,7 @@ impl StandIns<'_> {
     }
 
     fn pod(&self, template: &Json, name: String) -> Json {
-        let (written, mut metadata): (&Json, Json) = (&template["spec"], json!({}));
+        let (written, mut metadata) = (&template["spec"], json!({}));
         add(&mut metadata, json!({"name": (!name.is_empty()).then_some(name)}));
         // A live Job's pods have these from the server.
         let is_written = |key: &str| !["controller-uid", "job-name"].iter().any(|it| key.ends_with(it));
@@ -102,7 +102,7 @@ impl StandIns<'_> {
         add(&mut metadata, json!({"labels": labels}));
         let kept = "restartPolicy terminationGracePeriodSeconds activeDeadlineSeconds topologySpreadConstraints \
             enableServiceLinks hostname subdomain shareProcessNamespace";
-        let mut spec: Json = pick(written, kept);
+        let mut spec = pick(written, kept);
         add(
             &mut spec,
             json!({"automountServiceAccountToken": false, "affinity": pick(&written["affinity"], "podAntiAffinity")}),
@@ -132,7 +132,7 @@ impl StandIns<'_> {
 
     /// Only an empty folder, or an object that comes along.
     fn volume(&self, volume: &Json) -> Option<Json> {
-        let sources: [(&str, bool); 4] = [
+        let sources = [
             ("emptyDir", volume["emptyDir"].is_object()),
             ("configMap", self.has("ConfigMap", &volume["configMap"]["name"])),
             ("secret", self.has("Secret", &volume["secret"]["secretName"])),
@@ -145,11 +145,11 @@ impl StandIns<'_> {
     }
 
     fn container(&self, written: &Json, is_init: bool, volumes: &[Json]) -> Json {
-        let mut own: Json = pick(written, "name restartPolicy");
+        let mut own = pick(written, "name restartPolicy");
         own["image"] = BUSYBOX.into();
-        let ends: bool = is_init && written["restartPolicy"] != "Always";
+        let ends = is_init && written["restartPolicy"] != "Always";
         own["command"] = if ends { json!(["/bin/true"]) } else { json!(["/bin/sh", "-c", program(written)]) };
-        let fields: &str = if self.keeps(Kept::HostPorts) { "hostPort " } else { "" };
+        let fields = if self.keeps(Kept::HostPorts) { "hostPort " } else { "" };
         let ports = items(&written["ports"])
             .iter()
             .map(|it| pick(it, &format!("{fields}name containerPort protocol")));
@@ -176,7 +176,7 @@ impl StandIns<'_> {
             .into_iter()
             .filter(|it| written[it].is_object())
         {
-            let mut probe: Json = handler(&written[name]);
+            let mut probe = handler(&written[name]);
             if self.keeps(Kept::Probes) {
                 let times = "initialDelaySeconds periodSeconds timeoutSeconds successThreshold failureThreshold terminationGracePeriodSeconds";
                 add(&mut probe, pick(&written[name], times));
@@ -222,21 +222,21 @@ fn pause(hook: &Json) -> Option<Json> {
     static SLEEP: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^(?:\S*sh -c )?(?:/\S*/)?sleep ([0-9]+)s?$").expect("the pattern is valid")
     });
-    let line: String = items(&hook["exec"]["command"]).iter().map(word).join(" ");
+    let line = items(&hook["exec"]["command"]).iter().map(word).join(" ");
     let by_command =
         SLEEP.captures(line.trim()).map(|it| json!({"exec": {"command": ["/bin/sleep", it[1]]}}));
     by_command.or_else(|| hook["sleep"].is_object().then(|| pick(hook, "sleep")))
 }
 
 fn variable(written: &Json) -> Json {
-    let mut own: Json = pick(written, "name value");
+    let mut own = pick(written, "name value");
     add(&mut own, json!({"valueFrom": optional(&written["valueFrom"])}));
     own
 }
 
 /// A reference to a ConfigMap or a Secret that is not there must not keep the pod from starting.
 fn optional(source: &Json) -> Json {
-    let mut own: Json = pick(source, "prefix fieldRef resourceFieldRef");
+    let mut own = pick(source, "prefix fieldRef resourceFieldRef");
     for key in ["configMapRef", "secretRef", "configMapKeyRef", "secretKeyRef"]
         .into_iter()
         .filter(|it| source[it].is_object())

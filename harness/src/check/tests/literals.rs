@@ -80,10 +80,10 @@ fn no_value_is_in_a_proofs_diff_or_its_files() {
 
 #[test]
 fn placeholders_keep_what_is_equal_and_how_large_data_is() {
-    let large: String = "a \"line\"\n".repeat(100);
+    let large = "a \"line\"\n".repeat(100);
     let data = json!({"a": "one", "b": "two", "c": "one", "large": large});
     let set = Literals::default();
-    let own: Json = Fields::new([], &set).of("ConfigMap", &json!({"data": data})).unwrap()["data"].take();
+    let own = Fields::new([], &set).of("ConfigMap", &json!({"data": data})).unwrap()["data"].take();
     assert!(own["a"] == own["c"] && own["a"] != own["b"], "{own}");
     let sizes = |json: &Json| (json.as_str().unwrap().len(), json.to_string().len());
     assert_eq!(sizes(&own["large"]), sizes(&data["large"]));

@@ -2,13 +2,11 @@
 
 mod words;
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 use tokio_util::sync::CancellationToken;
 
 use crate::cluster::Options;
-use crate::model::{CaseReport, Event, EventSink, Exit, Level, Outcome, Problem, VersionRequest};
+use crate::model::{Event, EventSink, Exit, Level, Outcome, Problem, VersionRequest};
 use crate::report::{self, aside, fail, print, refuse};
 use crate::run::practice::{self, Note, Parts, Practice, Tried, Verdict};
 use crate::run::{Control, Settings};
@@ -97,8 +95,8 @@ async fn dispatch(args: &Args, control: Control) -> Result<Exit, Stop> {
     if args.check || args.hint || args.solve || args.end {
         return go_on(args, control).await;
     }
-    let mut scenarios: Vec<Scenario> = spec::find(&args.targets)?;
-    let is_named: bool = matches!(&args.targets[..], [only] if !std::path::Path::new(only).is_dir());
+    let mut scenarios = spec::find(&args.targets)?;
+    let is_named = matches!(&args.targets[..], [only] if !std::path::Path::new(only).is_dir());
     if !is_named {
         scenarios
             .retain(|it| it.exercise.is_some() && args.level.is_none_or(|own| it.info.level == Some(own)));
@@ -110,7 +108,7 @@ async fn dispatch(args: &Args, control: Control) -> Result<Exit, Stop> {
             "`kubelore practice` lists them",
         ));
     }
-    let (notes, done): (Vec<Note>, BTreeSet<String>) = (practice::under_way().await?, practice::done()?);
+    let (notes, done) = (practice::under_way().await?, practice::done()?);
     if args.test {
         test(&scenarios.iter().map(Parts::of).collect::<Result<Vec<Parts>, _>>()?, args, &control).await
     } else if args.random {
@@ -127,7 +125,7 @@ async fn dispatch(args: &Args, control: Control) -> Result<Exit, Stop> {
 
 /// What an exercise is known by, from any folder.
 fn key(target: &str) -> String {
-    let is_built_in: bool = spec::built_ins().any(|name| name == target);
+    let is_built_in = spec::built_ins().any(|name| name == target);
     let path =
         std::fs::canonicalize(target).or_else(|_| std::path::absolute(target)).ok().filter(|_| !is_built_in);
     path.map_or_else(|| target.to_owned(), |path| path.to_string_lossy().into_owned())
@@ -144,7 +142,7 @@ async fn start(parts: &Parts, args: &Args, control: Control) -> Result<Exit, Sto
             "leave out --context and --kubeconfig",
         ));
     }
-    let target: String = key(&parts.target);
+    let target = key(&parts.target);
     let _lock = Practice::lock(&target, &control).await?;
     match find(&target).await? {
         Some(note) if note.is_built => {
@@ -158,10 +156,10 @@ async fn start(parts: &Parts, args: &Args, control: Control) -> Result<Exit, Sto
         Some(half_built) => end(&half_built, control.clone()).await?,
         None => {}
     }
-    let (events, cancel): (EventSink, CancellationToken) = (control.events.clone(), control.cancel.clone());
-    let practice: Practice = Practice::for_new(parts, args.options.clone(), args.k8s, control).await?;
+    let (events, cancel) = (control.events.clone(), control.cancel.clone());
+    let practice = Practice::for_new(parts, args.options.clone(), args.k8s, control).await?;
     events.progress("building the exercise");
-    let note: Note = Note::new(&parts.name, target, args.random);
+    let note = Note::new(&parts.name, target, args.random);
     let (started, cluster) = (practice.start(parts, note).await, practice.cluster().clone());
     practice.leave().await?;
     match started? {
@@ -186,12 +184,12 @@ async fn join(note: &Note, control: Control) -> Result<Option<Practice>> {
 
 async fn end(note: &Note, control: Control) -> Result<()> {
     let Some(practice) = join(note, control).await? else { return Ok(()) };
-    let ended: Result<()> = practice.end(note).await;
+    let ended = practice.end(note).await;
     practice.leave().await.and(ended)
 }
 
 async fn go_on(args: &Args, control: Control) -> Result<Exit, Stop> {
-    let target: String = match &args.targets[..] {
+    let target = match &args.targets[..] {
         [] => {
             let own = crate::host::variable("KUBECONFIG");
             let is_own = |note: &Note| own.as_ref().is_some_and(|path| note.kubeconfig() == *path);
@@ -221,20 +219,20 @@ async fn go_on(args: &Args, control: Control) -> Result<Exit, Stop> {
         aside("the exercise has ended; its cluster stays until `kubelore cluster down`");
         return Ok(Exit::Success);
     }
-    let parts: Parts = Parts::of(&spec::find(&[target])?[0])?;
+    let parts = Parts::of(&spec::find(&[target])?[0])?;
     if args.hint {
         note.hints += 1;
         print(&words::hints(&parts.exercise.hints, note.hints));
         return Ok(note.save().map(|()| Exit::Success)?);
     }
-    let (asides, is_check): (EventSink, bool) = (control.events.clone(), args.check);
-    let events: EventSink = EventSink::new(move |event| match event {
+    let (asides, is_check) = (control.events.clone(), args.check);
+    let events = EventSink::new(move |event| match event {
         Event::StepEnded(_, step) if is_check => print(&words::held(&step)),
         Event::StepEnded(_, step) => print(&words::done(&step)),
         other => asides.send(other),
     });
-    let practice: Practice = Practice::of(&note, Control::new(events, &control.cancel)).await?;
-    let played: Result<Option<CaseReport>> = practice.go_on(&parts, &mut note, is_check).await;
+    let practice = Practice::of(&note, Control::new(events, &control.cancel)).await?;
+    let played = practice.go_on(&parts, &mut note, is_check).await;
     let cluster = practice.cluster().clone();
     practice.leave().await?;
     let Some(report) = played? else {
@@ -263,8 +261,7 @@ async fn go_on(args: &Args, control: Control) -> Result<Exit, Stop> {
 }
 
 async fn test(all: &[Parts], args: &Args, control: &Control) -> Result<Exit, Stop> {
-    let settings: Settings =
-        Settings { cluster: args.options.clone(), version: args.k8s, ..Settings::default() };
+    let settings = Settings { cluster: args.options.clone(), version: args.k8s, ..Settings::default() };
     let (mut passed, mut failed): (usize, usize) = (0, 0);
     let tried = practice::try_out(all, &settings, control, |parts, cluster, tried| {
         passed += usize::from(matches!(tried, Tried::Passed(_)));

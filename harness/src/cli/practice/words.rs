@@ -13,12 +13,11 @@ use crate::run::practice::{Note, Parts, Tried};
 use crate::spec::Scenario;
 
 pub fn list(scenarios: &[Scenario], notes: &[Note], done: &BTreeSet<String>) -> String {
-    let width: usize = scenarios.iter().map(|it| it.target.len()).max().unwrap_or(0);
+    let width = scenarios.iter().map(|it| it.target.len()).max().unwrap_or(0);
     let is_done = |it: &&Scenario| done.contains(&super::key(&it.target));
     let row = |it: &Scenario| {
-        let is_under_way: bool =
-            notes.iter().any(|note| !note.is_hidden && note.target == super::key(&it.target));
-        let state: &str = match (is_done(&it), is_under_way) {
+        let is_under_way = notes.iter().any(|note| !note.is_hidden && note.target == super::key(&it.target));
+        let state = match (is_done(&it), is_under_way) {
             (true, _) => "done",
             (false, true) => "begun",
             (false, false) => "",
@@ -27,15 +26,12 @@ pub fn list(scenarios: &[Scenario], notes: &[Note], done: &BTreeSet<String>) -> 
         format!("  {state:5} {:width$}  {title}\n", line(&it.target))
     };
     let levels = scenarios.chunk_by(|a, b| a.info.level == b.info.level).map(|same| {
-        let heading: String =
-            same[0].info.level.map(|it| format!("{}\n", style(it).bold())).unwrap_or_default();
+        let heading = same[0].info.level.map(|it| format!("{}\n", style(it).bold())).unwrap_or_default();
         heading + &same.iter().map(row).join("")
     });
-    let under_way: String =
-        notes.iter().map(|it| if it.is_hidden { "a random one" } else { &it.name }).join(", ");
-    let under_way: String =
-        if notes.is_empty() { under_way } else { format!("; under way: {}", line(&under_way)) };
-    let tally: String = format!(
+    let under_way = notes.iter().map(|it| if it.is_hidden { "a random one" } else { &it.name }).join(", ");
+    let under_way = if notes.is_empty() { under_way } else { format!("; under way: {}", line(&under_way)) };
+    let tally = format!(
         "{} of {} done{under_way}\n",
         scenarios.iter().filter(is_done).count(),
         count(scenarios.len(), "exercise")
@@ -45,7 +41,7 @@ pub fn list(scenarios: &[Scenario], notes: &[Note], done: &BTreeSet<String>) -> 
 
 pub fn task(Parts { exercise, target, .. }: &Parts, note: &Note) -> String {
     let quoted = |path: std::path::PathBuf| shell_line(&[path.to_string_lossy().into_owned()]);
-    let mut exports: String = format!("  export KUBECONFIG={}\n", quoted(note.kubeconfig()));
+    let mut exports = format!("  export KUBECONFIG={}\n", quoted(note.kubeconfig()));
     if which::which("kubectl").is_err() {
         exports += &format!("  export PATH={}:\"$PATH\"\n", quoted(note.bin()));
     }
@@ -54,11 +50,11 @@ pub fn task(Parts { exercise, target, .. }: &Parts, note: &Note) -> String {
         .into_iter()
         .take(if note.is_hidden { 2 } else { 3 })
         .collect();
-    let heading: String =
-        match note.is_hidden || exercise.task.trim().replace('\n', " ").starts_with(&exercise.title) {
-            true => String::new(),
-            false => format!("{}\n\n", style(line(&exercise.title)).bold()),
-        };
+    let heading = match note.is_hidden || exercise.task.trim().replace('\n', " ").starts_with(&exercise.title)
+    {
+        true => String::new(),
+        false => format!("{}\n\n", style(line(&exercise.title)).bold()),
+    };
     format!(
         "{heading}{}\n\nWork in its namespace, with your own kubectl:\n\n{exports}\n\
          Then run `{} --check`.\nThere are also --hint, --solve and --end.\n",
@@ -69,9 +65,9 @@ pub fn task(Parts { exercise, target, .. }: &Parts, note: &Note) -> String {
 
 /// Markdown reads well as it is, but for its fences. Their code is indented instead.
 fn prose(markdown: &str) -> String {
-    let mut in_code: bool = false;
+    let mut in_code = false;
     let shown = |line: &str| {
-        let is_fence: bool = line.starts_with("```");
+        let is_fence = line.starts_with("```");
         in_code ^= is_fence;
         (!is_fence).then(|| format!("{}{line}", if in_code { "    " } else { "" }))
     };
@@ -98,10 +94,9 @@ pub fn held(step: &StepReport) -> String {
 }
 
 pub fn not_yet(report: &CaseReport) -> String {
-    let failed: Option<&StepReport> = report.steps.last().filter(|step| !step.ok);
-    let reason: Option<&str> =
-        report.reason.as_deref().or(report.doubts.first().map(|it| it.message.as_str()));
-    let wrong: String = match failed.and_then(|step| Some((step.say.as_deref()?, step.assertion))) {
+    let failed = report.steps.last().filter(|step| !step.ok);
+    let reason = report.reason.as_deref().or(report.doubts.first().map(|it| it.message.as_str()));
+    let wrong = match failed.and_then(|step| Some((step.say.as_deref()?, step.assertion))) {
         Some((say, true)) => format!("Not so: {}", line(say)),
         Some((say, false)) => format!("This did not work: {}", line(say)),
         None => line(reason.unwrap_or_default()),
@@ -115,7 +110,7 @@ pub fn done(step: &StepReport) -> String {
     let commands = step.command.iter().map(|command| {
         let input: String =
             command.inputs.iter().map(|it| format!("{}\n", it.readable().trim_end())).collect();
-        let printed: String = [&input, &command.stdout, &command.stderr].into_iter().join("");
+        let printed = [&input, &command.stdout, &command.stderr].into_iter().join("");
         format!("$ {}\n{}", plain(&command.line), textwrap::indent(&plain(&printed), "  "))
     });
     said.chain(commands).collect()
@@ -123,7 +118,7 @@ pub fn done(step: &StepReport) -> String {
 
 pub fn afterwards(Parts { target, .. }: &Parts, is_solved: bool) -> String {
     let target: String = line(&shell_line(&[crate::spec::shortened(target.as_ref())]));
-    let opening: &str = if is_solved { "Solved." } else { "That is one remedy; --check judges it." };
+    let opening = if is_solved { "Solved." } else { "That is one remedy; --check judges it." };
     format!(
         "\n{} `kubelore show {target}` tells why it happens, and --end clears up.\n",
         style(opening).bold()
@@ -131,7 +126,7 @@ pub fn afterwards(Parts { target, .. }: &Parts, is_solved: bool) -> String {
 }
 
 pub fn tried(parts: &Parts, cluster: &ClusterInfo, tried: &Tried) -> String {
-    let name: String = line(&parts.name);
+    let name = line(&parts.name);
     match tried {
         Tried::Passed(time) => {
             format!("{} {:>6}  {name}\n", style("PASS").green(), seconds(time.as_secs_f64()))

@@ -28,11 +28,11 @@ const TOKEN_LIFE: Duration = Duration::from_hours(30 * 24);
 
 /// None for a user who audits in a way of their own.
 pub fn flags(users: &Flags) -> Flags {
-    let log: String = format!("{LOG_FOLDER}/audit.log");
+    let log = format!("{LOG_FOLDER}/audit.log");
     // In megabytes. A log that was rotated would lose its start, and the places that notes have in it.
     let own =
         [("audit-policy-file", POLICY_FILE), ("audit-log-path", &log), ("audit-log-maxsize", "1000000")];
-    let is_free: bool = !users.keys().any(|name| name.starts_with("audit-"));
+    let is_free = !users.keys().any(|name| name.starts_with("audit-"));
     own.into_iter().filter(|_| is_free).map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
 }
 
@@ -81,7 +81,7 @@ impl Audit {
         for start in (from..end).step_by(PIECE as usize) {
             let piece = self.0.part(&log(), start..end.min(start + PIECE)).await;
             rest.extend_from_slice(&piece.context("cannot read the audit log")?.0);
-            let whole: usize = rest.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
+            let whole = rest.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
             rest[..whole].split(|byte| *byte == b'\n').for_each(&mut take);
             rest.drain(..whole);
         }

@@ -39,10 +39,10 @@ fn class(name: &str) -> Json {
 
 /// Gives a new cluster its default class. Returns why its nodes cannot have disks, if they cannot.
 pub async fn set_up(nodes: &Nodes, api: &Api, origin: ImageOrigin) -> Result<Option<String>> {
-    let missing: String = on_node(nodes, CONTROL_PLANE, &["missing"]).await?;
+    let missing = on_node(nodes, CONTROL_PLANE, &["missing"]).await?;
     let lack =
         missing.lines().next().map(|thing| format!("it needs a disk, and these nodes have no {thing}"));
-    let mut default: Json = class(DEFAULT_CLASS);
+    let mut default = class(DEFAULT_CLASS);
     default["metadata"]["annotations"] = json!({"storageclass.kubernetes.io/is-default-class": "true"});
     if lack.is_none() {
         try_join_all(nodes.names().map(|node| async move { on_node(nodes, &node, &["name"]).await })).await?;
@@ -67,16 +67,14 @@ impl Disks {
             Self::Provisioned(class) => return Ok(class.clone()),
         };
         // A class name is also a label value, of at most 63 characters. The script reads the size from its end.
-        let name: String = format!("{namespace:.36}-disk-{}-{bytes}", home::random_hex(6));
+        let name = format!("{namespace:.36}-disk-{}-{bytes}", home::random_hex(6));
         let make = async {
-            let uid: Json =
-                api.get(&format!("/api/v1/namespaces/{namespace}")).await?["metadata"]["uid"].take();
+            let uid = api.get(&format!("/api/v1/namespaces/{namespace}")).await?["metadata"]["uid"].take();
             let (owner, mut class) = (
                 json!({"apiVersion": "v1", "kind": "Namespace", "name": namespace, "uid": uid}),
                 class(&name),
             );
-            let volume: String =
-                on_node(nodes, CONTROL_PLANE, &["volume", &name, &owner.to_string()]).await?;
+            let volume = on_node(nodes, CONTROL_PLANE, &["volume", &name, &owner.to_string()]).await?;
             api.write(Method::POST, VOLUMES, &serde_saphyr::from_str(&volume)?).await?;
             class["metadata"]["ownerReferences"] = json!([owner]);
             api.write(Method::POST, CLASSES, &class).await
@@ -87,7 +85,7 @@ impl Disks {
 
 /// A warning for each claim of a namespace whose volume is no disk, but a folder on one node.
 pub async fn pinned_claims(api: &Api, namespace: &str) -> Result<Vec<String>> {
-    let claims: Json = api.get(&format!("/api/v1/namespaces/{namespace}/persistentvolumeclaims")).await?;
+    let claims = api.get(&format!("/api/v1/namespaces/{namespace}/persistentvolumeclaims")).await?;
     let names = items(&claims["items"]).iter().filter_map(|it| it["spec"]["volumeName"].as_str());
     let paths: Vec<String> = names.map(|name| format!("{VOLUMES}/{name}")).collect();
     let volumes = try_join_all(paths.iter().map(|path| api.get_if_there(path)).collect::<Vec<_>>()).await?;
@@ -96,8 +94,8 @@ pub async fn pinned_claims(api: &Api, namespace: &str) -> Result<Vec<String>> {
 
 fn pinned(volumes: &[Json], namespace: &str) -> Vec<String> {
     let warnings = volumes.iter().filter_map(|volume| {
-        let spec: &Json = &volume["spec"];
-        let maker: &str = word(&volume["metadata"]["annotations"]["pv.kubernetes.io/provisioned-by"]);
+        let spec = &volume["spec"];
+        let maker = word(&volume["metadata"]["annotations"]["pv.kubernetes.io/provisioned-by"]);
         let node = spec.pointer("/nodeAffinity/required/nodeSelectorTerms/0/matchExpressions/0/values/0")?;
         (spec["claimRef"]["namespace"] == namespace
             && [PROVISIONER, "rancher.io/local-path"].contains(&maker))

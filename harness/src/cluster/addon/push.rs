@@ -54,7 +54,7 @@ pub struct RemoteImage {
 impl RemoteImage {
     /// `name` in kubelore's own registry, on this port of 127.0.0.1.
     pub fn own(port: u16, name: &str) -> Result<Self> {
-        let (repository, tag): (&str, &str) = repository_and_tag(name).context(NOT_A_NAME)?;
+        let (repository, tag) = repository_and_tag(name).context(NOT_A_NAME)?;
         let reference = Reference::with_tag(format!("127.0.0.1:{port}"), repository.into(), tag.into());
         // It speaks no TLS, and this way the client does not load the system's certificates.
         Self::anonymous(
@@ -165,7 +165,7 @@ impl RemoteImage {
 /// The client's own parser compiles a pattern that takes ten megabytes.
 fn repository_and_tag(name: &str) -> Option<(&str, &str)> {
     static FORM: LazyLock<Regex> = LazyLock::new(|| {
-        let part: &str = "[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*";
+        let part = "[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*";
         Regex::new(&format!(r"(?-u)^{part}(/{part})*(:\w[\w.-]{{0,127}})?$")).expect("it is a pattern")
     });
     FORM.is_match(name).then(|| name.split_once(':').unwrap_or((name, "latest")))

@@ -108,8 +108,8 @@ pub async fn start(images: &Images<'_>, node: &Image) -> Result<u16> {
         ImageOrigin::Packages => (node.name.clone(), "/usr/bin/docker-registry"),
         ImageOrigin::Upstream => (images.named(&options.on_hub(UPSTREAM)).await?.name, "/bin/registry"),
     };
-    let (name, port): (String, u16) = (entry.container(REGISTRY), free_port()?);
-    let serve: &str = r#"echo "$1" > /registry.yaml && exec "$0" serve /registry.yaml"#;
+    let (name, port) = (entry.container(REGISTRY), free_port()?);
+    let serve = r#"echo "$1" > /registry.yaml && exec "$0" serve /registry.yaml"#;
     let run = engine
         .command(["run", "--detach", "--name", &name, "--hostname", &name, "--network", &entry.name])
         .args(["--publish", &format!("127.0.0.1:{port}:{PORT}"), "--entrypoint", "sh", &image])
@@ -149,8 +149,8 @@ pub struct Mirror {
 
 /// kubelore's own registry. For Docker Hub's images, upstream's nodes go on to the user's `mirror`, and then to Docker Hub.
 pub fn mirrors(entry: &Entry, origin: ImageOrigin, mirror: Option<&str>) -> Vec<Mirror> {
-    let own: String = format!("http://{}:{PORT}/v2", entry.container(REGISTRY));
-    let is_only: bool = origin == ImageOrigin::Packages;
+    let own = format!("http://{}:{PORT}/v2", entry.container(REGISTRY));
+    let is_only = origin == ImageOrigin::Packages;
     let users = mirror.filter(|_| !is_only).map(|mirror| {
         let (host, path) = mirror.split_once('/').unwrap_or((mirror, ""));
         format!("https://{host}/v2/{path}").trim_end_matches('/').to_owned()

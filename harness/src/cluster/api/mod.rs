@@ -56,7 +56,7 @@ pub fn choose_crypto() {
 }
 
 fn asked_pause(answer: &Response<Body>) -> Option<Duration> {
-    let is_busy: bool = answer.status() == StatusCode::TOO_MANY_REQUESTS || answer.status().is_server_error();
+    let is_busy = answer.status() == StatusCode::TOO_MANY_REQUESTS || answer.status().is_server_error();
     let seconds: u64 = answer.headers().get(header::RETRY_AFTER)?.to_str().ok()?.parse().ok()?;
     is_busy.then(|| Duration::from_secs(seconds))
 }
@@ -96,7 +96,7 @@ impl Api {
 
     /// A list whose items have only their metadata, if the server can leave the rest out.
     pub async fn list_metadata(&self, path: &str) -> Result<Json> {
-        let types: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+        let types = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
         Ok(serde_json::from_str(&self.text_as(path, types).await?)?)
     }
 
@@ -105,7 +105,7 @@ impl Api {
         let request =
             Request::get(path).header(header::RANGE, format!("bytes={}-{}", range.start, range.end - 1));
         let answer: Response<Bytes> = self.exchange(request.body(Vec::new())?).await?;
-        let told: &str =
+        let told =
             answer.headers().get(header::CONTENT_RANGE).context("it is not served in parts")?.to_str()?;
         let length: u64 = told.rsplit('/').next().unwrap_or_default().parse()?;
         Ok((answer.into_body(), length))
@@ -151,7 +151,7 @@ impl Api {
     /// kube's `request_text` loses the status of a refusal that is JSON but no `Status`, as before 1.23 for OpenAPI v3.
     async fn exchange(&self, request: Request<Vec<u8>>) -> Result<Response<Bytes>> {
         let exchange = async {
-            let mut answer: Response<Body> = self.client.send(request.clone().map(Into::into)).await?;
+            let mut answer = self.client.send(request.clone().map(Into::into)).await?;
             for _ in 0..REPEATS {
                 let Some(pause) = asked_pause(&answer) else { break };
                 tokio::time::sleep(pause).await;
@@ -161,11 +161,11 @@ impl Api {
             Ok(Response::from_parts(head, body.collect_bytes().await?))
         };
         let answer = tokio::time::timeout(PATIENCE, exchange).await;
-        let answer: Response<Bytes> = answer
+        let answer = answer
             .ok()
             .context("the API server gave no answer in 60s")?
             .map_err(|error| self.explain(error))?;
-        let status: StatusCode = answer.status();
+        let status = answer.status();
         if status.as_u16() < 400 {
             return Ok(answer);
         }

@@ -51,8 +51,8 @@ impl Lease {
     /// Keeps a shared cluster from being deleted for as long as this process lives.
     pub async fn hold_until_exit(&self) -> Result<()> {
         static HELD: Mutex<BTreeMap<String, Option<Lock>>> = Mutex::new(BTreeMap::new());
-        let ledger: Ledger = Ledger::of(&self.entry).await?;
-        let record: Record = self.entry.read()?;
+        let ledger = Ledger::of(&self.entry).await?;
+        let record = self.entry.read()?;
         if record.lifetime == Lifetime::Shared {
             HELD.lock().insert(self.entry.name.clone(), ledger.lease(&self.entry, Mode::Shared)?);
         }

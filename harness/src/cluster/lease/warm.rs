@@ -54,7 +54,7 @@ pub async fn delete(names: &[String], events: &EventSink) -> Result<()> {
 
 /// Waits until a shared cluster is spent and unused, and deletes it.
 pub async fn reap(dir: PathBuf) -> Result<()> {
-    let entry: &Entry = &Entry::at(dir);
+    let entry = &Entry::at(dir);
     while entry.dir.exists() && entry.read()?.lifetime != Lifetime::Warm {
         tokio::time::sleep(Duration::from_secs(1)).await;
         teardown::collect(entry, || ()).await?;

@@ -179,7 +179,7 @@ impl Hooks {
                 Ok(if *in_pairs { paired(items) } else { in_order(items) })
             }
             Hook::Name(name) => {
-                let scope: &LazyScope = self.scope.as_ref().expect("only a lazy program has this hook");
+                let scope = self.scope.as_ref().expect("only a lazy program has this hook");
                 Ok(CowVal::Owned(scope.read(name)?.0.clone_as_boxed()))
             }
             Hook::Matches => {
@@ -222,8 +222,7 @@ impl Hooks {
         list: &Option<String>,
     ) -> Result<(), ExecutionError> {
         self.mistake(node, is_object(items).then(kinds::keys_visited))?;
-        let is_empty: bool =
-            items.as_iterable().and(items.as_sizer()).is_some_and(|it| *it.size().inner() == 0);
+        let is_empty = items.as_iterable().and(items.as_sizer()).is_some_and(|it| *it.size().inner() == 0);
         match every.filter(|_| is_empty) {
             Some(every) => {
                 self.note(node, Sighting::Nothing { list: list.clone(), is_all: every == Every::All })

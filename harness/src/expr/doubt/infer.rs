@@ -141,7 +141,7 @@ impl<'a> Inference<'a> {
     fn fold(&mut self, node: &IdedExpr, fold: &'a ComprehensionExpr) -> Shape {
         let (items, first) = (self.shape(&fold.iter_range), self.shape(&fold.accu_init));
         self.doubt(node, is_whole(&items).then(kinds::keys_visited));
-        let outer: usize = self.locals.len();
+        let outer = self.locals.len();
         self.locals.push((&fold.accu_var, first.clone()));
         match &fold.iter_var2 {
             Some(second) => {
@@ -183,7 +183,7 @@ impl<'a> Inference<'a> {
     }
 
     fn call(&mut self, node: &IdedExpr, call: &CallExpr, operands: &[Shape]) -> Shape {
-        let qualified: Option<&str> = calls::qualified_call(call);
+        let qualified = calls::qualified_call(call);
         let operands = &operands[usize::from(qualified.is_some())..];
         let plain = |family: Family| if family == Family::Text { Shape::TEXT } else { Shape::Plain(family) };
         match (qualified.unwrap_or(&call.func_name), operands) {
@@ -234,7 +234,7 @@ impl<'a> Inference<'a> {
                 list.clone()
             }
             (name @ ("min" | "max" | "isSorted"), [list]) => {
-                let by_text: bool = matches!(list.item(), Shape::Text(Text::Quantity));
+                let by_text = matches!(list.item(), Shape::Text(Text::Quantity));
                 self.doubt(node, by_text.then(|| compare::sorted_as_text(name)));
                 library::result(name, operands)
             }

@@ -20,7 +20,7 @@ const RESULTS: [(Family, &str); 6] = [
 const TEXTS: &str = "find getScheme getHost getHostname getPort getEscapedPath jsonpatch.escapeKey";
 
 pub fn result(function: &str, operands: &[Shape]) -> Shape {
-    let item: Shape = match operands.first() {
+    let item = match operands.first() {
         Some(list @ Shape::List(_)) => list.item(),
         _ => Shape::Unknown,
     };

@@ -92,7 +92,7 @@ impl Program {
         unknown: Vec<u64>,
         stop: &CancellationToken,
     ) -> (Result<Value, ExecutionError>, Vec<(u64, Sighting)>) {
-        let hooks: Arc<Hooks> = Hooks::new(Arc::clone(self), unknown, stop.clone());
+        let hooks = Hooks::new(Arc::clone(self), unknown, stop.clone());
         (self.resolve(values, &hooks), hooks.finish())
     }
 
@@ -105,7 +105,7 @@ impl Program {
         values: impl Iterator<Item = (&'a str, &'a Value)>,
         hooks: &Arc<Hooks>,
     ) -> Result<Value, ExecutionError> {
-        let mut context: Context<'_, 'static> = Context::with_env(Arc::clone(&functions::ENV));
+        let mut context = Context::with_env(Arc::clone(&functions::ENV));
         values.for_each(|(name, value)| context.add_variable_as_val(name, value.0.clone_as_boxed()));
         context.add_function(HOOK, hooks.function()).expect("no function has a name that nobody can type");
         let resolve =
@@ -133,7 +133,7 @@ impl Program {
             Expr::Ident(name)
                 if self.is_lazy && self.local(name).is_none() && !listed(functions::TYPES, name) =>
             {
-                let hook: Hook = Hook::Name(std::mem::take(name));
+                let hook = Hook::Name(std::mem::take(name));
                 node.expr = Expr::Call(self.hook(id, hook, Vec::new()));
             }
             Expr::Ident(_) | Expr::Literal(_) | Expr::Struct(_) | Expr::Unspecified => {}
@@ -146,7 +146,7 @@ impl Program {
 
     /// The variable that a value starts from, also through `cel.bind`.
     fn root(&self, node: &IdedExpr) -> Option<String> {
-        let name: &str = tree::root(node)?;
+        let name = tree::root(node)?;
         match self.local(name) {
             Some(Local::Bound { root }) => root.clone(),
             Some(Local::Item) | None => Some(name.to_owned()),
@@ -154,9 +154,9 @@ impl Program {
     }
 
     fn bind(&mut self, fold: &mut ComprehensionExpr, id: u64) {
-        let root: Option<String> = self.root(&fold.accu_init);
+        let root = self.root(&fold.accu_init);
         self.visit(&mut fold.accu_init, id);
-        let hook: Hook = Hook::Bind(std::mem::take(&mut fold.accu_init));
+        let hook = Hook::Bind(std::mem::take(&mut fold.accu_init));
         fold.accu_init.expr = Expr::Call(self.hook(id, hook, Vec::new()));
         self.locals.push((fold.accu_var.clone(), Local::Bound { root }));
         self.visit(&mut fold.result, id);
@@ -180,13 +180,13 @@ impl Program {
     }
 
     fn call(&mut self, call: &mut CallExpr, id: u64, parent: u64) {
-        let qualified: Option<&'static str> = calls::qualified_call(call);
+        let qualified = calls::qualified_call(call);
         // `math.greatest` has become a call with a name that nobody can type.
-        let is_space: bool =
+        let is_space =
             qualified.is_some() || (calls::space(call) == Some("math") && call.func_name.contains('@'));
-        let claimed: Option<&IdedExpr> = if is_space { call.args.last() } else { call.target.as_deref() };
-        let list: Option<String> = claimed.and_then(|list| self.root(list));
-        let target: Option<&mut IdedExpr> = call.target.as_deref_mut().filter(|_| !is_space);
+        let claimed = if is_space { call.args.last() } else { call.target.as_deref() };
+        let list = claimed.and_then(|list| self.root(list));
+        let target = call.target.as_deref_mut().filter(|_| !is_space);
         target.into_iter().chain(&mut call.args).for_each(|it| self.visit(it, id));
         if self.is_lazy {
             return self.lazy_call(call, id);
@@ -224,7 +224,7 @@ impl Program {
     }
 
     fn lazy_call(&mut self, call: &mut CallExpr, id: u64) {
-        let hook: Hook = match call.func_name.as_str() {
+        let hook = match call.func_name.as_str() {
             "matches" => Hook::Matches,
             operator if ORDERINGS.contains(&operator) => Hook::Compare(operator.to_owned()),
             _ => return,

@@ -26,11 +26,11 @@ pub(super) const ENTRIES: &[Entry] = &[
     entry!("format.date()", |call| own(call)),
     entry!("format.datetime()", |call| own(call)),
     entry!("format.named(name)", |call| {
-        let format: Option<Format> = Format::named(call.text(0)?);
+        let format = Format::named(call.text(0)?);
         optional(format.map(opaque::outcome).transpose()?.map(|it| it.into_owned()))
     }),
     entry!(".validate(text)", |call| {
-        let faults: Vec<String> = faults(call.opaque::<Format>(0)?.0, call.text(1)?);
+        let faults = faults(call.opaque::<Format>(0)?.0, call.text(1)?);
         optional(if faults.is_empty() { None } else { Some(result(&Json::from(faults))?.into_owned()) })
     }),
 ];
@@ -62,7 +62,7 @@ fn own<'b, 'v>(call: &Call) -> Outcome<'b, 'v> {
 fn faults(format: &str, text: &str) -> Vec<String> {
     if let Some(whole) = format.strip_suffix("Prefix") {
         // The API server puts one letter in place of a final dash and the character before it.
-        let stem: Option<&str> = text.strip_suffix('-').and_then(|it| it.get(..it.len().checked_sub(1)?));
+        let stem = text.strip_suffix('-').and_then(|it| it.get(..it.len().checked_sub(1)?));
         return faults(whole, &stem.map_or_else(|| text.to_owned(), |stem| format!("{stem}a")));
     }
     let (limit, fits, wanted): (usize, bool, &str) = match format {
@@ -103,8 +103,7 @@ fn faults(format: &str, text: &str) -> Vec<String> {
             "a time such as 2025-01-31T12:00:00Z",
         ),
     };
-    let too_long: Option<String> =
-        (text.len() > limit).then(|| format!("must be at most {limit} bytes long"));
+    let too_long = (text.len() > limit).then(|| format!("must be at most {limit} bytes long"));
     too_long.into_iter().chain((!fits).then(|| format!("must be {wanted}"))).collect()
 }
 
@@ -119,8 +118,8 @@ fn is_label(text: &str) -> bool {
 
 /// Each dash may be left out.
 fn is_uuid(text: &str) -> bool {
-    let rest: Option<&str> = [8, 4, 4, 4, 12].into_iter().try_fold(text, |rest, length| {
-        let rest: &str = if length == 8 { rest } else { rest.strip_prefix('-').unwrap_or(rest) };
+    let rest = [8, 4, 4, 4, 12].into_iter().try_fold(text, |rest, length| {
+        let rest = if length == 8 { rest } else { rest.strip_prefix('-').unwrap_or(rest) };
         let (digits, rest) = rest.split_at_checked(length)?;
         digits.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(rest)
     });

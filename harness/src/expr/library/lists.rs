@@ -7,7 +7,7 @@ use cel::common::types::{CelList, CelOptional, Kind};
 use cel::common::value::{CowVal, Val};
 use itertools::Itertools;
 
-use super::call::{Call, Items, Signature};
+use super::call::{Call, Signature};
 use super::{Entry, opaque};
 use crate::expr::error::EMPTY_LIST;
 use crate::expr::functions::{Outcome, result};
@@ -39,7 +39,7 @@ fn position<'b, 'v>(index: Option<usize>) -> Outcome<'b, 'v> {
 
 /// A value that is no list stands for a list of itself.
 fn includes<'b, 'v>(subject: &dyn Val, item: &dyn Val) -> Outcome<'b, 'v> {
-    let found: bool = match subject.downcast_ref::<CelList>() {
+    let found = match subject.downcast_ref::<CelList>() {
         Some(list) => list.iter().any(|it| it.equals(item)),
         None => subject.equals(item),
     };
@@ -47,12 +47,12 @@ fn includes<'b, 'v>(subject: &dyn Val, item: &dyn Val) -> Outcome<'b, 'v> {
 }
 
 fn wrong_items(call: &Call, items: [&dyn Val; 2]) -> ExecutionError {
-    let types: String = items.iter().map(|item| item.get_type().name()).dedup().join(" and ");
+    let types = items.iter().map(|item| item.get_type().name()).dedup().join(" and ");
     ExecutionError::no_such_overload(call.signature.name(), vec![format!("list of {types}")])
 }
 
 fn sum<'b, 'v>(call: &Call<'_, 'b, 'v>) -> Outcome<'b, 'v> {
-    let items: Items = call.list(0)?;
+    let items = call.list(0)?;
     let Some(first) = items.first().map(AsRef::as_ref) else { return result(&0.into()) };
     if let Some(other) = items.iter().find(|item| item.get_type() != first.get_type()) {
         return Err(wrong_items(call, [first, other.as_ref()]));
@@ -81,7 +81,7 @@ fn order(call: &Call, left: &dyn Val, right: &dyn Val) -> Result<Ordering, Execu
 }
 
 fn extreme<'b, 'v>(call: &Call<'_, 'b, 'v>, wanted: Ordering) -> Outcome<'b, 'v> {
-    let items: Items = call.list(0)?;
+    let items = call.list(0)?;
     let mut best: &(dyn Val + 'v) = items.first().ok_or_else(|| call.refuse(EMPTY_LIST))?.as_ref();
     // The first meets itself too, so that one item without an order is refused like two.
     for item in items {
@@ -93,7 +93,7 @@ fn extreme<'b, 'v>(call: &Call<'_, 'b, 'v>, wanted: Ordering) -> Outcome<'b, 'v>
 }
 
 fn is_sorted<'b, 'v>(call: &Call<'_, 'b, 'v>) -> Outcome<'b, 'v> {
-    let items: Items = call.list(0)?;
+    let items = call.list(0)?;
     for (earlier, later) in items.first().into_iter().chain(items).zip(items) {
         if order(call, earlier.as_ref(), later.as_ref())?.is_gt() {
             return result(&false.into());

@@ -30,7 +30,7 @@ pub(super) fn declare(env: &mut Env) -> Result<(), DeclarationError> {
         if !matches!(target, Some(IdedExpr { expr: Expr::Ident(name), .. }) if name == "cel") {
             return Ok(None);
         }
-        let name: String = variable(helper, &args[0])?;
+        let name = variable(helper, &args[0])?;
         let (body, value) = (args.remove(2), args.remove(1));
         Ok(Some(bind(&mut |expr| helper.next_expr(expr), name, value, body)))
     }))?;
@@ -42,7 +42,7 @@ pub(super) fn declare(env: &mut Env) -> Result<(), DeclarationError> {
                 return Err(helper.new_error(args[1].id, "the two variables have the same name"));
             }
             let (range, body) = (target.take().unwrap_or_default(), args.remove(arity - 1));
-            let filter: Option<IdedExpr> = (arity == 4).then(|| args.remove(2));
+            let filter = (arity == 4).then(|| args.remove(2));
             Ok(Some(expand(&mut |expr| helper.next_expr(expr), name, range, [key, value], filter, body)))
         }))?;
     }
@@ -72,7 +72,7 @@ fn int(value: i64) -> Expr {
 }
 
 fn bind(node: Node, name: String, value: IdedExpr, body: IdedExpr) -> IdedExpr {
-    let fold: ComprehensionExpr = ComprehensionExpr {
+    let fold = ComprehensionExpr {
         iter_range: node(Expr::List(ListExpr::new(Vec::new()))),
         iter_var: BIND.to_owned(),
         iter_var2: None,
@@ -95,7 +95,7 @@ fn expand(
 ) -> IdedExpr {
     let so_far = || Expr::Ident(RESULT.to_owned());
     let add_if = |node: Node, condition: Option<IdedExpr>, more: Expr| {
-        let added: Expr = call(operators::ADD, [node(so_far()), node(more)]);
+        let added = call(operators::ADD, [node(so_far()), node(more)]);
         match condition {
             Some(condition) => call(operators::CONDITIONAL, [condition, node(added), node(so_far())]),
             None => added,
@@ -103,25 +103,25 @@ fn expand(
     };
     let (first, goes_on, step, result): (Expr, Expr, Expr, Expr) = match name {
         "all" => {
-            let goes_on: Expr = call(operators::NOT_STRICTLY_FALSE, [node(so_far())]);
+            let goes_on = call(operators::NOT_STRICTLY_FALSE, [node(so_far())]);
             (truth(true), goes_on, call(operators::LOGICAL_AND, [node(so_far()), body]), so_far())
         }
         "exists" => {
-            let not_yet: Expr = call(operators::LOGICAL_NOT, [node(so_far())]);
-            let goes_on: Expr = call(operators::NOT_STRICTLY_FALSE, [node(not_yet)]);
+            let not_yet = call(operators::LOGICAL_NOT, [node(so_far())]);
+            let goes_on = call(operators::NOT_STRICTLY_FALSE, [node(not_yet)]);
             (truth(false), goes_on, call(operators::LOGICAL_OR, [node(so_far()), body]), so_far())
         }
         "exists_one" | "existsOne" => {
-            let is_one: Expr = call(operators::EQUALS, [node(so_far()), node(int(1))]);
+            let is_one = call(operators::EQUALS, [node(so_far()), node(int(1))]);
             (int(0), truth(true), add_if(node, Some(body), int(1)), is_one)
         }
         _ => {
-            let item: IdedExpr = if name == "transformMap" { entry(node, &key, body) } else { body };
-            let step: Expr = add_if(node, filter, Expr::List(ListExpr::new(vec![item])));
+            let item = if name == "transformMap" { entry(node, &key, body) } else { body };
+            let step = add_if(node, filter, Expr::List(ListExpr::new(vec![item])));
             (Expr::List(ListExpr::new(Vec::new())), truth(true), step, so_far())
         }
     };
-    let fold: ComprehensionExpr = ComprehensionExpr {
+    let fold = ComprehensionExpr {
         iter_range: range,
         iter_var: key,
         iter_var2: Some(value),
@@ -131,13 +131,13 @@ fn expand(
         loop_step: node(step),
         result: node(result),
     };
-    let fold: IdedExpr = node(Expr::Comprehension(Box::new(fold)));
+    let fold = node(Expr::Comprehension(Box::new(fold)));
     if name.starts_with("transformMap") { node(call(MERGE, [fold])) } else { fold }
 }
 
 /// `{key: value}`.
 fn entry(node: Node, key: &str, value: IdedExpr) -> IdedExpr {
-    let entry: MapEntryExpr = MapEntryExpr { key: node(Expr::Ident(key.to_owned())), value, optional: false };
+    let entry = MapEntryExpr { key: node(Expr::Ident(key.to_owned())), value, optional: false };
     node(Expr::Map(MapExpr { entries: vec![IdedEntryExpr { id: 0, expr: EntryExpr::MapEntry(entry) }] }))
 }
 
@@ -169,7 +169,7 @@ pub fn pairs<'v>(range: &(dyn Val + 'v)) -> Option<Vec<[Box<dyn Val + 'v>; 2]>> 
 /// Makes a loop with two variables one that goes over its range's `pairs`.
 pub fn lower(fold: &mut ComprehensionExpr) {
     if let Some(value) = fold.iter_var2.take() {
-        let key: String = std::mem::replace(&mut fold.iter_var, PAIR.to_owned());
+        let key = std::mem::replace(&mut fold.iter_var, PAIR.to_owned());
         bind_pair(&mut fold.loop_step, [&key, &value]);
     }
 }
@@ -179,7 +179,7 @@ pub fn lower(fold: &mut ComprehensionExpr) {
 fn bind_pair(part: &mut IdedExpr, names: [&str; 2]) {
     let is_result = |node: &IdedExpr| matches!(&node.expr, Expr::Ident(name) if name == RESULT);
     let Expr::Call(step) = &mut part.expr else { return };
-    let written: Option<&mut IdedExpr> = match &mut step.args[..] {
+    let written = match &mut step.args[..] {
         [condition, then, _] => {
             bind_pair(then, names);
             Some(condition)
@@ -189,10 +189,10 @@ fn bind_pair(part: &mut IdedExpr, names: [&str; 2]) {
         _ => None,
     };
     let Some(written) = written else { return };
-    let node: Node = &mut |expr| IdedExpr { id: 0, expr };
+    let node = &mut |expr| IdedExpr { id: 0, expr };
     for (index, name) in (0..).zip(names) {
-        let half: Expr = call(operators::INDEX, [node(Expr::Ident(PAIR.to_owned())), node(int(index))]);
-        let half: IdedExpr = node(half);
+        let half = call(operators::INDEX, [node(Expr::Ident(PAIR.to_owned())), node(int(index))]);
+        let half = node(half);
         *written = bind(node, name.to_owned(), half, std::mem::take(written));
     }
 }

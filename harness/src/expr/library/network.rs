@@ -117,7 +117,7 @@ fn is_link_local_unicast(address: &IpAddr) -> bool {
 
 /// Private addresses are global in this sense.
 fn is_global_unicast(address: &IpAddr) -> bool {
-    let is_broadcast: bool = matches!(address, IpAddr::V4(address) if address.is_broadcast());
+    let is_broadcast = matches!(address, IpAddr::V4(address) if address.is_broadcast());
     !(is_broadcast
         || address.is_unspecified()
         || address.is_loopback()

@@ -18,7 +18,7 @@ use crate::expr::quantity::Quantity;
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("string(value)", |call| {
-        let text: Option<String> = inner(call.any(0)).and_then(|it| text(&*it));
+        let text = inner(call.any(0)).and_then(|it| text(&*it));
         result(&text.ok_or_else(|| call.wrong_types())?.into())
     }),
     // Kubernetes documents a method, and declares a function.
@@ -27,8 +27,7 @@ pub(super) const ENTRIES: &[Entry] = &[
 
 fn inner(value: &dyn Val) -> Option<Arc<dyn Opaque>> {
     // To convert an optional would copy all that it holds.
-    let is_ours: bool =
-        value.get_type().kind() == Kind::Opaque && value.downcast_ref::<CelOptional>().is_none();
+    let is_ours = value.get_type().kind() == Kind::Opaque && value.downcast_ref::<CelOptional>().is_none();
     match is_ours.then(|| cel::Value::try_from(value))? {
         Ok(cel::Value::Opaque(opaque)) => Some(opaque),
         _ => None,
@@ -45,7 +44,7 @@ pub fn outcome<'b, 'v>(value: impl Opaque) -> Outcome<'b, 'v> {
 
 /// As it is printed and recorded, and as its function would read it again.
 pub fn text(value: &dyn Opaque) -> Option<String> {
-    let printed: [Option<String>; 6] = [
+    let printed = [
         value.downcast_ref().map(Quantity::to_string),
         value.downcast_ref().map(|Version(version)| version.to_string()),
         value.downcast_ref().map(Url::to_string),

@@ -38,10 +38,10 @@ pub fn regex(pattern: &str) -> Result<Arc<Regex>, String> {
     if let Some(known) = RECENT.lock().get(pattern) {
         return Ok(Arc::clone(known));
     }
-    let regex: Regex = Regex::new(pattern).map_err(|error| {
+    let regex = Regex::new(pattern).map_err(|error| {
         // The lines before the last quote the pattern.
-        let message: String = error.to_string();
-        let cause: &str = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        let message = error.to_string();
+        let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
         format!("the pattern is no regular expression: {cause}")
     })?;
     let mut recent = RECENT.lock();
@@ -53,19 +53,18 @@ pub fn regex(pattern: &str) -> Result<Arc<Regex>, String> {
 
 /// A negative limit is none.
 fn find_all<'b, 'v>(call: &Call, limit: i64) -> Outcome<'b, 'v> {
-    let limit: usize = usize::try_from(limit).unwrap_or(usize::MAX);
+    let limit = usize::try_from(limit).unwrap_or(usize::MAX);
     result(&pattern(call)?.find_iter(call.text(0)?).take(limit).map(|found| found.as_str()).collect())
 }
 
 /// As kubectl reads it, with YAML 1.1's `yes` and `0644`.
 fn yaml(call: &Call) -> Result<Json, ExecutionError> {
-    let text: &str = match call.any(0).downcast_ref::<CelBytes>() {
+    let text = match call.any(0).downcast_ref::<CelBytes>() {
         Some(bytes) => str::from_utf8(bytes.inner()).map_err(|error| call.refuse(error))?,
         None => call.text(0)?,
     };
-    let options: serde_saphyr::Options =
-        serde_saphyr::options! { legacy_octal_numbers: true, with_snippet: false };
-    let mut documents: Vec<Json> = serde_saphyr::from_multiple_with_options(text, options)
+    let options = serde_saphyr::options! { legacy_octal_numbers: true, with_snippet: false };
+    let mut documents = serde_saphyr::from_multiple_with_options(text, options)
         .map_err(|error| call.refuse(error.render_with_formatter(&serde_saphyr::UserMessageFormatter)))?;
     match documents.len() {
         0 | 1 => Ok(documents.pop().unwrap_or_default()),

@@ -69,8 +69,8 @@ impl Url {
         let is_scheme = |word: &str| word.starts_with(|c: char| c.is_ascii_alphabetic()) && only(word, "+-.");
         let (scheme, rest) = text.split_once(':').filter(|(word, _)| is_scheme(word)).unwrap_or(("", text));
         let (rest, query) = rest.split_once('?').map_or((rest, None), |(rest, it)| (rest, Some(it.into())));
-        let mut url: Self = Self { scheme: scheme.to_ascii_lowercase(), query, ..Self::default() };
-        let may_have_host: bool = !scheme.is_empty() || !(is_request || rest.starts_with("///"));
+        let mut url = Self { scheme: scheme.to_ascii_lowercase(), query, ..Self::default() };
+        let may_have_host = !scheme.is_empty() || !(is_request || rest.starts_with("///"));
         match rest.strip_prefix("//").filter(|_| may_have_host) {
             Some(rest) => {
                 let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
@@ -89,7 +89,7 @@ impl Url {
     fn query(&self) -> Json {
         let pairs = self.query.iter().flat_map(|query| query.split('&'));
         let sound = pairs.filter(|pair| !pair.contains(';') && well_escaped(pair).is_ok());
-        let mut found: Map<String, Json> = Map::new();
+        let mut found = Map::new();
         for (key, value) in sound.flat_map(|pair| form_urlencoded::parse(pair.as_bytes())) {
             if let Json::Array(values) = found.entry(key).or_insert(Json::Array(Vec::new())) {
                 values.push(value.into());
@@ -138,10 +138,10 @@ fn host(authority: &str) -> Result<String, &'static str> {
     if !only(well_escaped(user)?, IN_USER) {
         return Err("the user or the password holds a character that has to be escaped");
     }
-    let after_name: &str = match host.strip_prefix('[') {
+    let after_name = match host.strip_prefix('[') {
         Some(rest) => {
             let (inside, after) = rest.rsplit_once(']').ok_or("the host lacks its `]`")?;
-            let address: &str = inside.split_once("%25").map_or(inside, |(address, _zone)| address);
+            let address = inside.split_once("%25").map_or(inside, |(address, _zone)| address);
             address.parse::<Ipv6Addr>().map_err(|_| "the host in brackets is no IPv6 address")?;
             after
         }

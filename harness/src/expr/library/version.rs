@@ -76,6 +76,6 @@ fn make<'b, 'v>(call: &Call, normalize: bool) -> Outcome<'b, 'v> {
 }
 
 fn part<'b, 'v>(call: &Call, pick: fn(&semver::Version) -> u64) -> Outcome<'b, 'v> {
-    let number: u64 = pick(&call.opaque::<Version>(0)?.0);
+    let number = pick(&call.opaque::<Version>(0)?.0);
     result(&i64::try_from(number).map_err(|_| call.refuse("the number is too large for an int"))?.into())
 }

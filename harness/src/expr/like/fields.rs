@@ -131,7 +131,7 @@ impl Path {
     }
 
     pub(super) fn is_same_quantity(&self, [one, other]: [&str; 2], is_built_in: bool) -> bool {
-        let has_unit: bool = Quantity::has_unit(one) || Quantity::has_unit(other);
+        let has_unit = Quantity::has_unit(one) || Quantity::has_unit(other);
         (self.is_quantity(is_built_in) || (has_unit && !is_built_in && !self.is_text()))
             && Quantity::parse(one).is_some_and(|one| Some(one) == Quantity::parse(other))
     }
@@ -161,8 +161,7 @@ pub fn decoded(text: &str) -> Option<Vec<u8>> {
 
 /// The server turns a Secret's `stringData` into `data`.
 pub(super) fn as_stored(mut secret: Json) -> Json {
-    let is_fit: bool =
-        secret["stringData"].is_object() && (secret["data"].is_object() || secret["data"].is_null());
+    let is_fit = secret["stringData"].is_object() && (secret["data"].is_object() || secret["data"].is_null());
     let written =
         secret.as_object_mut().filter(|_| is_fit).and_then(|fields| fields.shift_remove("stringData"));
     for (key, value) in written.iter().filter_map(Json::as_object).flatten() {

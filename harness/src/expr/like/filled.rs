@@ -128,7 +128,7 @@ impl Path {
             Part::Key(key) => Json::get(value, key),
             Part::Index(index) => Json::get(value, index),
         };
-        let may_be_added: bool = self.keys().any(|key| key == "metadata")
+        let may_be_added = self.keys().any(|key| key == "metadata")
             || (stored["kind"] == "Pod"
                 && (found.is_object() || found.is_array())
                 && !self.is_field("requests"));
@@ -181,7 +181,7 @@ impl Path {
             ("timeoutSeconds", _) if self.has(1, "webhooks") => *found == 10,
             ("terminationGracePeriodSeconds", _) if self.has(1, "livenessProbe startupProbe") => false,
             ("strategy" | "updateStrategy" | "rollingUpdate", _) | (_, Json::String(_) | Json::Number(_)) => {
-                let is_deployment: bool = self.keys().any(|key| key == "strategy");
+                let is_deployment = self.keys().any(|key| key == "strategy");
                 is_default(key, found, if is_deployment { OF_STRATEGY } else { OF_UPDATE_STRATEGY })
             }
             (_, Json::Array(items)) => !items.is_empty() && items.iter().all(is_added),
@@ -191,7 +191,7 @@ impl Path {
 }
 
 fn is_default(key: &str, value: &Json, more: &str) -> bool {
-    let setting: String = match value {
+    let setting = match value {
         Json::Object(fields) => return fields.iter().all(|(key, it)| is_default(key, it, more)),
         Json::String(text) => format!("{key}={text}"),
         _ => format!("{key}={value}"),
@@ -201,8 +201,8 @@ fn is_default(key: &str, value: &Json, more: &str) -> bool {
 
 /// An image with neither a tag nor a digest means `latest`.
 fn pull_policy(image: &str) -> &'static str {
-    let name: &str = image.split('@').next().unwrap_or(image);
-    let tag: Option<&str> = name.rsplit_once(':').map(|(_, tag)| tag).filter(|tag| !tag.contains('/'));
+    let name = image.split('@').next().unwrap_or(image);
+    let tag = name.rsplit_once(':').map(|(_, tag)| tag).filter(|tag| !tag.contains('/'));
     if tag.map_or(name == image, |tag| tag == "latest") { "Always" } else { "IfNotPresent" }
 }
 

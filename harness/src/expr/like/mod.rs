@@ -83,12 +83,10 @@ pub fn differences_given(
     may_be_applied: bool,
     likeness: Likeness,
 ) -> Vec<Difference> {
-    let built_in: Option<&str> =
-        object["kind"].as_str().filter(|_| openapi::is_built_in(word(&object["apiVersion"])));
+    let built_in = object["kind"].as_str().filter(|_| openapi::is_built_in(word(&object["apiVersion"])));
     let is_whole = object["apiVersion"].is_string();
     // The server takes almost any part of a custom resource, so that it took this one shows no whole file.
-    let stored: &Json =
-        if built_in.is_some() || object["spec"] == stored["spec"] { stored } else { &Json::Null };
+    let stored = if built_in.is_some() || object["spec"] == stored["spec"] { stored } else { &Json::Null };
     let is_its_file = may_be_applied
         && likeness != Likeness::Letter
         && filled::is_manifest(example)
@@ -147,7 +145,7 @@ impl Comparison<'_> {
                 return Vec::from_iter((!self.is_its_file).then(|| self.unsure(found, wanted, FILLED_IN)));
             }
         }
-        let is_like: bool = match (found, wanted) {
+        let is_like = match (found, wanted) {
             (Json::Array(all), Json::Array(wanted)) if self.is_exact() || wanted.is_empty() => {
                 if all.len() == wanted.len() {
                     let pairs = all.iter().zip(wanted).enumerate();
@@ -215,7 +213,7 @@ impl Comparison<'_> {
 
     fn under(&mut self, part: Part, found: &Json, wanted: &Json, block: &Json) -> Vec<Difference> {
         self.path.0.push(part);
-        let mut differences: Vec<Difference> = self.of(found, wanted, block);
+        let mut differences = self.of(found, wanted, block);
         if self.likeness != Likeness::Letter && self.path.may_be_filled_in(found, wanted, self.example) {
             differences.iter_mut().for_each(|it| it.doubt = it.doubt.or(Some(MAY_BE_FILLED_IN)));
         }
@@ -229,8 +227,8 @@ impl Comparison<'_> {
 
     fn fields(&mut self, found: &Json, wanted: &Map<String, Json>) -> Vec<Difference> {
         // The server gives a new object a blank status, by which no controller has counted anything.
-        let is_unsaid: bool = self.likeness != Likeness::Letter && self.path.is_status() && is_blank(found);
-        let block: &Json = if is_unsaid { &Json::Null } else { found };
+        let is_unsaid = self.likeness != Likeness::Letter && self.path.is_status() && is_blank(found);
+        let block = if is_unsaid { &Json::Null } else { found };
         let mut differences: Vec<Difference> = Vec::new();
         for (key, it) in wanted {
             let own = self.under(Part::Key(key.clone()), &found[key], it, block);
@@ -246,9 +244,9 @@ impl Comparison<'_> {
 
     /// Of a field that is not there, from zero, `false`, `""` or `[]`.
     fn absence(&self, wanted: &Json, block: &Json) -> Option<Difference> {
-        let is_meant: bool = (wanted.is_array() && self.is_whole)
+        let is_meant = (wanted.is_array() && self.is_whole)
             || (self.built_in.is_some() && self.path.is_left_out_as(wanted, block));
-        let doubt: Option<&str> = match is_meant {
+        let doubt = match is_meant {
             true if block.is_object() => return None,
             true => Some(NO_BLOCK),
             false => (self.built_in.is_none() && !self.path.keeps_zero()).then_some(LEFT_OUT),
@@ -268,7 +266,7 @@ impl Comparison<'_> {
         {
             return None;
         }
-        let doubt: Option<&str> = if found.is_null() {
+        let doubt = if found.is_null() {
             None
         } else if found.is_string() != wanted.is_string() && one.eq_ignore_ascii_case(&other) {
             Some(TYPE)
@@ -281,9 +279,9 @@ impl Comparison<'_> {
     }
 
     fn list(&mut self, list: &Json, wanted: &[Json]) -> Vec<Difference> {
-        let (found, unordered): (&[Json], Vec<Difference>) = (items(list), self.subset(list, wanted));
+        let (found, unordered) = (items(list), self.subset(list, wanted));
         let is_unlike = !unordered.is_empty() && undecided(&unordered).is_none();
-        let doubt: Option<&str> = if self.path.is_words() {
+        let doubt = if self.path.is_words() {
             // A word that is skipped may be the value of the flag before it.
             if found.windows(wanted.len()).any(|run| {
                 run.iter().zip(wanted).enumerate().all(|(index, (own, it))| self.may_fit(index, own, it))
@@ -321,13 +319,13 @@ impl Comparison<'_> {
 
     /// Pairs off as many items as it can. Each one that is left is compared with the nearest that is free.
     fn subset(&mut self, list: &Json, wanted: &[Json]) -> Vec<Difference> {
-        let found: &[Json] = items(list);
+        let found = items(list);
         let fits: Vec<Vec<usize>> = (wanted.iter().enumerate())
             .map(|(index, it)| {
                 (0..found.len()).filter(|at| self.item(index, &found[*at], it).is_empty()).collect()
             })
             .collect();
-        let owners: Vec<Option<usize>> = pair_off(&fits, found.len());
+        let owners = pair_off(&fits, found.len());
         let mut differences: Vec<Difference> = Vec::new();
         for (index, item) in wanted.iter().enumerate().filter(|(index, _)| !owners.contains(&Some(*index))) {
             let is_other = |it: &Json| {
@@ -366,7 +364,7 @@ fn is_blank(value: &Json) -> bool {
 
 /// Which wanted thing each of `count` things goes to, so that as many as can be have one of those that fit them.
 pub fn pair_off(fits: &[Vec<usize>], count: usize) -> Vec<Option<usize>> {
-    let mut owners: Vec<Option<usize>> = vec![None; count];
+    let mut owners = vec![None; count];
     for index in 0..fits.len() {
         assign(index, fits, &mut owners, &mut vec![false; count]);
     }

@@ -83,7 +83,7 @@ fn may_be_one_image(found: &str, wanted: &str) -> bool {
 pub(super) fn may_have_words(found: &[Json], wanted: &[Json]) -> bool {
     let [found, wanted] = [found, wanted].map(|list| -> Vec<String> {
         let line = list.iter().map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
-        let line: String = line.collect::<Vec<_>>().join(" ").replace('=', " ");
+        let line = line.collect::<Vec<_>>().join(" ").replace('=', " ");
         line.split_whitespace().map(str::to_owned).collect()
     });
     let is_setting = |pair: &&[String]| pair[0].starts_with('-') && !pair[1].starts_with('-');

@@ -12,8 +12,8 @@ use crate::report::paint::Paint;
 use crate::report::text::line;
 
 pub fn write(report: &Findings, fail_on: Severity, out: &mut dyn Write) -> io::Result<()> {
-    let mut suite: TestSuite = TestSuite::new("kubelore check");
-    let status: TestCaseStatus = match report.problems.first() {
+    let mut suite = TestSuite::new("kubelore check");
+    let status = match report.problems.first() {
         Some(first) => fault(NonSuccessKind::Error, first, &report.problems.join("\n")),
         None => TestCaseStatus::success(),
     };
@@ -30,7 +30,7 @@ pub fn write(report: &Findings, fail_on: Severity, out: &mut dyn Write) -> io::R
     // Readers take two tests of one name for the same.
     for ((name, class), statuses) in named.into_group_map().into_iter().sorted_by(|a, b| a.0.cmp(&b.0)) {
         for (index, status) in statuses.into_iter().enumerate() {
-            let number: String = if index == 0 { String::new() } else { format!(" #{}", index + 1) };
+            let number = if index == 0 { String::new() } else { format!(" #{}", index + 1) };
             suite.add_test_case(test(&format!("{name}{number}"), &line(class).replace('.', "_"), status));
         }
     }

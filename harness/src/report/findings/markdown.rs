@@ -10,7 +10,7 @@ use crate::report::markdown::{code, escape, fence};
 const MOST: usize = 200;
 
 pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<()> {
-    let mut blocks: Vec<String> = vec!["# kubelore check".to_owned(), escape(&summary(report))];
+    let mut blocks = vec!["# kubelore check".to_owned(), escape(&summary(report))];
     if !report.problems.is_empty() {
         blocks.extend(["## Not checked".to_owned(), fence(&report.problems.join("\n"))]);
     }
@@ -22,12 +22,12 @@ pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<
 }
 
 fn finding(it: &Finding) -> Vec<String> {
-    let mut facts: String = format!("- Fix: {}\n- Show: {}", prose(&it.fix), code(&it.show));
+    let mut facts = format!("- Fix: {}\n- Show: {}", prose(&it.fix), code(&it.show));
     if let Some(proof) = &it.proof {
-        let reason: String = proof.reason.as_ref().map(|it| format!(": {}", escape(it))).unwrap_or_default();
+        let reason = proof.reason.as_ref().map(|it| format!(": {}", escape(it))).unwrap_or_default();
         facts += &format!("\n- Proof: {}{reason}", proof.verdict());
     }
-    let blocks: [String; 3] = [
+    let blocks = [
         format!("### {}: {}", it.severity, escape(&it.object.to_string())),
         format!("{}, {}: {}", code(&it.place()), code(&it.id()), prose(&it.message)),
         facts,

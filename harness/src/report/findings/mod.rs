@@ -56,7 +56,7 @@ impl FindingFiles {
     /// Finds what would go wrong at the end, before anything is read.
     pub fn prepare(&self, baseline: Option<&Path>) -> Result<Usable, Problem> {
         let json: Writer = |findings, _, out| writeln!(out, "{}", serde_json::to_string_pretty(findings)?);
-        let wanted: [(&str, &Option<PathBuf>, Sort, Writer); 4] = [
+        let wanted = [
             ("--json", &self.json, Sort::FindingsJson, json),
             ("--sarif", &self.sarif, Sort::FindingsSarif, sarif::write),
             ("--junit", &self.junit, Sort::FindingsJunit, junit::write),
@@ -65,9 +65,8 @@ impl FindingFiles {
         let mut files: Vec<File> = Vec::new();
         for (flag, path, sort, write) in wanted {
             let Some(path) = path else { continue };
-            let path: PathBuf = if path == "-" { STANDARD_OUTPUT.into() } else { path.clone() };
-            let destination: Destination =
-                Destination::check(&path, sort).map_err(|error| unwritable(&path, &error))?;
+            let path = if path == "-" { STANDARD_OUTPUT.into() } else { path.clone() };
+            let destination = Destination::check(&path, sort).map_err(|error| unwritable(&path, &error))?;
             if let Some(other) = files.iter().find(|other| other.destination == destination) {
                 return Err(Problem::new(format!("{} and {flag} both name {}", other.flag, path.display())));
             }
@@ -100,8 +99,8 @@ impl Usable {
 /// `12 objects: 1 error, 2 warnings; 1 silenced`.
 fn summary(report: &Findings) -> String {
     let counts = report.findings.iter().counts_by(|it| it.severity).into_iter().sorted().rev();
-    let found: String = counts.map(|(severity, n)| count(n, &severity.to_string())).join(", ");
-    let others: [(usize, String); 5] = [
+    let found = counts.map(|(severity, n)| count(n, &severity.to_string())).join(", ");
+    let others = [
         (report.problems.len(), "some input could not be checked".into()),
         (report.silenced.len(), format!("{} silenced", report.silenced.len())),
         (report.known.len(), format!("{} in the baseline", report.known.len())),

@@ -20,11 +20,11 @@ pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<
     let problems = report.problems.iter().map(|text| json!({"level": "error", "message": message(text)}));
     let mut seen: HashMap<String, usize> = HashMap::new();
     let results = report.findings.iter().map(|it| {
-        let hash: String = short_hash(json!(it.identity()).to_string());
-        let number: usize = *seen.entry(hash.clone()).and_modify(|it| *it += 1).or_insert(1);
+        let hash = short_hash(json!(it.identity()).to_string());
+        let number = *seen.entry(hash.clone()).and_modify(|it| *it += 1).or_insert(1);
         result(it, &hash, number)
     });
-    let run: Json = json!({
+    let run = json!({
         "tool": {"driver": {"name": "kubelore", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Json>()}},
         "invocations": [{"executionSuccessful": report.problems.is_empty(), "toolExecutionNotifications": problems.collect::<Json>()}],
         "results": results.collect::<Json>(),
@@ -43,10 +43,9 @@ fn message(text: &str) -> Json {
 
 /// `number` counts the findings whose identity has this `hash`.
 fn result(it: &Finding, hash: &str, number: usize) -> Json {
-    let scheme: &str = if it.file.starts_with('/') { "file://" } else { "" };
-    let uri: String = format!("{scheme}{}", utf8_percent_encode(&it.file, IN_A_PATH));
-    let proof: String =
-        it.proof.as_ref().map(|proof| format!("\nProof: {}", proof.verdict())).unwrap_or_default();
+    let scheme = if it.file.starts_with('/') { "file://" } else { "" };
+    let uri = format!("{scheme}{}", utf8_percent_encode(&it.file, IN_A_PATH));
+    let proof = it.proof.as_ref().map(|proof| format!("\nProof: {}", proof.verdict())).unwrap_or_default();
     json!({
         "ruleId": it.id(),
         "level": it.severity,

@@ -21,26 +21,25 @@ pub fn render(report: &Findings, paint: Paint) -> String {
 
 /// A heading, and under it all that is known.
 pub fn finding(it: &Finding, width: usize, paint: Paint) -> String {
-    let colour: Outcome = match it.severity {
+    let colour = match it.severity {
         Severity::Error => Outcome::Failed,
         Severity::Warning => Outcome::Error,
         Severity::Note => Outcome::Skipped,
     };
-    let (place, severity): (String, String) =
-        (paint.bold(line(&it.place())), paint.outcome(colour, it.severity));
-    let heading: String = format!(
+    let (place, severity) = (paint.bold(line(&it.place())), paint.outcome(colour, it.severity));
+    let heading = format!(
         "{place}: {severity}: {} {}\n",
         line(&it.object.to_string()),
         paint.dim(format!("[{}]", line(&it.id())))
     );
     let labelled = |label: &str, text: &str| {
-        let (first, rest): (String, String) = (format!("  {label}"), " ".repeat(label.len() + 2));
+        let (first, rest) = (format!("  {label}"), " ".repeat(label.len() + 2));
         let whole_words = Options::new(width).break_words(false).word_separator(WordSeparator::AsciiSpace);
         let options = whole_words
             .word_splitter(WordSplitter::NoHyphenation)
             .initial_indent(&first)
             .subsequent_indent(&rest);
-        let filled: String = textwrap::fill(&line(text), options);
+        let filled = textwrap::fill(&line(text), options);
         format!(
             "  {}{}\n",
             if label.is_empty() { String::new() } else { paint.accent(label) },
@@ -49,7 +48,7 @@ pub fn finding(it: &Finding, width: usize, paint: Paint) -> String {
     };
     // A command stays on one line, to be copied.
     let command = |label: &str, text: &str| format!("  {}{}\n", paint.accent(label), line(text));
-    let mut lines: Vec<String> = vec![heading, labelled("", &it.message), labelled("fix:  ", &it.fix)];
+    let mut lines = vec![heading, labelled("", &it.message), labelled("fix:  ", &it.fix)];
     let Some(proof @ Proof { reason, pitfall, fix, diff, saved, .. }) = &it.proof else {
         return lines.concat() + &command("show: ", &it.show);
     };

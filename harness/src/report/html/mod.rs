@@ -94,10 +94,9 @@ fn row(grid: &Grid, number: usize, row: &Row) -> Value {
             .flat_map(|(cell, column)| cell.attempts.iter().map(|case| (*case, column.run)))
     };
     // The name opens the last of the worst.
-    let telling: Option<(&CaseReport, &Run)> =
-        attempts().max_by_key(|(case, _)| (is_trouble(case), case.outcome != Outcome::Skipped));
+    let telling = attempts().max_by_key(|(case, _)| (is_trouble(case), case.outcome != Outcome::Skipped));
     let outcomes = attempts().map(|(case, _)| case.outcome.to_string());
-    let flaky: Option<String> =
+    let flaky =
         row.cells.iter().any(|cell: &Cell| cell.state == CellState::Flaky).then(|| "flaky".to_owned());
     context! {
         number,
@@ -128,7 +127,7 @@ fn is_trouble(case: &CaseReport) -> bool {
 
 /// The address of a case on a cluster, as `viewer.js` reads it.
 fn link(case: &CaseReport, run: &Run) -> String {
-    let names: [(&str, String); 2] = [("case", line(&case.id)), ("on", line(&run.cluster.to_string()))];
+    let names = [("case", line(&case.id)), ("on", line(&run.cluster.to_string()))];
     form_urlencoded::Serializer::for_suffix("#".to_owned(), 1)
         .extend_pairs(names)
         .finish()

@@ -28,7 +28,7 @@ pub(super) fn summary(run: &Run, paint: Paint) -> String {
     let doubts =
         if doubted > 0 { format!("; doubts about {}", count(doubted, "case")) } else { String::new() };
     let interrupted = if run.interrupted { ", interrupted" } else { "" };
-    let shard: String = run.shard.as_ref().map(|shard| format!(", {shard}")).unwrap_or_default();
+    let shard = run.shard.as_ref().map(|shard| format!(", {shard}")).unwrap_or_default();
     out + &format!(
         "{}{shard}: {totals}{time}{interrupted}{doubts}\n",
         paint.bold(line(&run.cluster.to_string()))

@@ -8,10 +8,9 @@ use serde_json::Value as Json;
 
 use crate::model::shorten;
 use crate::object::{items, name, ready, terminating, word};
-use crate::observe::{Api, summarise};
+use crate::observe::summarise;
 use crate::run::fixture::Fixture;
 use crate::run::namespace;
-use crate::run::programs::Log;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const PODS: usize = 3;
@@ -26,14 +25,14 @@ pub async fn gather(fixture: &Fixture<'_>) -> Vec<String> {
         }
     };
     // Taken first, so that no line is newer than what is known.
-    let logs: Vec<Log> = fixture.logs();
+    let logs = fixture.logs();
     let learned = async {
         fixture.learn_secrets().await;
         of_pods.await;
     };
     tokio::time::timeout(PATIENCE, learned).await.ok();
     for log in logs {
-        let printed: String = [&log.stdout, &log.stderr].map(|text| last_lines(fixture, text)).concat();
+        let printed = [&log.stdout, &log.stderr].map(|text| last_lines(fixture, text)).concat();
         evidence.extend((!printed.is_empty()).then(|| {
             format!(
                 "in the background: {}{printed}",
@@ -54,7 +53,7 @@ fn last_lines(fixture: &Fixture, text: &str) -> String {
 }
 
 async fn unstarted(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<String>> {
-    let api: &Api = &fixture.runner.api;
+    let api = &fixture.runner.api;
     let (pods, mut events) = (
         namespace::pods(namespace).list(api).await?.objects,
         namespace::events(namespace).list(api).await?.objects,
@@ -71,8 +70,7 @@ async fn unstarted(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<String>
             .map(|line| shorten::start(fixture.journal.secrets.hide(&line), 300))
             .collect()
     };
-    let elsewhere: String =
-        if namespace == fixture.namespace { String::new() } else { format!(" in {namespace}") };
+    let elsewhere = if namespace == fixture.namespace { String::new() } else { format!(" in {namespace}") };
     let mut evidence: Vec<String> = Vec::new();
     let stuck =
         pods.iter().filter(|pod| !ready(pod) && !terminating(pod) && pod["status"]["phase"] != "Succeeded");
@@ -91,8 +89,8 @@ async fn unstarted(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<String>
         let statuses =
             ["initContainerStatuses", "containerStatuses"].map(|list| items(&pod["status"][list])).concat();
         for status in statuses.iter().filter(|status| status["ready"] != true) {
-            let container: &str = word(&status["name"]);
-            let log: String =
+            let container = word(&status["name"]);
+            let log =
                 api.text(&namespace::log(namespace, &name(pod), container, 10)).await.unwrap_or_default();
             evidence.extend(
                 (!log.trim().is_empty()).then(|| {

@@ -16,8 +16,8 @@ pub use self::phases::{clean_up, judge};
 pub use self::teardown::Teardown;
 use super::fixture::{Fault, Fixture, Journal, Surroundings};
 use super::permit::Permit;
-use super::preparation::{self, Prepared};
-use super::restore::{self, Identity, Note};
+use super::preparation::{self};
+use super::restore::{self, Identity};
 use super::runner::{Runner, too_few};
 use super::verb::Steps;
 use super::{health, pod_security};
@@ -43,7 +43,7 @@ pub async fn play(runner: Arc<Runner>, planned: Arc<Planned>, number: u32) -> (C
 /// A new one, and the names of the vars whose values it hides.
 pub fn journal(planned: &Planned, number: u32, events: EventSink) -> (Arc<Journal>, BTreeSet<String>) {
     let journal = Journal::new(planned.report(number), events);
-    let hidden: BTreeSet<String> = journal.secrets.learn_vars(&planned.case);
+    let hidden = journal.secrets.learn_vars(&planned.case);
     (Arc::new(journal), hidden)
 }
 
@@ -54,7 +54,7 @@ async fn prepare<'a>(
     teardown: &mut Teardown,
 ) -> Result<(Fixture<'a>, Scope), Fault> {
     let case = &planned.case;
-    let prepared: Vec<Prepared> = preparation::join_all(runner, planned).await?;
+    let prepared = preparation::join_all(runner, planned).await?;
     teardown.permit = Some(Permit::take(runner, &planned.id, &case.needs).await?);
     for feature in &case.needs.features {
         if let Some(lack) = runner.features.lacks(runner, *feature).await? {
@@ -67,11 +67,11 @@ async fn prepare<'a>(
         return Err(Fault::skipped(reason));
     }
     teardown.needs = case.needs.clone();
-    let note: Arc<Note> = match case.needs.alone {
+    let note = match case.needs.alone {
         true => restore::own_note(runner, restore::alone_file(runner)).await?,
         false => restore::shared_note(runner).await?,
     };
-    let namespace: String = teardown.create_namespace(runner, &case.name).await?;
+    let namespace = teardown.create_namespace(runner, &case.name).await?;
     let identity = Some(Arc::new(Identity::new(runner, note, &namespace).await?));
     let (fixture, scope) =
         Fixture::open(runner, planned, journal, Surroundings { namespace, identity, workers, prepared })
@@ -104,7 +104,7 @@ async fn perform(fixture: &Fixture<'_>, scope: Scope, teardown: &mut Teardown) -
     let Fixture { runner, planned, journal, programs, .. } = fixture;
     let control = &runner.control;
     let mut steps = Steps::new(fixture, scope);
-    let outcome: Result<(), Fault> = judge(&mut steps).await;
+    let outcome = judge(&mut steps).await;
     journal.stop_clock();
     if !runner.cluster.is_users() {
         let pinned = control.cancel.run_until_cancelled(pinned_claims(&runner.api, &fixture.namespace)).await;
@@ -121,7 +121,7 @@ async fn perform(fixture: &Fixture<'_>, scope: Scope, teardown: &mut Teardown) -
         }
     }
     journal.start_clock();
-    let cleaned: Result<(), Fault> = clean_up(&mut steps).await;
+    let cleaned = clean_up(&mut steps).await;
     programs.backgrounds.stop().await;
     control.cancel.run_until_cancelled(fixture.learn_secrets()).await;
     programs.backgrounds.logs().into_iter().for_each(|(step, log)| journal.keep_output(step, log));

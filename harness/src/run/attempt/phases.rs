@@ -8,7 +8,6 @@ use super::{always, verdict};
 use crate::model::Phase;
 use crate::run::fixture::{Fault, Fixture};
 use crate::run::verb::Steps;
-use crate::spec::Place;
 
 /// How long `cleanup` may go on after Ctrl-C.
 const CLEANUP_GRACE: Duration = Duration::from_secs(5);
@@ -21,7 +20,7 @@ pub async fn judge(steps: &mut Steps<'_>) -> Result<(), Fault> {
             fixture.judge.begin()?;
             steps.phase(Phase::Setup, &planned.case.setup).await?;
             always::play(steps).await?;
-            let late: Option<(String, Place)> = fixture.programs.late_failure().await?;
+            let late = fixture.programs.late_failure().await?;
             late.map_or(Ok(()), |(reason, place)| {
                 Err(Fault::failed(format!("after the script's end, {reason}")).at(&place))
             })
@@ -52,7 +51,7 @@ pub async fn judge(steps: &mut Steps<'_>) -> Result<(), Fault> {
 pub async fn clean_up(steps: &mut Steps<'_>) -> Result<(), Fault> {
     let Fixture { runner, planned, journal, identity, .. } = steps.fixture;
     let cleanup = tokio::time::timeout(planned.case.timeout, async {
-        let cleaned: Result<(), Fault> = steps.phase(Phase::Cleanup, &planned.case.cleanup).await;
+        let cleaned = steps.phase(Phase::Cleanup, &planned.case.cleanup).await;
         match identity.as_ref().filter(|_| !planned.case.is_preparation) {
             Some(identity) => cleaned.and(identity.undo_requests(runner).await.map_err(Fault::from)),
             None => cleaned,

@@ -27,11 +27,11 @@ pub async fn obstacle(fixture: &Fixture<'_>, passed: bool) -> Option<String> {
                 .iter()
                 .any(|file| file.text.to_lowercase().contains(&reason.to_lowercase()))
     };
-    let only_own: bool = passed || REASONS.iter().any(is_named);
+    let only_own = passed || REASONS.iter().any(is_named);
     let search = async {
         for namespace in fixture.namespaces() {
             // A user may lack the permission, and the outcome stands without it.
-            let pods: Vec<Json> = namespace::pods(namespace).list(&fixture.runner.api).await.ok()?.objects;
+            let pods = namespace::pods(namespace).list(&fixture.runner.api).await.ok()?.objects;
             if let Some(found) = pods.iter().find_map(|pod| unpulled(pod, only_own)) {
                 return Some(found);
             }
@@ -46,7 +46,7 @@ fn unpulled(pod: &Json, only_own: bool) -> Option<String> {
     let statuses =
         ["initContainerStatuses", "containerStatuses"].into_iter().flat_map(|it| items(&pod["status"][it]));
     let waiting = statuses.filter(|it| REASONS.contains(&word(&it["state"]["waiting"]["reason"])));
-    let image: &str = waiting.map(|it| word(&it["image"])).find(|image| !only_own || is_own(image))?;
+    let image = waiting.map(|it| word(&it["image"])).find(|image| !only_own || is_own(image))?;
     (!terminating(pod)).then(|| format!("pod/{} cannot pull the image {image}", name(pod)))
 }
 

@@ -26,8 +26,8 @@ pub struct Teardown {
 impl Teardown {
     /// One by whose name a person can tell the case.
     pub async fn create_namespace(&mut self, runner: &Runner, case: &str) -> Result<String> {
-        let name: String = self.namespace.insert(namespace::name_for(case)).clone();
-        let created: Result<()> = runner.create_namespace(&name).await;
+        let name = self.namespace.insert(namespace::name_for(case)).clone();
+        let created = runner.create_namespace(&name).await;
         // If it was refused, then whatever has that name is not this attempt's to delete.
         self.namespace.take_if(|_| created.as_ref().is_err_and(|error| refusal(error).is_some()));
         created.map(|()| name)

@@ -34,8 +34,8 @@ pub async fn review(played: Result<(), Fault>, steps: &Steps<'_>) -> Result<(), 
         None if *is_upgrading => None,
         None => health::check(&runner.api, &expected).await.err().map(|error| format!("{error:#}")),
     };
-    let is_verdict: bool = played.as_ref().err().is_none_or(|fault| fault.outcome == Outcome::Failed);
-    let obstacle: Option<String> = match sickness {
+    let is_verdict = played.as_ref().err().is_none_or(|fault| fault.outcome == Outcome::Failed);
+    let obstacle = match sickness {
         Some(why) => Some(format!("the cluster is no longer healthy ({why})")),
         None if is_verdict && !is_upgrading => pulls::obstacle(fixture, played.is_ok()).await,
         None => None,
@@ -61,7 +61,7 @@ pub async fn review(played: Result<(), Fault>, steps: &Steps<'_>) -> Result<(), 
         let saved = timeout(PATIENCE, artifacts::save(fixture, &dir)).await;
         let trouble = saved.map_err(anyhow::Error::from).flatten().err();
         let trouble = trouble.map(|error| format!(" (incomplete: {error:#})"));
-        let place: String = fixture.journal.secrets.spared(format!("artifacts: {}", dir.display()));
+        let place = fixture.journal.secrets.spared(format!("artifacts: {}", dir.display()));
         fault = fault.details([place + &trouble.unwrap_or_default()]);
     }
     Err(fault)

@@ -27,7 +27,7 @@ impl Practice {
     /// Keeps two terminals from working on one exercise at once.
     pub async fn lock(target: &str, control: &Control) -> Result<Lock> {
         let path = home::state()?.join(format!("exercise-{}.lock", home::short_hash(target)));
-        let wait: Wait = Wait { who: "kubelore practice", what: "the exercise", events: &control.events };
+        let wait = Wait { who: "kubelore practice", what: "the exercise", events: &control.events };
         control
             .cancel
             .run_until_cancelled(Lock::take(&path, &wait))
@@ -47,14 +47,14 @@ impl Practice {
     }
 
     pub async fn of(note: &Note, control: Control) -> Result<Self> {
-        let options: Options = Options { provider: Some(note.provider), ..Options::default() };
+        let options = Options { provider: Some(note.provider), ..Options::default() };
         Self::open(Request { options, name: Some(note.cluster.clone()), ..Request::default() }, control).await
     }
 
     async fn open(request: Request, control: Control) -> Result<Self> {
-        let settings: Settings =
+        let settings =
             Settings { cluster: request.options.clone(), is_practice: true, ..Settings::default() };
-        let request: Request = Request { lifetime: Lifetime::Warm, ..request };
+        let request = Request { lifetime: Lifetime::Warm, ..request };
         Ok(Self { runner: clusters::enter(&request, None, settings, control).await? })
     }
 
@@ -64,13 +64,13 @@ impl Practice {
 
     /// Builds the broken state. If `steps` does not pass, nothing stays, and its report is the inner error.
     pub async fn start(&self, parts: &Parts, note: Note) -> Result<Result<Note, Box<CaseReport>>> {
-        let runner: &Runner = &self.runner;
-        let workers: Vec<String> = attempt::workers(runner, true).await?;
+        let runner = &self.runner;
+        let workers = attempt::workers(runner, true).await?;
         if let Some(lack) = parts.lack(runner, workers.len()).await? {
             bail!("this exercise cannot be built on {}: {lack}", self.cluster());
         }
-        let namespace: String = namespace::name_for("practice");
-        let mut note: Note = Note {
+        let namespace = namespace::name_for("practice");
+        let mut note = Note {
             dir: runner.cluster.state_dir().join(FOLDER).join(&namespace),
             cluster: runner.cluster.name().to_owned(),
             provider: self.cluster().provider,
@@ -80,7 +80,7 @@ impl Practice {
         };
         note.save()?;
         namespace::create(&runner.api, &namespace, OWNER, None).await?;
-        let config: Vec<u8> = std::fs::read(Programs::new(runner, &namespace, None)?.kubeconfig())?;
+        let config = std::fs::read(Programs::new(runner, &namespace, None)?.kubeconfig())?;
         home::write_private(&note.kubeconfig(), config)?;
         home::private_dir(&note.bin())?;
         std::os::unix::fs::symlink(
@@ -88,7 +88,7 @@ impl Practice {
             note.bin().join("kubectl"),
         )?;
 
-        let report: CaseReport = self.play(&parts.steps, &mut note).await?;
+        let report = self.play(&parts.steps, &mut note).await?;
         if report.outcome != Outcome::Passed {
             return self.end(&note).await.map(|()| Err(Box::new(report)));
         }
@@ -98,7 +98,7 @@ impl Practice {
 
     /// Plays `solved`, or else `solution`; neither if the student has deleted the namespace.
     pub async fn go_on(&self, parts: &Parts, note: &mut Note, is_check: bool) -> Result<Option<CaseReport>> {
-        let path: String = format!("/api/v1/namespaces/{}", note.state.namespace);
+        let path = format!("/api/v1/namespaces/{}", note.state.namespace);
         if self.runner.api.get_if_there(&path).await?.is_none_or(|it| crate::object::terminating(&it)) {
             return Ok(None);
         }
@@ -115,12 +115,12 @@ impl Practice {
 
     pub async fn leave(self) -> Result<()> {
         self.runner.features.clear(&self.runner).await;
-        let closed: Result<()> = self.runner.close();
+        let closed = self.runner.close();
         self.runner.cluster.release().await.and(closed)
     }
 
     async fn play(&self, planned: &Planned, note: &mut Note) -> Result<CaseReport> {
-        let report: CaseReport = note.state.play(&self.runner, planned).await;
+        let report = note.state.play(&self.runner, planned).await;
         note.save().map(|()| report)
     }
 }

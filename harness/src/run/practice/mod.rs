@@ -15,7 +15,7 @@ use serde_json::Value as Json;
 pub use self::lasting::Practice;
 pub use self::note::{Note, done, under_way};
 pub use self::trial::{Tried, try_out};
-use super::fixture::{Fault, Fixture, Surroundings};
+use super::fixture::{Fixture, Surroundings};
 use super::permit::Permit;
 use super::runner::{Runner, too_few};
 use super::verb::Steps;
@@ -99,21 +99,21 @@ impl State {
         let played = async {
             let permit = Permit::take(runner, "an exercise", &planned.case.needs);
             let permit = runner.control.cancel.run_until_cancelled(permit).await;
-            let _permit: Permit = permit.context(crate::model::INTERRUPTED)??;
+            let _permit = permit.context(crate::model::INTERRUPTED)??;
             journal.start_clock();
             let (namespace, workers) = (self.namespace.clone(), self.workers.clone());
             let surroundings = Surroundings { namespace, identity: None, workers, prepared: Vec::new() };
             let (fixture, mut scope) = Fixture::open(runner, planned, &journal, surroundings).await?;
             self.names.iter().for_each(|(name, saved)| scope.restore(name, saved));
             journal.start(&fixture.namespace, &fixture.workers, fixture.watches.infos());
-            let mut steps: Steps = Steps::new(&fixture, scope);
+            let mut steps = Steps::new(&fixture, scope);
             attempt::judge(&mut steps).await?;
             if planned.case.preparations.is_empty() {
                 self.names = preparation::names(&steps)?;
             }
             Ok(())
         };
-        let fault: Option<Fault> = played.await.err();
+        let fault = played.await.err();
         self.secrets = journal.secrets.known();
         journal.conclude(fault)
     }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::State;
-use crate::cluster::{self, Listed};
+use crate::cluster::{self};
 use crate::host::home;
 use crate::model::ProviderName;
 
@@ -62,14 +62,14 @@ impl Note {
     }
 
     fn read(dir: PathBuf) -> Option<Self> {
-        let note: Self = serde_json::from_slice(&std::fs::read(dir.join(FILE)).ok()?).ok()?;
+        let note = serde_json::from_slice(&std::fs::read(dir.join(FILE)).ok()?).ok()?;
         Some(Self { dir, ..note })
     }
 }
 
 /// On every cluster, the latest last.
 pub async fn under_way() -> Result<Vec<Note>> {
-    let clusters: Vec<Listed> = cluster::list().await?;
+    let clusters = cluster::list().await?;
     let dirs = clusters.iter().filter(|it| !it.record.discarded).filter_map(|it| it.kubeconfig.parent());
     let notes = dirs.flat_map(|dir: &Path| home::children(&dir.join(FOLDER))).filter_map(Note::read);
     Ok(notes.sorted_by(|a, b| a.started.cmp(&b.started)).collect())

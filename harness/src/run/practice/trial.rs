@@ -33,8 +33,8 @@ pub async fn try_out(
 ) -> Result<()> {
     for group in all.chunk_by(|a, b| a.steps.case.cluster == b.steps.case.cluster) {
         let (options, declared) = (settings.cluster.clone(), group[0].steps.case.cluster.clone());
-        let request: Request = Request { options, version: settings.version, declared, ..Request::default() };
-        let runner: Runner = clusters::enter(&request, None, settings.clone(), control.clone()).await?;
+        let request = Request { options, version: settings.version, declared, ..Request::default() };
+        let runner = clusters::enter(&request, None, settings.clone(), control.clone()).await?;
         let trials: Vec<_> =
             group.iter().map(|parts| async { (&*parts, one(&runner, parts).await) }).collect();
         let (mut trials, mut outcome) =
@@ -49,7 +49,7 @@ pub async fn try_out(
         if outcome.is_err() {
             runner.leave_untidy();
         }
-        let closed: Result<()> = runner.close();
+        let closed = runner.close();
         runner.cluster.release().await.and(outcome).and(closed)?;
     }
     Ok(())
@@ -57,15 +57,15 @@ pub async fn try_out(
 
 async fn one(runner: &Runner, parts: &Parts) -> Result<Tried> {
     ensure!(runner.is_open(), crate::model::INTERRUPTED);
-    let workers: Vec<String> = attempt::workers(runner, true).await?;
+    let workers = attempt::workers(runner, true).await?;
     if let Some(lack) = parts.lack(runner, workers.len()).await? {
         return Ok(Tried::Skipped(lack));
     }
-    let namespace: String = namespace::name_for("practice");
+    let namespace = namespace::name_for("practice");
     runner.create_namespace(&namespace).await?;
-    let state: State = State { namespace: namespace.clone(), workers, ..State::default() };
-    let mut trial: Trial = Trial { runner, state };
-    let tried: Result<Tried> = trial.stages(parts).await;
+    let state = State { namespace: namespace.clone(), workers, ..State::default() };
+    let mut trial = Trial { runner, state };
+    let tried = trial.stages(parts).await;
     namespace::delete(&runner.cluster, &namespace, &runner.control.events).await?;
     namespace::await_no_pods(&runner.api, &namespace, false).await?;
     tried
@@ -105,7 +105,7 @@ impl Trial<'_> {
             if !cheat.is_empty() && !self.cheat(cheat).await? {
                 continue;
             }
-            let report: CaseReport = self.state.play(self.runner, part).await;
+            let report = self.state.play(self.runner, part).await;
             ensure!(!self.runner.control.cancel.is_cancelled(), crate::model::INTERRUPTED);
             let is_check: bool = std::ptr::eq(part, solved.as_ref());
             let is_right =
@@ -119,10 +119,10 @@ impl Trial<'_> {
 
     /// Says whether there was anything to do it to.
     async fn cheat(&self, words: &[&str]) -> Result<bool> {
-        let programs: Programs = Programs::new(self.runner, &self.state.namespace, None)?;
+        let programs = Programs::new(self.runner, &self.state.namespace, None)?;
         let kubectl = || Exec::new(&self.runner.kubectl().program).env("KUBECONFIG", programs.kubeconfig());
-        let kinds: &str = if words[0] == "scale" { "deployments,statefulsets" } else { WORKLOADS };
-        let names: String = kubectl().args(["get", kinds, "--output=name"]).run().await?;
+        let kinds = if words[0] == "scale" { "deployments,statefulsets" } else { WORKLOADS };
+        let names = kubectl().args(["get", kinds, "--output=name"]).run().await?;
         if names.trim().is_empty() {
             return Ok(false);
         }

@@ -12,9 +12,8 @@ use super::notes::{File, Given, Notes};
 use super::{PAUSE, keeper};
 use crate::cluster::LINGER;
 use crate::host::helper::Job;
-use crate::host::lock::Lock;
 use crate::model::{BEFORE_ALL_FAILED, EventSink};
-use crate::plan::{self, Planned, Selection};
+use crate::plan::{self, Planned};
 use crate::run::fixture::Fault;
 use crate::run::runner::Runner;
 use crate::run::{Control, Settings, clusters, restore};
@@ -57,28 +56,27 @@ pub async fn prepare_for_others(order: &Path, settings: Settings) -> Result<()> 
     let order: Order = serde_json::from_slice(&std::fs::read(order)?)?;
     let (notes, control) =
         (order.notes.clone(), Control::new(EventSink::new(drop), &CancellationToken::new()));
-    let alive: Lock = notes.lock(File::Keeper, &control.events).await?;
+    let alive = notes.lock(File::Keeper, &control.events).await?;
     let (runner, planned) = match open(order, settings, control).await {
         Ok(opened) => opened,
         Err(error) => {
-            let fault: Option<Fault> = Some(Fault::from(error).unjudged(BEFORE_ALL_FAILED));
+            let fault = Some(Fault::from(error).unjudged(BEFORE_ALL_FAILED));
             return notes.write(File::Given, &Given { fault, ..Given::default() });
         }
     };
     keeper::keep(Arc::clone(&runner), planned, notes, alive, LINGER).await;
     runner.preparations.end(&runner).await;
-    let ended: Result<()> = restore::end_run(&runner).await;
+    let ended = restore::end_run(&runner).await;
     runner.cluster.release().await.and(ended)
 }
 
 async fn open(order: Order, mut settings: Settings, control: Control) -> Result<(Arc<Runner>, Arc<Planned>)> {
-    let selection: Selection = plan::select(&[order.target], &plan::Filter::default(), &order.sets)
+    let selection = plan::select(&[order.target], &plan::Filter::default(), &order.sets)
         .map_err(|all| anyhow!(all.iter().join("\n")))?;
     let mut all = selection.cases.iter().flat_map(|case| &case.preparations);
-    let planned: &Arc<Planned> =
-        all.find(|it| it.case.path() == order.file).context("its file has changed")?;
+    let planned = all.find(|it| it.case.path() == order.file).context("its file has changed")?;
     settings.version = order.version.map(|text| text.parse()).transpose()?;
-    let runner: Runner = clusters::join(&selection, settings, control).await?;
+    let runner = clusters::join(&selection, settings, control).await?;
     ensure!(runner.cluster.name() == order.cluster, "two clusters fit, and it met the other");
     Ok((Arc::new(runner), Arc::clone(planned)))
 }

@@ -34,10 +34,10 @@ pub async fn keep(runner: Arc<Runner>, planned: Arc<Planned>, notes: Notes, aliv
     let (sole, troubles): (Option<Lock>, Vec<String>) =
         match opened.unwrap_or_else(|| Err(Fault::interrupted())) {
             Ok((fixture, scope, note, turn)) => {
-                let mut steps: Steps = Steps::new(&fixture, scope);
-                let played: Result<(), Fault> = attempt::judge(&mut steps).await;
+                let mut steps = Steps::new(&fixture, scope);
+                let played = attempt::judge(&mut steps).await;
                 drop(turn);
-                let told: Result<()> = tell(&notes, &steps, played).await;
+                let told = tell(&notes, &steps, played).await;
                 let sole = tokio::select! {
                     sole = await_idle(&runner, &notes, linger), if told.is_ok() => sole,
                     never = pass_on(&fixture, &notes), if told.is_ok() => never,
@@ -84,11 +84,11 @@ async fn open<'a>(
     teardown: &mut Teardown,
 ) -> Result<(Fixture<'a>, Scope, Arc<Note>, Turn), Fault> {
     let prepared = super::join_all(runner, planned).await?;
-    let turn: Turn = take_turn(runner, planned).await?;
+    let turn = take_turn(runner, planned).await?;
     restore::undo_noted(runner, &notes.path(File::Changes)).await?;
-    let note: Arc<Note> = restore::own_note(runner, notes.path(File::Changes)).await?;
-    let workers: Vec<String> = attempt::workers(runner, planned.case.asks_for_workers()).await?;
-    let namespace: String = teardown.create_namespace(runner, &planned.case.name).await?;
+    let note = restore::own_note(runner, notes.path(File::Changes)).await?;
+    let workers = attempt::workers(runner, planned.case.asks_for_workers()).await?;
+    let namespace = teardown.create_namespace(runner, &planned.case.name).await?;
     let identity = Some(Arc::new(Identity::new(runner, Arc::clone(&note), &namespace).await?));
     let (fixture, scope) =
         Fixture::open(runner, planned, journal, Surroundings { namespace, identity, workers, prepared })
@@ -98,7 +98,7 @@ async fn open<'a>(
 
 /// As its cases report it.
 fn failed(fault: Fault, journal: &Journal) -> Fault {
-    let fault: Fault =
+    let fault =
         if fault.reason.starts_with(BEFORE_ALL_FAILED) { fault } else { fault.unjudged(BEFORE_ALL_FAILED) };
     hidden(fault, journal)
 }
@@ -115,7 +115,7 @@ fn hidden(fault: Fault, journal: &Journal) -> Fault {
 async fn tell(notes: &Notes, steps: &Steps<'_>, played: Result<(), Fault>) -> Result<()> {
     let fixture @ Fixture { journal, namespace, .. } = steps.fixture;
     fixture.runner.control.cancel.run_until_cancelled(fixture.learn_secrets()).await;
-    let names: Result<IndexMap<String, Json>, Fault> = played.and_then(|()| names(steps));
+    let names = played.and_then(|()| names(steps));
     notes.write(
         File::Given,
         &Given {
@@ -145,7 +145,7 @@ pub fn names(steps: &Steps) -> Result<IndexMap<String, Json>, Fault> {
 async fn pass_on(fixture: &Fixture<'_>, notes: &Notes) -> Option<Lock> {
     let (backgrounds, mut ended) = (&fixture.programs.backgrounds, fixture.broken().boxed().fuse());
     loop {
-        let fault: Option<Fault> = tokio::time::timeout(PAUSE * 4, &mut ended).await.ok();
+        let fault = tokio::time::timeout(PAUSE * 4, &mut ended).await.ok();
         fixture.pass_secrets_on(&notes.learned(&fixture.namespace));
         if backgrounds.has_news() {
             notes
@@ -161,10 +161,10 @@ async fn await_idle(runner: &Runner, notes: &Notes, linger: Duration) -> Option<
     let idle = async {
         let (mut since, mut seen) = (Instant::now(), None);
         loop {
-            let gate: Lock = notes.lock(File::Gate, &runner.control.events).await.ok()?;
-            let sole: Option<Lock> = Lock::try_take(&notes.path(File::Users), Mode::Exclusive).ok()?;
+            let gate = notes.lock(File::Gate, &runner.control.events).await.ok()?;
+            let sole = Lock::try_take(&notes.path(File::Users), Mode::Exclusive).ok()?;
             // A short case may come and go between two looks.
-            let cases: Option<u64> = notes.path(File::Namespaces).metadata().ok().map(|it| it.len());
+            let cases = notes.path(File::Namespaces).metadata().ok().map(|it| it.len());
             if std::mem::replace(&mut seen, cases) != cases || sole.is_none() {
                 since = Instant::now();
             }
@@ -181,10 +181,10 @@ async fn await_idle(runner: &Runner, notes: &Notes, linger: Duration) -> Option<
 /// Returns what went wrong.
 async fn end(steps: &mut Steps<'_>, notes: &Notes, note: &Note) -> Vec<String> {
     let Fixture { runner, planned, journal, programs, .. } = steps.fixture;
-    let is_removed: bool = runner.cluster_lasts && !runner.settings.keep;
+    let is_removed = runner.cluster_lasts && !runner.settings.keep;
     let ready = async {
         // The cases' objects may have finalizers, which only what `before-all` started will take off.
-        let namespaces: String = std::fs::read_to_string(notes.path(File::Namespaces)).unwrap_or_default();
+        let namespaces = std::fs::read_to_string(notes.path(File::Namespaces)).unwrap_or_default();
         let waits = namespaces
             .lines()
             .unique()
@@ -198,9 +198,9 @@ async fn end(steps: &mut Steps<'_>, notes: &Notes, note: &Note) -> Vec<String> {
         take_turn(runner, planned).await
     };
     let _turn = runner.control.cancel.run_until_cancelled(ready).await;
-    let cleaned: Option<Fault> = attempt::clean_up(steps).await.err().map(|fault| hidden(fault, journal));
+    let cleaned = attempt::clean_up(steps).await.err().map(|fault| hidden(fault, journal));
     let mut troubles: Vec<String> = Vec::from_iter(cleaned.map(|Fault { reason, failure, .. }| {
-        let place: String = failure.source.map(|source| format!("{source}: ")).unwrap_or_default();
+        let place = failure.source.map(|source| format!("{source}: ")).unwrap_or_default();
         [place + &reason].into_iter().chain(failure.details.into_iter().skip(1)).join("\n")
     }));
     if is_removed {

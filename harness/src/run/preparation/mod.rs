@@ -95,7 +95,7 @@ pub fn join_all<'a>(
     async move {
         let mut all: Vec<Prepared> = Vec::new();
         for preparation in &planned.preparations {
-            let notes: Notes = Notes::of(&runner.cluster, preparation)?;
+            let notes = Notes::of(&runner.cluster, preparation)?;
             let mut used = runner.preparations.0.lock().await;
             if !used.contains_key(&notes.0) {
                 used.insert(notes.0.clone(), enter(runner, preparation, &notes).await?);
@@ -110,13 +110,13 @@ pub fn join_all<'a>(
 
 async fn enter(runner: &Arc<Runner>, planned: &Arc<Planned>, notes: &Notes) -> Result<Use> {
     let texts: Vec<&str> = planned.case.files.iter().map(|file| file.text.as_str()).collect();
-    let run: String = nextest_run().unwrap_or_else(|| runner.id.clone());
-    let fingerprint: String =
+    let run = nextest_run().unwrap_or_else(|| runner.id.clone());
+    let fingerprint =
         home::sha256(format!("{:?}", (texts, &planned.case.vars, run, &runner.kubectl().program)));
     home::private_dir(&notes.0)?;
     loop {
-        let gate: Lock = notes.lock(File::Gate, &runner.control.events).await?;
-        let has_keeper: bool = notes.has_keeper();
+        let gate = notes.lock(File::Gate, &runner.control.events).await?;
+        let has_keeper = notes.has_keeper();
         if has_keeper && notes.read::<String>(File::Fingerprint).as_ref() != Some(&fingerprint) {
             if !notes.path(File::Wanted).exists() {
                 tell_of_waiting(runner, planned);
@@ -136,7 +136,7 @@ async fn enter(runner: &Arc<Runner>, planned: &Arc<Planned>, notes: &Notes) -> R
             if runner.settings.is_one_of_many && runner.cluster.outlives_run {
                 return helper::start(runner, planned, notes).await.map(|()| Use { lock, keeper: None });
             }
-            let alive: Lock = notes.lock(File::Keeper, &runner.control.events).await?;
+            let alive = notes.lock(File::Keeper, &runner.control.events).await?;
             let keeping =
                 keeper::keep(Arc::clone(runner), Arc::clone(planned), notes.clone(), alive, Duration::ZERO);
             return Ok(Use { lock, keeper: Some((planned.id.clone(), tokio::spawn(keeping))) });
@@ -148,7 +148,7 @@ async fn enter(runner: &Arc<Runner>, planned: &Arc<Planned>, notes: &Notes) -> R
 
 async fn await_given(notes: Notes) -> Result<Prepared, Fault> {
     loop {
-        let has_keeper: bool = notes.has_keeper();
+        let has_keeper = notes.has_keeper();
         match notes.read::<Given>(File::Given) {
             Some(Given { fault: Some(fault), .. }) => return Err(fault),
             Some(given) => return Ok(Prepared { notes, given: Arc::new(given) }),
@@ -167,7 +167,7 @@ impl Prepared {
     pub fn lend(&self, scope: &mut Scope, journal: &Journal, namespace: &str) -> Result<()> {
         self.given.names.iter().for_each(|(name, saved)| scope.restore(name, saved));
         journal.secrets.adopt(&self.given.secrets);
-        let path: PathBuf = self.notes.path(File::Namespaces);
+        let path = self.notes.path(File::Namespaces);
         let file = std::fs::File::options().create(true).append(true).open(&path);
         let written = file.and_then(|mut file| file.write_all(format!("{namespace}\n").as_bytes()));
         written.with_context(|| format!("cannot write {}", path.display()))
@@ -213,7 +213,7 @@ pub async fn sweep(runner: &Runner) -> Result<()> {
     for notes in home::children(&Notes::root(&runner.cluster)?).into_iter().map(Notes) {
         let is_left = || notes.path(File::Changes).exists() && !notes.has_keeper();
         if is_left() {
-            let _gate: Lock = notes.lock(File::Gate, &runner.control.events).await?;
+            let _gate = notes.lock(File::Gate, &runner.control.events).await?;
             if is_left() {
                 runner.control.events.progress("removing what the `before-all` of an earlier run made");
                 // Only the cases of that `before-all` need it gone.

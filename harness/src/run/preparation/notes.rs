@@ -73,7 +73,7 @@ impl Notes {
     }
 
     pub fn of(cluster: &Cluster, preparation: &Planned) -> Result<Self> {
-        let key: String = home::short_hash(preparation.case.path().as_os_str().as_encoded_bytes());
+        let key = home::short_hash(preparation.case.path().as_os_str().as_encoded_bytes());
         Ok(Self(Self::root(cluster)?.join(key)))
     }
 
@@ -118,8 +118,8 @@ impl Notes {
             return None;
         }
         let take = |file: File| Lock::try_take(&self.path(file), Mode::Exclusive).ok().flatten();
-        let _gate: Lock = take(File::Gate).filter(|_| !self.has_keeper())?;
-        let _sole: Lock = take(File::Users)?;
+        let _gate = take(File::Gate).filter(|_| !self.has_keeper())?;
+        let _sole = take(File::Users)?;
         drafts.iter().for_each(|path| _ = std::fs::remove_file(path));
         self.remove(PRIVATE);
         Some(())

@@ -83,7 +83,7 @@ impl Background {
 impl Backgrounds {
     pub fn add(&self, background: Background, program: Program) -> Receiver<Printed> {
         let (sender, printed) = watch::channel(Printed::default());
-        let ended: Option<CancellationToken> = (!background.may_end).then(|| self.ended.clone());
+        let ended = (!background.may_end).then(|| self.ended.clone());
         self.tasks.lock().push(AbortOnDropHandle::new(tokio::spawn(follow(
             program,
             sender,
@@ -112,15 +112,15 @@ impl Backgrounds {
     /// From the Secrets that they have printed.
     pub fn learn(&self) {
         for (_, printed) in self.all.lock().iter() {
-            let output: Output = printed.borrow().output();
+            let output = printed.borrow().output();
             Secrets::of_process().learn_output(&output);
         }
     }
 
     /// Whether there is new output, or more to hide in it, since this was last asked.
     pub fn has_news(&self) -> bool {
-        let known: usize = Secrets::of_process().count();
-        let mut has_news: bool = self.known.swap(known, Ordering::Relaxed) != known;
+        let known = Secrets::of_process().count();
+        let mut has_news = self.known.swap(known, Ordering::Relaxed) != known;
         for (_, printed) in self.all.lock().iter_mut() {
             has_news |= printed.borrow_and_update().has_changed();
         }
@@ -153,13 +153,13 @@ async fn follow(
 /// Passes on what it prints, until it ends.
 async fn collect(program: &mut Program, sender: &Sender<Printed>) -> ExitStatus {
     loop {
-        let status: Option<ExitStatus> = program.advance().await.unwrap_or(Some(ExitStatus::default()));
+        let status = program.advance().await.unwrap_or(Some(ExitStatus::default()));
         sender.send_modify(|printed| {
             for (kept, new) in printed.bytes.iter_mut().zip(&mut program.printed) {
                 kept.append(new);
                 // In large cuts, and at a line's end: half a secret would not be recognised.
                 if kept.len() > OUTPUT_LIMIT {
-                    let cut: usize = kept.len() - OUTPUT_LIMIT * 3 / 4;
+                    let cut = kept.len() - OUTPUT_LIMIT * 3 / 4;
                     Secrets::of_process().learn_manifest(&String::from_utf8_lossy(kept));
                     kept.drain(
                         ..cut + kept[cut..].iter().position(|byte| *byte == b'\n').map_or(0, |at| at + 1),

@@ -167,8 +167,8 @@ impl Programs {
     }
 
     pub fn switch_to(&self, kubectl: &Path) -> Result<()> {
-        let (bin, new): (PathBuf, PathBuf) = (self.dir.path().join("bin"), self.dir.path().join("kubectl"));
-        let kubectl: PathBuf = std::path::absolute(kubectl)?;
+        let (bin, new) = (self.dir.path().join("bin"), self.dir.path().join("kubectl"));
+        let kubectl = std::path::absolute(kubectl)?;
         home::private_dir(&bin)?;
         let linked = std::os::unix::fs::symlink(&kubectl, &new)
             .and_then(|()| std::fs::rename(&new, bin.join("kubectl")));
@@ -199,7 +199,7 @@ impl Programs {
         let (started, mut runs) = (Instant::now(), 0);
         loop {
             runs += 1;
-            let marked: Option<Marked> = invocation.marked(self.dir.path())?;
+            let marked = invocation.marked(self.dir.path())?;
             let running: Running = self.start_marked(invocation, marked.as_ref())?;
             let (mut output, group) = running.finish(limit.saturating_sub(started.elapsed())).await?;
             if let Some(marked) = marked {
@@ -249,25 +249,24 @@ impl Programs {
             Some((text, Source::Input)) => stdin = Some(text),
             None => {}
         }
-        let command: Exec = match invocation.program {
+        let command = match invocation.program {
             Program::Kubectl => {
                 // kubectl takes a word that it does not know for a plugin's name, and no flag may come before that.
                 let (verb, rest) = words[1..].split_at(usize::from(!arguments.plugins().is_empty()));
                 // Old clients lack the variable.
-                let cache: Option<OsString> =
-                    (!invocation.is_plugin()).then(|| flag("--cache-dir=", &self.cache));
+                let cache = (!invocation.is_plugin()).then(|| flag("--cache-dir=", &self.cache));
                 Exec::new(&*self.kubectl.lock()).args(verb).args(cache).args(rest)
             }
             Program::Named => of_words(&words.iter().map(String::as_str).collect::<Vec<_>>(), folder),
             Program::Script(text) if is_for_a_shell(text) => {
-                let program: &str = marked.map_or(text, |marked| &marked.text);
+                let program = marked.map_or(text, |marked| &marked.text);
                 of_words(&interpreter(text), folder).args(["-e", "-u", "-c", "--", program, "sh"])
             }
             Program::Script(text) => {
-                let file: PathBuf = self.dir.path().join(format!("script-{}", home::short_hash(text)));
+                let file = self.dir.path().join(format!("script-{}", home::short_hash(text)));
                 home::write_private(&file, text.trim_start())?;
                 // Its pipes are sockets, so marks could not tell a failure from a reader that has gone.
-                let is_ksh: bool = interpreter(text).iter().any(|word| word.ends_with("ksh"));
+                let is_ksh = interpreter(text).iter().any(|word| word.ends_with("ksh"));
                 of_words(&interpreter(text), folder).args(is_ksh.then_some("-eu")).arg(file)
             }
             Program::Plain(text) => Exec::new("/bin/sh").args(["-c", "--", text, "sh"]),
@@ -276,10 +275,10 @@ impl Programs {
         let unwanted =
             names.filter(|name| UNWANTED.iter().any(|start| name.to_string_lossy().starts_with(start)));
         let path: OsString = host::variable("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
-        let path: OsString = std::env::join_paths(
+        let path = std::env::join_paths(
             [self.dir.path().join("bin")].into_iter().chain(std::env::split_paths(&path)),
         )?;
-        let command: Exec = (command.without_env(unwanted).dir(folder))
+        let command = (command.without_env(unwanted).dir(folder))
             .env("PATH", path)
             .env(
                 "KUBECONFIG",
@@ -288,10 +287,9 @@ impl Programs {
             .env("NAMESPACE", &self.namespace)
             .env("KUBERC", "off")
             .env("KUBECACHEDIR", &self.cache);
-        let command: Exec =
-            invocation.env.iter().fold(command, |command, (name, value)| command.env(name, value));
+        let command = invocation.env.iter().fold(command, |command, (name, value)| command.env(name, value));
         Running::start(&command, stdin).map_err(|error| {
-            let name: &str = invocation.name();
+            let name = invocation.name();
             match error.kind() {
                 std::io::ErrorKind::NotFound
                     if *invocation.program == Program::Named && !name.contains('/') =>
@@ -336,7 +334,7 @@ fn own_folder(parent: &Path, namespace: &str) -> Result<(TempDir, File)> {
             std::fs::remove_dir_all(&other).ok();
         }
     }
-    let dir: TempDir = TempDir::with_prefix_in(format!("{namespace}-"), parent)?;
+    let dir = TempDir::with_prefix_in(format!("{namespace}-"), parent)?;
     let lock = File::open(dir.path())?;
     lock.lock()?;
     Ok((dir, lock))

@@ -155,8 +155,8 @@ pub fn found_some(words: &[String], stderr: &str) -> bool {
         !words[*at].starts_with(['-', '>', '2']) && !WITH_VALUE.split(' ').any(|flag| flag == words[at - 1])
     };
     let operands: Vec<&String> = (get + 1..words.len()).filter(is_operand).map(|at| &words[at]).collect();
-    let has_type: bool = operands.first().is_some_and(|first| !first.contains('/'));
-    let missing: usize = stderr.matches("Error from server (NotFound)").count();
+    let has_type = operands.first().is_some_and(|first| !first.contains('/'));
+    let missing = stderr.matches("Error from server (NotFound)").count();
     (1..operands.len() - usize::from(has_type)).contains(&missing)
 }
 

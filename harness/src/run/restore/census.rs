@@ -43,7 +43,7 @@ fn is_passing(address: &Address, object: &Json) -> bool {
 async fn list(runner: &Runner) -> Result<Vec<(Resource, Vec<Address>)>> {
     let lists =
         objects::editable(&objects::types(runner).await?, false).into_iter().map(|resource| async move {
-            let list: Json = runner.api.list_metadata(&resource.path(None)).await.ok()?;
+            let list = runner.api.list_metadata(&resource.path(None)).await.ok()?;
             let all = items(&list["items"]).iter().map(|it| (Address::of(&resource, it), it));
             let lasting =
                 all.filter(|(address, it)| !is_passing(address, it)).map(|(address, _)| address).collect();
@@ -74,7 +74,7 @@ impl Census {
     pub fn news_among(&self, now: impl Iterator<Item = Address>) -> Option<String> {
         let new = now
             .filter(|it| self.collections.contains(&it.collection()) && !self.objects.contains_key(&key(it)));
-        let commands: String = new.map(|it| format!("\n  kubectl delete {it}")).join("");
+        let commands = new.map(|it| format!("\n  kubectl delete {it}")).join("");
         (!commands.is_empty()).then(|| {
             format!("these are new since a run began, and stay, since it is not known who made them; remove those that its cases made:{commands}")
         })

@@ -39,7 +39,7 @@ fn is_child(object: &Json) -> bool {
             && is_named_after(owner)
     };
     // `kubectl create job --from` names the CronJob as the controller.
-    let is_by_hand: bool = object["metadata"]["annotations"]["cronjob.kubernetes.io/instantiate"] == "manual";
+    let is_by_hand = object["metadata"]["annotations"]["cronjob.kubernetes.io/instantiate"] == "manual";
     !is_by_hand && CHILDREN.contains(&word(&object["kind"])) && owners(object).iter().any(is_parent)
 }
 
@@ -74,8 +74,8 @@ impl Contents<'_> {
         if !is_claim(object) || !self.live.contains(word(&object["metadata"]["namespace"])) {
             return Ok(None);
         }
-        let all: Vec<Json> = volumes::at_stake(self.api, std::slice::from_ref(object)).await?;
-        let foreign: Option<&Json> = all.iter().find(|it| !self.history.is_of_any_case(it));
+        let all = volumes::at_stake(self.api, std::slice::from_ref(object)).await?;
+        let foreign = all.iter().find(|it| !self.history.is_of_any_case(it));
         Ok(foreign.map(volumes::address))
     }
 
@@ -91,7 +91,7 @@ impl Contents<'_> {
                 || (address.is_definition() && format!("{}.{}", it.plural, it.group()) == address.name)
         };
         let lists = types.filter(holds).map(|resource| async move {
-            let target: Target = Target::all(resource, address.is_namespace().then_some(&address.name));
+            let target = Target::all(resource, address.is_namespace().then_some(&address.name));
             let objects = target.list(self.api).await?.objects.into_iter();
             anyhow::Ok(objects.map(|it| (Address::of(&target.resource, &it), it)).collect::<Vec<_>>())
         });
@@ -111,35 +111,34 @@ impl Contents<'_> {
             }
         }
         // Anyone can name an owner, so that alone tells nothing.
-        let is_made_for_owner: bool =
+        let is_made_for_owner =
             !owners(object).is_empty() && (is_child(object) || self.history.has_seen_created(uid(object)));
-        let is_own: bool =
+        let is_own =
             is_made_for_owner || self.history.has_made(uid(object)) || self.history.is_derived(object);
         Ok(is_own && self.history.reason_to_keep(object).is_none())
     }
 
     /// The object that a reference in `from` names, if it is there to stay, and is not the case's.
     pub async fn foreign(&self, reference: &Json, from: &Json) -> Result<Option<Address>> {
-        let (mut reference, mut from): (Json, Json) = (reference.clone(), from.clone());
+        let (mut reference, mut from) = (reference.clone(), from.clone());
         // No real chain of owners is longer, and one that is a circle must end.
         for _ in 0..8 {
             let is_its =
                 |it: &&Resource| reference["apiVersion"] == *it.api_version && reference["kind"] == *it.kind;
             let Some(resource) = self.types.iter().find(is_its) else { return Ok(None) };
-            let namespace: Option<&str> =
-                reference["namespace"].as_str().or(from["metadata"]["namespace"].as_str());
+            let namespace = reference["namespace"].as_str().or(from["metadata"]["namespace"].as_str());
             let address = Address {
                 namespace: namespace.filter(|_| resource.namespaced).map(str::to_owned),
                 name: word(&reference["name"]).to_owned(),
                 ..Address::of(resource, &Json::Null)
             };
-            let found: Option<Json> = self.api.get_if_there(&address.path()).await?;
+            let found = self.api.get_if_there(&address.path()).await?;
             let Some(object) =
                 found.filter(|it| reference["uid"] == uid(it) && !self.is_as_good_as_gone(&address, it))
             else {
                 return Ok(None);
             };
-            let is_own: bool = self.history.has_made(uid(&object)) || self.history.is_derived(&object);
+            let is_own = self.history.has_made(uid(&object)) || self.history.is_derived(&object);
             match owners(&object).first() {
                 _ if self.history.reason_to_keep(&object).is_some() => return Ok(Some(address)),
                 Some(owner) => reference = owner.clone(),

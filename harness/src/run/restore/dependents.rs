@@ -27,7 +27,7 @@ pub async fn release_dependents(cluster: &Cluster, namespace: &str, events: &Eve
     if addresses.is_empty() {
         return Ok(());
     }
-    let history: History = History::read(audit, &BTreeSet::from([namespace.to_owned()]), since).await?;
+    let history = History::read(audit, &BTreeSet::from([namespace.to_owned()]), since).await?;
     for address in addresses.values() {
         let Some(mut object) = cluster.api.get_if_there(&address.path()).await? else { continue };
         let others: Vec<Json> =
@@ -45,8 +45,8 @@ pub async fn release_dependents(cluster: &Cluster, namespace: &str, events: &Eve
 
 /// A place in the log before the namespace's creation, and what has had it as an owner outside it.
 async fn dependents(audit: &Audit, namespace: &str, owner: &str) -> Result<(u64, IndexMap<Key, Address>)> {
-    let mention: Regex = Regex::new(&regex::escape(owner))?;
-    let (end, mut length): (u64, u64) = (audit.end().await?, FIRST_LOOK);
+    let mention = Regex::new(&regex::escape(owner))?;
+    let (end, mut length) = (audit.end().await?, FIRST_LOOK);
     loop {
         let (since, mut writes): (u64, Vec<Write>) = (end.saturating_sub(length), Vec::new());
         let take = |line: &[u8]| {

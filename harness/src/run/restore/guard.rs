@@ -36,7 +36,7 @@ pub struct Guard {
 impl Guard {
     /// It works until it is dropped. None where volumes cannot be watched; the namespace's deletion still asks.
     pub async fn start(runner: &Runner, note: Arc<Note>, namespace: &str) -> Option<AbortOnDropHandle<()>> {
-        let mut feed: Feed = Feed::open(&runner.api, &volumes::all()).await.ok()?;
+        let mut feed = Feed::open(&runner.api, &volumes::all()).await.ok()?;
         let since: u64 = match &runner.cluster.audit {
             Some(audit) => audit.end().await.unwrap_or(0),
             None => 0,
@@ -56,7 +56,7 @@ impl Guard {
         // Reading the whole log takes time, which there may not be between a binding and a deletion.
         let spare: Vec<&Json> = feed.state().objects().filter(|it| is_spare(it)).collect();
         if let Some(audit) = guard.audit.as_ref().filter(|_| !spare.is_empty()) {
-            let history: History = History::read(audit, &guard.identities(), 0).await.unwrap_or_default();
+            let history = History::read(audit, &guard.identities(), 0).await.unwrap_or_default();
             guard
                 .foreign
                 .extend(spare.iter().filter(|it| !history.is_of_any_case(it)).map(|it| uid(it).to_owned()));
@@ -73,10 +73,9 @@ impl Guard {
     }
 
     async fn look_at(&mut self, volume: &Json) -> Result<()> {
-        let claim: &Json = &volume["spec"]["claimRef"];
-        let (claim_uid, is_inside): (&str, bool) =
-            (word(&claim["uid"]), claim["namespace"] == *self.namespace);
-        let is_for_it: bool = is_provisioned_for(&name(volume), claim_uid);
+        let claim = &volume["spec"]["claimRef"];
+        let (claim_uid, is_inside) = (word(&claim["uid"]), claim["namespace"] == *self.namespace);
+        let is_for_it = is_provisioned_for(&name(volume), claim_uid);
         if (is_for_it && is_inside) || is_of_disk_step(volume, &self.namespace) {
             self.own.insert(uid(volume).to_owned());
         }
@@ -102,7 +101,7 @@ impl Guard {
             return Ok(());
         }
         // The watch may be behind, and so show a volume that has been kept already.
-        let now: Option<Json> = self.api.get_if_there(&volumes::address(volume).path()).await?;
+        let now = self.api.get_if_there(&volumes::address(volume).path()).await?;
         match now.filter(|it| it["spec"][POLICY] != "Retain" && it["spec"]["claimRef"]["uid"] == claim_uid) {
             Some(now) => volumes::keep(&self.api, &self.events, &now).await,
             None => Ok(()),
@@ -137,7 +136,7 @@ fn is_spare(volume: &Json) -> bool {
 /// Whether the case has made the claim that a reference names, or something with which that may go.
 fn has_brought(history: &History, claim: &Json) -> bool {
     history.made().any(|made| {
-        let (kind, metadata): (&str, &Json) = (word(&made.essence["kind"]), &made.essence["metadata"]);
+        let (kind, metadata) = (word(&made.essence["kind"]), &made.essence["metadata"]);
         match kind {
             "Namespace" => metadata["name"] == claim["namespace"],
             "StatefulSet" => {

@@ -94,7 +94,7 @@ impl History {
     /// `since` is a place in the log before the first write of any of them.
     pub async fn read(audit: &Audit, namespaces: &BTreeSet<String>, mut since: u64) -> Result<Self> {
         loop {
-            let history: Self = Self::since(audit, namespaces, since).await?;
+            let history = Self::since(audit, namespaces, since).await?;
             if !(history.lacks_past || history.writers.lacks_past) || std::mem::take(&mut since) == 0 {
                 return Ok(history);
             }
@@ -103,7 +103,7 @@ impl History {
 
     /// As `read`, but it does not look further back for what an object was before.
     pub async fn since(audit: &Audit, namespaces: &BTreeSet<String>, since: u64) -> Result<Self> {
-        let mut history: Self = Self::new(namespaces);
+        let mut history = Self::new(namespaces);
         audit.read(since, |line| write::of_line(line).into_iter().for_each(|it| history.follow(it))).await?;
         Ok(history)
     }
@@ -161,8 +161,8 @@ impl History {
 
     /// What Kubernetes makes with no reference to its cause.
     pub fn is_derived(&self, object: &Json) -> bool {
-        let (own, metadata): (String, &Json) = (name(object), &object["metadata"]);
-        let namespace: Option<String> = metadata["namespace"].as_str().map(str::to_owned);
+        let (own, metadata) = (name(object), &object["metadata"]);
+        let namespace = metadata["namespace"].as_str().map(str::to_owned);
         let made = |type_name: &str, name: &str| {
             let changes = self.changes.get(&(type_name.to_owned(), namespace.clone(), name.to_owned()));
             changes.into_iter().flatten().filter_map(Change::made).next_back()
@@ -174,7 +174,7 @@ impl History {
             "ServiceAccount" => own == "default" && is_untouched(),
             "ConfigMap" => own == "kube-root-ca.crt" && is_untouched(),
             "Secret" if object["type"] == "kubernetes.io/service-account-token" => {
-                let account: &str = word(&metadata["annotations"]["kubernetes.io/service-account.name"]);
+                let account = word(&metadata["annotations"]["kubernetes.io/service-account.name"]);
                 is_token_of(account, &own)
                     && (account == "default" || made("serviceaccounts", account).is_some())
             }
@@ -198,9 +198,9 @@ impl History {
             self.has_begun = true;
             return;
         }
-        let key: Key = write.address.key();
-        let latest: Option<&Json> = self.latest.get(&key).and_then(|it| Some(&it.as_ref()?.essence));
-        let mut writer: Writer = self.writers.of(&write, latest, &self.namespaces);
+        let key = write.address.key();
+        let latest = self.latest.get(&key).and_then(|it| Some(&it.as_ref()?.essence));
+        let mut writer = self.writers.of(&write, latest, &self.namespaces);
         if write.effect == Effect::Created {
             if self.borrowed.remove(&key) && matches!(writer, Writer::Kubelore) {
                 writer = Writer::Own;
@@ -211,15 +211,15 @@ impl History {
         if !owners(&answer).is_empty() {
             self.owned_types.insert(address.type_name());
         }
-        let known: Option<Option<Version>> = self.latest.remove(&key);
-        let is_unknown: bool = known.is_none() && effect != Effect::Created;
-        let before: Option<Version> = known.flatten().filter(|_| effect != Effect::Created);
-        let is_gone: bool = effect == Effect::Deleted || terminating(&answer);
+        let known = self.latest.remove(&key);
+        let is_unknown = known.is_none() && effect != Effect::Created;
+        let before = known.flatten().filter(|_| effect != Effect::Created);
+        let is_gone = effect == Effect::Deleted || terminating(&answer);
         let after: Option<Version> = if is_gone { None } else { version(&answer, before.as_ref(), effect) };
         if is_gone || after.is_some() {
             self.latest.insert(key.clone(), after.clone());
         }
-        let is_own: bool = matches!(writer, Writer::Own);
+        let is_own = matches!(writer, Writer::Own);
         if effect == Effect::Created && !is_own {
             // What the identities did under that name concerns objects that are gone.
             self.changes.shift_remove(&key);
@@ -244,11 +244,11 @@ impl History {
             _ => {}
         }
         // An older workload of someone else's may have waited for that claim.
-        let brings_claim: bool =
+        let brings_claim =
             effect == Effect::Created && (is_claim(&answer) || answer["kind"] == "StatefulSet");
         self.lacks_past |= is_own && (is_unknown || brings_claim);
         // The log leaves out some of what controllers make, such as their pods. That is theirs to put back.
-        let follows_on: bool = match (&before, &after) {
+        let follows_on = match (&before, &after) {
             (Some(before), Some(after)) => before.uid == after.uid && before != after,
             (None, _) => effect == Effect::Created && after.is_some(),
             (Some(_), None) => true,
@@ -306,7 +306,7 @@ impl History {
 
 /// An operator may leave the owner off such an object, just so that the data outlasts that.
 fn holds_data(object: &Json) -> bool {
-    let is_secret: bool = object["kind"] == "Secret" && object["type"] != "helm.sh/release.v1";
+    let is_secret = object["kind"] == "Secret" && object["type"] != "helm.sh/release.v1";
     owners(object).is_empty() && (is_secret || is_claim(object) || object["kind"] == "Namespace")
 }
 
@@ -314,7 +314,7 @@ fn holds_data(object: &Json) -> bool {
 fn version(answer: &Json, before: Option<&Version>, effect: Effect) -> Option<Version> {
     let (mut version, kind) = (Version::from(answer), word(&answer["kind"]));
     if effect == Effect::Changed && ["Scale", "PartialObjectMetadata"].contains(&kind) {
-        let mut whole: Json = before?.essence.clone();
+        let mut whole = before?.essence.clone();
         match kind {
             "Scale" => whole["spec"]["replicas"] = answer["spec"]["replicas"].as_u64().unwrap_or(0).into(),
             _ => whole["metadata"] = version.essence["metadata"].take(),

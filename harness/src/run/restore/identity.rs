@@ -28,7 +28,7 @@ impl Identity {
     /// It is noted before it exists.
     pub async fn new(runner: &Runner, note: Arc<Note>, namespace: &str) -> Result<Self> {
         note.add_identity(namespace)?;
-        let token: Option<String> = match &runner.cluster.audit {
+        let token = match &runner.cluster.audit {
             Some(audit) => Some(audit.add_identity(namespace).await?),
             None => None,
         };

@@ -13,9 +13,9 @@ use crate::observe::Api;
 /// Ask once all else is undone.
 pub async fn leftovers(api: &Api, history: &History) -> Result<Vec<Left>> {
     let mut left: Vec<Left> = Vec::new();
-    let has_set: bool = history.made().any(|it| it.essence["kind"] == "StatefulSet");
+    let has_set = history.made().any(|it| it.essence["kind"] == "StatefulSet");
     for address in history.derived.values().filter(|it| has_set && it.plural == CLAIMS) {
-        let claim: Option<Json> = api.get_if_there(&address.path()).await?;
+        let claim = api.get_if_there(&address.path()).await?;
         if claim.is_some_and(|it| !terminating(&it) && owners(&it).is_empty() && history.is_derived(&it)) {
             left.push(spared(address, "Kubernetes made it for a StatefulSet, and keeps such a claim"));
         }
@@ -26,10 +26,10 @@ pub async fn leftovers(api: &Api, history: &History) -> Result<Vec<Left>> {
     for volume in volumes::all().list(api).await?.objects {
         let (claim, address) = (&volume["spec"]["claimRef"], history.derived.get(uid(&volume)));
         let is_named = |it: &Json| it["kind"] == "Namespace" && it["metadata"]["name"] == claim["namespace"];
-        let was_own: bool = history.made().any(|it| claim["uid"] == *it.uid || is_named(&it.essence));
-        let is_released: bool = history.namespaces.contains(word(&claim["namespace"]))
+        let was_own = history.made().any(|it| claim["uid"] == *it.uid || is_named(&it.essence));
+        let is_released = history.namespaces.contains(word(&claim["namespace"]))
             || (was_own && api.get_if_there(&claim_path(claim)).await?.is_none());
-        let is_its: bool = volumes::is_provisioned_for(&name(&volume), word(&claim["uid"]));
+        let is_its = volumes::is_provisioned_for(&name(&volume), word(&claim["uid"]));
         if is_released && is_its && volume["spec"]["persistentVolumeReclaimPolicy"] == "Retain" {
             left.extend(address.map(|it| spared(it, "its claim has gone, and its policy is `Retain`")));
         }

@@ -65,8 +65,8 @@ fn shared_notes(runner: &Runner) -> Result<PathBuf> {
 
 pub async fn shared_note(runner: &Runner) -> Result<Arc<Note>> {
     let begin = || async {
-        let is_blind: bool = runner.cluster.audit.is_none() && runner.cluster_lasts;
-        let census: Census = if is_blind { Census::take(runner).await? } else { Census::default() };
+        let is_blind = runner.cluster.audit.is_none() && runner.cluster_lasts;
+        let census = if is_blind { Census::take(runner).await? } else { Census::default() };
         Note::begin(runner, shared_notes(runner)?.join(&runner.id), census).await.map(Arc::new)
     };
     runner.changes.note.get_or_try_init(begin).await.cloned()
@@ -106,13 +106,13 @@ pub async fn put_back(runner: &Runner) -> Result<()> {
 }
 
 async fn restore(runner: &Runner) -> Result<()> {
-    let note: Note = Note::read(&alone_file(runner))?;
+    let note = Note::read(&alone_file(runner))?;
     let freezer = runner.cluster.freezer.get()?;
     freezer.thaw_all().await?;
     freezer.thaw_abandoned(&runner.control.events).await?;
     // Until then the node controller writes taints of its own.
     health::await_back(&runner.api, &health::nodes()).await?;
-    let left: Vec<Left> = note.undo(runner).await?;
+    let left = note.undo(runner).await?;
     Left::check(&left)?;
     health::await_back(&runner.api, &health::nodes()).await?;
     ensure!(runner.cluster.audit.is_some(), "without an audit log it is not known what the case did");
@@ -122,7 +122,7 @@ async fn restore(runner: &Runner) -> Result<()> {
 /// Undoes what the note in `file` says, if there is one, and names what stays.
 pub async fn undo_noted(runner: &Runner, file: &Path) -> Result<()> {
     if file.exists() {
-        let note: Note = Note::read(file)?;
+        let note = Note::read(file)?;
         let undone = in_time(async { note.close(runner, note.undo(runner).await?).await }).await;
         undone.context("cannot undo what cases did outside their namespaces")?;
     }
@@ -131,8 +131,7 @@ pub async fn undo_noted(runner: &Runner, file: &Path) -> Result<()> {
 
 /// The shared notes of this run, and of those that are over.
 fn spent_notes(runner: &Runner) -> Result<Vec<PathBuf>> {
-    let (live, mut files): (Vec<String>, Vec<PathBuf>) =
-        (runner.other_runs()?, home::children(&shared_notes(runner)?));
+    let (live, mut files) = (runner.other_runs()?, home::children(&shared_notes(runner)?));
     // A name with a dot is that of a file that is being written.
     files.retain(|file| !live.contains(&home::file_name(file)) && !home::file_name(file).starts_with('.'));
     // The latest first, since its changes lie on top.

@@ -22,7 +22,7 @@ impl Contents<'_> {
                 return Ok(Some(format!("it serves {other}, which is not known to be the case's")));
             }
         }
-        let user: Option<Address> = self.foreign_user(address, object).await?;
+        let user = self.foreign_user(address, object).await?;
         Ok(user.map(|user| format!("it is used by {user}, which is not known to be the case's")))
     }
 
@@ -34,9 +34,9 @@ impl Contents<'_> {
         was: &Json,
     ) -> Result<Option<&'static str>> {
         let policy = |it: &Json| it["spec"]["persistentVolumeReclaimPolicy"].clone();
-        let (claim, is_bound): (&Json, bool) = (&now["spec"]["claimRef"], now["status"]["phase"] == "Bound");
+        let (claim, is_bound) = (&now["spec"]["claimRef"], now["status"]["phase"] == "Bound");
         if address.plural == VOLUMES && (policy(was) != "Retain" || is_bound) {
-            let is_same: bool = is_bound && *claim == was["spec"]["claimRef"];
+            let is_same = is_bound && *claim == was["spec"]["claimRef"];
             // A claim of the case's own is about to go.
             if !is_same || (policy(was) != policy(now) && self.foreign(claim, now).await?.is_none()) {
                 return Ok(Some("it no longer has the claim that it had, and its data could be deleted"));
@@ -48,8 +48,8 @@ impl Contents<'_> {
             }
         }
         let is_lowered = |key: &str| was["spec"][key].as_u64() < now["spec"][key].as_u64();
-        let target: &Json = &was["spec"]["scaleTargetRef"];
-        let scaled: Option<Json> = match target["kind"].as_str() {
+        let target = &was["spec"]["scaleTargetRef"];
+        let scaled = match target["kind"].as_str() {
             Some("StatefulSet") if is_lowered("minReplicas") || is_lowered("maxReplicas") => {
                 let (api_version, plural) = ("apps/v1".to_owned(), "statefulsets".to_owned());
                 let set = Address {
@@ -67,20 +67,19 @@ impl Contents<'_> {
         {
             return Ok(Some("with fewer replicas the StatefulSet would delete their claims"));
         }
-        let has_jobs: bool = self.history.is_partial || self.history.types_of_others.contains("jobs.batch");
+        let has_jobs = self.history.is_partial || self.history.types_of_others.contains("jobs.batch");
         if has_jobs && (is_lowered("successfulJobsHistoryLimit") || is_lowered("failedJobsHistoryLimit")) {
             return Ok(Some("with a shorter history it could delete someone else's Job"));
         }
-        let may_be_used: bool =
-            self.history.is_partial || self.history.types_of_others.contains(&address.name);
-        let may_prune: bool = address.is_definition() && may_be_used && now["spec"] != was["spec"];
+        let may_be_used = self.history.is_partial || self.history.types_of_others.contains(&address.name);
+        let may_prune = address.is_definition() && may_be_used && now["spec"] != was["spec"];
         Ok((may_prune && self.first_foreign(&self.of(address).await?).await?.is_some())
             .then_some("the objects of others could lose fields"))
     }
 
     /// A pod that uses a claim, or a Secret with a ServiceAccount's token, which Kubernetes deletes with the account.
     async fn foreign_user(&self, address: &Address, object: &Json) -> Result<Option<Address>> {
-        let (resource, key): (Resource, &str) = match &*address.type_name() {
+        let (resource, key) = match &*address.type_name() {
             CLAIMS => (Resource::core("pods", "Pod", true), "claimName"),
             "serviceaccounts" => {
                 (Resource::core("secrets", "Secret", true), "kubernetes.io/service-account.name")

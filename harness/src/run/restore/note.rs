@@ -73,7 +73,7 @@ impl Note {
 
     /// Undoes what its identities did. That can be done again, to no effect.
     pub async fn undo(&self, runner: &Runner) -> Result<Vec<Left>> {
-        let identities: BTreeSet<String> = self.content.lock().identities.clone();
+        let identities = self.content.lock().identities.clone();
         let (mut left, history) = self.undo_part(runner, identities, |_| true).await?;
         left.extend(leftovers(&runner.api, &history).await?);
         Ok(left)
@@ -85,7 +85,7 @@ impl Note {
         if let Some(audit) = audit {
             return History::read(audit, identities, since).await;
         }
-        let mut history: History = History::new(identities);
+        let mut history = History::new(identities);
         history.is_partial = true;
         requests.into_iter().filter(|(by, _)| identities.contains(by)).for_each(|(_, it)| history.add(it));
         Ok(history)
@@ -99,15 +99,15 @@ impl Note {
         wanted: impl Fn(&Address) -> bool,
     ) -> Result<(Vec<Left>, History)> {
         let Some(audit) = &runner.cluster.audit else {
-            let history: History = self.history(None, &identities).await?;
-            let left: Vec<Left> = undo(runner, &history, &wanted).await?;
+            let history = self.history(None, &identities).await?;
+            let left = undo(runner, &history, &wanted).await?;
             self.forget_reverted(&identities, |it| {
                 wanted(it) && left.iter().all(|left| left.address != *it)
             })?;
             return Ok((left, history));
         };
         let (mut left, mut undone): (Vec<Left>, Vec<Change>) = Default::default();
-        let mut history: History = History::default();
+        let mut history = History::default();
         for _ in 0..PASSES {
             history = self.history(Some(audit), &identities).await?;
             let changes = || history.changes.values().flatten().filter(|change| wanted(&change.address));
@@ -141,7 +141,7 @@ impl Note {
     pub async fn close(&self, runner: &Runner, left: Vec<Left>) -> Result<()> {
         let Content { identities, census, .. } = self.content.lock().clone();
         runner.changes.named.lock().extend(left.iter().map(|it| it.address.clone()));
-        let news: Option<String> = census.news(runner).await?;
+        let news = census.news(runner).await?;
         left.into_iter().map(|it| it.notice).chain(news).for_each(|notice| runner.notice(notice));
         if let Some(audit) = &runner.cluster.audit {
             for some in Vec::from_iter(identities).chunks(AT_ONCE) {

@@ -153,8 +153,7 @@ pub fn is_claim(object: &Json) -> bool {
 
 /// Whether a StatefulSet gives this name to a claim of one of its pods.
 pub fn is_claim_of(set: &Json, claim: &str) -> bool {
-    let stem: &str =
-        claim.rsplit_once('-').filter(|(_, index)| index.parse::<u32>().is_ok()).unwrap_or_default().0;
+    let stem = claim.rsplit_once('-').filter(|(_, index)| index.parse::<u32>().is_ok()).unwrap_or_default().0;
     items(&set["spec"]["volumeClaimTemplates"]).iter().any(|it| stem == format!("{}-{}", name(it), name(set)))
 }
 
@@ -175,7 +174,7 @@ pub fn is_token_of(account: &str, secret: &str) -> bool {
 
 /// An essence without what Kubernetes' controllers add to an object of its kind.
 pub fn unattended(essence: &Json) -> Json {
-    let mut own: Json = essence.clone();
+    let mut own = essence.clone();
     remove(&mut own, "/metadata", "finalizers");
     match word(&essence["kind"]) {
         "PersistentVolumeClaim" => remove(&mut own, "/spec", "volumeName"),
@@ -198,7 +197,7 @@ pub fn unattended(essence: &Json) -> Json {
 
 /// Whether it differs from the essence that it `had` in more than Kubernetes' controllers write.
 pub fn is_edited(object: &Json, had: &Json) -> bool {
-    let (mut before, after): (Json, Json) = (unattended(had), unattended(&essence(object)));
+    let (mut before, after) = (unattended(had), unattended(&essence(object)));
     if object["kind"] == "PersistentVolume" && object["spec"]["claimRef"]["uid"].is_string() {
         remove(&mut before, "/spec", "claimRef");
     }
@@ -207,7 +206,7 @@ pub fn is_edited(object: &Json, had: &Json) -> bool {
 
 /// Whether the account or the ConfigMap that each namespace gets has nothing that Kubernetes did not give it.
 pub fn is_as_issued(object: &Json) -> bool {
-    let mut rest: Json = unattended(&essence(object));
+    let mut rest = unattended(&essence(object));
     for (map, key) in [
         ("", "apiVersion"),
         ("", "kind"),

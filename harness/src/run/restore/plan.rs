@@ -27,13 +27,13 @@ pub fn plan(changes: &[Change], now: Option<&Json>) -> Plan {
     };
     // A controller will make another, if one is wanted.
     let mut deleted = changes.iter().filter(|it| it.after.is_none()).filter_map(|it| it.before.as_ref());
-    let create: Option<Version> = (deleted.find(|it| !is_made(&it.uid) && !has_controller(&it.essence)))
+    let create = (deleted.find(|it| !is_made(&it.uid) && !has_controller(&it.essence)))
         .map(|it| Version { uid: it.uid.clone(), essence: reverted(it.essence.clone(), &it.uid) });
     match now {
         // Also one whose deletion was cut short.
         Some(object) if is_made(uid(object)) => Plan { delete: true, create, replace: None },
         Some(object) if !terminating(object) => {
-            let old: Json = reverted(object.clone(), uid(object));
+            let old = reverted(object.clone(), uid(object));
             Plan { replace: (essence(&old) != essence(object)).then_some(old), ..Plan::default() }
         }
         _ => Plan { create, ..Plan::default() },
@@ -58,7 +58,7 @@ pub fn revert(now: &mut Json, before: &Json, after: &Json) {
             }
         }
     } else if or_none(Json::is_array) {
-        let list: Vec<Json> = reverted_list(items(now), items(before), items(after));
+        let list = reverted_list(items(now), items(before), items(after));
         if list != items(now) {
             *now = list.into();
         }
@@ -89,7 +89,7 @@ fn reverted_list(now: &[Json], before: &[Json], after: &[Json]) -> Vec<Json> {
     }
     let added: Vec<&Json> = after.iter().filter(|item| !before.contains(item)).collect();
     // If an item that took their place has been changed since, then that is what counts.
-    let is_intact: bool = added.iter().all(|item| now.contains(item));
+    let is_intact = added.iter().all(|item| now.contains(item));
     let removed = before.iter().filter(|item| is_intact && !after.contains(item) && !now.contains(item));
     now.iter().filter(|item| !added.contains(item)).chain(removed).cloned().collect()
 }

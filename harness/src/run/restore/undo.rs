@@ -17,7 +17,7 @@ use super::plan::{Plan, plan};
 use super::wishes;
 use crate::host::retry;
 use crate::object::{name, terminating, word};
-use crate::observe::{Api, Resource, refusal};
+use crate::observe::refusal;
 use crate::run::namespace;
 use crate::run::runner::Runner;
 
@@ -39,7 +39,7 @@ pub struct Left {
 impl Left {
     /// Fails with those that are failures.
     pub fn check(all: &[Self]) -> Result<()> {
-        let failures: String = all.iter().filter(|it| it.is_failure).map(|it| &it.notice).join("\n");
+        let failures = all.iter().filter(|it| it.is_failure).map(|it| &it.notice).join("\n");
         ensure!(failures.is_empty(), failures);
         Ok(())
     }
@@ -77,8 +77,8 @@ pub async fn undo(
     if all.is_empty() {
         return Ok(Vec::new());
     }
-    let (api, types): (&Api, Vec<Resource>) = (&runner.api, objects::types(runner).await?);
-    let namespaces: Vec<Json> = namespace::all().list(api).await?.objects;
+    let (api, types) = (&runner.api, objects::types(runner).await?);
+    let namespaces = namespace::all().list(api).await?.objects;
     let live = namespaces.iter().filter(|it| !terminating(it)).map(name).collect();
     let ownership = Ownership::new(&live);
     let mut undo = Undo(Contents { api, types: &types, history, live, ownership });
@@ -89,7 +89,7 @@ pub async fn undo(
         // The stage before has changed it, and may have taken long.
         undo.0.ownership = Ownership::new(&undo.0.live);
         let steps = all.iter().map(|changes| undo.step(stage, changes));
-        let done: Vec<Result<Option<Left>>> = join_all(steps.collect::<Vec<_>>()).await;
+        let done = join_all(steps.collect::<Vec<_>>()).await;
         let mut open: Vec<&[Change]> = Vec::new();
         for (changes, done) in all.into_iter().zip(done) {
             match done {
@@ -105,7 +105,7 @@ pub async fn undo(
 }
 
 pub fn spared(address: &Address, why: &str) -> Left {
-    let notice: String =
+    let notice =
         format!("a case brought {address}, but it stays: {why}\nto remove it: kubectl delete {address}");
     Left { address: address.clone(), notice, is_failure: false }
 }
@@ -135,7 +135,7 @@ struct Undo<'a>(Contents<'a>);
 impl Undo<'_> {
     /// Does this stage's part of the plan for one address.
     async fn step(&self, stage: Stage, changes: &[Change]) -> Result<Option<Left>> {
-        let (api, address): (&Api, &Address) = (self.0.api, &changes[changes.len() - 1].address);
+        let (api, address) = (self.0.api, &changes[changes.len() - 1].address);
         let has_part = |change: &Change| match (&change.before, &change.after) {
             (None, _) => stage == stage_of_deletion(address),
             (Some(_), Some(_)) => stage == Stage::Revert,
@@ -146,13 +146,13 @@ impl Undo<'_> {
         }
         let mut races: usize = 0;
         loop {
-            let now: Option<Json> = api.get_if_there(&address.path()).await?;
+            let now = api.get_if_there(&address.path()).await?;
             let (wanted, granted) = self.without_wishes(address, changes, now.as_ref());
-            let granted: Option<Left> = granted.filter(|_| stage == Stage::Revert);
-            let written: Result<Json> = match (stage, plan(&wanted, now.as_ref()), now) {
+            let granted = granted.filter(|_| stage == Stage::Revert);
+            let written = match (stage, plan(&wanted, now.as_ref()), now) {
                 (Stage::Revert, Plan { replace: Some(object), .. }, Some(now)) => {
                     if let Some(why) = self.0.reason_not_to_revert(address, &now, &object).await? {
-                        let notice: String = format!("a case changed {address}, and that stays so: {why}");
+                        let notice = format!("a case changed {address}, and that stays so: {why}");
                         return Ok(Some(Left { address: address.clone(), notice, is_failure: false }));
                     }
                     let versions = changes.iter().flat_map(|it| it.before.iter().chain(&it.after));
@@ -169,7 +169,7 @@ impl Undo<'_> {
                     {
                         return Ok(None);
                     } else if runs_once(&old.essence) {
-                        let notice: String = format!(
+                        let notice = format!(
                             "a case deleted {address}, and that stays so: it would do its work again"
                         );
                         return Ok(Some(Left { address: address.clone(), notice, is_failure: false }));
@@ -178,7 +178,7 @@ impl Undo<'_> {
                     {
                         return Ok(Some(failure(address, "it is still being deleted")));
                     }
-                    let api_version: String = word(&old.essence["apiVersion"]).to_owned();
+                    let api_version = word(&old.essence["apiVersion"]).to_owned();
                     api.write(
                         Method::POST,
                         &Address { api_version, ..address.clone() }.collection(),
@@ -192,10 +192,9 @@ impl Undo<'_> {
             };
             races += 1;
             if races == WRITE_RACES || !written.as_ref().is_err_and(|error| refusal(error) == Some(409)) {
-                let is_emptied: bool = stage == Stage::Recreate
+                let is_emptied = stage == Stage::Recreate
                     && (address.is_namespace() || address.is_definition() || address.plural == CLAIMS);
-                let notice: String =
-                    format!("a case deleted {address}; it is there again, but not what it held");
+                let notice = format!("a case deleted {address}; it is there again, but not what it held");
                 return written.map(|_| {
                     is_emptied
                         .then_some(Left { address: address.clone(), notice, is_failure: false })
@@ -212,31 +211,31 @@ impl Undo<'_> {
         changes: &[Change],
         now: Option<&Json>,
     ) -> (Vec<Change>, Option<Left>) {
-        let (history, mut wanted): (&History, Vec<Change>) = (self.0.history, changes.to_vec());
+        let (history, mut wanted) = (self.0.history, changes.to_vec());
         let Some(now) = now.filter(|it| !history.has_made(uid(it))) else { return (wanted, None) };
-        let is_granted: bool = match changes.last().and_then(|it| it.after.as_ref()) {
+        let is_granted = match changes.last().and_then(|it| it.after.as_ref()) {
             Some(last) if history.is_partial => {
                 wishes::grant(&mut wanted, &Version::from(now), &wishes::of_object(now, &last.essence))
             }
             _ => history.granted.contains(uid(now)),
         };
-        let notice: String = format!(
+        let notice = format!(
             "a case changed {address}, and some of that stays so: someone else may have asked for the same since"
         );
         (wanted, is_granted.then_some(Left { address: address.clone(), notice, is_failure: false }))
     }
 
     async fn delete(&self, address: &Address, object: &Json) -> Result<Option<Left>> {
-        let api: &Api = self.0.api;
+        let api = self.0.api;
         // Without a log the whole cluster would have to be searched for its dependents. Kubernetes makes none for it.
-        let orphans: bool = self.0.history.is_partial
+        let orphans = self.0.history.is_partial
             && address.home().is_none()
             && stage_of_deletion(address) == Stage::DeleteRest;
-        let reason: Result<Option<String>> = match self.0.reason_of_its_own(address, object).await {
+        let reason = match self.0.reason_of_its_own(address, object).await {
             Ok(None) if !orphans => self.0.foreign_cascade(address, object).await,
             reason => reason,
         };
-        let reason: Option<String> = match reason {
+        let reason = match reason {
             _ if terminating(object) && !address.is_definition() => None,
             Err(error) if refusal(&error).is_some() => {
                 Some(format!("what would go with it cannot be seen: {error:#}"))
@@ -247,10 +246,10 @@ impl Undo<'_> {
             return Ok(Some(spared(address, &reason)));
         }
         // A Job's pods would stay by default.
-        let policy: &str = if orphans { "Orphan" } else { "Background" };
-        let options: Json = json!({"preconditions": {"uid": uid(object)}, "propagationPolicy": policy});
+        let policy = if orphans { "Orphan" } else { "Background" };
+        let options = json!({"preconditions": {"uid": uid(object)}, "propagationPolicy": policy});
         api.delete_with(&address.path(), &options).await?;
-        let taker: &str = word(&object["spec"]["claimRef"]["namespace"]);
+        let taker = word(&object["spec"]["claimRef"]["namespace"]);
         if address.plural == VOLUMES
             && self.0.history.namespaces.contains(taker)
             && self.0.live.contains(taker)
@@ -264,13 +263,13 @@ impl Undo<'_> {
         {
             self.drop_finalizers(address).await?;
         }
-        let gone: Option<()> = timeout(GOING, self.await_gone(address, object)).await.ok().transpose()?;
+        let gone = timeout(GOING, self.await_gone(address, object)).await.ok().transpose()?;
         Ok(gone.is_none().then(|| failure(address, "it is deleted, and does not go away")))
     }
 
     async fn await_gone(&self, address: &Address, object: &Json) -> Result<()> {
         let is_gone = || async {
-            let now: Option<Json> = self.0.api.get_if_there(&address.path()).await?;
+            let now = self.0.api.get_if_there(&address.path()).await?;
             Ok(now.is_none_or(|it| uid(&it) != uid(object)).then_some(()))
         };
         retry::poll(Duration::from_millis(100), is_gone).await

@@ -54,12 +54,12 @@ pub fn is_free(volume: &Json) -> bool {
 /// Whether the claim has it and it was made for another, or may get it at any moment and would then destroy it.
 fn is_at_stake(volume: &Json, claim: &Json) -> bool {
     let (spec, wanted) = (&volume["spec"], word(&claim["spec"]["volumeName"]));
-    let may_fit: bool = match (&spec["claimRef"], wanted) {
+    let may_fit = match (&spec["claimRef"], wanted) {
         (Json::Null, "") => word(&spec["storageClassName"]) == word(&claim["spec"]["storageClassName"]),
         (reserved, "") => ["namespace", "name"].iter().all(|key| reserved[key] == claim["metadata"][key]),
         _ => wanted == name(volume),
     };
-    let may_get: bool = is_unbound(claim) && is_free(volume) && may_fit && spec[POLICY] != "Retain";
+    let may_get = is_unbound(claim) && is_free(volume) && may_fit && spec[POLICY] != "Retain";
     (spec["claimRef"]["uid"] == uid(claim) || may_get)
         && !is_provisioned_for(&name(volume), uid(claim))
         && !terminating(volume)
@@ -90,12 +90,12 @@ async fn claims_in(api: &Api, namespace: &str) -> Result<Vec<Json>> {
         Err(error) if refusal(&error) == Some(403) => {}
         listed => return Ok(listed?.objects),
     }
-    let right: Json = json!({"verb": "create", "resource": CLAIMS, "namespace": namespace});
+    let right = json!({"verb": "create", "resource": CLAIMS, "namespace": namespace});
     let (path, review) = (
         "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
         json!({"spec": {"resourceAttributes": right}}),
     );
-    let may_create: bool = api.write(Method::POST, path, &review).await?["status"]["allowed"] == true;
+    let may_create = api.write(Method::POST, path, &review).await?["status"]["allowed"] == true;
     let volumes: Vec<Json> = match all().list(api).await {
         // This user has nothing to do with storage.
         Err(error) if refusal(&error) == Some(403) && !may_create => Vec::new(),
@@ -141,7 +141,7 @@ impl<'a> Rescue<'a> {
     /// Before the deletion. Fails with [`Unsafe`] if the server does not let it be done.
     pub async fn begin(cluster: &'a Cluster, namespace: &'a str, events: &'a EventSink) -> Result<Self> {
         let mut rescue = Self { cluster, namespace, events, settled: HashSet::new() };
-        let retained: Result<bool> = match claims_in(&cluster.api, namespace).await {
+        let retained = match claims_in(&cluster.api, namespace).await {
             Ok(claims) => rescue.retain(&claims).await,
             Err(error) => Err(error),
         };
@@ -153,19 +153,19 @@ impl<'a> Rescue<'a> {
 
     /// After it, when the namespace takes no new claim. Those that it has can still be bound.
     pub async fn finish(mut self) -> Result<()> {
-        let deadline: Instant = Instant::now() + BINDING;
+        let deadline = Instant::now() + BINDING;
         loop {
-            let claims: Vec<Json> = claims_in(&self.cluster.api, self.namespace).await?;
-            let may_bind: bool = self.retain(&claims).await.context("cannot keep a claim's volume")?;
+            let claims = claims_in(&self.cluster.api, self.namespace).await?;
+            let may_bind = self.retain(&claims).await.context("cannot keep a claim's volume")?;
             if may_bind && Instant::now() < deadline {
                 sleep(PAUSE).await;
                 continue;
             }
             // Otherwise they could take a volume that becomes free in the next seconds.
             for claim in claims.iter().filter(|it| is_unbound(it)) {
-                let version: &Json = &claim["metadata"]["resourceVersion"];
-                let path: String = Address::of(&claims_of(self.namespace).resource, claim).path();
-                let options: Json = json!({"preconditions": {"resourceVersion": version}});
+                let version = &claim["metadata"]["resourceVersion"];
+                let path = Address::of(&claims_of(self.namespace).resource, claim).path();
+                let options = json!({"preconditions": {"resourceVersion": version}});
                 self.cluster.api.delete_with(&path, &options).await.ok();
             }
             return Ok(());
@@ -174,7 +174,7 @@ impl<'a> Rescue<'a> {
 
     /// Says whether one of the claims may yet take a volume of someone else's.
     async fn retain(&mut self, claims: &[Json]) -> Result<bool> {
-        let mut may_bind: bool = false;
+        let mut may_bind = false;
         for volume in at_stake(&self.cluster.api, claims).await? {
             if self.settled.contains(uid(&volume)) || is_of_disk_step(&volume, self.namespace) {
                 continue;
@@ -203,9 +203,9 @@ pub async fn is_of_a_case(audit: Option<&Audit>, namespace: &str, volume: &Json)
 
 /// Gives it the policy `Retain`, and says so.
 pub async fn keep(api: &Api, events: &EventSink, volume: &Json) -> Result<()> {
-    let address: Address = address(volume);
+    let address = address(volume);
     for race in 1.. {
-        let mut now: Json = api.get(&address.path()).await?;
+        let mut now = api.get(&address.path()).await?;
         if now["spec"][POLICY] == "Retain" {
             break;
         }
@@ -215,7 +215,7 @@ pub async fn keep(api: &Api, events: &EventSink, volume: &Json) -> Result<()> {
             written => drop(written?),
         }
     }
-    let policy: String = match word(&volume["spec"][POLICY]) {
+    let policy = match word(&volume["spec"][POLICY]) {
         "Retain" => String::new(),
         old => format!(", with the policy `Retain` in place of `{old}`"),
     };

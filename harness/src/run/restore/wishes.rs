@@ -13,7 +13,7 @@ const ALL: Json = Json::Bool(true);
 
 /// What `kubectl apply` was given. It leaves out of its patch what has that value already.
 fn applied(object: &Json) -> Option<Json> {
-    let notes: &Json = &object["metadata"]["annotations"];
+    let notes = &object["metadata"]["annotations"];
     serde_json::from_str(notes["kubectl.kubernetes.io/last-applied-configuration"].as_str()?).ok()
 }
 
@@ -50,7 +50,7 @@ fn of_field_set(set: &Json) -> Json {
 
 /// Takes out of the changes to an object what is wished to be as it is `now`. Says whether there was any.
 pub fn grant(changes: &mut [Change], now: &Version, wishes: &[Json]) -> bool {
-    let mut is_granted: bool = false;
+    let mut is_granted = false;
     let edits = changes.iter_mut().filter_map(|it| it.before.as_mut().zip(it.after.as_ref()));
     for (before, after) in edits.filter(|(before, _)| before.uid == now.uid) {
         // A Secret's `stringData` becomes its `data`.
@@ -65,14 +65,14 @@ pub fn grant(changes: &mut [Change], now: &Version, wishes: &[Json]) -> bool {
 
 fn concede(before: &mut Json, after: &Json, now: &Json, wish: &Json) -> bool {
     let or_none = |is: fn(&Json) -> bool| [&*before, after].iter().all(|it| it.is_null() || is(it));
-    let mut is_granted: bool = false;
+    let mut is_granted = false;
     if before == after {
     } else if or_none(Json::is_object) {
         let maps = [&*before, after].into_iter().filter_map(Json::as_object);
         let keys: Vec<String> = maps.flat_map(|map| map.keys()).unique().cloned().collect();
         for key in keys {
             let Some(wish) = (if wish.is_object() { wish.get(&key) } else { Some(&ALL) }) else { continue };
-            let mut field: Json = before[&key].clone();
+            let mut field = before[&key].clone();
             if concede(&mut field, &after[&key], &now[&key], wish) {
                 is_granted = true;
                 match (field, before.as_object_mut()) {
@@ -85,8 +85,8 @@ fn concede(before: &mut Json, after: &Json, now: &Json, wish: &Json) -> bool {
         let by_name = |list: &Json| -> Json {
             items(list).iter().map(|it| (word(&it["name"]).to_owned(), it.clone())).collect()
         };
-        let mut named: Json = by_name(before);
-        let mut wish: Json = if wish.is_array() { by_name(wish) } else { ALL };
+        let mut named = by_name(before);
+        let mut wish = if wish.is_array() { by_name(wish) } else { ALL };
         // A part of a new item would not be valid.
         for (_, item) in wish.as_object_mut().into_iter().flatten().filter(|(name, _)| named[name].is_null())
         {
@@ -100,7 +100,7 @@ fn concede(before: &mut Json, after: &Json, now: &Json, wish: &Json) -> bool {
         }
     } else {
         // Also any other list, which a request replaces as a whole.
-        let mut reverted: Json = now.clone();
+        let mut reverted = now.clone();
         revert(&mut reverted, before, after);
         if reverted != *now {
             (*before, is_granted) = (after.clone(), true);

@@ -33,7 +33,7 @@ pub fn of_line(line: &[u8]) -> Vec<Write> {
     let mut event: Json = serde_json::from_slice(line).unwrap_or_default();
     let Some(answer) = event.get_mut("responseObject").map(Json::take) else { return Vec::new() };
     let (target, request, verb) = (&event["objectRef"], &event["requestObject"], word(&event["verb"]));
-    let query: &str = word(&event["requestURI"]).split_once('?').unwrap_or_default().1;
+    let query = word(&event["requestURI"]).split_once('?').unwrap_or_default().1;
     let (effect, options): (Effect, &Json) = match (verb, word(&target["subresource"])) {
         ("delete" | "deletecollection", "") => (Effect::Deleted, request),
         ("create", "eviction") => (Effect::Deleted, &request["deleteOptions"]),
@@ -42,7 +42,7 @@ pub fn of_line(line: &[u8]) -> Vec<Write> {
         ("update" | "patch", _) => (Effect::Changed, &Json::Null),
         _ => return Vec::new(),
     };
-    let is_dry: bool = !items(&options["dryRun"]).is_empty()
+    let is_dry = !items(&options["dryRun"]).is_empty()
         || form_urlencoded::parse(query.as_bytes()).any(|(key, _)| key == "dryRun");
     if is_dry || event["responseStatus"]["code"].as_u64().is_none_or(|code| code >= 300) {
         return Vec::new();
@@ -64,7 +64,7 @@ pub fn of_line(line: &[u8]) -> Vec<Write> {
         }
         let (user, program) =
             (word(&event["user"]["username"]).to_owned(), word(&event["userAgent"]).to_owned());
-        let patch: Json = if verb == "patch" { request.clone() } else { Json::Null };
+        let patch = if verb == "patch" { request.clone() } else { Json::Null };
         Write {
             user,
             program,
@@ -75,7 +75,6 @@ pub fn of_line(line: &[u8]) -> Vec<Write> {
             patch,
         }
     };
-    let answers: Vec<Json> =
-        if verb == "deletecollection" { items(&answer["items"]).to_vec() } else { vec![answer] };
+    let answers = if verb == "deletecollection" { items(&answer["items"]).to_vec() } else { vec![answer] };
     answers.into_iter().map(write).collect()
 }

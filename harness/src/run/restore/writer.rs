@@ -48,12 +48,11 @@ pub struct Writers {
 impl Writers {
     /// The identities have these `namespaces`. `before` is the object's essence.
     pub fn of(&mut self, write: &Write, before: Option<&Json>, namespaces: &BTreeSet<String>) -> Writer {
-        let account: Option<&str> = write.user.strip_prefix("system:serviceaccount:");
-        let (home, is_identity): (&str, bool) =
-            match account.and_then(|it| it.split_once(':')).unwrap_or_default() {
-                (IDENTITIES, name) if name.starts_with("kubelore-") => (name, true),
-                (namespace, _) => (namespace, false),
-            };
+        let account = write.user.strip_prefix("system:serviceaccount:");
+        let (home, is_identity) = match account.and_then(|it| it.split_once(':')).unwrap_or_default() {
+            (IDENTITIES, name) if name.starts_with("kubelore-") => (name, true),
+            (namespace, _) => (namespace, false),
+        };
         if namespaces.contains(home) || account.is_some_and(|it| self.own.contains(it)) {
             Writer::Own
         } else if is_identity || self.is_of_a_case(home) {
@@ -71,7 +70,7 @@ impl Writers {
 
     /// Also that of a Rust test, which has no identity.
     pub fn is_of_a_case(&mut self, namespace: &str) -> bool {
-        let known: Option<&bool> = self.namespaces.get(namespace);
+        let known = self.namespaces.get(namespace);
         self.lacks_past |= known.is_none() && namespace.starts_with("kubelore-");
         known == Some(&true)
     }
@@ -82,9 +81,9 @@ impl Writers {
         if matches!(writer, Writer::Controller) && has_controller(answer) {
             self.controllers.insert(address.key(), user.clone());
         }
-        let account: String = match (address.type_name().as_str(), &address.namespace) {
+        let account = match (address.type_name().as_str(), &address.namespace) {
             ("namespaces", _) => {
-                let has_label: bool = answer["metadata"]["labels"][namespace::LABEL].is_string();
+                let has_label = answer["metadata"]["labels"][namespace::LABEL].is_string();
                 self.namespaces.insert(address.name.clone(), has_label && program == USER_AGENT);
                 format!("{}:default", address.name)
             }
@@ -117,12 +116,12 @@ impl Writers {
     /// What an operator does without taking an object over.
     fn is_routine(&self, account: &str, write: &Write, before: Option<&Json>) -> bool {
         let Write { address, answer, effect, user, .. } = write;
-        let is_its_child: bool = match effect {
+        let is_its_child = match effect {
             Effect::Created => owners(answer).iter().any(is_custom_controller),
             _ => self.controllers.get(&address.key()) == Some(user),
         };
         let only_attends = |before: &Json| {
-            let after: Json = essence(answer);
+            let after = essence(answer);
             *before != after && without_upkeep(before.clone()) == without_upkeep(after)
         };
         write.is_of_status

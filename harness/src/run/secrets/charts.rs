@@ -113,7 +113,7 @@ impl ChartValues {
     fn add(&mut self, key: &str, value: &Json, source: Source) {
         match value {
             Json::String(_) | Json::Number(_) => {
-                let value: String = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+                let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
                 self.all.extend((!is_reference(&value)).then(|| Setting {
                     key: key.to_owned(),
                     value,
@@ -139,7 +139,7 @@ impl ChartValues {
 
     fn may_go_in_a_secret(&self, Setting { key, source, .. }: &Setting) -> bool {
         let Some(paths) = &self.in_secrets else { return *source == Source::Step };
-        let key: String = format!(".{}.", key.replace('[', "."));
+        let key = format!(".{}.", key.replace('[', "."));
         // Of a table that a Secret reads, the chart's own values are seldom the secret part.
         paths
             .iter()
@@ -176,14 +176,13 @@ impl Secrets {
         values.doubtful().filter(|it| values.may_go_in_a_secret(it)).for_each(|it| self.learn(&it.value));
         for Setting { key, value, .. } in &values.all {
             // A Secret often has the address of a database, whose name is in every line of a report.
-            let is_name: bool = value.chars().all(|c| c.is_ascii_lowercase() || "-./".contains(c))
+            let is_name = value.chars().all(|c| c.is_ascii_lowercase() || "-./".contains(c))
                 || value.chars().all(|c| c.is_ascii_digit() || c == '.');
             let is_part = || {
                 self.known.values.read().up_to(Origin::Elsewhere).iter().any(|it| it.contains(value.as_str()))
             };
             credentials_in(value).into_iter().for_each(|it| self.learn(it));
-            let is_version: bool =
-                ["tag", "image", "version"].iter().any(|it| key.to_lowercase().ends_with(it));
+            let is_version = ["tag", "image", "version"].iter().any(|it| key.to_lowercase().ends_with(it));
             if (is_credential(key) && !COMMON_WORDS.contains(&value.as_str()))
                 || (looks_generated(value) && !is_version)
                 || (value.len() >= SHORTEST_PART && !is_name && is_part())

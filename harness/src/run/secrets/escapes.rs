@@ -36,7 +36,7 @@ type Find<'a> = &'a dyn Fn(&str) -> Vec<Range<usize>>;
 
 /// Where `find` finds something once escapes are undone.
 pub fn find_escaped(text: &str, find: Find) -> Vec<Range<usize>> {
-    let mut found: Vec<Range<usize>> = without(text, &FOLD, 1, find);
+    let mut found = without(text, &FOLD, 1, find);
     let mut at: usize = 0;
     for line in text.split_inclusive('\n') {
         found.extend(under(line, LAYERS, find).into_iter().map(|it| at + it.start..at + it.end));
@@ -106,7 +106,7 @@ fn bytes(run: &str, sign: &str, radix: u32) -> Option<String> {
 
 fn entity(written: &str) -> Option<String> {
     const NAMED: [(&str, &str); 5] = [("amp", "&"), ("lt", "<"), ("gt", ">"), ("quot", "\""), ("apos", "'")];
-    let name: &str = written.trim_matches(['&', ';']);
+    let name = written.trim_matches(['&', ';']);
     let Some(number) = name.strip_prefix('#') else {
         return NAMED.iter().find(|(it, _)| *it == name).map(|(_, meant)| (*meant).to_owned());
     };

@@ -29,10 +29,10 @@ impl Secrets {
     /// Adds a file with what is new here to a folder, and learns those of other processes.
     pub(super) fn exchange(&self, folder: &Path) -> Result<()> {
         let Exchanged { told, heard } = &mut *self.known.exchanged.lock();
-        let told: &mut usize = told.entry((folder.to_owned(), self.origin)).or_default();
+        let told = told.entry((folder.to_owned(), self.origin)).or_default();
         let new: Vec<_> = self.known.values.read().up_to(self.origin)[*told..].iter().cloned().collect();
         if !new.is_empty() {
-            let file: PathBuf = folder.join(home::random_hex(12));
+            let file = folder.join(home::random_hex(12));
             home::private_dir(folder)?;
             home::write_private(&file, serde_json::to_vec(&new)?)?;
             *told += new.len();

@@ -26,7 +26,7 @@ impl Secrets {
         for case in cases.into_iter().flat_map(|case| case.preparations.iter().chain([case])) {
             self.learn_vars(case);
             let (stop, (_working, done)) = (CancellationToken::new(), mpsc::channel::<()>());
-            let mut scope: Scope = Scope::new(Arc::clone(&case.definitions)).until(stop.clone());
+            let mut scope = Scope::new(Arc::clone(&case.definitions)).until(stop.clone());
             std::thread::spawn(move || done.recv_timeout(PATIENCE).inspect_err(|_| stop.cancel()));
             if let Folder::Disk(path) = case.place.folder() {
                 scope.bind(FOLDER, path.to_string_lossy().as_ref().into());
@@ -49,7 +49,7 @@ impl Secrets {
                 self.learn_object(&manifest.value.fill(&mut |it| Ok(known(it, scope))).unwrap_or_default());
             }
             if let Action::Call(call) = &step.action {
-                let mut own: Scope = scope.clone();
+                let mut own = scope.clone();
                 call.procedure().params.0.iter().for_each(|(name, it)| own.bind(&name.value, it.into()));
                 for (name, value) in &call.with {
                     let value = value.fill(&mut |it| Ok(known(it, scope))).unwrap_or_default();
@@ -61,7 +61,7 @@ impl Secrets {
                 self.foresee_steps(step.action.members(), scope, seen);
             }
             for (name, entry) in step.action.binds() {
-                let value: Value = known(&entry.value, scope);
+                let value = known(&entry.value, scope);
                 scope.bind(&name.value, value);
             }
         }
@@ -75,7 +75,7 @@ impl Secrets {
             Stdin::Text(text) => Some(fill(&text.value)),
             Stdin::Object(data) => data.fill(&mut |it| Ok(known(it, scope))).ok().map(|it| it.to_string()),
             Stdin::File { path, replace } => {
-                let text: String = input::text(&fill(&path.value), folder)?;
+                let text = input::text(&fill(&path.value), folder)?;
                 let pairs = replace.iter().map(|(old, new)| (old.value.as_str(), fill(&new.value)));
                 Some(replace_all(&text, pairs.collect()))
             }

@@ -20,7 +20,7 @@ pub fn of(value: &str) -> BTreeSet<String> {
     if !is_worth_hiding(value.trim()) {
         return BTreeSet::new();
     }
-    let passwords: BTreeSet<String> = super::passwords::inside(value);
+    let passwords = super::passwords::inside(value);
     let settings: Vec<&str> =
         passwords.iter().map(String::as_str).filter(|part| is_worth_hiding(part)).collect();
     let lines = value.lines().map(str::trim).filter(|line| !is_outline(line));
@@ -81,12 +81,12 @@ fn escaped(text: &str) -> Vec<String> {
 
 /// In base64, alone and inside a longer text such as `user:password`; and as Go prints bytes.
 fn encoded(value: &str) -> Vec<String> {
-    let whole: String = BASE64_STANDARD.encode(value);
+    let whole = BASE64_STANDARD.encode(value);
     if value.len() > LONGEST_QUOTED {
         return vec![whole];
     }
     let inside = (0..3).map(|before: usize| {
-        let bytes: Vec<u8> = [&[0, 0][..before], value.trim().as_bytes()].concat();
+        let bytes = [&[0, 0][..before], value.trim().as_bytes()].concat();
         // Without the characters that have bits of its neighbours.
         BASE64_STANDARD.encode(&bytes)[(before * 4).div_ceil(3)..bytes.len() * 4 / 3].to_owned()
     });

@@ -47,14 +47,14 @@ impl Secrets {
         let variables = env.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
         let (read, chart_values) = Default::default();
         let mut reader = Reader { secrets: self, folder, stdin, variables, read, chart_values };
-        let has_secret_input: bool = self.learn_command(arguments, stdin);
+        let has_secret_input = self.learn_command(arguments, stdin);
         self.learn_expanded(arguments, env);
         let script: Option<&str> = match program {
             Program::Script(text) | Program::Plain(text) => Some(text),
             Program::Named => arguments.script(),
             Program::Kubectl => None,
         };
-        let commands: Option<Vec<Arguments>> = script.and_then(|text| reader.script(text));
+        let commands = script.and_then(|text| reader.script(text));
         if commands.is_none() || *program == Program::Named {
             reader.command(arguments);
         }
@@ -71,7 +71,7 @@ impl Reader<'_> {
             self.note_variables(word);
             self.settings_file(word.trim_start_matches('<'));
         });
-        let commands: Vec<Arguments> = Arguments::of_script(text)?;
+        let commands = Arguments::of_script(text)?;
         self.chart_values.push(ChartValues::of_script(text, &commands, self.folder));
         for command in &commands {
             self.secrets.learn_command(command, None);
@@ -94,7 +94,7 @@ impl Reader<'_> {
     }
 
     fn command(&mut self, arguments: &Arguments) {
-        let is_sourced: bool = arguments.0.first().is_some_and(|it| it == "." || it == "source");
+        let is_sourced = arguments.0.first().is_some_and(|it| it == "." || it == "source");
         let named = arguments.0.iter().map(|it| it.rsplit('=').next().unwrap_or(it));
         for (index, path) in named.enumerate() {
             if is_yaml(Path::new(path)) || path.ends_with(".json") {
@@ -111,7 +111,7 @@ impl Reader<'_> {
                 self.settings_file(path);
             }
         }
-        let is_deep: bool = arguments.own().iter().any(|it| it == "-R" || it.starts_with("--recursive"));
+        let is_deep = arguments.own().iter().any(|it| it == "-R" || it.starts_with("--recursive"));
         let built = arguments.0.iter().skip_while(|it| !it.ends_with("kustomize")).map(String::as_str);
         for path in arguments.inputs().into_iter().chain(built) {
             self.manifests(&self.folder.join(path), if is_deep { usize::MAX } else { 1 });
@@ -125,7 +125,7 @@ impl Reader<'_> {
     /// Any other file that a command names, such as a `.env`. In a program, the same names stand before expressions.
     fn settings_file(&mut self, path: &str) {
         const ENDS: [&str; 7] = ["env", "ini", "conf", "cfg", "cnf", "properties", "toml"];
-        let name: &str = path.rsplit('/').next().unwrap_or(path);
+        let name = path.rsplit('/').next().unwrap_or(path);
         if name.split('.').skip(1).any(|end| ENDS.contains(&end))
             && let Some(text) = input::text(path, self.folder)
         {
@@ -147,7 +147,7 @@ impl Reader<'_> {
             self.kustomization(&serde_saphyr::from_str(&text).unwrap_or_default(), path);
         }
         for entry in WalkDir::new(path).max_depth(depth).into_iter().flatten() {
-            let file: &Path = entry.path();
+            let file = entry.path();
             if (entry.depth() == 0 || is_yaml(file) || file.extension().is_some_and(|it| it == "json"))
                 && let Some(text) = input::text(&file.to_string_lossy(), Path::new(""))
             {

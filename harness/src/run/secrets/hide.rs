@@ -1,7 +1,6 @@
 //! Takes the known values, and credentials of a known shape or name, out of what leaves.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -42,7 +41,7 @@ impl Secrets {
         if !values.read().is_indexed() {
             values.write().index();
         }
-        let mut found: Vec<Range<usize>> = values.read().find(text);
+        let mut found = values.read().find(text);
         if self.count() > 0 {
             found.extend(find_escaped(text, &|plain| values.read().find(plain)));
         }
@@ -59,7 +58,7 @@ impl Secrets {
         // A value that is found in what already stands for one must leave that whole.
         found.extend(text.match_indices(HIDDEN).map(|(at, _)| at..at + HIDDEN.len()));
         found.extend(CREDENTIAL.captures_iter(text).map(|credential| {
-            let whole: Range<usize> = credential.get_match().range();
+            let whole = credential.get_match().range();
             credential.name("label").or(credential.name("alias")).map_or(whole.start, |label| label.end())
                 ..whole.end
         }));
@@ -73,7 +72,7 @@ impl Secrets {
 
     /// A sink that passes each event on, without what is known by then.
     pub fn screen(&self, events: EventSink) -> EventSink {
-        let secrets: Self = self.clone();
+        let secrets = self.clone();
         EventSink::new(move |mut event| {
             match &mut event {
                 Event::Progress(text) | Event::Notice(text) => secrets.scrub([text]),

@@ -74,7 +74,7 @@ impl Lookout {
     /// In all namespaces at once or, for a user who may not, in each that is open to them.
     pub(super) async fn follow_all(&self, api: &Api) {
         if !self.follow(api, None).await {
-            let namespaces: Json = api.apart().list_metadata("/api/v1/namespaces").await.unwrap_or_default();
+            let namespaces = api.apart().list_metadata("/api/v1/namespaces").await.unwrap_or_default();
             let names: Vec<String> = items(&namespaces["items"]).iter().map(name).collect();
             let follow = |name: String| async move { _ = self.follow(api, Some(&name)).await };
             stream::iter(names).for_each_concurrent(AT_ONCE, follow).await;
@@ -107,7 +107,7 @@ impl Lookout {
         }
         let catch_up = |scope: Scope| async move {
             // With their data, those of a whole cluster are too much to fetch for each case.
-            let listed: Json =
+            let listed =
                 api.apart().list_metadata(&resource().path(scope.as_deref())).await.unwrap_or_default();
             let is_new = |it: &&Json| !self.reader.seen.lock().contains(&version(it));
             let new = items(&listed["items"]).iter().filter(is_new);
@@ -123,7 +123,7 @@ impl Lookout {
 
 impl Reader {
     fn learn(&self, secret: &Json) {
-        let version: String = version(secret);
+        let version = version(secret);
         // In this order, so that whoever finds it seen can count on its values.
         if !self.seen.lock().contains(&version) {
             self.secrets.learn_secret(secret);
@@ -132,7 +132,7 @@ impl Reader {
     }
 
     async fn open(&self, api: &Api, target: &Target) -> Result<Feed> {
-        let reader: Self = self.clone();
+        let reader = self.clone();
         let witness: Witness = Arc::new(move |secret| reader.learn(secret));
         Feed::witnessed(api, target, witness).await
     }

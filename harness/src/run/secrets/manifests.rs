@@ -57,7 +57,7 @@ fn in_line(line: &str, found: &mut Vec<Json>) {
     });
     static ESCAPE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\\["\\n]"#));
     let from_brace = line.find('{').map(|at| serde_json::Deserializer::from_str(&line[at..]));
-    let before: usize = found.len();
+    let before = found.len();
     if let Some(Ok(object)) = from_brace.and_then(|rest| rest.into_iter::<Json>().next()) {
         collect(&object, found);
     }
@@ -88,11 +88,11 @@ fn in_flow(text: &str) -> Map<String, Json> {
 }
 
 fn unquoted(value: &str) -> String {
-    let value: &str = value.trim();
+    let value = value.trim();
     let Some(quote) = value.chars().next().filter(|first| ['"', '\''].contains(first)) else {
         return value.split(" #").next().unwrap_or_default().to_owned();
     };
-    let value: &str = value.trim_end_matches(',');
+    let value = value.trim_end_matches(',');
     serde_saphyr::from_str(value).unwrap_or_else(|_| value.trim_matches(quote).to_owned())
 }
 
@@ -102,15 +102,14 @@ fn unquoted(value: &str) -> String {
 fn in_block(lines: &[&str], at: usize, column: usize) -> Json {
     let margin = |index: usize| lines[index].get(..column).unwrap_or(lines[index]).trim();
     let text = |index: usize| lines[index].get(column..).unwrap_or_default();
-    let is_indented: bool = ["", "-"].contains(&margin(at));
+    let is_indented = ["", "-"].contains(&margin(at));
     let is_inside = |index: &usize| {
-        let is_other: bool =
-            matches!(entry(text(*index)), Some(("kind", _))) || text(*index).starts_with("---");
+        let is_other = matches!(entry(text(*index)), Some(("kind", _))) || text(*index).starts_with("---");
         !is_other && (!is_indented || margin(*index).is_empty())
     };
-    let mut first: usize = at;
+    let mut first = at;
     while first > 0 && !(is_indented && margin(first) == "-") {
-        let starts_item: bool = is_indented && margin(first - 1) == "-";
+        let starts_item = is_indented && margin(first - 1) == "-";
         if !starts_item && !is_inside(&(first - 1)) {
             break;
         }
@@ -118,13 +117,13 @@ fn in_block(lines: &[&str], at: usize, column: usize) -> Json {
     }
     let block: Vec<&str> =
         (first..=at).chain((at + 1..lines.len()).take_while(is_inside)).map(text).collect();
-    let mut secret: Json = json!({"kind": "Secret"});
+    let mut secret = json!({"kind": "Secret"});
     for (index, line) in block.iter().enumerate() {
         match entry(line) {
             Some(("type", value)) => secret["type"] = unquoted(value).into(),
             Some((field @ ("data" | "stringData"), rest)) => {
                 let is_deeper = |line: &&str| line.trim().is_empty() || line.starts_with([' ', '\t', '#']);
-                let mut data: Map<String, Json> = in_flow(rest);
+                let mut data = in_flow(rest);
                 data.extend(entries(block[index + 1..].iter().copied().take_while(is_deeper)));
                 // A template that has gone wrong may write the field twice.
                 data.into_iter().for_each(|(key, value)| secret[field][key] = value);
@@ -144,7 +143,7 @@ fn entries<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<(String, Json)> {
         if line.trim_start().starts_with('#') {
             continue;
         }
-        let name: String = entries.len().to_string();
+        let name = entries.len().to_string();
         let (key, value) = entry(line.trim_start()).unwrap_or((&name, line));
         let first = Some(unquoted(value)).filter(|value| !value.is_empty() && !is_block_header(value));
         let more =
@@ -161,7 +160,7 @@ fn is_block_header(value: &str) -> bool {
 /// The key at the very start of a line, and what follows it.
 fn entry(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.split_once(':')?;
-    let key: &str = key.trim_end().trim_matches(['"', '\'']);
-    let is_key: bool = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
+    let key = key.trim_end().trim_matches(['"', '\'']);
+    let is_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c));
     is_key.then_some((key, rest))
 }

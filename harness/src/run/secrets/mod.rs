@@ -69,7 +69,7 @@ impl Secrets {
     /// Cases meet in the logs of operators and nodes, so what is secret to one is secret to all.
     pub fn of_process() -> Self {
         static ALL: LazyLock<Secrets> = LazyLock::new(|| {
-            let all: Secrets = Secrets::default();
+            let all = Secrets::default();
             // Each program inherits them.
             for (name, value) in std::env::vars_os() {
                 all.with(Origin::Elsewhere).learn_variable(&name.to_string_lossy(), &value.to_string_lossy());
@@ -123,7 +123,7 @@ impl Secrets {
     fn learn_secret(&self, secret: &Json) -> bool {
         let mut found = false;
         // There, `database` is the key of the database's password.
-        let lists_passwords: bool = word(&secret["metadata"]["name"]).contains("passwords");
+        let lists_passwords = word(&secret["metadata"]["name"]).contains("passwords");
         for field in ["data", "stringData"] {
             secret[field].as_str().into_iter().for_each(|whole| self.learn(whole));
             for (key, value) in secret[field].as_object().into_iter().flatten() {
@@ -131,7 +131,7 @@ impl Secrets {
                 let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
                 let decoded = BASE64_STANDARD.decode(&text).ok().filter(|_| field == "data");
                 let plain = decoded.as_deref().map_or(text.as_str().into(), String::from_utf8_lossy);
-                let is_public: bool = forms::is_public(word(&secret["type"]), key)
+                let is_public = forms::is_public(word(&secret["type"]), key)
                     || forms::is_trivial(&plain)
                     || (!lists_passwords && is_plain_setting(key, &plain));
                 if !is_public {
@@ -160,7 +160,7 @@ impl Secrets {
         if !manifests::may_have_secrets(text) {
             return false;
         }
-        let found: usize = manifests::secrets_in(text).iter().filter(|it| self.learn_object(it)).count();
+        let found = manifests::secrets_in(text).iter().filter(|it| self.learn_object(it)).count();
         found > 0 || manifests::documents(text).is_none()
     }
 

@@ -68,6 +68,6 @@ pub fn settings(text: &str, sign: char) -> impl Iterator<Item = (&str, &str)> {
 
 /// That of `user:password` in base64, as in Docker's `auth`.
 fn in_login(encoded: &str) -> Option<String> {
-    let login: String = String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()?;
+    let login = String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()?;
     Some(login.split_once(':')?.1.to_owned())
 }

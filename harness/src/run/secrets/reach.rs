@@ -45,8 +45,8 @@ impl Fixture<'_> {
             return;
         }
         // Whatever the verb: an event, a status or a log may quote a Secret of its namespace.
-        let named: Vec<String> = names(arguments.values(&["-n", "--namespace"]), invocation);
-        let is_elsewhere: bool = arguments.namespace().is_some_and(|name| name != self.namespace);
+        let named = names(arguments.values(&["-n", "--namespace"]), invocation);
+        let is_elsewhere = arguments.namespace().is_some_and(|name| name != self.namespace);
         if !invocation.is_kubectl()
             || invocation.is_plugin()
             || arguments.reaches_unnamed_namespaces()
@@ -54,7 +54,7 @@ impl Fixture<'_> {
         {
             runner.lookout.follow_all(&runner.api).await;
         }
-        let secrets: Vec<String> = names(arguments.secret_names(), invocation);
+        let secrets = names(arguments.secret_names(), invocation);
         for namespace in named.iter().chain([&self.namespace]) {
             let lookout = if *namespace == self.namespace { &self.journal.lookout } else { &runner.lookout };
             if !lookout.follow(&runner.api, Some(namespace)).await {
@@ -128,9 +128,9 @@ fn may_print_secrets(invocation: &Invocation) -> bool {
 /// Those of some words that can be the names of objects. A script may have one in a variable.
 fn names<'a>(words: impl IntoIterator<Item = &'a str>, invocation: &Invocation) -> Vec<String> {
     let meant = words.into_iter().filter_map(|word| {
-        let word: &str = word.trim_end_matches([')', ';', '`']);
+        let word = word.trim_end_matches([')', ';', '`']);
         let Some(variable) = word.strip_prefix('$') else { return Some(word.to_owned()) };
-        let variable: &str = variable.trim_matches(['{', '}']);
+        let variable = variable.trim_matches(['{', '}']);
         let given = invocation.env.iter().find(|(name, _)| *name == variable);
         given.map(|(_, value)| value.clone()).or_else(|| host::text_variable(variable))
     });

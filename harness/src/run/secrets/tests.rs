@@ -146,7 +146,7 @@ fn a_value_is_hidden_in_the_encodings_of_common_tools() {
     let secrets = Secrets::default();
     secrets.learn("c4nary-c4nary");
     for user in ["a", "ab", "abc"] {
-        let hidden: String = secrets.hide(&BASE64_STANDARD.encode(format!("{user}:c4nary-c4nary\n")));
+        let hidden = secrets.hide(&BASE64_STANDARD.encode(format!("{user}:c4nary-c4nary\n")));
         assert!(hidden.contains(HIDDEN) && hidden.len() <= HIDDEN.len() + 12, "{hidden}");
     }
     assert_eq!(secrets.hide("map[a:[99 52 110 97 114 121 45 99 52 110 97 114 121]]"), "map[a:[hidden]]");
@@ -192,7 +192,7 @@ fn a_charts_value_is_secret_by_its_key_or_by_where_it_went() {
 fn a_notice_leaves_without_secrets() {
     let (secrets, told) = (Secrets::default(), Arc::new(Mutex::new(Vec::new())));
     let inbox = Arc::clone(&told);
-    let events: EventSink = secrets.screen(EventSink::new(move |event| inbox.lock().push(event)));
+    let events = secrets.screen(EventSink::new(move |event| inbox.lock().push(event)));
     secrets.learn("c4nary");
     events.notice("cannot delete c4nary");
     assert!(matches!(&told.lock()[..], [Event::Notice(text)] if text == "cannot delete [hidden]"));
@@ -284,7 +284,7 @@ fn a_cases_plain_settings_and_kubelores_own_paths_are_shown() {
     let line = "create secret generic db --from-literal=database=shop --from-literal=password=postgres";
     secrets.learn_command(&Arguments::of_line(line), None);
     secrets.learn_manifest("kind: Secret\nstringData: {port: '5432', database: shop}");
-    let path: String = secrets.spared("artifacts: out/postgres".to_owned());
+    let path = secrets.spared("artifacts: out/postgres".to_owned());
     assert_eq!(secrets.hide(&format!("{path} shop:5432 postgres")), format!("{path} shop:5432 [hidden]"));
 }
 

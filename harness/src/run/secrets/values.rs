@@ -49,7 +49,7 @@ impl Values {
 
     /// An automaton cannot grow. Joining only those of a like size builds each value in a few times at most.
     pub fn index(&mut self) {
-        let mut new: Range<usize> = self.indexed()..self.all.len();
+        let mut new = self.indexed()..self.all.len();
         if new.is_empty() {
             return;
         }
@@ -72,8 +72,8 @@ impl Values {
                     return Some(at..at + value.len()).filter(|it| !is_in_a_word(text, it));
                 }
                 let same = text[at..].chars().zip(value.chars()).take_while(|(one, other)| one == other);
-                let start: &str = &value[..same.map(|(c, _)| c.len_utf8()).sum()];
-                let end: usize = at + start.trim_end_matches(['.', '\n', '[']).len();
+                let start = &value[..same.map(|(c, _)| c.len_utf8()).sum()];
+                let end = at + start.trim_end_matches(['.', '\n', '[']).len();
                 shorten::is_cut(&text[end..]).then_some(at..end)
             })
         });

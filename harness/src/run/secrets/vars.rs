@@ -10,7 +10,7 @@ use crate::spec::{Action, Case, Command, Data, Folder, Located, Stdin};
 impl Secrets {
     /// Returns the names of those that are secret.
     pub fn learn_vars(&self, case: &Case) -> BTreeSet<String> {
-        let secret: BTreeSet<String> = secret_vars(case);
+        let secret = secret_vars(case);
         for (name, value) in &case.vars {
             self.learn_object(value);
             self.learn_named(name, value);
@@ -30,7 +30,7 @@ fn secret_vars(case: &Case) -> BTreeSet<String> {
     }
     let mut kept = Kept::new();
     for step in case.all_steps() {
-        let marks: Option<BTreeSet<String>> = match step.action.command() {
+        let marks = match step.action.command() {
             Some(command) => Some(rehearse(command, case, step.place.folder())),
             None => rehearse_manifests(step.action.manifests()),
         };
@@ -75,7 +75,7 @@ pub fn mark(id: ExpressionId) -> String {
 
 /// As `rehearse`, for manifests, if there are any.
 fn rehearse_manifests(manifests: &[Located<Data>]) -> Option<BTreeSet<String>> {
-    let secrets: Secrets = Secrets::default();
+    let secrets = Secrets::default();
     for manifest in manifests {
         let filled = manifest.value.fill(&mut |expression| Ok(mark(expression.id()).as_str().into()));
         secrets.learn_object(&filled.unwrap_or_default());

@@ -28,7 +28,7 @@ pub async fn play(verb: &Call, step: &Step, steps: &mut Steps<'_>) -> Result<Fie
     }
     let locals: Vec<String> = procedure.names().map(|name| name.value.clone()).collect();
     let (scope, shapes) = (&mut steps.variables.scope, &steps.fixture.judge.shapes);
-    let lookbacks: Lookbacks = steps.lookbacks.split_off(|name| locals.iter().any(|own| own == name));
+    let lookbacks = steps.lookbacks.split_off(|name| locals.iter().any(|own| own == name));
     steps.callers.push(Caller {
         scope: scope.clone(),
         shapes: shapes.lock().clone(),
@@ -45,7 +45,7 @@ pub async fn play(verb: &Call, step: &Step, steps: &mut Steps<'_>) -> Result<Fie
         }
         scope.bind(name, value);
     }
-    let played: Result<(), Fault> = steps.all(&procedure.steps).await;
+    let played = steps.all(&procedure.steps).await;
     let bound =
         locals.iter().filter_map(|name| Some((name.as_str(), steps.variables.scope.value(name)?.clone())));
     let scope = &steps.variables.scope;

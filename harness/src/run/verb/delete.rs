@@ -5,38 +5,38 @@ use tokio::time::{Instant, sleep};
 
 use super::{Fields, PAUSE, Step, Steps, late, resource};
 use crate::object::name;
-use crate::observe::{Api, Resource, Target};
+use crate::observe::{Api, Target};
 use crate::run::fixture::{Fault, Fixture};
-use crate::run::restore::{Address, Identity, Rescue};
+use crate::run::restore::{Address, Rescue};
 use crate::spec::verb::delete::Delete;
 
 pub async fn play(verb: &Delete, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
     let (fixture @ Fixture { runner, api, programs, identity, .. }, within) =
         (steps.fixture, steps.within(step));
     steps.begin(step);
-    let deadline: Instant = Instant::now() + within;
-    let manifest: Json = json!({"apiVersion": verb.api_version, "kind": verb.kind});
-    let resource: Resource = resource(&manifest, fixture, deadline).await?;
-    let namespace: &str = verb.namespace.as_deref().unwrap_or(&fixture.namespace);
-    let is_outside: bool = !resource.namespaced || namespace != fixture.namespace;
+    let deadline = Instant::now() + within;
+    let manifest = json!({"apiVersion": verb.api_version, "kind": verb.kind});
+    let resource = resource(&manifest, fixture, deadline).await?;
+    let namespace = verb.namespace.as_deref().unwrap_or(&fixture.namespace);
+    let is_outside = !resource.namespaced || namespace != fixture.namespace;
     if is_outside && !runner.may_prepare() {
         return Err(Fault::error(
             "this deletes outside the case's namespace, on an existing cluster: give --allow-cluster-wide",
         ));
     }
     let escaped: String = form_urlencoded::byte_serialize(namespace.as_bytes()).collect();
-    let all: Target = Target::all(resource, Some(&escaped));
+    let all = Target::all(resource, Some(&escaped));
     let target = Target { name: verb.name.clone(), labels: verb.labels.clone(), ..all };
-    let objects: Vec<Json> = target.list(api).await?.objects;
-    let identity: Option<&Identity> = identity.as_deref().filter(|_| is_outside);
+    let objects = target.list(api).await?.objects;
+    let identity = identity.as_deref().filter(|_| is_outside);
     Rescue::from_step(&runner.cluster, &fixture.namespace, &runner.control.events, &objects).await?;
     // The audit log must have it as the case's doing.
-    let sender: Api = match identity.and_then(|it| it.token.as_ref()) {
+    let sender = match identity.and_then(|it| it.token.as_ref()) {
         Some(_) => Api::connect(&programs.kubeconfig()).await?,
         None => api.clone(),
     };
     for object in &objects {
-        let address: Address = Address::of(&target.resource, object);
+        let address = Address::of(&target.resource, object);
         sender
             .delete_with(&address.path(), &json!({"preconditions": {"uid": object["metadata"]["uid"]}}))
             .await?;

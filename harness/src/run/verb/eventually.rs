@@ -48,7 +48,7 @@ impl Lookbacks {
 
 pub async fn play(verb: &Eventually, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
     steps.begin(step);
-    let within: Duration = steps.within(step);
+    let within = steps.within(step);
     let (condition, since) = (&verb.condition, verb.since.as_ref().map(|name| name.value.as_str()));
     let (fixture @ Fixture { runner, watches, .. }, scope) = (steps.fixture, &steps.variables.scope);
     let names = watches.read_by(scope, [condition.value.as_ref()]);

@@ -5,7 +5,6 @@ use tokio::time::Instant;
 
 use super::{Fields, Step, Steps, command, resource};
 use crate::expr::Template;
-use crate::observe::Resource;
 use crate::run::fixture::{Fault, Fixture};
 use crate::run::programs::WRITE_RACES;
 use crate::run::restore::Address;
@@ -33,11 +32,11 @@ async fn merge(object: &Json, verb: &Merge, step: &Step, steps: &mut Steps<'_>) 
             "kubectl would take an object with `items` for a list of others, and create those",
         ));
     }
-    let resource: Resource = resource(object, fixture, Instant::now() + steps.within(step)).await?;
-    let mut address: Address = Address::of(&resource, object);
-    let named: Option<String> = address.namespace.take().filter(|it| resource.namespaced && !it.is_empty());
+    let resource = resource(object, fixture, Instant::now() + steps.within(step)).await?;
+    let mut address = Address::of(&resource, object);
+    let named = address.namespace.take().filter(|it| resource.namespaced && !it.is_empty());
     address.namespace = resource.namespaced.then(|| named.clone().unwrap_or_else(|| namespace.clone()));
-    let is_outside: bool = address.home() != Some(namespace);
+    let is_outside = address.home() != Some(namespace);
     if is_outside && !runner.may_prepare() {
         return Err(Fault::error(format!(
             "{address} is outside the case's namespace, and this is an existing cluster: give --allow-cluster-wide"
@@ -47,10 +46,8 @@ async fn merge(object: &Json, verb: &Merge, step: &Step, steps: &mut Steps<'_>) 
     let mut races: u32 = 0;
     loop {
         // One with a `generateName` is always new.
-        let before: Option<Json> =
-            if address.name.is_empty() { None } else { api.get_if_there(&address.path()).await? };
-        let (mut words, mut input): (Vec<String>, Json) =
-            (arguments(&address, before.is_some()), object.clone());
+        let before = if address.name.is_empty() { None } else { api.get_if_there(&address.path()).await? };
+        let (mut words, mut input) = (arguments(&address, before.is_some()), object.clone());
         words.extend(
             named.iter().filter(|_| before.is_some()).flat_map(|it| ["--namespace".into(), it.clone()]),
         );
@@ -85,7 +82,7 @@ async fn merge(object: &Json, verb: &Merge, step: &Step, steps: &mut Steps<'_>) 
 }
 
 fn arguments(address: &Address, is_there: bool) -> Vec<String> {
-    let target: String = match address.api_version.split_once('/') {
+    let target = match address.api_version.split_once('/') {
         Some((group, version)) => format!("{}.{version}.{group}/{}", address.plural, address.name),
         None => format!("{}/{}", address.plural, address.name),
     };

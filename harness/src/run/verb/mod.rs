@@ -122,8 +122,8 @@ async fn in_time<T>(step: &Step, work: impl Future<Output = anyhow::Result<T>>) 
 
 /// That of a manifest. Until `deadline`, it waits for a type that a controller is still to install.
 async fn resource(manifest: &Json, fixture: &Fixture<'_>, deadline: Instant) -> anyhow::Result<Resource> {
-    let kind: &str = word(&manifest["kind"]);
-    let name: String = match word(&manifest["apiVersion"]).rsplit_once('/') {
+    let kind = word(&manifest["kind"]);
+    let name = match word(&manifest["apiVersion"]).rsplit_once('/') {
         Some((group, version)) => format!("{kind}.{version}.{group}"),
         None => manifest["apiVersion"]
             .as_str()

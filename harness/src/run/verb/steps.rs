@@ -58,7 +58,7 @@ impl<'a> Steps<'a> {
     pub async fn phase(&mut self, phase: Phase, steps: &[Arc<Step>]) -> Result<(), Fault> {
         (self.phase, self.narration, self.played) = (phase, [None, None], 0);
         self.end_calls(0);
-        let is_preparation: bool = self.fixture.planned.case.is_preparation;
+        let is_preparation = self.fixture.planned.case.is_preparation;
         self.variables.claims_count = phase != Phase::Cleanup;
         self.all(steps).await.map_err(|fault| match phase {
             Phase::Setup => fault.unjudged("setup failed"),
@@ -70,7 +70,7 @@ impl<'a> Steps<'a> {
 
     pub fn out_of_time(&self) -> Fault {
         let limit = format_duration(self.fixture.planned.case.timeout);
-        let whose: &str = if self.fixture.planned.case.is_preparation { "the" } else { "the case's" };
+        let whose = if self.fixture.planned.case.is_preparation { "the" } else { "the case's" };
         Fault::error(format!("{whose} timeout of {limit} ran out")).at(&self.place)
     }
 
@@ -117,7 +117,7 @@ impl<'a> Steps<'a> {
             let both: Vec<String> = self.narration[slot].take().into_iter().chain(own).collect();
             self.narration[slot] = (!both.is_empty()).then(|| both.join("\n\n"));
         }
-        let depth: usize = self.callers.len();
+        let depth = self.callers.len();
         let played = super::play(step, self).await;
         self.end_calls(depth);
         journal.end_step(played.is_ok());

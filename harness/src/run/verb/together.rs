@@ -23,7 +23,7 @@ pub async fn play(verb: &Together, step: &Step, steps: &mut Steps<'_>) -> Result
     if claims.len() == verb.0.len() {
         return matching::wait_for(&claims, step, steps).await.map(|_| Fields::default());
     }
-    let outcome: Result<(), Fault> = rounds(verb, claims, step, steps).await;
+    let outcome = rounds(verb, claims, step, steps).await;
     steps.begin(step);
     outcome.map(|()| Fields::default())
 }
@@ -36,10 +36,10 @@ async fn rounds(
     steps: &mut Steps<'_>,
 ) -> Result<(), Fault> {
     let (asserts, errors): (Vec<&Match>, Vec<&Match>) = claims.into_iter().partition(|it| it.count.is_none());
-    let within: Duration = steps.within(step);
-    let (deadline, mut earlier): (Instant, Option<Fault>) = (Instant::now() + within, None);
+    let within = steps.within(step);
+    let (deadline, mut earlier) = (Instant::now() + within, None);
     loop {
-        let of_asserts: Option<Fault> = matching::look(&asserts, step, steps, deadline).await?;
+        let of_asserts = matching::look(&asserts, step, steps, deadline).await?;
         let ran = timeout_at(deadline, commands(verb, steps)).await;
         steps.fixture.journal.abandon_step();
         let Ok(ran) = ran else {
@@ -47,13 +47,13 @@ async fn rounds(
                 .or(of_asserts)
                 .unwrap_or_else(|| Fault::failed(format!("its commands {}", late(within)))));
         };
-        let of_commands: Option<Fault> = ran.err().map(|mut fault| {
-            let when: String = format!(", still after {}", format_duration(within));
+        let of_commands = ran.err().map(|mut fault| {
+            let when = format!(", still after {}", format_duration(within));
             fault.reason += &when;
             fault.failure.label += &when;
             fault
         });
-        let of_errors: Option<Fault> = matching::look(&errors, step, steps, deadline).await?;
+        let of_errors = matching::look(&errors, step, steps, deadline).await?;
         let Some(fault) = of_asserts.or(of_commands).or(of_errors) else { return Ok(()) };
         if timeout_at(deadline, sleep(PAUSE)).await.is_err() {
             return Err(fault);

@@ -19,7 +19,7 @@ pub async fn play(step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
         if keeps && is_credential(label) {
             journal.secrets.learn_named(label, &value.to_json());
         }
-        let unit: &str = if value.is_duration() { "s" } else { "" };
+        let unit = if value.is_duration() { "s" } else { "" };
         shown.push(match value.number() {
             Some(number) if measures => format!("{label}: {}{unit}", (number * 1e3).round() / 1e3),
             _ => format!("{label}: {}", value.brief(&|text| journal.secrets.hide(text))),

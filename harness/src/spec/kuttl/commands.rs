@@ -8,7 +8,6 @@ use regex::Regex;
 use super::checks;
 use super::settings::{self, Reference};
 use crate::expr::Template;
-use crate::model::Doubt;
 use crate::spec::read::Reader;
 use crate::spec::script::{Source, lines, shell_source};
 use crate::spec::verb::delete::Delete;
@@ -32,11 +31,10 @@ pub enum Owner {
 pub fn delete(Located { value: object, place }: Located<Reference>) -> Step {
     let [name, namespace] = [object.name, object.namespace].map(|it| it.filter(|text| !text.is_empty()));
     let labels = object.labels.unwrap_or_default().0.into_iter().map(|(key, value)| format!("{key}={value}"));
-    let labels: Option<String> =
-        Some(labels.format(",").to_string()).filter(|it| name.is_none() && !it.is_empty());
-    let kind: String = object.kind.unwrap_or_default();
-    let which: &str = name.as_deref().or(labels.as_deref()).unwrap_or("(all)");
-    let text: String = format!("{kind} {which}{}", namespace.iter().map(|it| format!(" in {it}")).join(""));
+    let labels = Some(labels.format(",").to_string()).filter(|it| name.is_none() && !it.is_empty());
+    let kind = object.kind.unwrap_or_default();
+    let which = name.as_deref().or(labels.as_deref()).unwrap_or("(all)");
+    let text = format!("{kind} {which}{}", namespace.iter().map(|it| format!(" in {it}")).join(""));
     let delete = Delete { api_version: object.api_version, kind, namespace, name, labels };
     Step::bare(Action::Delete(Box::new(delete)), place, text)
 }
@@ -49,8 +47,8 @@ pub fn steps(
 ) -> Vec<Step> {
     let is_set = |flag: Option<bool>| flag == Some(true) && owner != Owner::Assert;
     let (background, is_namespaced) = (is_set(written.background), written.namespaced == Some(true));
-    let may_fail: bool = background || is_set(written.ignore_failure);
-    let doubt: Option<Doubt> = written.command.as_ref().and_then(lines::of_kuttl_command);
+    let may_fail = background || is_set(written.ignore_failure);
+    let doubt = written.command.as_ref().and_then(lines::of_kuttl_command);
     let enforced = |script: &str| match may_fail {
         true => script.to_owned(),
         false => checks::enforced(script, owner == Owner::Assert),
@@ -110,8 +108,7 @@ pub fn steps(
             source.value.trim().lines().map(str::trim).join(" "),
         )
     };
-    let probe: Option<Step> =
-        probe.map(|script| Step { text: "the next program is there".into(), ..step(shell(&script)) });
+    let probe = probe.map(|script| Step { text: "the next program is there".into(), ..step(shell(&script)) });
     probe.into_iter().chain([step(Command { background, may_fail, doubt, ..command })]).collect()
 }
 
@@ -133,9 +130,9 @@ fn shell(script: &str) -> Command {
 
 /// At least one, with their variables still in them.
 fn words(line: &str, is_namespaced: bool) -> Result<Vec<String>, String> {
-    let mut words: Vec<String> = shell_words::split(line).map_err(|error| error.to_string())?;
+    let mut words = shell_words::split(line).map_err(|error| error.to_string())?;
     let own = words.iter().take_while(|word| *word != "--");
-    let names_one: bool =
+    let names_one =
         own.into_iter().any(|word| word.starts_with("-n") || word.split('=').next() == Some("--namespace"));
     if words.is_empty() {
         return Err("it is empty".into());

@@ -36,10 +36,10 @@ struct Source {
 impl Source {
     /// What it names in turn is relative to `test`, wherever it lies.
     fn read(path: &str, named_at: &Place, test: &Folder, reader: &mut Reader) -> Option<Self> {
-        let opened: Arc<File> = file::open(path, named_at, &mut reader.problems)?;
-        let file: Arc<File> = Arc::new(File { folder: test.clone(), ..File::clone(&opened) });
-        let documents: Vec<Rc<Node>> = yaml::documents(&file, usize::MAX, &mut reader.problems)?;
-        let name: String = path.rsplit('/').next().unwrap_or(path).to_owned();
+        let opened = file::open(path, named_at, &mut reader.problems)?;
+        let file = Arc::new(File { folder: test.clone(), ..File::clone(&opened) });
+        let documents = yaml::documents(&file, usize::MAX, &mut reader.problems)?;
+        let name = path.rsplit('/').next().unwrap_or(path).to_owned();
         let real_path = match named_at.folder() {
             Folder::Disk(folder) => folder.join(path).canonicalize().ok(),
             Folder::BuiltIn(_) => None,
@@ -55,7 +55,7 @@ impl Source {
 }
 
 pub fn add_cases(scenario: &mut written::Scenario, reader: &mut Reader) {
-    let folders: Vec<Located<String>> = scenario.kuttl.take().map(|it| it.0).unwrap_or_default();
+    let folders = scenario.kuttl.take().map(|it| it.0).unwrap_or_default();
     add_tests(scenario, folders, &[], reader);
 }
 
@@ -70,7 +70,7 @@ fn add_tests(
     let mut used: Vec<PathBuf> = Vec::new();
     for suite in &folders {
         let Folder::Disk(own) = suite.place.folder() else { continue };
-        let names: Vec<String> = suite.place.folder().list(&suite.value);
+        let names = suite.place.folder().list(&suite.value);
         let is_test = |name: &String| own.join(&suite.value).join(name).is_dir();
         let names: Vec<String> = names.into_iter().filter(is_test).collect();
         if !suite.place.folder().has(&suite.value) {
@@ -80,9 +80,9 @@ fn add_tests(
             reader.problems.add(&suite.place, format!("more cases than the limit of {}", limits::CASES));
             continue;
         }
-        let mut is_empty: bool = true;
+        let mut is_empty = true;
         for name in names {
-            let path: String = format!("{}/{name}", suite.value.trim_end_matches('/'));
+            let path = format!("{}/{name}", suite.value.trim_end_matches('/'));
             let Some((start, steps)) =
                 test(&path, &Folder::Disk(own.join(&path)), &suite.place, ignored, &mut used, reader)
             else {
@@ -91,8 +91,8 @@ fn add_tests(
             // `folder` is the scenario's in every case.
             let file = Arc::new(File { folder: suite.place.folder().clone(), ..File::clone(&start.file) });
             // KUTTL tells tests of one name apart by their folders.
-            let name: String = name.trim_start_matches('.').to_owned();
-            let name: String = match taken.insert(name.clone()) {
+            let name = name.trim_start_matches('.').to_owned();
+            let name = match taken.insert(name.clone()) {
                 true => name,
                 false => file::shortened(path.as_ref()).trim_start_matches(['.', '/']).replace('/', "."),
             };
@@ -111,7 +111,7 @@ fn add_tests(
 }
 
 fn add(scenario: &mut written::Scenario, name: Located<CaseName>, steps: Steps) {
-    let cases: &mut Vec<written::Case> = scenario.cases.get_or_insert_default();
+    let cases = scenario.cases.get_or_insert_default();
     let is_its = |case: &written::Case| {
         case.steps.is_none() && case.name.as_ref().is_some_and(|own| own.value.0 == name.value.0)
     };
@@ -139,13 +139,13 @@ fn test(
     for entry in folder.list("").into_iter().filter(|name| !ignored.iter().any(|it| it.is_match(name))) {
         let Some((_, [number, rest])) = NUMBERED.captures(&entry).map(|it| it.extract()) else { continue };
         // A step may be a folder of files.
-        let inner: Vec<String> = folder.list(&entry);
+        let inner = folder.list(&entry);
         let files = inner.iter().map(|name| {
             let rest: &str = NUMBERED.captures(name).map_or(name, |it| it.extract::<2>().1[1]);
             (format!("{path}/{entry}/{name}"), rest)
         });
         for (path, name) in files.chain(inner.is_empty().then(|| (format!("{path}/{entry}"), rest))) {
-            let role: Role = match role(name) {
+            let role = match role(name) {
                 Ok(Some(role)) => role,
                 Ok(None) => continue,
                 Err(why) => {
@@ -170,7 +170,7 @@ fn test(
 
 /// By its name, without the step's number. To pass over what is meant as a step could hide a claim.
 fn role(name: &str) -> Result<Option<Role>, &'static str> {
-    let (stem, ending): (&str, &str) = name.split_once('.').unwrap_or((name, "yaml"));
+    let (stem, ending) = name.split_once('.').unwrap_or((name, "yaml"));
     match (ending, stem.split('-').next().unwrap_or_default().to_lowercase().as_str()) {
         ("yaml", "assert") => Ok(Some(Role::Assert)),
         ("yaml", "errors") => Ok(Some(Role::Errors)),

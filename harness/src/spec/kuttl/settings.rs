@@ -26,7 +26,7 @@ impl Read for Ignored {
             items.iter().for_each(|item| _ = Self::read(item, reader));
         }
         for (key, entry) in CLAIMS.iter().filter_map(|key| Some((key, node.entry(key)?))) {
-            let message: String = format!("KUTTL would pass over `{key}` here");
+            let message = format!("KUTTL would pass over `{key}` here");
             reader.problems.help(&entry.0.place, message, Some("indent it as far as `kind`"));
         }
         None
@@ -44,7 +44,7 @@ impl Read for Refused {
 impl Read for Seconds {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         let seconds: i64 = reader.parsed(node, "a whole number of seconds", |text| text.parse().ok())?;
-        let limit: Duration = u64::try_from(seconds).map_or(Duration::MAX, Duration::from_secs);
+        let limit = u64::try_from(seconds).map_or(Duration::MAX, Duration::from_secs);
         Some(Self((seconds != 0).then_some(limit.min(limits::DURATION))))
     }
 }

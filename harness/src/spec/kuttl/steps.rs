@@ -129,7 +129,7 @@ impl Numbered {
         };
         let present = references.into_iter().flatten().map(|Located { value, place }| {
             let ResourceRef { api_version, kind, name, namespace, .. } = value;
-            let metadata: Json = json!({"name": name, "namespace": namespace});
+            let metadata = json!({"name": name, "namespace": namespace});
             place.holding(data(
                 &json!({"apiVersion": api_version, "kind": kind, "metadata": metadata}),
                 &place,
@@ -146,8 +146,8 @@ impl Numbered {
         let limited = |step: Step| Arc::new(Step { within: self.timeout, ..step });
         let claims: Steps =
             self.matches.into_iter().chain(self.checks).chain(self.no_matches).map(limited).collect();
-        let together: Option<Step> = claims.first().map(|first| first.place.clone()).map(|place| {
-            let text: String = claims.iter().map(|claim| place_name(&claim.place)).unique().join(", ");
+        let together = claims.first().map(|first| first.place.clone()).map(|place| {
+            let text = claims.iter().map(|claim| place_name(&claim.place)).unique().join(", ");
             Step::bare(Action::Together(Box::new(Together(claims))), place, text)
         });
         let first = self.deletions.into_iter().map(limited).chain(self.commands.into_iter().map(Arc::new));
@@ -177,21 +177,20 @@ fn place_name(place: &Place) -> &str {
 }
 
 pub fn manifests(document: &Node, reader: &mut Reader) -> Vec<Located<Data>> {
-    let nodes: Vec<&Node> = objects::unlisted(document, &mut reader.problems);
+    let nodes = objects::unlisted(document, &mut reader.problems);
     nodes.into_iter().map(|node| node.place.holding(Data::plain(node))).collect()
 }
 
 /// `None` without objects.
 pub fn merge(objects: Vec<Located<Data>>, text: String, reader: &mut Reader) -> Option<Arc<Step>> {
-    let place: Place = objects.first()?.place.clone();
+    let place = objects.first()?.place.clone();
     let merge = Merge { is_lenient: true, ..Merge::new(objects, &mut reader.problems) };
     Some(Arc::new(Step::bare(Action::Merge(Box::new(merge)), place, text)))
 }
 
 fn claim(examples: Vec<Located<Data>>, count: Option<usize>, text: String) -> Option<Step> {
-    let place: Place = examples.first()?.place.clone();
-    let claim: Box<Match> =
-        Box::new(Match { examples, count, is_counted: false, likeness: Likeness::Letter });
+    let place = examples.first()?.place.clone();
+    let claim = Box::new(Match { examples, count, is_counted: false, likeness: Likeness::Letter });
     Some(Step::bare(if count.is_none() { Action::Match(claim) } else { Action::NoMatch(claim) }, place, text))
 }
 

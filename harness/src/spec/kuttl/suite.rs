@@ -55,17 +55,17 @@ pub fn is_suite(root: &Node) -> bool {
 }
 
 pub fn suite(root: &Node, reader: &mut Reader) -> Option<written::Scenario> {
-    let suite: TestSuite = Read::read(root, reader)?;
+    let suite = Read::read(root, reader)?;
     tell_of_the_rest(&suite, reader);
     let TestSuite { tests, definitions, manifests, commands, timeout, ignored, keys, .. } = suite;
-    let (tests, timeout): (Vec<Located<String>>, Option<Duration>) = (tests?, timeout.and_then(|it| it.0));
+    let (tests, timeout) = (tests?, timeout.and_then(|it| it.0));
     let Folder::Disk(own) = root.place.folder() else { return None };
     let Some(first) = tests.first() else {
         reader.problems.add(&keys["testDirs"].key, "`testDirs` is empty");
         return None;
     };
     // KUTTL's paths start where it is run, which is the file's folder or one above it.
-    let height: usize = own.ancestors().position(|it| it.join(&first.value).is_dir()).unwrap_or(0);
+    let height = own.ancestors().position(|it| it.join(&first.value).is_dir()).unwrap_or(0);
     let start: PathBuf = std::iter::repeat_n("..", height).collect();
     let from_start = |it: Located<String>| it.place.holding(start.join(&it.value).display().to_string());
 
@@ -77,15 +77,13 @@ pub fn suite(root: &Node, reader: &mut Reader) -> Option<written::Scenario> {
         let objects = objects(&folder, own, |_| true, reader).into_iter().map(in_default).collect();
         before_all.extend(merge(objects, folder.value, reader));
     }
-    let moved: Arc<File> =
-        Arc::new(File { folder: Folder::Disk(own.join(&start)), ..File::clone(&root.place.file) });
+    let moved = Arc::new(File { folder: Folder::Disk(own.join(&start)), ..File::clone(&root.place.file) });
     for step in commands.into_iter().flatten().flat_map(|it| commands::steps(it, Owner::Suite, reader)) {
         let (within, place) = (step.within.or(timeout), Place { file: Arc::clone(&moved), ..step.place });
         before_all.push(Arc::new(Step { within: within.or(Some(limits::DURATION)), place, ..step }));
     }
 
-    let name: Option<&str> =
-        root.entry("metadata").map(|(_, it)| it.field("name")).filter(|it| !it.is_empty());
+    let name = root.entry("metadata").map(|(_, it)| it.field("name")).filter(|it| !it.is_empty());
     let mut scenario = written::Scenario {
         format: Some(Format(2)),
         title: Some(name.unwrap_or("A KUTTL suite").to_owned()),
@@ -110,7 +108,7 @@ fn tell_of_the_rest(suite: &TestSuite, reader: &mut Reader) {
         _ => true,
     };
     for (key, Written { key: place, .. }) in suite.keys.iter().filter(|(_, it)| is_set(&it.value)) {
-        let refusal: Option<&str> = match (*key, suite.starts_kind == Some(true)) {
+        let refusal = match (*key, suite.starts_kind == Some(true)) {
             ("namespace", _) => Some("each test gets a new namespace: take this key out"),
             ("kindConfig", true) => Some("write a scenario with `kuttl` and `cluster`, or take this key out"),
             ("kindContainers", true) => {
@@ -128,7 +126,7 @@ fn tell_of_the_rest(suite: &TestSuite, reader: &mut Reader) {
 
 /// Installs the CRDs in a folder, and waits until they are served.
 fn define(folder: &Located<String>, own: &Path, reader: &mut Reader) -> Steps {
-    let definitions: Vec<Located<Data>> = objects(folder, own, |it| it.field("kind") == DEFINITION, reader);
+    let definitions = objects(folder, own, |it| it.field("kind") == DEFINITION, reader);
     let established = |Located { value, place }: &Located<Data>| {
         let Data::Text(name) = value.get("metadata")?.get("name")? else { return None };
         let status = json!({"conditions": [{"type": "Established", "status": "True"}]});
@@ -143,7 +141,7 @@ fn define(folder: &Located<String>, own: &Path, reader: &mut Reader) -> Steps {
     };
     let claim =
         Match { examples, count: None, is_counted: false, likeness: Likeness::Meaning(Lists::Subset) };
-    let text: String = format!("the CRDs of {} are established", folder.value);
+    let text = format!("the CRDs of {} are established", folder.value);
     vec![install, Arc::new(Step::bare(Action::Match(Box::new(claim)), folder.place.clone(), text))]
 }
 
@@ -160,7 +158,7 @@ fn objects(
         return objects;
     }
     for entry in WalkDir::new(&root).sort_by_file_name() {
-        let path: PathBuf = match entry {
+        let path = match entry {
             Ok(entry) => entry.into_path(),
             Err(error) => {
                 reader.problems.add(&folder.place, format!("cannot read {}: {error}", folder.value));
@@ -172,7 +170,7 @@ fn objects(
         {
             continue;
         }
-        let name: String = path.strip_prefix(own).unwrap_or(&path).display().to_string();
+        let name = path.strip_prefix(own).unwrap_or(&path).display().to_string();
         let inside = Folder::Disk(path.parent().unwrap_or(own).to_owned());
         let Some(source) = Source::read(&name, &folder.place, &inside, reader) else { continue };
         for document in source.documents.iter().filter(|it| is_wanted(it)) {

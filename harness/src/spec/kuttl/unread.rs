@@ -65,7 +65,7 @@ pub fn refuse(tests: &Located<String>, used: &[PathBuf], ignored: &[Regex], read
         for entry in walk.filter_entry(|it| !is_left_alone(it.path())).flatten() {
             let Ok(real) = entry.path().canonicalize() else { continue };
             let inside = entry.path().strip_prefix(&root).unwrap_or(entry.path());
-            let is_step: bool = is_numbered(&entry.file_name().to_string_lossy());
+            let is_step = is_numbered(&entry.file_name().to_string_lossy());
             let is_used = |it: &PathBuf| if is_step { real == *it } else { real.starts_with(it) };
             if real.is_file() && !used.iter().any(is_used) && is_meant(inside, &real) {
                 let path = Path::new(&tests.value).join(inside);

@@ -111,8 +111,7 @@ impl Names<'_> {
 
     fn unbound(&mut self, site: Site, name: &str, direct: bool) {
         let later = self.case.all_steps().into_iter().flat_map(Step::names).find(|bound| bound.value == name);
-        let is_local: bool =
-            self.case.all_steps().into_iter().flat_map(Step::locals).any(|it| it.value == name);
+        let is_local = self.case.all_steps().into_iter().flat_map(Step::locals).any(|it| it.value == name);
         let help = match later {
             _ if name == RESULT => {
                 "it exists in the `until` and `while` of a command; elsewhere name the step with `as`".into()

@@ -134,7 +134,7 @@ impl Parser<'_> {
             if !self.redirection()? {
                 let Some(word) = self.word()? else { break };
                 self.tree.later_words.extend((at > start).then_some(at));
-                let assigns: bool = is_assignment(&self.text[word.clone()]);
+                let assigns = is_assignment(&self.text[word.clone()]);
                 let declares = |first: &Range<usize>| DECLARATIONS.contains(&&self.text[first.clone()]);
                 if assigns && words.first().is_none_or(declares) {
                     self.tree.assignments.push(word.clone());
@@ -201,7 +201,7 @@ impl Parser<'_> {
         loop {
             while self.take(" ") || self.take("\t") || self.take("\n") || self.take("\\\n") {}
             let start = self.at;
-            let is_last: bool = self.take_word("]]");
+            let is_last = self.take_word("]]");
             if !is_last && self.rest().is_empty() {
                 return self.lacks("`]]`");
             } else if !is_last && self.word()?.is_none() && !self.take("&&") && !self.take("||") {

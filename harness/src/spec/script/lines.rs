@@ -64,7 +64,7 @@ fn swallowed(
     words: &[Range<usize>],
     is_program: impl Fn(&[&str], &str) -> bool,
 ) -> Option<Doubt> {
-    let starts: Vec<usize> = place.line_starts(text);
+    let starts = place.line_starts(text);
     let written: Vec<&str> = words.iter().map(|word| &text[word.clone()]).collect();
     let is_first =
         |index: usize| starts.contains(&words[index].start) || starts_line(text, words[index].start);
@@ -74,7 +74,7 @@ fn swallowed(
         })
     };
     let is_swallowed = |&index: &usize| {
-        let before: &[&str] = &written[..index];
+        let before = &written[..index];
         let mut line = (index..words.len()).take_while(|at| *at == index || !is_first(*at));
         is_first(index)
             && !text[..words[index].start].trim_end_matches([' ', '\t']).ends_with("\\\n")

@@ -28,14 +28,14 @@ impl Call {
             self.with.iter().map(|(name, _)| name).filter(|name| !params.contains(&&name.value)).collect();
         for Located { value: name, place } in &unknown {
             let all = || (!params.is_empty()).then(|| format!("it has {}", params.iter().join(", ")));
-            let help: Option<String> = did_you_mean(name, &params).or_else(all);
+            let help = did_you_mean(name, &params).or_else(all);
             problems.help(place, format!("`{}` has no parameter `{name}`", self.name.value), help);
         }
         for (param, _) in
             procedure.params.0.iter().filter(|(_, default)| default.is_null() && unknown.is_empty())
         {
             if !self.with.iter().any(|(name, _)| name.value == param.value) {
-                let help: String = format!("write `with: {{{}: VALUE}}`", param.value);
+                let help = format!("write `with: {{{}: VALUE}}`", param.value);
                 problems.help(
                     &self.name.place,
                     format!("`{}` needs `{}`", self.name.value, param.value),

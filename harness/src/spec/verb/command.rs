@@ -89,9 +89,9 @@ impl Command {
 
     /// As in `bash -c 'echo ${{ name }}'`, or with that text as the input of a shell that has no file to run.
     fn pastes_into_a_shell(&self) -> bool {
-        let words: Vec<String> = self.literal_words();
-        let name: &str = words.first().map_or("", |program| script::program_name(program));
-        let is_shell: bool = ["sh", "bash", "dash", "zsh", "ksh"].contains(&name);
+        let words = self.literal_words();
+        let name = words.first().map_or("", |program| script::program_name(program));
+        let is_shell = ["sh", "bash", "dash", "zsh", "ksh"].contains(&name);
         match (script::source(&words, 0).filter(|_| is_shell), &self.stdin) {
             (Some(Source::Argument(index)), _) => self.args[index].holes().next().is_some(),
             (Some(Source::Input), Some(Stdin::Text(text))) => text.value.holes().next().is_some(),
@@ -100,7 +100,7 @@ impl Command {
     }
 
     fn doubt_of_shell_text(&self, place: &Place) -> Option<Doubt> {
-        let words: Vec<String> = self.literal_words();
+        let words = self.literal_words();
         match (script::shell_source(&words)?, &self.stdin) {
             (Source::Argument(index), _) => lines::of_shell_text(&words[index], place),
             (Source::Input, Some(Stdin::Text(text))) => {
@@ -141,7 +141,7 @@ impl Verb for Command {
         needs(keys, "replace", "stdin-file", problems);
         needs(keys, "while", "for", problems);
         needs(keys, "for", "while", problems);
-        let background: bool = step.background.unwrap_or(false);
+        let background = step.background.unwrap_or(false);
         for other in ["fails", "while"].into_iter().filter(|_| background) {
             apart(keys, ["background", other], problems);
         }
@@ -152,13 +152,13 @@ impl Verb for Command {
             }
             (_, Some(line)) => (Program::Named, line.words, line.doubt),
             _ => {
-                let text: Located<String> = step.script?;
-                let doubt: Option<Doubt> = lines::of_script(&text);
+                let text = step.script?;
+                let doubt = lines::of_script(&text);
                 (script(text, problems), Vec::new(), doubt)
             }
         };
         // To wait for an exit code is to expect others before it.
-        let awaits_code: bool = !background
+        let awaits_code = !background
             && step.until.as_ref().is_some_and(|it| {
                 it.value
                     .references()
@@ -226,7 +226,7 @@ impl Verb for Command {
 
     fn is_assertion(&self) -> bool {
         // A program of the user's is often a check itself, which its exit code reports.
-        let is_check: bool = self.program != Program::Kubectl && !self.may_fail && !self.background;
+        let is_check = self.program != Program::Kubectl && !self.may_fail && !self.background;
         self.fails.is_some() || self.repeat.is_some() || is_check
     }
 

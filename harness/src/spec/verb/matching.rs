@@ -20,10 +20,9 @@ pub struct Match {
 impl Verb for Match {
     fn read(step: WrittenStep, _: &Place, problems: &mut Problems) -> Option<Self> {
         ["match", "no-match"].into_iter().for_each(|key| step.refuse_empty(key, problems));
-        let count: Option<usize> = step.no_match.as_ref().map(|_| 0).or(step.count.map(usize::from));
+        let count = step.no_match.as_ref().map(|_| 0).or(step.count.map(usize::from));
         let wanted = step.matching.or(step.no_match)?.0;
-        let examples: Vec<Located<Data>> =
-            objects::read(wanted, &step.replace.unwrap_or_default().0, problems)?;
+        let examples = objects::read(wanted, &step.replace.unwrap_or_default().0, problems)?;
         Some(Self {
             examples,
             count,

@@ -28,9 +28,8 @@ impl Blueprint {
         // The flag replaces the one with which kubeadm and k3s turn this plugin on.
         let all =
             ["NodeRestriction"].into_iter().chain(plugins.iter().map(String::as_str)).unique().join(",");
-        let users: &Flags = &self.settings.api_server;
-        let mut flags: Flags =
-            laid((!plugins.is_empty()).then_some(("enable-admission-plugins", &*all)), users);
+        let users = &self.settings.api_server;
+        let mut flags = laid((!plugins.is_empty()).then_some(("enable-admission-plugins", &*all)), users);
         flags.extend(audit::flags(users));
         flags
     }

@@ -25,7 +25,7 @@ pub(super) fn render(site: &Site) -> Result<String> {
     });
     let levels = site.articles.iter().filter_map(|it| it.info.level).sorted().dedup();
     let scenarios: Vec<Json> = site.articles.iter().map(searched).collect();
-    let values: Value = context! {
+    let values = context! {
         areas => list(areas),
         levels => list(levels.map(|level| Value::from(level.to_string()))),
         lore => embedded(json!({"scenarios": scenarios, "common": site.common, "synonyms": site.synonyms})),

@@ -4,7 +4,7 @@ mod index;
 mod scenario;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use minijinja::{Environment, Value, context};
@@ -53,7 +53,7 @@ pub struct Passes {
 impl Site<'_> {
     /// Makes `folder` if need be. Writes nothing if a page would replace a file that is not one of a site.
     pub fn write(&self, folder: &Path) -> Result<()> {
-        let mut pages: Vec<(PathBuf, String)> = vec![(folder.join("index.html"), index::render(self)?)];
+        let mut pages = vec![(folder.join("index.html"), index::render(self)?)];
         for article in &self.articles {
             pages.push((folder.join(format!("{}.html", article.name)), scenario::render(article)?));
         }
@@ -80,7 +80,7 @@ impl Article<'_> {
 fn page(title: &str, template: &str, values: Value, script: String) -> Result<String> {
     // The name's ending turns escaping on.
     let render = |text: &str, values: Value| Environment::new().render_named_str("site.html", text, values);
-    let frame: Value = context! {
+    let frame = context! {
         title,
         signature => Value::from_safe_string(SITE_SIGNATURE.to_owned()),
         style => Value::from_safe_string([STYLE, include_str!("site.css")].concat()),

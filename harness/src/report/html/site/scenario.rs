@@ -9,14 +9,12 @@ use crate::report::html::{VIEWER, about, data, link, list, notes};
 
 pub(super) fn render(article: &Article) -> Result<String> {
     // The first paragraph says what one sees. The rest answers the recordings' questions, so it is folded.
-    let (opening, rest): (&str, &str) =
-        article.info.about.split_once("\n\n").unwrap_or(("", &article.info.about));
+    let (opening, rest) = article.info.about.split_once("\n\n").unwrap_or(("", &article.info.about));
     let markup = |text: &str, sources: &[String]| {
-        let part: ScenarioInfo =
-            ScenarioInfo { about: text.to_owned(), sources: sources.to_vec(), ..Default::default() };
+        let part = ScenarioInfo { about: text.to_owned(), sources: sources.to_vec(), ..Default::default() };
         Value::from_safe_string(about::render(&part))
     };
-    let values: Value = context! {
+    let values = context! {
         name => article.name,
         title => article.info.title.as_str(),
         area => article.area,
@@ -30,15 +28,15 @@ pub(super) fn render(article: &Article) -> Result<String> {
         is_recorded => article.cases.iter().any(|it| it.recording.is_some()),
         has_exercise => article.has_exercise,
     };
-    let script: String = [VIEWER, include_str!("recording.js")].concat();
+    let script = [VIEWER, include_str!("recording.js")].concat();
     page(&article.info.title, include_str!("scenario.html"), values, script)
 }
 
 fn case(case: &ArticleCase) -> Value {
-    let (name, role): (&str, String) = (case.name, case.role.to_string());
+    let (name, role) = (case.name, case.role.to_string());
     let Some((run, recorded)) = case.recording else { return context! { name, role } };
-    let day: Option<&str> = run.started.as_deref().and_then(|time| time.split('T').next());
-    let when: String = day.map(|day| format!(", recorded on {day}")).unwrap_or_default();
+    let day = run.started.as_deref().and_then(|time| time.split('T').next());
+    let when = day.map(|day| format!(", recorded on {day}")).unwrap_or_default();
     context! {
         name,
         role,
@@ -51,7 +49,7 @@ fn case(case: &ArticleCase) -> Value {
 }
 
 fn version(passes: &Passes) -> Value {
-    let (class, count): (&str, String) = match (passes.passed, passes.applicable) {
+    let (class, count) = match (passes.passed, passes.applicable) {
         (_, 0) => ("skipped", "·".to_owned()),
         (passed, all) if passed == all => ("passed", passed.to_string()),
         (passed, all) => ("neutral", format!("{passed}/{all}")),

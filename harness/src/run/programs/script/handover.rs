@@ -40,12 +40,12 @@ impl Handover {
         if let Some(program) = shell_index(words) {
             let source = Some(shell_source(words)?);
             // `command -v` only looks for it, and after `xargs` it runs a file.
-            let reads_none: bool = source == Some(Source::Input)
+            let reads_none = source == Some(Source::Input)
                 && words[..program].iter().any(|it| ["-v", "-V", "xargs"].contains(&&**it));
             return (!reads_none).then_some(Self { target: Target::Here, program, source });
         }
-        let program: usize = words.iter().position(|word| program_name(word) == "kubectl")?;
-        let inner: usize = words.iter().position(|word| word == "--").filter(|at| *at > program)? + 1;
+        let program = words.iter().position(|word| program_name(word) == "kubectl")?;
+        let inner = words.iter().position(|word| word == "--").filter(|at| *at > program)? + 1;
         // In a container, whatever comes before a shell with a text is there to start it.
         let text = (inner..words.len()).find_map(|at| match shell_source(&words[at..]) {
             Some(Source::Argument(index)) => Some(Source::Argument(at + index)),
@@ -54,10 +54,10 @@ impl Handover {
             }
             _ => None,
         });
-        let source: Option<Source> = text.or_else(|| shell_source(&words[inner..]));
+        let source = text.or_else(|| shell_source(&words[inner..]));
         let arguments = Arguments(words[program + 1..].to_vec());
-        let is_attached: bool = takes_input(words) || arguments.own().iter().any(|it| is_on(it, "--attach"));
-        let target: Target = match arguments.verb()? {
+        let is_attached = takes_input(words) || arguments.own().iter().any(|it| is_on(it, "--attach"));
+        let target = match arguments.verb()? {
             "exec" if source.is_some() => Target::Container,
             "run" if is_attached => Target::NewContainer,
             _ => return None,
@@ -112,7 +112,7 @@ pub fn is_told_by_its_code(text: &str) -> bool {
     // What a grep finds in the output of a program is there, however that has ended.
     let is_plain = |pipeline: &Pipeline| {
         words(pipeline).is_some_and(|words| {
-            let finds: bool = words.first().is_some_and(|it| is_grep(it))
+            let finds = words.first().is_some_and(|it| is_grep(it))
                 && !words.iter().any(|it| it.starts_with('-') && it.contains('v'))
                 && !pipeline.is_negated
                 && !text[pipeline.range.clone()].contains('&');
@@ -121,7 +121,7 @@ pub fn is_told_by_its_code(text: &str) -> bool {
                 && (pipeline.commands.len() == 1 || finds)
         })
     };
-    let stops: bool = text.trim_start().starts_with("set -e");
+    let stops = text.trim_start().starts_with("set -e");
     let is_seen = |statement: &Statement| match &statement.pipelines[..] {
         [only] if !only.is_negated => {
             let is_harmless =

@@ -24,17 +24,17 @@ use crate::spec::script::Source;
 
 /// Its arguments are what to do, the number of the command that asks, and that command's own words.
 pub async fn serve(dir: &Path) -> Result<()> {
-    let arguments: Vec<OsString> = helper::arguments()?;
+    let arguments = helper::arguments()?;
     let texts: Vec<String> = arguments.iter().map(|it| it.to_string_lossy().into_owned()).collect();
     let [task, number, words @ ..] = &texts[..] else { bail!("a mark lacks its number") };
     let caller = Caller { dir, number: number.parse()? };
-    let answer: Result<String> = match &**task {
+    let answer = match &**task {
         "eval" => caller.mark(&words.join(" "), Origin::Eval),
         "source" => caller.copy(words.first().context("there is no file to read")?),
         _ => return caller.run(&arguments[2..], words).await,
     };
     // Its exit code is lost in a substitution, and so the shell is to run nothing.
-    let answer: String = answer
+    let answer = answer
         .or_else(|error| caller.object(&format!("cannot be run: {error:#}")).map(|()| String::new()))?;
     let mut stdout = io::stdout();
     Ok(stdout.write_all(answer.as_bytes()).and_then(|()| stdout.flush())?)
@@ -78,13 +78,13 @@ impl Caller<'_> {
 
     /// The name of a marked copy of the file that `.` would read.
     fn copy(&self, name: &str) -> Result<String> {
-        let folders: OsString = std::env::var_os("PATH").filter(|_| !name.contains('/')).unwrap_or_default();
+        let folders = std::env::var_os("PATH").filter(|_| !name.contains('/')).unwrap_or_default();
         let on_path = std::env::split_paths(&folders).map(|folder| folder.join(name)).find(|it| it.is_file());
         let path: PathBuf = on_path.unwrap_or_else(|| name.into());
         let Ok(written) = std::fs::read_to_string(&path) else { return Ok(name.to_owned()) };
         let (text, origin) = (with_own_path(&written, &path), Origin::File(&home::file_name(&path)));
         // Such as the script that activates a tool, in a dialect that only its shell reads.
-        let marked: String = match names(&written).any(is_client) {
+        let marked = match names(&written).any(is_client) {
             true => self.mark(&text, origin)?,
             false => self.marked(&text, origin)?.unwrap_or(text),
         };
@@ -98,7 +98,7 @@ impl Caller<'_> {
         let (mut words, handover) = (words.to_vec(), Handover::of(texts));
         let mut input: Option<File> = None;
         if let Some(handover) = &handover {
-            let text: String = match handover.source {
+            let text = match handover.source {
                 Some(Source::Argument(index)) => texts[index].clone(),
                 Some(Source::Input) => {
                     io::read_to_string(io::stdin()).context("cannot read the shell's input")?
@@ -111,7 +111,7 @@ impl Caller<'_> {
             match (handover.source, marked) {
                 (Some(Source::Argument(index)), Some(marked)) => words[index] = marked.into(),
                 (Some(Source::Input), marked) => {
-                    let file: &mut File = input.insert(tempfile::tempfile_in(self.dir)?);
+                    let file = input.insert(tempfile::tempfile_in(self.dir)?);
                     file.write_all(marked.unwrap_or(text).as_bytes()).and_then(|()| file.rewind())?;
                 }
                 _ => {}
@@ -122,7 +122,7 @@ impl Caller<'_> {
             .args(&words[1..])
             .env_remove(helper::VARIABLE)
             .stdin(input.map_or_else(Stdio::inherit, Stdio::from));
-        let ended: io::Result<i32> = match handover.map(|it| it.target) {
+        let ended = match handover.map(|it| it.target) {
             Some(Target::Container) => self.relay(command).await,
             _ => Err(command.exec()),
         };

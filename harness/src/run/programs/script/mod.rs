@@ -74,7 +74,7 @@ impl Marked {
     /// If this command gives a shell a text that needs marks. Refuses one whose failure could not be seen.
     pub fn of_command(words: &[String], stdin: Option<&str>, setting: Setting) -> Result<Option<Self>> {
         let Some(handover) = Handover::of(words) else { return Ok(None) };
-        let text: &str = match handover.source {
+        let text = match handover.source {
             Some(Source::Argument(index)) => &words[index],
             Some(Source::Input) => stdin.unwrap_or_default(),
             None => "",
@@ -82,7 +82,7 @@ impl Marked {
         if let Some(objection) = handover.objection(words, text) {
             bail!("this command {objection}");
         }
-        let origin: Option<Origin> = Origin::of(handover.target, text);
+        let origin = Origin::of(handover.target, text);
         origin.map(|origin| Self::new(text, origin, handover.source, setting)).transpose()
     }
 
@@ -101,12 +101,12 @@ impl Marked {
             is_read,
             ..Found::default()
         };
-        let text: String = marks::mark(written, origin, None, &mut found)
+        let text = marks::mark(written, origin, None, &mut found)
             .map_err(|error| anyhow!("cannot read the script: {}", error.message))?;
-        let is_in_container: bool = origin == Origin::Container;
+        let is_in_container = origin == Origin::Container;
         // A container's text has its functions in it.
         if !is_in_container {
-            let helper: [String; 2] = Job::Mark(found.dir.clone()).words()?;
+            let helper = Job::Mark(found.dir.clone()).words()?;
             std::fs::write(found.dir.join(marks::FILE), marks::functions(&found, &helper))
                 .with_context(unwritable)?;
         }
@@ -126,7 +126,7 @@ impl Marked {
                 (found.notes(), Output::of(Status::Ended(ExitStatus::default()), &Default::default()));
             Ok((!found.awaits_job(&notes)).then(|| found.review(output, &notes, |_| false)))
         };
-        let output: Output = retry::poll(Duration::from_millis(20), review).await?;
+        let output = retry::poll(Duration::from_millis(20), review).await?;
         Ok(output.stderr.lines().next_back().map(|line| line.trim_start_matches(REMARK).to_owned()))
     }
 
@@ -135,7 +135,7 @@ impl Marked {
     /// `is_cut_off` tells kubectl's words for a server that it cannot reach.
     pub fn review(&self, mut output: Output, is_cut_off: impl Fn(&str) -> bool) -> Result<Output> {
         let (found, _lock) = Found::open(self.dir.path())?;
-        let mut notes: String = found.notes();
+        let mut notes = found.notes();
         if self.is_in_container {
             let own: Vec<u8>;
             (own, notes) = without_notes(output.stderr.as_bytes());

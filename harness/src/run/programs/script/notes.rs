@@ -60,7 +60,7 @@ struct Run {
 impl Run {
     /// A loop that has got what it waits for ends because one of its looks has a new answer.
     fn gave_up(&self, Loop { has_items, has_exits, pauses, .. }: Loop, is_left: bool) -> bool {
-        let is_at_limit: bool = self.last == Some(Question::Limit);
+        let is_at_limit = self.last == Some(Question::Limit);
         match self.rounds.iter().filter(|looks| !looks.is_empty()).collect::<Vec<_>>()[..] {
             _ if !is_left && has_exits && (has_items || is_at_limit) => true,
             _ if pauses => self.is_paused,
@@ -92,9 +92,9 @@ struct Jobs {
 impl Jobs {
     /// What is to be said of those that the script has left alone.
     fn left(&self, job: usize, sites: &[Site], may_leave: bool) -> Option<Failure> {
-        let is_idle: bool = parts(job, sites).any(|it| is_endless(&it.words))
+        let is_idle = parts(job, sites).any(|it| is_endless(&it.words))
             || parts(job, sites).all(|it| it.program() == "sleep");
-        let is_seen: bool = may_leave && sites[job].kind == Kind::Job { notes_end: true };
+        let is_seen = may_leave && sites[job].kind == Kind::Job { notes_end: true };
         match self.codes.iter().find(|code| **code != 0) {
             _ if self.followed >= self.started => None,
             _ if !is_idle && !is_seen => Some(Failure::Forgotten),
@@ -152,8 +152,7 @@ pub fn failures(notes: &str, sites: &[Site], may_leave_jobs: bool) -> Vec<(usize
             }
             (Kind::Loop(_), ITEM) => empty.remove(&number).into_iter().for_each(|at| failures[at] = None),
             (Kind::Loop(shape), LEAVE | END) => {
-                let gave_up: bool =
-                    runs.remove(&number).is_some_and(|run| run.gave_up(*shape, note == LEAVE));
+                let gave_up = runs.remove(&number).is_some_and(|run| run.gave_up(*shape, note == LEAVE));
                 failures.push(gave_up.then_some((number, Failure::Code(1))));
             }
             (Kind::Job { .. }, "start") => jobs.entry(number).or_default().started += 1,
@@ -185,7 +184,7 @@ pub fn failures(notes: &str, sites: &[Site], may_leave_jobs: bool) -> Vec<(usize
 fn was_early(failed: usize, outer: usize, sites: &[Site]) -> bool {
     let is_inside = |number: &usize| (outer..sites[outer].end).contains(number);
     let callers = std::iter::successors(Some(failed), |it| sites[*it].parent.filter(|_| !is_inside(it)));
-    let own: usize = callers.last().unwrap_or(failed);
+    let own = callers.last().unwrap_or(failed);
     let is_looking =
         |site: &Site| site.context.how > Use::Needed || (site.context.is_value && !site.context.is_claimed);
     if is_inside(&own) {
@@ -193,7 +192,7 @@ fn was_early(failed: usize, outer: usize, sites: &[Site]) -> bool {
     }
     // Of a function, what counts is how the loop calls it.
     let mut functions: Vec<&str> = Vec::from_iter(sites[own].function.as_deref());
-    let is_called: bool = !functions.is_empty();
+    let is_called = !functions.is_empty();
     for _ in 0..CALLS {
         let is_call = |site: &&Site| functions.iter().any(|name| site.calls(Some(name)));
         let callers: Vec<&str> =
@@ -212,7 +211,7 @@ fn is_awaited(job: usize, sites: &[Site]) -> bool {
 
 /// The sites in a job, and in the functions that it calls.
 fn parts(job: usize, sites: &[Site]) -> impl Iterator<Item = &Site> {
-    let own: &[Site] = &sites[job + 1..sites[job].end];
+    let own = &sites[job + 1..sites[job].end];
     let is_called = |site: &&Site| own.iter().any(|call| site.function.as_deref() == Some(call.program()));
     own.iter().chain(sites.iter().filter(is_called))
 }

@@ -20,7 +20,7 @@ impl Found {
     /// That of the command of these words, which is written as `text`.
     pub fn question(&self, words: &[String], text: &str) -> Option<Question> {
         let program: &str = words.first()?;
-        let is_switch: bool = program.starts_with('$')
+        let is_switch = program.starts_with('$')
             && words.len() == 1
             && self.values(program).next().is_some_and(|value| ["true", "false"].contains(&value));
         if TESTS.contains(&program) || is_switch {
@@ -37,9 +37,9 @@ impl Found {
         static COUNTER: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"(\w+)(?:\+\+|--| ?[-+]=)|(?:\+\+|\blet +)(\w+)"));
         let mut counters = COUNTER.captures_iter(&self.code).filter_map(|it| it.get(1).or(it.get(2)));
-        let is_counted: bool = counters.any(|counter| names(text).any(|name| name == counter.as_str()));
-        let varies: bool = self.values(text).any(|value| value.contains(['$', '`'])) || is_counted;
-        let is_joint: bool = text.starts_with("((") && (text.contains("&&") || text.contains("||"));
+        let is_counted = counters.any(|counter| names(text).any(|name| name == counter.as_str()));
+        let varies = self.values(text).any(|value| value.contains(['$', '`'])) || is_counted;
+        let is_joint = text.starts_with("((") && (text.contains("&&") || text.contains("||"));
         if !is_joint && (OF_FILE.is_match(text) || self.looks(text, STEPS)) {
             Question::Look
         } else if varies || ORDER.is_match(text) {
@@ -73,7 +73,7 @@ impl Found {
         };
         self.assignments.iter().filter(move |(name, _)| read.contains(&&**name)).map(|(name, value)| {
             // One that is computed from itself counts, by whichever program.
-            let counts: bool = READ.captures_iter(value).any(|it| it[1] == **name)
+            let counts = READ.captures_iter(value).any(|it| it[1] == **name)
                 && !names(value).any(is_client)
                 && value.contains('+');
             if counts { "$((1))" } else { &**value }

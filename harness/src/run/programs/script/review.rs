@@ -1,6 +1,5 @@
 //! From the notes of a script to the failure that it has passed over, in words.
 
-use std::collections::HashMap;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
@@ -24,7 +23,7 @@ impl Found {
         };
         let failures: Vec<(usize, Failure)> =
             self.failures(notes).filter(|(_, it)| *it != Failure::Running).collect();
-        let errors: HashMap<usize, String> = notes::errors(notes);
+        let errors = notes::errors(notes);
         let said = |number: usize| errors.get(&number).map_or("", String::as_str);
         let mut untold = failures.iter().copied().filter(|(number, _)| is_untold(*number));
         let found = untold.find_map(|(number, failure)| {
@@ -49,7 +48,7 @@ impl Found {
             && !self.sites[*number].allows(failure.code(), &self.sites)
         {
             // A test fails in silence.
-            let site: &Site = &self.sites[*number];
+            let site = &self.sites[*number];
             add_line(
                 &mut output.stderr,
                 &format!("{REMARK}`{}` in {} did not hold", site.program(), site.place),
@@ -74,13 +73,13 @@ impl Found {
             |site: &Site| is_client(site.program()) && site.function.is_none() && site.parent.is_none();
         let Some(last) = last else {
             // As `echo "should have been forbidden"` does.
-            let (code, said): (String, String) = (self.code.to_lowercase(), stderr.to_lowercase());
-            let is_own: bool = usage::REFUSAL.find_iter(&said).any(|word| code.contains(word.as_str()));
-            let has_client: bool = self.sites.iter().any(|site| is_client(site.program()));
+            let (code, said) = (self.code.to_lowercase(), stderr.to_lowercase());
+            let is_own = usage::REFUSAL.find_iter(&said).any(|word| code.contains(word.as_str()));
+            let has_client = self.sites.iter().any(|site| is_client(site.program()));
             return (is_own && has_client).then_some("no command was refused; the script itself says");
         };
-        let site: &Site = &self.sites[last];
-        let is_early: bool = is_main_client(site)
+        let site = &self.sites[last];
+        let is_early = is_main_client(site)
             && site.context.how == Use::Needed
             && self.sites[last + 1..]
                 .iter()
@@ -100,9 +99,9 @@ impl Found {
         said: impl Fn(usize) -> &'a str,
     ) {
         for (number, failure) in failures.iter().filter(|(it, _)| !self.sites[*it].is_waived(&self.sites)) {
-            let site: &Site = &self.sites[*number];
+            let site = &self.sites[*number];
             let (program, code) = (site.program(), failure.code());
-            let is_error: bool = matches!(site.kind, Kind::Unjudged(_))
+            let is_error = matches!(site.kind, Kind::Unjudged(_))
                 || code == 127
                 || (site.is_test() && code == 2 && program != "kubectl");
             match mistake(site, said(*number)) {
@@ -117,8 +116,8 @@ impl Found {
 
     /// Why the failure of a `get` in a condition does not mean that nothing is there.
     fn misreading(&self, number: usize, said: &str) -> Option<&'static str> {
-        let words: &[String] = &self.sites[number].words;
-        let is_negated: bool = self
+        let words = &self.sites[number].words;
+        let is_negated = self
             .sites
             .get(number + 1)
             .is_some_and(|it| it.kind == Kind::Negation && it.context.how == Use::Needed);
@@ -143,8 +142,8 @@ impl Found {
         said: &str,
         is_cut_off: impl Fn(&str) -> bool,
     ) -> Option<String> {
-        let (site, code): (&Site, i32) = (&self.sites[number], failure.code());
-        let place: &str = &site.place;
+        let (site, code) = (&self.sites[number], failure.code());
+        let place = &site.place;
         let subject = match (&site.kind, site.program()) {
             (Kind::Trap, _) => format!("{REMARK}before the `trap` of {place}, the script"),
             (Kind::Job { .. }, _) => format!("{REMARK}the job of {place}"),
@@ -153,8 +152,8 @@ impl Found {
             (_, "") => format!("{REMARK}the assignment in {place}"),
             (_, program) => format!("{REMARK}`{program}` in {place}"),
         };
-        let is_waived: bool = site.is_waived(&self.sites) && site.context.how != Use::Asked;
-        let said: &str = if is_waived { "" } else { said };
+        let is_waived = site.is_waived(&self.sites) && site.context.how != Use::Asked;
+        let said = if is_waived { "" } else { said };
         let is_sought = site.refusals.iter().any(|words| said.to_lowercase().contains(words));
         if is_sought || site.allows(code, &self.sites) {
             if let Some(fault) = self.misreading(number, said) {
@@ -163,7 +162,7 @@ impl Found {
             let complaint = mistake(site, said).or_else(|| said.lines().find(|line| is_cut_off(line)))?;
             return Some(format!("{complaint}\n{subject} never got to its job: {complaint}"));
         }
-        let fault: String = match (&site.kind, failure, site.context.how) {
+        let fault = match (&site.kind, failure, site.context.how) {
             (_, Failure::Forgotten, _) => {
                 "may still fail; `wait` for it by its `$!`, or kill it; to leave it running, use `background: true`"
                     .into()

@@ -1,6 +1,6 @@
 //! One command of a step: filled in, run, and reported without its secrets.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use tokio::sync::watch::Receiver;
@@ -27,20 +27,19 @@ impl<'a> Call<'a> {
     /// Fills the command in, and starts its report.
     pub fn begin<'s: 'a>(spec: &'a Command, step: &'a Step, steps: &mut Steps<'s>) -> Result<Self, Fault> {
         let (fixture @ Fixture { journal, runner, .. }, variables) = (steps.fixture, &steps.variables);
-        let folder: PathBuf = step.place.folder().on_disk(runner.cluster.state_dir())?;
+        let folder = step.place.folder().on_disk(runner.cluster.state_dir())?;
         let words = spec
             .args
             .iter()
             .map(|word| word.fill(&mut |hole| variables.hole(hole)))
             .collect::<Result<_, _>>();
-        let arguments: Arguments =
-            spec.arguments(words.map_err(|error| Fault::of_evaluation(&error, &step.place))?);
+        let arguments = spec.arguments(words.map_err(|error| Fault::of_evaluation(&error, &step.place))?);
         let env = spec.env.iter().map(|(name, value)| Ok((name.as_str(), variables.render(value)?)));
         let env: Vec<(&str, String)> = env.collect::<Result<_, Fault>>()?;
         let stdin = spec.stdin.as_ref().map(|stdin| input(stdin, variables, &folder)).transpose()?;
         let mut inputs = input::files(&arguments, &folder);
         inputs.extend(stdin.clone());
-        let text: Option<&str> = stdin.as_ref().map(|input| &*input.text);
+        let text = stdin.as_ref().map(|input| &*input.text);
         let Given { has_secret_input: mut secret, commands, chart_values } =
             journal.secrets.learn_given(&spec.program, &arguments, &env, text, &folder);
         let is_secret =
@@ -54,7 +53,7 @@ impl<'a> Call<'a> {
         let (prints_secrets, stdin) =
             (prints_secrets(&arguments, commands.as_deref(), secret), stdin.map(|input| input.text));
         // On an existing cluster `default` is the user's, and only a `before-all` has leave to write there.
-        let is_in_default: bool =
+        let is_in_default =
             spec.is_kuttl && (!runner.cluster.is_users() || fixture.planned.case.is_preparation);
         let invocation = Invocation {
             program: &spec.program,

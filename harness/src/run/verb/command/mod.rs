@@ -19,11 +19,11 @@ use crate::spec::{Command, Repeat, Step};
 const RESULT: &str = "result";
 
 pub async fn play(spec: &Command, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
-    let call: Call = Call::begin(spec, step, steps)?;
+    let call = Call::begin(spec, step, steps)?;
     if spec.background {
         return in_background(&call, steps).await;
     }
-    let within: Duration = call.within;
+    let within = call.within;
     let started = Instant::now();
     let mut output = call.run().await?;
     // When the last run began. One that only ended after `for` may have looked long before.
@@ -78,23 +78,23 @@ async fn in_background(call: &Call<'_>, steps: &mut Steps<'_>) -> Result<Fields,
     let ready = async {
         let (mut printed, deadline) = (call.start()?, Instant::now() + call.within);
         loop {
-            let output: Output = printed.borrow_and_update().output();
+            let output = printed.borrow_and_update().output();
             let Some(condition) = call.step.action.claim() else { return Ok((output, 1)) };
             variables.look([condition.value.as_ref()]).await?;
-            let mut scope: Scope = variables.scope.clone();
+            let mut scope = variables.scope.clone();
             scope.bind(RESULT, Value::map(fields(&output)));
-            let judged: Judged = judge.judge(condition, &scope, Moment::Awaited).await?;
+            let judged = judge.judge(condition, &scope, Moment::Awaited).await?;
             if judged.holds() {
                 return Ok((output, 1));
             } else if Instant::now() >= deadline {
-                let when: String = format!(", still after {}", format_duration(call.within));
+                let when = format!(", still after {}", format_duration(call.within));
                 return Err(judge.unmet(condition, &scope, judged, &when).await);
             }
             // The condition may read a watch as well.
             timeout(PAUSE, printed.changed()).await.ok();
         }
     };
-    let output: Output = call.track(ready).await?;
+    let output = call.track(ready).await?;
     Ok(Fields::of(fields(&output)))
 }
 

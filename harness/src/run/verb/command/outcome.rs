@@ -70,7 +70,7 @@ impl Call<'_> {
                 "mend it; if that error is the point, name it in `fails`, or look for its words in `stderr`",
             ))?;
         }
-        let is_named: bool = patterns.iter().any(|pattern| pattern.is_match(&output.stderr));
+        let is_named = patterns.iter().any(|pattern| pattern.is_match(&output.stderr));
         if self.spec.repeat.is_some()
             && !is_named
             && usage::is_forbidden_get(&self.invocation.arguments.0, &output.stderr)
@@ -100,12 +100,12 @@ impl Call<'_> {
     pub fn check(&self, output: &Output) -> Result<(), Fault> {
         let (Command { fails, may_fail, .. }, name) = (self.spec, self.invocation.name());
         let complaint = output.stderr.lines().rfind(|line| !line.trim().is_empty()).unwrap_or_default();
-        let own_words: &str = if complaint.starts_with(REMARK) {
+        let own_words = if complaint.starts_with(REMARK) {
             output.stderr.trim_end().trim_end_matches(complaint)
         } else {
             &output.stderr
         };
-        let is_script: bool = matches!(self.spec.program, Program::Script(_) | Program::Plain(_));
+        let is_script = matches!(self.spec.program, Program::Script(_) | Program::Plain(_));
         let is_users = self.fixture.runner.cluster.is_users();
         let mut fault = match (output.status, fails) {
             (Status::TimedOut, _) if self.spec.is_kuttl && *may_fail => return Ok(()),

@@ -12,7 +12,7 @@ use crate::expr::like::{
 use crate::expr::openapi;
 use crate::model::{Doubt, DoubtKind, HIDDEN, shorten};
 use crate::object::{Replicas, is_stale, items, name, word};
-use crate::observe::{NotServed, Resource, State, Target};
+use crate::observe::{NotServed, State, Target};
 use crate::run::fixture::{Fault, Fixture};
 use crate::run::verb::resource;
 use crate::spec::verb::matching::Match;
@@ -54,7 +54,7 @@ impl<'a> Example<'a> {
     ) -> Result<Option<Self>, Fault> {
         let resource =
             resource(&manifest, fixture, if verb.count == Some(0) { Instant::now() } else { deadline }).await;
-        let is_unserved: bool = resource.as_ref().is_err_and(|error| error.is::<NotServed>());
+        let is_unserved = resource.as_ref().is_err_and(|error| error.is::<NotServed>());
         if is_unserved
             && verb.count == Some(0)
             && verb.likeness != Likeness::Letter
@@ -62,14 +62,14 @@ impl<'a> Example<'a> {
         {
             return Ok(None);
         }
-        let resource: Resource = resource.map_err(|error| Fault::from(error).at(&written.place))?;
-        let namespace: Option<&str> = manifest["metadata"]["namespace"].as_str().filter(|it| !it.is_empty());
-        let namespace: &str = namespace.unwrap_or(&fixture.namespace);
+        let resource = resource.map_err(|error| Fault::from(error).at(&written.place))?;
+        let namespace = manifest["metadata"]["namespace"].as_str().filter(|it| !it.is_empty());
+        let namespace = namespace.unwrap_or(&fixture.namespace);
         let namespace: String = form_urlencoded::byte_serialize(namespace.as_bytes()).collect();
         fixture.follow_secrets_in(Some(&namespace)).await;
-        let mut target: Target = Target::all(resource, Some(&namespace));
+        let mut target = Target::all(resource, Some(&namespace));
         // The case's own namespace is small, and another object in it may be the one that was meant.
-        let is_own: bool = target.resource.namespaced && namespace == fixture.namespace;
+        let is_own = target.resource.namespaced && namespace == fixture.namespace;
         target.name = manifest["metadata"]["name"].as_str().filter(|_| !is_own).map(str::to_owned);
         manifest["metadata"].as_object_mut().map(|metadata| metadata.shift_remove("namespace"));
         manifest.as_object_mut().into_iter().for_each(|fields| {
@@ -81,10 +81,10 @@ impl<'a> Example<'a> {
                 _ => true,
             });
         });
-        let is_asked: bool = verb.likeness != Likeness::Letter && has_blanks(&manifest);
-        let stored: Json = if is_asked { dry_run(&manifest, &target, fixture).await } else { Json::Null };
-        let may_be_applied: bool = may_be_applied(verb, &written.place, &fixture.planned.case);
-        let example: Self = Self { fixture, verb, written, manifest, stored, may_be_applied, target };
+        let is_asked = verb.likeness != Likeness::Letter && has_blanks(&manifest);
+        let stored = if is_asked { dry_run(&manifest, &target, fixture).await } else { Json::Null };
+        let may_be_applied = may_be_applied(verb, &written.place, &fixture.planned.case);
+        let example = Self { fixture, verb, written, manifest, stored, may_be_applied, target };
         example.check().await.map(|()| Some(example))
     }
 
@@ -110,23 +110,23 @@ impl<'a> Example<'a> {
         let Fixture { runner, journal, api, .. } = self.fixture;
         let shape = runner.shape(&self.target.resource).await.unwrap_or_default();
         if let Some((path, why)) = shape.never_like(&self.manifest) {
-            let place: &Place = self.written.value.place_of(&path.0).unwrap_or(self.place());
+            let place = self.written.value.place_of(&path.0).unwrap_or(self.place());
             // The rest of that advice is about CEL.
-            let advice: &str = why.help.split(" for a ").next().unwrap_or_default().trim_end_matches(';');
-            let help: &str = if why.kind == DoubtKind::Types {
+            let advice = why.help.split(" for a ").next().unwrap_or_default().trim_end_matches(';');
+            let help = if why.kind == DoubtKind::Types {
                 "write it as `kubectl get -o yaml` shows it"
             } else {
                 advice
             };
-            let doubt: Doubt = place.doubt(why.kind, why.message, help);
+            let doubt = place.doubt(why.kind, why.message, help);
             journal.doubt(&doubt);
             return Err(Fault::of_doubt(doubt));
         }
-        let is_checked: bool = self.verb.count == Some(0);
+        let is_checked = self.verb.count == Some(0);
         if let Some((path, message, help)) =
             impossible::value(&self.manifest, &self.target.resource).filter(|_| is_checked)
         {
-            let place: &Place = self.written.value.place_of(&path.0).unwrap_or(self.place());
+            let place = self.written.value.place_of(&path.0).unwrap_or(self.place());
             self.fixture.judge.doubt(place.doubt(DoubtKind::Schema, message, help))?;
         }
         let other = self
@@ -137,7 +137,7 @@ impl<'a> Example<'a> {
         if let Some(namespace) = other.filter(|_| self.verb.count == Some(0))
             && let Ok(None) = api.get_if_there(&format!("/api/v1/namespaces/{namespace}")).await
         {
-            let message: String = format!("there is no namespace `{namespace}`, so nothing in it can match");
+            let message = format!("there is no namespace `{namespace}`, so nothing in it can match");
             let help = "mend its name; to claim that it is gone, write `no-match` of the Namespace";
             self.fixture.judge.doubt(self.place().doubt(DoubtKind::Namespace, message, help))?;
         }
@@ -147,7 +147,7 @@ impl<'a> Example<'a> {
     /// Whether it may have the example's name and labels.
     fn is_meant(&self, object: &Json) -> bool {
         ["name", "labels"].iter().all(|key| {
-            let wanted: &Json = &self.manifest["metadata"][key];
+            let wanted = &self.manifest["metadata"][key];
             wanted.is_null()
                 || differences(object, &json!({"metadata": {*key: wanted}}), Likeness::Meaning(Lists::Subset))
                     .iter()
@@ -156,12 +156,12 @@ impl<'a> Example<'a> {
     }
 
     fn is_stale(&self, object: &Json) -> bool {
-        let status: &Json = &self.manifest["status"];
+        let status = &self.manifest["status"];
         if !self.target.resource.is_custom() && rests_on_uncounted(status, object) {
             return true;
         }
         let conditions = items(&status["conditions"]).iter().filter(|it| it["observedGeneration"].is_null());
-        let is_unseen: bool = !self.target.resource.is_custom()
+        let is_unseen = !self.target.resource.is_custom()
             && OBSERVED.contains(&self.target.resource.kind.as_str())
             && object["status"]["observedGeneration"].is_null();
         status.as_object().is_some_and(|fields| !fields.is_empty())
@@ -176,12 +176,12 @@ impl<'a> Example<'a> {
             meant.iter().map(|it| (*it, self.differences(it))).collect();
         let mut like: Vec<&Json> =
             compared.iter().filter(|(_, all)| all.is_empty()).map(|(it, _)| *it).collect();
-        let (holds, stale): (bool, Option<&&Json>) = match self.verb.count {
+        let (holds, stale) = match self.verb.count {
             Some(count) => (like.len() == count, meant.iter().find(|it| self.is_stale(it))),
             None => (!like.is_empty(), like.first().filter(|_| like.iter().all(|it| self.is_stale(it)))),
         };
-        let doubt: Option<Doubt> = stale.filter(|_| holds).map(|object| {
-            let message: String = format!("the status of {} is older than its spec", self.title(object));
+        let doubt = stale.filter(|_| holds).map(|object| {
+            let message = format!("the status of {} is older than its spec", self.title(object));
             self.place().doubt(
                 DoubtKind::Stale,
                 message,
@@ -194,14 +194,14 @@ impl<'a> Example<'a> {
                 Likeness::Meaning(_) => self.unsure(object, undecided(all)?),
             })
         };
-        let doubt: Option<Doubt> = doubt.or_else(|| self.verb.count.filter(|_| holds).and_then(|_| unsure()));
+        let doubt = doubt.or_else(|| self.verb.count.filter(|_| holds).and_then(|_| unsure()));
         like.retain(|it| !self.is_stale(it) || !holds);
         Judged { holds: holds && doubt.is_none(), like, doubt }
     }
 
     fn unsure(&self, object: &Json, difference: &Difference) -> Option<Doubt> {
         let (title, line, why) = (self.title(object), self.line(difference), difference.doubt?);
-        let place: &Place = self.written.value.place_of(&difference.path.0).unwrap_or(self.place());
+        let place = self.written.value.place_of(&difference.path.0).unwrap_or(self.place());
         let help =
             "write it as `kubectl get -o yaml` shows it, with `null` for an absent field; or claim it in CEL";
         Some(place.doubt(DoubtKind::Types, format!("{title} may be like this ({line}), since {why}"), help))
@@ -218,8 +218,8 @@ impl<'a> Example<'a> {
         } else if let Some(Doubt { message, help, .. }) = doubt {
             return Some(Fault::failed(message + when).at(self.place()).details([format!("help: {help}")]));
         }
-        let titles: String = shorten::start(like.iter().map(|object| self.title(object)).join(", "), 200);
-        let label: String = match (self.verb.count, like.len()) {
+        let titles = shorten::start(like.iter().map(|object| self.title(object)).join(", "), 200);
+        let label = match (self.verb.count, like.len()) {
             (Some(0), 1) => format!("{titles} is like this{when}"),
             (Some(0), _) => format!("{titles} are like this{when}"),
             (_, 0) => format!("no {kind} is like this{when}"),
@@ -227,7 +227,7 @@ impl<'a> Example<'a> {
                 format!("the count is {found}, not {}{when}: {titles}", count.unwrap_or_default())
             }
         };
-        let mut fault: Fault = Fault::failed(label);
+        let mut fault = Fault::failed(label);
         if self.verb.count.is_some_and(|count| count < like.len()) {
             return Some(fault.at(self.place()));
         }
@@ -235,7 +235,7 @@ impl<'a> Example<'a> {
         let unlike = compared.filter(|(_, differences)| !differences.is_empty());
         let Some((nearest, differences)) = unlike.min_by_key(|(it, all)| (!self.is_meant(it), all.len()))
         else {
-            let what: String =
+            let what =
                 self.target.name.as_ref().map_or_else(|| kind.clone(), |name| format!("{kind} named {name}"));
             return Some(
                 fault.at(self.place()).details(like.is_empty().then(|| format!("there is no {what}"))),
@@ -245,7 +245,7 @@ impl<'a> Example<'a> {
         fault.reason = format!("{}: in {}, {}", fault.reason, self.title(nearest), lines[0]);
         let more = (differences.len() > SHOWN).then(|| format!("and {} more", differences.len() - SHOWN));
         let table: String = lines.into_iter().chain(more).map(|line| format!("\n  {line}")).collect();
-        let place: &Place = self.written.value.place_of(&differences[0].path.0).unwrap_or(self.place());
+        let place = self.written.value.place_of(&differences[0].path.0).unwrap_or(self.place());
         Some(fault.at(place).details([format!("the nearest is {}:{table}", self.title(nearest))]))
     }
 
@@ -254,7 +254,7 @@ impl<'a> Example<'a> {
     }
 
     fn line(&self, Difference { path, wanted, found, .. }: &Difference) -> String {
-        let is_secret: bool = self.target.resource.kind == "Secret"
+        let is_secret = self.target.resource.kind == "Secret"
             && path.keys().next() != Some("type")
             && !path.keys().any(|key| ["name", "labels"].contains(&key));
         let [wanted, found] = [wanted, found].map(|value| match value {
@@ -268,11 +268,11 @@ impl<'a> Example<'a> {
 
 /// What the server would store of a manifest. Null if it refuses, as it does a partial one.
 async fn dry_run(manifest: &Json, target: &Target, fixture: &Fixture<'_>) -> Json {
-    let mut body: Json = manifest.clone();
+    let mut body = manifest.clone();
     body["kind"] = target.resource.kind.as_str().into();
     // Its own name may be taken, by the object that is sought.
     body["metadata"]["name"] = format!("dry-run-{}", fixture.runner.id).into();
-    let path: String = format!("{}?dryRun=All", target.resource.path(target.namespace.as_deref()));
+    let path = format!("{}?dryRun=All", target.resource.path(target.namespace.as_deref()));
     fixture.api.write(Method::POST, &path, &body).await.unwrap_or_default()
 }
 
@@ -287,12 +287,12 @@ fn rests_on_uncounted(status: &Json, object: &Json) -> bool {
 
 /// Whether a type that is not served belongs to an extension that the cluster lacks, and is no slip for one that it has.
 async fn is_foreign(manifest: &Json, fixture: &Fixture<'_>) -> anyhow::Result<bool> {
-    let (version, kind): (&str, &str) = (word(&manifest["apiVersion"]), word(&manifest["kind"]));
+    let (version, kind) = (word(&manifest["apiVersion"]), word(&manifest["kind"]));
     let Some((group, _)) = version.split_once('/').filter(|_| !openapi::is_built_in(version)) else {
         return Ok(false);
     };
     // It has a group whose own server is down too.
-    let served: Json = fixture.api.get("/apis").await?;
+    let served = fixture.api.get("/apis").await?;
     let is_slip = |it: &Json| strsim::osa_distance(word(&it["name"]), group) <= 2;
     let elsewhere = fixture.runner.catalog.resolve(kind).await;
     Ok(!items(&served["groups"]).iter().any(is_slip) && elsewhere.is_err_and(|error| error.is::<NotServed>()))
@@ -317,7 +317,7 @@ mod tests {
 
     #[test]
     fn none_is_unavailable_only_once_all_are_counted() {
-        let none: Json = json!({"unavailableReplicas": 0});
+        let none = json!({"unavailableReplicas": 0});
         for (wanted, replicas, status, is_early) in [
             (&none, 1, json!({}), true),
             (&none, 2, json!({"replicas": 1, "availableReplicas": 1}), true),
@@ -326,8 +326,7 @@ mod tests {
             (&none, 0, json!({}), false),
             (&json!({"readyReplicas": 0}), 1, json!({}), false),
         ] {
-            let object: Json =
-                json!({"kind": "Deployment", "spec": {"replicas": replicas}, "status": status});
+            let object = json!({"kind": "Deployment", "spec": {"replicas": replicas}, "status": status});
             assert_eq!(rests_on_uncounted(wanted, &object), is_early, "{wanted} of {object}");
         }
     }

@@ -29,7 +29,7 @@ fn under(path: &mut Path, value: &Json, resource: &Resource) -> Option<Found> {
     };
     parts.into_iter().find_map(|(part, inner)| {
         path.0.push(part);
-        let found: Option<Found> = under(path, inner, resource);
+        let found = under(path, inner, resource);
         path.0.pop();
         found
     })
@@ -47,7 +47,7 @@ fn why(path: &Path, text: &str, resource: &Resource) -> Option<(&'static str, &'
     });
     const PATTERNS: &str = "write it in full: there are no patterns here; for those, use `matches()` in CEL";
     let ([strict, loose, label], keys): (&[Regex; 3], Vec<&str>) = (&FORMS, path.keys().collect());
-    let is_strict: bool = resource.is_custom()
+    let is_strict = resource.is_custom()
         || (["", "apps", "batch"].contains(&resource.group()) && resource.kind != "Event");
     match keys[..] {
         ["metadata", "name"] if !(if is_strict { strict } else { loose }).is_match(text) => {

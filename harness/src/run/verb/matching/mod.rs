@@ -25,17 +25,17 @@ use crate::spec::verb::matching::Match;
 use crate::spec::{Data, Located};
 
 pub async fn play(verb: &Match, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
-    let (objects, at): Found = wait_for(&[verb], step, steps).await?;
+    let (objects, at) = wait_for(&[verb], step, steps).await?;
     Ok(Fields::of([("objects", Value::from(&Json::Array(objects))), ("at", at.into())]))
 }
 
 /// Reports `step`, and waits until all the claims hold at one time.
 pub async fn wait_for(claims: &[&Match], step: &Step, steps: &mut Steps<'_>) -> Result<Found, Fault> {
-    let (filled, within): (Vec<Filled>, Duration) = (fill(claims, steps)?, steps.within(step));
+    let (filled, within) = (fill(claims, steps)?, steps.within(step));
     steps.begin(step);
-    let deadline: Instant = Instant::now() + within;
-    let mut wait: Wait = Wait::new(filled, steps.fixture, deadline).await?;
-    let found: Option<Found> = match timeout_at(deadline, wait.follow()).await {
+    let deadline = Instant::now() + within;
+    let mut wait = Wait::new(filled, steps.fixture, deadline).await?;
+    let found = match timeout_at(deadline, wait.follow()).await {
         Ok(found) => Some(found?),
         Err(_) => wait.catch_up().await?,
     };
@@ -49,7 +49,7 @@ pub async fn look(
     steps: &mut Steps<'_>,
     deadline: Instant,
 ) -> Result<Option<Fault>, Fault> {
-    let mut wait: Wait = Wait::new(fill(claims, steps)?, steps.fixture, deadline).await?;
+    let mut wait = Wait::new(fill(claims, steps)?, steps.fixture, deadline).await?;
     Ok(wait.judge().await?.is_none().then(|| wait.unmet(steps.within(step), step)))
 }
 
@@ -60,7 +60,7 @@ fn fill<'a>(claims: &[&'a Match], steps: &Steps<'_>) -> Result<Vec<Filled<'a>>, 
     let mut all: Vec<Filled> = Vec::new();
     for (verb, example) in claims.iter().flat_map(|verb| verb.examples.iter().map(move |it| (*verb, it))) {
         let filled = example.value.fill(&mut |hole| steps.variables.hole(hole));
-        let manifest: Json = filled.map_err(|error| Fault::of_evaluation(&error.value, &error.place))?;
+        let manifest = filled.map_err(|error| Fault::of_evaluation(&error.value, &error.place))?;
         steps.fixture.journal.secrets.learn_object(&manifest);
         all.push((verb, example, manifest));
     }
@@ -97,10 +97,10 @@ impl<'a> Wait<'a> {
     }
 
     async fn add(&mut self, example: Example<'a>) -> Result<(), Fault> {
-        let index: usize =
+        let index =
             self.feeds.iter().position(|(target, _)| *target == example.target).unwrap_or(self.feeds.len());
         if index == self.feeds.len() {
-            let feed: Feed = self.open(&example.target).await.map_err(|fault| fault.at(example.place()))?;
+            let feed = self.open(&example.target).await.map_err(|fault| fault.at(example.place()))?;
             self.feeds.push((example.target.clone(), feed));
         }
         self.examples.push((example, index));
@@ -134,7 +134,7 @@ impl<'a> Wait<'a> {
         let sealed = try_join_all(self.feeds.iter_mut().map(|(_, feed)| feed.seal()).collect::<Vec<_>>());
         let sealed = tokio::time::timeout(PATIENCE, sealed).await;
         sealed.map_err(|_| Fault::error("the watch did not catch up with the cluster in 60s"))??;
-        let mut found: Option<Found> = self.judge().await?;
+        let mut found = self.judge().await?;
         for index in 0..self.feeds.len() {
             while found.is_none() && self.feeds[index].1.advance().await?.is_some() {
                 found = self.judge().await?;
@@ -153,7 +153,7 @@ impl<'a> Wait<'a> {
             states = listings.into_iter().map(|listing| State::new(listing.objects, false)).collect();
         }
         let Some(all) = self.judged(&states) else { return Ok(None) };
-        let at: SystemTime = states.first().map_or_else(SystemTime::now, |state| state.at);
+        let at = states.first().map_or_else(SystemTime::now, |state| state.at);
         Ok(Some((all.into_iter().flat_map(|it| it.like).cloned().collect(), at)))
     }
 
@@ -180,41 +180,40 @@ impl<'a> Wait<'a> {
         let mut fits: Vec<Vec<usize>> = Vec::new();
         for index in &needy {
             let identities = all[*index].like.iter().map(|object| {
-                let metadata: &Json = &object["metadata"];
+                let metadata = &object["metadata"];
                 (word(&metadata["uid"]), word(&metadata["namespace"]), word(&metadata["name"]))
             });
             fits.push(identities.map(|identity| objects.insert_full(identity).0).collect());
         }
-        let owners: Vec<Option<usize>> = pair_off(&fits, objects.len());
+        let owners = pair_off(&fits, objects.len());
         (0..needy.len()).find(|at| !owners.contains(&Some(*at))).map(|at| needy[at])
     }
 
     fn too_few(&self, when: &str) -> Option<Fault> {
         let states: Vec<State> = self.feeds.iter().map(|(_, feed)| feed.state().clone()).collect();
-        let all: Vec<Judged> = self.each_judged(&states)?;
-        let index: usize = self.left_over(&all)?;
-        let example: &Example = &self.examples[index].0;
-        let title: String = example.title(all[index].like.first()?);
-        let reason: String = format!("{title} is like this, but another example needs it{when}");
+        let all = self.each_judged(&states)?;
+        let index = self.left_over(&all)?;
+        let example = &self.examples[index].0;
+        let title = example.title(all[index].like.first()?);
+        let reason = format!("{title} is like this, but another example needs it{when}");
         Some(Fault::failed(reason).at(example.place()))
     }
 
     fn unmet(&self, within: Duration, step: &Step) -> Fault {
-        let when: String = format!(", still after {}", format_duration(within));
+        let when = format!(", still after {}", format_duration(within));
         let mut faults = (self.examples.iter())
             .filter_map(|(example, index)| example.unmet(self.feeds[*index].1.state(), &when));
-        let first: Fault = faults
+        let first = faults
             .next()
             .or_else(|| self.too_few(&when))
             .unwrap_or_else(|| Fault::failed(format!("they never all held at once{when}")));
         let others = faults.flat_map(|fault| {
-            let place: String = fault.failure.source.map(|source| source.to_string()).unwrap_or_default();
+            let place = fault.failure.source.map(|source| source.to_string()).unwrap_or_default();
             [format!("{place}: {}", fault.failure.label)].into_iter().chain(fault.failure.details)
         });
         let origin = step.place.source();
-        let is_apart: bool = first.failure.source.as_ref().is_some_and(|source| source.file != origin.file);
-        let fault: Fault =
-            first.details(others.take(60).chain(is_apart.then(|| format!("read from {origin}"))));
+        let is_apart = first.failure.source.as_ref().is_some_and(|source| source.file != origin.file);
+        let fault = first.details(others.take(60).chain(is_apart.then(|| format!("read from {origin}"))));
         match &self.lost {
             Some(lost) => fault.unjudged(&lost.to_string()),
             None => fault,

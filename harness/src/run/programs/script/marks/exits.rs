@@ -62,7 +62,7 @@ impl Marker<'_> {
         let mut names = intent::names(&self.text[command.range.clone()]);
         let commands: Vec<Vec<String>> = command.simple_commands().iter().map(|it| self.words(it)).collect();
         let is_one = |name: &String| self.found.functions.get(name).is_some_and(|it| it.is_sequence);
-        let is_several: bool = commands.len() > 1
+        let is_several = commands.len() > 1
             || matches!(command.body, Body::Loop { .. })
             || commands.iter().filter_map(|words| words.first()).any(is_one);
         is_several
@@ -88,7 +88,7 @@ impl Marker<'_> {
     }
 
     pub(super) fn leaves_with_success(&self, words: &[Range<usize>]) -> bool {
-        let code: Option<String> = words.get(1).map(|word| unquoted(&self.text[word.clone()]));
+        let code = words.get(1).map(|word| unquoted(&self.text[word.clone()]));
         match &*self.name(words) {
             "break" => true,
             "exit" | "return" => matches!(code.as_deref(), None | Some("0")),

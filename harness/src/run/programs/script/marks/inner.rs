@@ -1,7 +1,6 @@
 //! Commands that run a further text: another shell, `eval`, `.` and `trap`. A [helper](super::super::helper) marks it when it is known.
 
 use std::ops::Range;
-use std::path::PathBuf;
 
 use super::super::found::Found;
 use super::super::handover::{Handover, is_told_by_its_code};
@@ -21,16 +20,16 @@ impl Marker<'_> {
         context: Context,
     ) -> bool {
         let (words, name) = (self.words(ranges), self.name(ranges));
-        let is_own: bool = self.found.functions.contains_key(&name) || self.found.aliases.contains_key(&name);
-        let is_sent: bool = !is_own
+        let is_own = self.found.functions.contains_key(&name) || self.found.aliases.contains_key(&name);
+        let is_sent = !is_own
             && !["echo", "printf"].contains(&&*name)
             && !words.first().is_some_and(|it| it.starts_with('$'));
-        let handover: Option<Handover> = Handover::of(&words).filter(|_| is_sent);
+        let handover = Handover::of(&words).filter(|_| is_sent);
         match (&*name, ranges) {
             ("trap", _) => self.trap(ranges, &words),
             // There is no helper.
             _ if self.origin == Origin::Container => {
-                let text: Option<String> = match handover.and_then(|it| it.source) {
+                let text = match handover.and_then(|it| it.source) {
                     Some(Source::Argument(index)) => Some(words[index].clone()),
                     Some(Source::Input) => Some("$".into()),
                     None => (name == "eval").then(|| words[1..].join(" ")),
@@ -52,8 +51,7 @@ impl Marker<'_> {
             _ => {
                 let Some(handover) = handover else { return false };
                 // BusyBox runs only programs of its own.
-                let is_applet: bool =
-                    handover.program > 0 && words[handover.program - 1].ends_with("busybox");
+                let is_applet = handover.program > 0 && words[handover.program - 1].ends_with("busybox");
                 self.insert(
                     ranges[handover.program - usize::from(is_applet)].start,
                     format!("{HELPER} {number} "),
@@ -78,12 +76,11 @@ impl Marker<'_> {
     /// Those of a file that `word` may mean, since what a later call means depends on them.
     fn learn_definitions(&mut self, word: &str) {
         // Of a path with a variable in it, only the end is known.
-        let known: &str = match word.rfind(['$', ')', '}', '`']) {
+        let known = match word.rfind(['$', ')', '}', '`']) {
             Some(at) => word[at..].split_once('/').map_or("", |(_, rest)| rest),
             None => word,
         };
-        let path: Option<PathBuf> =
-            self.found.folder.ancestors().map(|it| it.join(known)).find(|it| it.is_file());
+        let path = self.found.folder.ancestors().map(|it| it.join(known)).find(|it| it.is_file());
         let Some(text) = path.and_then(|path| std::fs::read_to_string(path).ok()) else { return };
         // With no folder, it follows no further file.
         let mut other = Found::default();
@@ -104,6 +101,6 @@ fn action_at_failure(words: &[String]) -> Option<usize> {
         event.starts_with('$') || ["0", "EXIT", "SIGEXIT", "ERR", "ZERR"].contains(&&*event.to_uppercase())
     };
     // These reset or ignore the signals.
-    let is_none: bool = action.is_empty() || action.starts_with('-') || action.parse::<u8>().is_ok();
+    let is_none = action.is_empty() || action.starts_with('-') || action.parse::<u8>().is_ok();
     (!is_none && events.iter().any(is_meant)).then_some(index)
 }

@@ -21,27 +21,27 @@ impl Marker<'_> {
     ) {
         let has =
             |list: &[Statement], name: &str| simple_commands(list).iter().any(|it| self.name(it) == name);
-        let reads_lines: bool = has(condition, "read");
-        let has_items: bool = condition.is_empty() || reads_lines;
-        let only_counts: bool = intent::only_counts(&self.text[command.range.clone()]);
-        let retries: bool = !has_items || only_counts || has(body, "sleep");
-        let exits: Vec<String> = self.exits(body, 1);
-        let is_told: bool = (self.fails_later && !exits.iter().any(|it| it == "break"))
+        let reads_lines = has(condition, "read");
+        let has_items = condition.is_empty() || reads_lines;
+        let only_counts = intent::only_counts(&self.text[command.range.clone()]);
+        let retries = !has_items || only_counts || has(body, "sleep");
+        let exits = self.exits(body, 1);
+        let is_told = (self.fails_later && !exits.iter().any(|it| it == "break"))
             || (!retries && self.keeps_result(tree, &command.range));
         let pauses: Vec<usize> = if exits.is_empty() { self.pauses_in(body, false) } else { Vec::new() };
         let shape = Loop { has_items, has_exits: !exits.is_empty(), retries, pauses: !pauses.is_empty() };
 
         let number = self.site(command.range.start, Kind::Loop(shape), Vec::new(), context);
-        let first: usize = self.edits.len();
+        let first = self.edits.len();
         if shape.has_exits || !self.counting(tree, condition, context.at_least(Use::Asked)) {
             self.list(tree, condition, context.at_least(Use::Asked));
         }
-        let looks: bool = !has_items && self.asks_for_more_than_a_limit(number);
+        let looks = !has_items && self.asks_for_more_than_a_limit(number);
         // Its condition tells how it has ended, or each of its items is for another thing.
-        let pauses_count: bool = shape.pauses && !looks && (only_counts || !has_items);
+        let pauses_count = shape.pauses && !looks && (only_counts || !has_items);
         self.found.sites[number].kind = Kind::Loop(Loop { pauses: pauses_count, ..shape });
-        let waits: bool = shape.has_exits || looks || pauses_count;
-        let checks: bool = has_items && !waits && self.checks_items(command, body);
+        let waits = shape.has_exits || looks || pauses_count;
+        let checks = has_items && !waits && self.checks_items(command, body);
         let (start, last) = (command.range.start, command.range.end);
         let mut marks: Vec<(usize, String)> = Vec::new();
         match (condition.first().or(body.first()), body.first()) {
@@ -58,9 +58,9 @@ impl Marker<'_> {
         if checks {
             self.note_cut_line(condition, context);
         }
-        let is_marked: bool = !marks.is_empty();
+        let is_marked = !marks.is_empty();
         self.edits.splice(first..first, marks.into_iter().map(|(at, text)| (at..at, text)));
-        let was_reading: bool = self.reads_lines;
+        let was_reading = self.reads_lines;
         self.reads_lines |= reads_lines;
         self.pauses.extend(pauses.into_iter().filter(|_| pauses_count).map(|at| (at, number)));
         self.loops.push(number);
@@ -76,7 +76,7 @@ impl Marker<'_> {
 
     /// Whether a command may end the script or its function with a failure.
     fn may_stop(&self, words: &[Range<usize>]) -> bool {
-        let name: String = self.name(words);
+        let name = self.name(words);
         ["exit", "return", "false"].contains(&&*name)
             || self.found.functions.get(&name).is_some_and(|it| it.leaves)
     }
@@ -109,8 +109,7 @@ impl Marker<'_> {
 
     /// Whether its items come from elsewhere, and its body tests them.
     fn checks_items(&self, whole: &Command, body: &[Statement]) -> bool {
-        let head: &str =
-            &self.text[whole.range.start..body.first().map_or(whole.range.start, |it| it.range.start)];
+        let head = &self.text[whole.range.start..body.first().map_or(whole.range.start, |it| it.range.start)];
         let checks = |words: &&[Range<usize>]| {
             let (name, words) = (self.name(words), self.words(words));
             is_test(&name)
@@ -130,7 +129,7 @@ impl Marker<'_> {
     /// `read` drops a last line that has no end, as that of a jsonpath.
     fn note_cut_line(&mut self, condition: &[Statement], context: Context) {
         let ([statement], [words]) = (condition, &simple_commands(condition)[..]) else { return };
-        let words: Vec<String> = self.words(words);
+        let words = self.words(words);
         let variables =
             words.iter().skip(1).filter(|it| it.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'));
         let values: String = variables
@@ -151,7 +150,7 @@ impl Marker<'_> {
             return false;
         };
         let (words, text) = (self.words(words), &self.text[range.clone()]);
-        let counts: bool = !tree.substitutions.contains_key(&range.start)
+        let counts = !tree.substitutions.contains_key(&range.start)
             && !text.starts_with('!')
             && self.found.question(&words, text) == Some(Question::Limit);
         if counts {
@@ -189,8 +188,7 @@ impl Marker<'_> {
             let [command] = &pipeline.commands[..] else { continue };
             match &command.body {
                 Body::Simple(words) => {
-                    let left: usize =
-                        self.loops_left(words, pipeline.follows_or).min(self.loops.len() + depth);
+                    let left = self.loops_left(words, pipeline.follows_or).min(self.loops.len() + depth);
                     found.extend((left == depth).then(|| self.name(words)));
                 }
                 Body::Group(list) if !self.is_subshell(command) => found.extend(self.exits(list, depth)),
@@ -218,8 +216,8 @@ impl Marker<'_> {
 
     /// Before any command, which may leave a loop or be its pause.
     pub(super) fn note_leaving(&mut self, start: usize, words: &[Range<usize>]) {
-        let follows_or: bool = self.text[..start].trim_end().ends_with("||");
-        let left: usize = self.loops_left(words, follows_or).min(self.loops.len());
+        let follows_or = self.text[..start].trim_end().ends_with("||");
+        let left = self.loops_left(words, follows_or).min(self.loops.len());
         if let Some(number) = self.pauses.get(&start) {
             self.insert(start, turn(*number, notes::PAUSE));
         } else if left > 0 {

@@ -49,7 +49,7 @@ impl Origin<'_> {
 
 /// What the marks call on this machine. `helper` are the words with which `env` starts that.
 pub fn functions(found: &Found, [order, program]: &[String; 2]) -> String {
-    let untraced: &str = if found.is_untraced { "y" } else { "" };
+    let untraced = if found.is_untraced { "y" } else { "" };
     let settings = [
         ("dir", &*found.dir.to_string_lossy()),
         ("order", order),
@@ -68,11 +68,11 @@ pub fn mark(
     parent: Option<usize>,
     found: &mut Found,
 ) -> Result<String, Unreadable> {
-    let tree: Tree = parse(text, 0..text.len())?;
-    let caller: Option<Site> = parent.map(|number| found.sites[number].clone());
-    let shell: Context = caller.as_ref().map(|it| it.context).unwrap_or_default();
+    let tree = parse(text, 0..text.len())?;
+    let caller = parent.map(|number| found.sites[number].clone());
+    let shell = caller.as_ref().map(|it| it.context).unwrap_or_default();
     // The code of an inner text is that of its command, and is judged there.
-    let is_unseen: bool = shell.is_unseen || matches!(origin, Origin::Shell | Origin::Container);
+    let is_unseen = shell.is_unseen || matches!(origin, Origin::Shell | Origin::Container);
     let context = if caller.is_some() { Context { is_unseen, ..shell.at_least(Use::Asked) } } else { shell };
     let within: String = match (origin, &caller) {
         (Origin::File(name), _) => format!(" of {name}"),
@@ -80,7 +80,7 @@ pub fn mark(
         (Origin::Container, None) => " of the container's text".into(),
         _ => String::new(),
     };
-    let function: Option<&str> = caller.as_ref().and_then(|it| it.function.as_deref());
+    let function = caller.as_ref().and_then(|it| it.function.as_deref());
     let (edits, is_lenient, fails_later, loops, pauses, reads_lines, pipe_end, bare) = Default::default();
     let mut marker = Marker {
         text,
@@ -169,7 +169,7 @@ impl Marker<'_> {
             }
             // It travels in an address, so it is kept short.
             Origin::Container => {
-                let has_jobs: bool = self.edits.iter().any(|(_, text)| text.contains("_kubelore_job"));
+                let has_jobs = self.edits.iter().any(|(_, text)| text.contains("_kubelore_job"));
                 let parts = [include_str!("../shell/container.sh"), MARKS]
                     .into_iter()
                     .chain(has_jobs.then_some(JOBS));
@@ -195,7 +195,7 @@ impl Marker<'_> {
     fn command(&mut self, tree: &Tree, command: &Command, context: Context) {
         let substitutions = tree.substitutions.get(&command.range.start).map_or(&[][..], Vec::as_slice);
         let own: &[Range<usize>] = if let Body::Simple(words) = &command.body { words } else { &[] };
-        let slip: Option<Slip> = self.slip(tree, command, own);
+        let slip = self.slip(tree, command, own);
         if let Some(Slip { reason, unless }) = &slip {
             let number =
                 self.site(command.range.start, Kind::Unjudged((*reason).into()), self.words(own), context);
@@ -218,7 +218,7 @@ impl Marker<'_> {
             Body::Branches { subject, conditions, branches } => {
                 subject.iter().for_each(|subject| self.note_branches(command, subject, branches, context));
                 conditions.iter().for_each(|list| self.list(tree, list, context.at_least(Use::Asked)));
-                let was_lenient: bool = self.is_lenient;
+                let was_lenient = self.is_lenient;
                 for list in branches {
                     self.list(tree, list, context);
                     // The branch may not be taken.
@@ -244,9 +244,9 @@ impl Marker<'_> {
         // An assignment has the code of its last substitution.
         let is_assignment = matches!(&command.body, Body::Simple(words) if words.is_empty());
         for (index, list) in substitutions.iter().enumerate() {
-            let is_code: bool = is_assignment && index + 1 == substitutions.len();
+            let is_code = is_assignment && index + 1 == substitutions.len();
             let own = if is_code { context.at_least(Use::Asked) } else { context.at_most(Use::Needed) };
-            let is_claimed: bool =
+            let is_claimed =
                 context.how == Use::Needed && self.name_of(command).is_some_and(|it| is_test(&it));
             let own =
                 Context { is_value: true, is_unseen: true, is_claimed: is_claimed || own.is_claimed, ..own };

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::super::Expected;
 use super::super::questions::TESTS;
-use super::super::sites::{Context, Kind, Question, Use, is_client, is_test};
+use super::super::sites::{Context, Kind, Use, is_client, is_test};
 use super::{Marker, Origin, code_note};
 use crate::spec::script::tree::Command;
 
@@ -18,14 +18,14 @@ pub const CLIENTS: [&str; 14] = [
 
 impl Marker<'_> {
     pub(super) fn simple(&mut self, command: &Command, ranges: &[Range<usize>], context: Context) {
-        let words: Vec<String> = self.words(ranges);
+        let words = self.words(ranges);
         let (name, Range { start, end }) = (self.name(ranges), command.range.clone());
-        let is_asked: bool = context.how == Use::Asked;
+        let is_asked = context.how == Use::Asked;
         if is_asked && self.joint_test(command, ranges, context) {
             return;
         }
-        let before: &str = self.text[..start].trim_end_matches([' ', '\t']);
-        let stands_alone: bool = context.how == Use::Needed
+        let before = self.text[..start].trim_end_matches([' ', '\t']);
+        let stands_alone = context.how == Use::Needed
             || (before.ends_with([';', '\n', '{'])
                 && self.text[end..].trim_start_matches(' ').starts_with([';', '\n']));
         // Its code says only what the variable was.
@@ -34,11 +34,11 @@ impl Marker<'_> {
             return self.insert(end, " || :; }");
         }
         self.quote_operands(ranges);
-        let meant: Option<Vec<String>> =
+        let meant =
             words.first().and_then(|it| self.found.aliases.get(it)).map(|it| [it, &words[1..]].concat());
-        let is_alias: bool = meant.is_some();
-        let written: &str = &self.text[ranges.first().map_or(start, |it| it.start)..end];
-        let question: Option<Question> = self.found.question(&words, written).filter(|_| is_asked);
+        let is_alias = meant.is_some();
+        let written = &self.text[ranges.first().map_or(start, |it| it.start)..end];
+        let question = self.found.question(&words, written).filter(|_| is_asked);
         let number =
             self.site(start, Kind::Command(question), meant.unwrap_or_else(|| words.clone()), context);
         if self.bare == Some(start) {
@@ -50,10 +50,10 @@ impl Marker<'_> {
             self.insert(start, format!("{{ _kubelore_begin {number} && :; }} 2>/dev/null; "));
         }
         self.note_leaving(start, ranges);
-        let is_watched: bool = self.watch_answer(command, ranges, context);
-        let first: usize = self.edits.len();
-        let is_known: bool = self.inner_program(number, start, ranges, context);
-        let is_program: bool = self.found.sees(&name)
+        let is_watched = self.watch_answer(command, ranges, context);
+        let first = self.edits.len();
+        let is_known = self.inner_program(number, start, ranges, context);
+        let is_program = self.found.sees(&name)
             && !self.found.functions.contains_key(&name)
             && !name.starts_with('$')
             && !["eval", "exec", "wait", "kill", "(("].contains(&&*name);
@@ -65,7 +65,7 @@ impl Marker<'_> {
                 self.insert(end, " 7>&-");
             }
         } else if is_alias || (!is_watched && self.may_be_client(&name, &words)) {
-            let is_open: bool = !is_known && (is_alias || words.iter().any(|word| word.starts_with('$')));
+            let is_open = !is_known && (is_alias || words.iter().any(|word| word.starts_with('$')));
             let how = [("e", self.needs_errors(command, &words, context)), ("o", is_open)];
             let how: String = how.iter().filter(|(_, is_on)| *is_on).map(|(letter, _)| *letter).collect();
             let marks: Vec<(usize, String)> = match is_alias {
@@ -122,11 +122,11 @@ impl Marker<'_> {
         if self.words(ranges).iter().any(|it| it == "(" || it == "=~") {
             return false;
         }
-        let operator: &str = if joint == joints[0] { "&&" } else { "||" };
+        let operator = if joint == joints[0] { "&&" } else { "||" };
         let (mut from, start) = (ranges[0].end, command.range.start);
         self.insert(start, "{ { ");
         for joint in found.into_iter().map(Some).chain([None]) {
-            let part: &str = &self.text[from..joint.map_or(command.range.end, |it| it.start)];
+            let part = &self.text[from..joint.map_or(command.range.end, |it| it.start)];
             let kind = Kind::Command(Some(self.found.question_of_test(&format!("{open} {part}"))));
             let number = self.site(start, kind, vec![open.into()], context);
             let note = format!("; {}; }}", code_note(number));

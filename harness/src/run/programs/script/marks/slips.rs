@@ -25,10 +25,10 @@ impl Marker<'_> {
         let (words, name) = (self.words(ranges), self.name(ranges));
         let operands: Vec<&String> =
             words.iter().skip(1).filter(|it| !["]", "]]", "!"].contains(&&***it)).collect();
-        let is_test: bool = ["[", "[[", "test"].contains(&&*name);
+        let is_test = ["[", "[[", "test"].contains(&&*name);
         let redirects =
             ranges.windows(2).any(|pair| self.text[pair[0].end..pair[1].start].contains(['<', '>']));
-        let has_own_input: bool = self.text[command.range.clone()].contains('<') || self.is_piped_to(command);
+        let has_own_input = self.text[command.range.clone()].contains('<') || self.is_piped_to(command);
         let is_joint = |word: &&String| ["||", "&&", "-o", "-a"].contains(&&***word);
         let always = |reason: &'static str| Some(Slip { reason, unless: "false".into() });
         match operands[..] {
@@ -69,7 +69,7 @@ impl Marker<'_> {
     }
 
     fn is_piped_to(&self, command: &Command) -> bool {
-        let before: &str = self.text[..command.range.start].trim_end();
+        let before = self.text[..command.range.start].trim_end();
         before.ends_with('|') && !before.ends_with("||")
     }
 
@@ -79,22 +79,21 @@ impl Marker<'_> {
             pattern(r#"^(?:(\w+)\+?="?(?:\w+"?$|\$\(\(|\(|\$\{?\w+\}? )|\(\( *(?:\+\+)?(\w+) *(?:\+|\)))"#)
         });
         let found = SETTING.captures(&self.text[command.range.clone()])?;
-        let name: &str = found.get(1).or(found.get(2))?.as_str();
+        let name = found.get(1).or(found.get(2))?.as_str();
         let (after, indent, unless) = match self.pipe_end {
             Some(end) => (end, r"[ \t]*", r#"[ -n "${ZSH_VERSION-}" ]"#),
             None => (self.function.and(Some(command.range.end))?, "", r#"[ -z "${_kubelore_piped-}" ]"#),
         };
-        let anywhere: String =
-            if self.pipe_end.is_some() { format!(r"\$\{{?{name}\b|") } else { String::new() };
+        let anywhere = if self.pipe_end.is_some() { format!(r"\$\{{?{name}\b|") } else { String::new() };
         let next_use = pattern(&format!(
             r"(?m)(?<set>\b{name}=|\b(?:for|read)(?: [^\n;]*)? {name}\b)|{anywhere}(?:^{indent}|\A *; *)(?:if +)?(?:! +)?(?:exit|return|test|\[|\(\()[^\n;]*\b{name}\b"
         ));
-        let is_read: bool = next_use
+        let is_read = next_use
             .captures_iter(&self.text[after..])
             .find(|it| self.pipe_end.is_some() || it.name("set").is_none())?
             .name("set")
             .is_none();
-        let is_local: bool =
+        let is_local =
             self.pipe_end.is_none() && pattern(&format!(r"\blocal [^\n;]*\b{name}\b")).is_match(self.text);
         let reason =
             "is lost at the end of its pipe or job; `exit 1` there, or read from a file or from `< <( )`";
@@ -132,11 +131,11 @@ impl Marker<'_> {
     ) -> bool {
         let (words, name) = (self.words(ranges), self.name(ranges));
         let has = |any: &[&str]| words.iter().any(|word| any.contains(&&**word));
-        let is_shown: bool = !self.found.is_read && !context.is_unseen;
-        let compares: bool = words
+        let is_shown = !self.found.is_read && !context.is_unseen;
+        let compares = words
             .iter()
             .any(|word| ["==", "!=", " > ", " < ", ">=", "<="].iter().any(|it| word.contains(it)));
-        let (function, reason): (&str, &str) = match &*name {
+        let (function, reason) = match &*name {
             _ if context.how == Use::Waived || (context.how == Use::Asked && self.function.is_none()) => {
                 return false;
             }

@@ -11,7 +11,7 @@ use crate::spec::script::tree::{Body, Command, Pipeline, Statement, Tree};
 impl Marker<'_> {
     pub(super) fn list(&mut self, tree: &Tree, list: &[Statement], mut context: Context) {
         for (index, statement) in list.iter().enumerate() {
-            let next: Option<&Statement> = list.get(index + 1);
+            let next = list.get(index + 1);
             let reads = |name: &str| {
                 next.is_some_and(|next| {
                     !matches!(
@@ -20,8 +20,8 @@ impl Marker<'_> {
                     ) && intent::starts_by_reading(&self.text[next.range.clone()], name)
                 })
             };
-            let later: &[Statement] = &list[index + 1..];
-            let only_prints: bool = !self.found.is_read
+            let later = &list[index + 1..];
+            let only_prints = !self.found.is_read
                 && !self.shell.is_unseen
                 && self.function.is_none()
                 && next.is_some_and(|it| {
@@ -33,8 +33,8 @@ impl Marker<'_> {
                 Some(_) => context.at_most(Use::Needed),
                 None => context,
             };
-            let fails_later: bool = later.last().is_some_and(|it| self.is_failure(it));
-            let outer: bool = std::mem::replace(&mut self.fails_later, fails_later);
+            let fails_later = later.last().is_some_and(|it| self.is_failure(it));
+            let outer = std::mem::replace(&mut self.fails_later, fails_later);
             if statement.is_async {
                 self.job(tree, statement, context);
             } else {
@@ -53,11 +53,11 @@ impl Marker<'_> {
         later: &[Statement],
         context: Context,
     ) {
-        let is_guard: bool = self.is_guarded(tree, statement) && !self.decides_nothing(statement, later);
+        let is_guard = self.is_guarded(tree, statement) && !self.decides_nothing(statement, later);
         for (index, pipeline) in statement.pipelines.iter().enumerate() {
-            let later: &[Pipeline] = &statement.pipelines[index + 1..];
-            let fallback: Option<&Pipeline> = later.iter().find(|it| it.follows_or);
-            let is_waived: bool = fallback.is_some_and(|it| self.is_waiver(it));
+            let later = &statement.pipelines[index + 1..];
+            let fallback = later.iter().find(|it| it.follows_or);
+            let is_waived = fallback.is_some_and(|it| self.is_waiver(it));
             let own = match fallback {
                 Some(_) if is_waived => context.at_least(Use::Waived),
                 Some(_) => context.at_least(Use::Asked),
@@ -71,7 +71,7 @@ impl Marker<'_> {
                 None => context,
             };
             // Its errors could satisfy the step's `fails`.
-            let is_muted: bool =
+            let is_muted =
                 self.found.expected == Expected::Failure && (is_waived || self.is_remark(pipeline));
             if is_muted {
                 self.insert(pipeline.range.start, "{ ");
@@ -95,7 +95,7 @@ impl Marker<'_> {
         let (text, found): (&str, &Found) = (&self.text[test.range.clone()], self.found);
         let waits =
             |number: &usize| matches!(found.sites[*number].kind, Kind::Loop(Loop { has_exits: true, .. }));
-        let is_in_trap: bool = self.function.is_some_and(|name| intent::is_trap_action(name, &found.code));
+        let is_in_trap = self.function.is_some_and(|name| intent::is_trap_action(name, &found.code));
         self.last_name(test).is_some_and(|name| TESTS.contains(&&*name))
             && ((is_in_trap && !text.contains("$("))
                 || (self.origin != Origin::Container
@@ -115,7 +115,7 @@ impl Marker<'_> {
 
     /// Whether it only prints the script's own words, on the way to something other than a failure.
     fn is_remark(&self, pipeline: &Pipeline) -> bool {
-        let text: &str = &self.text[pipeline.range.clone()];
+        let text = &self.text[pipeline.range.clone()];
         let prints = |name: String| match self.found.functions.get(&name) {
             Some(function) => !function.sees && !function.leaves,
             None => name == "echo" || name == "printf",
@@ -138,8 +138,8 @@ impl Marker<'_> {
         // The `|| true` after a grep is there for the grep.
         let is_waived = context.how == Use::Waived && !names.last().is_some_and(|name| is_grep(name));
         for (index, command) in pipeline.commands.iter().enumerate() {
-            let readers: &[String] = &names[index + 1..];
-            let outer: Option<usize> = self.pipe_end;
+            let readers = &names[index + 1..];
+            let outer = self.pipe_end;
             if names.len() > 1 && !self.found.code.contains("lastpipe") {
                 self.pipe_end = Some(pipeline.range.end);
             }
@@ -148,7 +148,7 @@ impl Marker<'_> {
                 self.pipe_end = outer;
                 continue;
             }
-            let asks: bool = self.text[command.range.clone()].contains(" can-i ") && is_grep(&readers[0]);
+            let asks = self.text[command.range.clone()].contains(" can-i ") && is_grep(&readers[0]);
             let own = Context {
                 how: if is_waived { Use::Waived } else { Use::Needed },
                 is_unseen: true,
