@@ -89,9 +89,10 @@ fn recorded(names: &[String]) -> Result<Recording, Vec<Problem>> {
         let help: String = format!("`kubelore run {} --json FILE` makes one for --replay", scenario.target);
         let lack: Problem =
             Problem::new(format!("{} is not built in, so it has no recording", scenario.target));
-        Recorded::of(scenario)
-            .filter(|_| scenario.folder().is_built_in())
-            .ok_or_else(|| vec![lack.help(help)])
+        match scenario.folder().is_built_in() {
+            true => Recorded::of(scenario).map_err(|error| vec![Problem::new(format!("{error:#}"))]),
+            false => Err(vec![lack.help(help)]),
+        }
     };
     let all: Vec<Recorded> = scenarios.iter().map(of).collect::<Result<_, _>>()?;
     let cases = scenarios

@@ -8,6 +8,7 @@ mod doctor;
 mod images;
 mod lint;
 mod list;
+mod measure;
 mod new;
 mod practice;
 mod report;
@@ -60,6 +61,8 @@ enum Command {
     Offline(Offline),
     /// Merge and render saved reports
     Report(report::Args),
+    #[command(hide = true)]
+    Measure(measure::Args),
 }
 
 /// The commands that may start something which a signal must not leave behind.
@@ -105,6 +108,7 @@ pub fn main() -> ExitCode {
         }
         Command::Offline(command) => offline(&command),
         Command::Report(args) => report::run(args).unwrap_or_else(|problem| refuse(&[problem])),
+        Command::Measure(args) => measure::run(&args),
         Command::Online(command) => {
             let outcome = catch_signals(runtime, cancel).map_err(anyhow::Error::from);
             let outcome = outcome.and_then(|()| runtime.block_on(online(*command, cancel)));

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::lore::{Change, Measured, Recorded, Span};
-use crate::model::{Problem, VersionRequest};
+use crate::lore::{Change, Measured, Recorded, Span, version};
+use crate::model::Problem;
 use crate::report::{Article, ArticleCase, Passes, Site, count};
 use crate::spec::{self, Case, Scenario};
 
@@ -21,8 +21,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
     let scenarios = spec::find(&[])?;
     let outlines = spec::outlines();
-    let recordings: Vec<Option<Recorded>> = scenarios.iter().map(Recorded::of).collect();
-    let measured = Measured::built_in();
+    let problems = |error: anyhow::Error| vec![Problem::new(format!("{error:#}"))];
+    let recordings: Vec<Recorded> =
+        scenarios.iter().map(Recorded::of).collect::<Result<_, _>>().map_err(problems)?;
+    let measured = Measured::of(&scenarios).map_err(problems)?;
     let articles = scenarios.iter().zip(&recordings).map(|(scenario, recorded)| Article {
         name: &scenario.name,
         info: &scenario.info,
@@ -31,7 +33,7 @@ pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
         keywords: outlines.iter().find(|it| it.name == scenario.name).map_or("", |it| &it.keywords),
         symptoms: &scenario.symptoms,
         has_exercise: scenario.exercise.is_some(),
-        cases: scenario.cases.iter().map(|it| case(it, recorded.as_ref())).collect(),
+        cases: scenario.cases.iter().map(|it| case(it, recorded)).collect(),
         versions: measured.minors().into_iter().map(|minor| passes(&measured, scenario, minor)).collect(),
         changes: changes(&measured, scenario),
     });
@@ -40,27 +42,18 @@ pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
         common: include_str!("../lore/common.txt"),
         synonyms: include_str!("../lore/synonyms.txt"),
     };
-    site.write(&args.folder).map_err(|error| vec![Problem::new(format!("{error:#}"))])?;
+    site.write(&args.folder).map_err(problems)?;
     let index = args.folder.join("index.html");
     Ok(format!("wrote {}; open {}\n", count(scenarios.len() + 1, "page"), index.display()))
 }
 
-fn case<'a>(case: &'a Case, recorded: Option<&'a Recorded>) -> ArticleCase<'a> {
-    ArticleCase { name: &case.name, role: case.role, recording: recorded.and_then(|it| it.case(&case.name)) }
-}
-
-fn version(minor: u32) -> VersionRequest {
-    VersionRequest { major: 1, minor, patch: None }
+fn case<'a>(case: &'a Case, recorded: &'a Recorded) -> ArticleCase<'a> {
+    ArticleCase { name: &case.name, role: case.role, recording: recorded.case(&case.name) }
 }
 
 fn passes(measured: &Measured, scenario: &Scenario, minor: u32) -> Passes {
-    let cases: Vec<&Case> =
-        scenario.cases.iter().filter(|case| case.versions.may_contain(version(minor))).collect();
-    Passes {
-        version: version(minor).to_string(),
-        passed: cases.iter().filter(|case| measured.passed(scenario, case, minor)).count(),
-        applicable: cases.len(),
-    }
+    let (passed, applicable) = measured.passes(std::slice::from_ref(scenario), minor);
+    Passes { version: version(minor).to_string(), passed, applicable }
 }
 
 fn changes(measured: &Measured, scenario: &Scenario) -> Vec<(String, String)> {

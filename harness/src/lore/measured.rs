@@ -1,4 +1,4 @@
-//! What the built-in cases recorded on each version on which they passed. `ci/matrix` keeps the file.
+//! What the results of the built-in cases say about versions.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
@@ -6,28 +6,18 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value as Json;
 
+use super::results::{self, Results};
+use crate::host::parallel;
 use crate::model::VersionRequest;
 use crate::report::count;
 use crate::spec::{Case, Scenario};
 
 /// By the id of a case.
-#[derive(Default, Deserialize)]
+#[derive(Default)]
 pub struct Measured(pub BTreeMap<String, Results>);
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct Results {
-    /// The minor versions of Kubernetes 1.
-    pub passed: BTreeSet<u32>,
-    /// What it recorded on one of those, and so on the later ones until the next entry.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub recorded: BTreeMap<u32, IndexMap<String, Json>>,
-    /// Those of its scenario that appeared in a run.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub symptoms: BTreeSet<String>,
-}
 
 /// `1.29..1.34`.
 #[derive(Clone, Copy, Debug)]
@@ -86,8 +76,17 @@ impl Change {
 }
 
 impl Measured {
-    pub fn built_in() -> Self {
-        serde_json::from_str(include_str!("../../../docs/matrix.json")).expect("a test writes this file")
+    /// Only what was measured of their present steps.
+    pub fn of(scenarios: &[Scenario]) -> Result<Self> {
+        let mut all = BTreeMap::new();
+        for (scenario, own) in
+            scenarios.iter().zip(parallel::map(scenarios, || (), |(), it| results::read(it)))
+        {
+            all.extend(
+                own?.into_iter().map(|(case, results)| (format!("{}::{case}", scenario.name), results)),
+            );
+        }
+        Ok(Self(all))
     }
 
     /// Every one on which a case has run.
@@ -95,8 +94,15 @@ impl Measured {
         self.0.values().flat_map(|results| &results.passed).copied().collect()
     }
 
-    pub fn passed(&self, scenario: &Scenario, case: &Case, minor: u32) -> bool {
-        self.0.get(&format!("{}::{}", scenario.name, case.name)).is_some_and(|it| it.passed.contains(&minor))
+    /// How many of the cases that apply to the version have passed on it, and how many apply.
+    pub fn passes(&self, scenarios: &[Scenario], minor: u32) -> (usize, usize) {
+        let cases = scenarios.iter().flat_map(|it| it.cases.iter().map(move |case| (&it.name, case)));
+        let passed = |(scenario, case): (&String, &Case)| {
+            self.0.get(&format!("{scenario}::{}", case.name)).is_some_and(|it| it.passed.contains(&minor))
+        };
+        let all: Vec<bool> =
+            cases.filter(|(_, case)| case.versions.may_contain(version(minor))).map(passed).collect();
+        (all.iter().filter(|it| **it).count(), all.len())
     }
 
     /// Those that came, or may have come, after the span's first version and by its last. The earliest is first.
@@ -104,7 +110,7 @@ impl Measured {
         let ids =
             scenarios.iter().flat_map(|it| it.cases.iter().map(|case| format!("{}::{}", it.name, case.name)));
         let all =
-            ids.filter_map(|id| self.0.get_key_value(&id)).flat_map(|(id, results)| results.changes(id));
+            ids.filter_map(|id| self.0.get_key_value(&id)).flat_map(|(id, results)| changes(id, results));
         let within = all.filter(|it| it.to.minor > span.from.minor && it.from.minor < span.to.minor);
         within.sorted_by_key(|it| (it.to.minor, it.from.minor)).collect()
     }
@@ -113,10 +119,8 @@ impl Measured {
     pub fn gaps(&self, scenarios: &[Scenario], span: Span) -> Vec<String> {
         let minors = self.minors();
         let gap = |end: VersionRequest| {
-            let cases = scenarios.iter().flat_map(|it| it.cases.iter().map(move |case| (it, case)));
-            let lacking = cases
-                .filter(|(it, case)| case.versions.may_contain(end) && !self.passed(it, case, end.minor));
-            match lacking.count() {
+            let (passed, all) = self.passes(scenarios, end.minor);
+            match all - passed {
                 _ if !minors.contains(&end.minor) => Some(format!("nothing was measured on {end}")),
                 0 => None,
                 n => Some(format!("not measured on {end}: {}", count(n, "case"))),
@@ -126,25 +130,23 @@ impl Measured {
     }
 }
 
-impl Results {
-    fn changes(&self, id: &str) -> Vec<Change> {
-        type Entry<'a> = (&'a u32, &'a IndexMap<String, Json>);
-        let between = |((_, before), (&minor, after)): (Entry, Entry)| {
-            let last = self.passed.range(..minor).next_back().copied().unwrap_or(minor);
-            let side = |minor: u32, values: &IndexMap<String, Json>, label: &str| Side {
-                minor,
-                value: values.get(label).cloned().unwrap_or_default(),
-            };
-            let labels =
-                before.keys().chain(after.keys()).unique().filter(|it| before.get(*it) != after.get(*it));
-            let change = |label: &String| Change {
-                case: id.to_owned(),
-                label: label.clone(),
-                from: side(last, before, label),
-                to: side(minor, after, label),
-            };
-            labels.map(change).collect::<Vec<Change>>()
+fn changes(id: &str, results: &Results) -> Vec<Change> {
+    type Entry<'a> = (&'a u32, &'a IndexMap<String, Json>);
+    let between = |((_, before), (&minor, after)): (Entry, Entry)| {
+        let last = results.passed.range(..minor).next_back().copied().unwrap_or(minor);
+        let side = |minor: u32, values: &IndexMap<String, Json>, label: &str| Side {
+            minor,
+            value: values.get(label).cloned().unwrap_or_default(),
         };
-        self.recorded.iter().tuple_windows().flat_map(between).collect()
-    }
+        let labels =
+            before.keys().chain(after.keys()).unique().filter(|it| before.get(*it) != after.get(*it));
+        let change = |label: &String| Change {
+            case: id.to_owned(),
+            label: label.clone(),
+            from: side(last, before, label),
+            to: side(minor, after, label),
+        };
+        labels.map(change).collect::<Vec<Change>>()
+    };
+    results.recorded.iter().tuple_windows().flat_map(between).collect()
 }

@@ -52,6 +52,11 @@ impl Folder {
         self.read_start(path, usize::MAX)
     }
 
+    /// `None` if there is no such file.
+    pub fn bytes_if_there(&self, path: &str) -> io::Result<Option<Vec<u8>>> {
+        self.has(path).then(|| self.bytes(path)).transpose()
+    }
+
     /// No more than the first `most` bytes.
     pub(super) fn read_start(&self, path: &str, most: usize) -> io::Result<Vec<u8>> {
         let file: Box<dyn Read> = match self {
@@ -66,7 +71,7 @@ impl Folder {
     }
 
     /// The names in the folder at `path`, sorted.
-    pub(super) fn list(&self, path: &str) -> Vec<String> {
+    pub fn list(&self, path: &str) -> Vec<String> {
         let paths = match self {
             Self::Disk(folder) => home::children(&folder.join(path)),
             Self::BuiltIn(name) => {

@@ -62,6 +62,7 @@ pub use manifests::replace_all;
 pub use named_credentials::{credential_places, is_written_out};
 pub use names::{FOLDER, KUBECTL, is_given};
 pub use outline::{Outline, outlines};
+pub use parts::SCENARIO;
 pub use place::{Located, Place};
 pub use rule::{Given, Kept, Rule, built_in_rules};
 pub use scenario::{Case, Feature, Namespace, Needs, Query, Scenario, Watch};

@@ -12,12 +12,12 @@ pub const SCENARIO: &str = "scenario.yaml";
 pub const EXERCISE: &str = "exercise.yaml";
 pub const RULES: &str = "rules.yaml";
 
-/// Whether the folder has this part. A manifest, a scenario or a library may have its name by chance.
+/// Whether the folder has this part. A manifest, a scenario, a library or Prometheus' rules may have its name by chance.
 pub fn has(folder: &Folder, part: &str) -> bool {
     let is_other = |bytes: Vec<u8>| {
         let text = String::from_utf8_lossy(&bytes);
         let has_any = |keys: &[&str]| top_keys(&text).any(|key| keys.contains(&key));
-        has_any(&["apiVersion", "cases", "kuttl"])
+        has_any(&["apiVersion", "cases", "kuttl", "groups"])
             || (has_any(&["format", "import", "watch", "define", "vars", "procedures", "before-all"])
                 && !has_any(&["detect", "task", "steps", "solved"]))
     };

@@ -1,6 +1,5 @@
 use serde_json::json;
 
-use super::generated::note;
 use crate::lore::{Measured, Span};
 use crate::model::{CaseReport, Outcome};
 use crate::spec::tests::scenario;
@@ -14,7 +13,7 @@ fn measured(runs: &[(u32, Outcome, &str)]) -> Measured {
             recorded: [("field".to_owned(), json!(value))].into(),
             ..CaseReport::default()
         };
-        note(measured.0.entry("a::one".into()).or_default(), minor, &[&case]);
+        measured.0.entry("a::one".into()).or_default().note(minor, &case, &[]);
     }
     measured
 }

@@ -1,3 +1,4 @@
 mod generated;
 mod measured;
 mod search;
+mod upkeep;

@@ -1,8 +1,6 @@
-//! The committed files that are made from the types and the scenarios.
+//! The committed files that are made from the types, and what each built-in scenario must have.
 
-use std::path::Path;
-
-use super::{assert_generated, pages};
+use super::assert_generated;
 use crate::spec::{built_in_manifests, find, schema};
 
 #[test]
@@ -50,15 +48,4 @@ fn each_exercise_has_hints_and_words_for_its_claims_and_keeps_its_name_back() {
         assert!(claims.into_iter().all(|step| step.say.is_some()) && !it.hints.is_empty(), "{name}");
         assert!(![&it.title, &it.task].iter().any(|text| text.contains(name)), "{name}");
     }
-}
-
-#[test]
-fn each_scenario_has_its_page_and_no_other_page_is_left() {
-    let scenarios = find(&[]).unwrap();
-    assert_generated("docs/scenarios/README.md", &pages::index(&scenarios));
-    for scenario in &scenarios {
-        assert_generated(&format!("docs/scenarios/{}.md", scenario.name), &pages::page(scenario));
-    }
-    let committed = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/scenarios").read_dir().unwrap();
-    assert_eq!(committed.count(), scenarios.len() + 1, "docs/scenarios holds a page without a scenario");
 }

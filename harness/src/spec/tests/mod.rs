@@ -3,7 +3,6 @@ mod doubts;
 mod generated;
 mod limits;
 mod mistakes;
-mod pages;
 mod saved;
 mod versions;
 

@@ -1,20 +1,59 @@
-//! Writes the pages of `docs/scenarios`.
+//! The pages of `docs` that are made from the built-in scenarios.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::measured::{Measured, Span, version};
 use crate::spec::{Case, Rule, Scenario};
 
-const NOTICE: &str =
-    "<!-- Generated from scenarios/ by `KUBELORE_REWRITE=1 cargo test --lib generated`. -->\n\n";
+const NOTICE: &str = "<!-- Generated from scenarios/ by `ci/measure`. -->\n\n";
 
-pub fn index(scenarios: &[Scenario]) -> String {
+/// Each one's path and text.
+pub fn pages(scenarios: &[Scenario], measured: &Measured) -> Vec<(String, String)> {
+    let own = scenarios.iter().map(|it| (format!("docs/scenarios/{}.md", it.name), page(it)));
+    let shared =
+        [("docs/scenarios/README.md", index(scenarios)), ("docs/matrix.md", matrix(scenarios, measured))];
+    own.chain(shared.map(|(path, text)| (path.to_owned(), text))).collect()
+}
+
+fn matrix(scenarios: &[Scenario], measured: &Measured) -> String {
+    let minors = measured.minors();
+    let changes = measured.changes(scenarios, Span { from: version(0), to: version(u32::MAX) });
+    let changes =
+        changes.iter().map(|it| format!("| {} | `{}` | {} |\n", it.when(), it.case, it.what())).join("");
+    let counts = |of: &[Scenario]| {
+        let cell = |minor: &u32| match measured.passes(of, *minor) {
+            (_, 0) => "·".to_owned(),
+            (passed, all) if passed == all => passed.to_string(),
+            (passed, all) => format!("{passed}/{all}"),
+        };
+        minors.iter().map(cell).join(" | ")
+    };
+    let row = |it: &Scenario| {
+        format!("| [{0}](scenarios/{0}.md) | {1} |\n", it.name, counts(std::slice::from_ref(it)))
+    };
+    format!(
+        "{NOTICE}# The measured matrix\n\n\
+         The built-in cases on kind, with [node images from packages](clusters.md#node-images), of which there are none for\n\
+         1.26 to 1.28. `kubelore list --changed 1.29..1.34` answers from the same [results](architecture.md#results-and-recordings).\n\n\
+         ## What changes\n\nA range means that the case has not run on the versions in between.\n\n\
+         | version | case | recorded value |\n|---|---|---|\n{changes}\n\
+         ## Cases that passed\n\n`2/3` means that a third case applies to that version and has no pass there with its present steps, and `·` that none applies.\n\n\
+         | scenario | {} |\n|:--|{}\n| **all** | {} |\n{}",
+        minors.iter().map(|minor| version(*minor)).join(" | "),
+        "--:|".repeat(minors.len()),
+        counts(scenarios),
+        scenarios.iter().map(row).join(""),
+    )
+}
+
+fn index(scenarios: &[Scenario]) -> String {
     let link = |name: &str| format!("[{name}]({name}.md)");
     let row = |Scenario { name, info, cases, .. }: &Scenario| {
         format!("| {} | {} | {} |\n", link(name), cell(&info.title), cases.len())
     };
-    let areas = scenarios.iter().into_group_map_by(|it| it.area().expect("a built-in scenario has tags"));
+    let areas = scenarios.iter().into_group_map_by(|it| it.area().unwrap_or_default());
     let areas = areas.into_iter().sorted_by_key(|(area, _)| *area).map(|(area, members)| {
         format!(
             "## {area}\n\n| scenario | behaviour | cases |\n|---|---|--:|\n{}\n",
@@ -34,7 +73,7 @@ pub fn index(scenarios: &[Scenario]) -> String {
     )
 }
 
-pub fn page(Scenario { name, info, tags, symptoms, cases, rules, exercise, .. }: &Scenario) -> String {
+fn page(Scenario { name, info, tags, symptoms, cases, rules, exercise, .. }: &Scenario) -> String {
     let heading = (!symptoms.is_empty()).then(|| "## Symptoms\n\n".to_owned());
     let symptoms = heading.map(|it| it + &symptoms.iter().map(|it| format!("- `{it}`\n")).join("") + "\n");
     let rows: String = cases.iter().map(row).collect();
@@ -47,7 +86,7 @@ pub fn page(Scenario { name, info, tags, symptoms, cases, rules, exercise, .. }:
         title = cell(&info.title),
         about = info.about.trim(),
         tags = tags.join(", "),
-        level = info.level.expect("a built-in scenario has a level"),
+        level = info.level.iter().join(""),
         practice = exercise.iter().map(|_| format!("kubelore practice {name}\n")).join(""),
         symptoms = symptoms.unwrap_or_default(),
         first = cases[0].name,

@@ -1,0 +1,74 @@
+//! What tells whether a result or a recording is of a scenario as it is today.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use regex::Regex;
+use serde_json::{Value as Json, json};
+
+use crate::host::home::short_hash;
+use crate::spec::{Folder, SCENARIO, Scenario};
+
+/// The keys that describe a scenario. A recording takes them from today's file.
+const PROSE: [&str; 8] = ["title", "about", "sources", "tags", "level", "highlight", "symptoms", "keywords"];
+
+/// A path into `manifests/`, as far as it is written out, and its first folder there.
+static MANIFEST: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(\.\./\.\./manifests/[\w-]*)[\w./-]*").expect("the pattern is valid"));
+
+pub struct Fingerprints {
+    /// Of all that a recording shows.
+    pub story: String,
+    /// By a case's name: of all that decides its result, and so not of what its steps say.
+    pub steps: BTreeMap<String, String>,
+}
+
+impl Fingerprints {
+    pub fn of(scenario: &Scenario) -> Result<Self> {
+        let folder = scenario.folder();
+        let options = serde_saphyr::options! { budget: None };
+        let mut file: serde_json::Map<String, Json> =
+            serde_saphyr::from_str_with_options(&folder.read(SCENARIO)?, options)?;
+        // What an anchor holds counts where it is used.
+        file.retain(|key, _| !PROSE.contains(&key.as_str()) && !key.starts_with("x-"));
+        let story = with_manifests(&json!(file), folder);
+        let cases = file.shift_remove("cases").unwrap_or_default();
+        file.shift_remove("versions");
+        let steps = cases.as_array().into_iter().flatten().filter_map(|case| {
+            let mut case = case.as_object()?.clone();
+            let name = case.shift_remove("name")?.as_str()?.to_owned();
+            case.retain(|key, _| !["title", "role", "tags", "versions"].contains(&key.as_str()));
+            Some((name, with_manifests(&without_words(&json!([file, case])), folder)))
+        });
+        Ok(Self { story, steps: steps.collect() })
+    }
+}
+
+fn without_words(value: &Json) -> Json {
+    match value {
+        Json::Array(items) => items.iter().map(without_words).collect(),
+        Json::Object(map) => {
+            let kept = map.iter().filter(|(key, _)| *key != "say" && *key != "ask");
+            kept.map(|(key, value)| (key, without_words(value))).collect()
+        }
+        other => other.clone(),
+    }
+}
+
+/// A path that is no file, such as a kustomization or one with an expression in it, may lead to any of its scenario's.
+fn with_manifests(steps: &Json, folder: &Folder) -> String {
+    let text = steps.to_string();
+    let mut files = BTreeMap::new();
+    for (path, [root]) in MANIFEST.captures_iter(&text).map(|it| it.extract()) {
+        add_files(if folder.bytes(path).is_ok() { path } else { root }, folder, &mut files);
+    }
+    short_hash(json!([text, files]).to_string())
+}
+
+fn add_files(path: &str, folder: &Folder, files: &mut BTreeMap<String, String>) {
+    files.extend(folder.bytes(path).ok().map(|bytes| (path.to_owned(), short_hash(bytes))));
+    for name in folder.list(path).iter().filter(|name| *name != "exercise") {
+        add_files(&format!("{path}/{name}"), folder, files);
+    }
+}
