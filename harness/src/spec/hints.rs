@@ -1,7 +1,7 @@
 //! Advice for what was probably meant: mostly for the ways in which unquoted YAML changes it.
 
 use super::Place;
-use super::yaml::{Kind, Node};
+use super::node::{Kind, Node};
 
 pub const TAG: &str = "put the whole expression in quotes: \"!ready(pod)\"";
 pub const COMMENT: &str =

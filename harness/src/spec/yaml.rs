@@ -2,86 +2,18 @@
 //!
 //! A deserializer stops at the first mistake. The tree lets every later stage go on after one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use serde_saphyr::granit_parser::{ErrorKind, Event, Parser, ScalarStyle, Span, StrInput};
+use serde_saphyr::granit_parser::{Event, Options, ScalarStyle, Span};
 
+pub use super::node::{Kind, MapEntry, Node};
 use super::place::File;
 use super::problems::Problems;
+use super::tree::{Builder, Content, Flaw, Size, Tree};
 use super::{Place, hints, limits};
-
-pub type MapEntry = (Rc<Node>, Rc<Node>);
-
-pub struct Node {
-    pub place: Place,
-    pub kind: Kind,
-    size: Size,
-}
-
-pub enum Kind {
-    Scalar {
-        text: String,
-        plain: bool,
-    },
-    List(Vec<Rc<Node>>),
-    /// Keys are distinct scalars.
-    Map(Vec<MapEntry>),
-    /// Its mistake has been reported.
-    Broken,
-}
-
-/// What a node amounts to once its aliases are expanded.
-#[derive(Clone, Copy, Default)]
-struct Size {
-    nodes: usize,
-    bytes: usize,
-    height: usize,
-}
-
-impl Node {
-    pub fn text(&self) -> Option<&str> {
-        match &self.kind {
-            Kind::Scalar { text, .. } => Some(text),
-            _ => None,
-        }
-    }
-
-    pub fn is_plain(&self) -> bool {
-        matches!(self.kind, Kind::Scalar { plain: true, .. })
-    }
-
-    /// Nothing at all is written.
-    pub fn is_missing(&self) -> bool {
-        self.is_plain() && self.text() == Some("")
-    }
-
-    pub fn is_null(&self) -> bool {
-        self.is_plain() && matches!(self.text(), Some("" | "~" | "null" | "Null" | "NULL"))
-    }
-
-    pub fn entries(&self) -> &[MapEntry] {
-        match &self.kind {
-            Kind::Map(entries) => entries,
-            _ => &[],
-        }
-    }
-
-    pub fn entry(&self, key: &str) -> Option<&MapEntry> {
-        self.entries().iter().find(|(name, _)| name.text() == Some(key))
-    }
-
-    /// The text under a key, which is empty if there is none.
-    pub fn field(&self, key: &str) -> &str {
-        self.entry(key).and_then(|(_, value)| value.text()).unwrap_or_default()
-    }
-
-    fn broken(place: Place) -> Rc<Self> {
-        Rc::new(Self { place, kind: Kind::Broken, size: Size::default() })
-    }
-}
 
 /// The file's one document. Nothing if it has none, or a mistake after which YAML cannot be read.
 pub fn parse(file: &Arc<File>, problems: &mut Problems) -> Option<Rc<Node>> {
@@ -98,141 +30,97 @@ pub fn parse(file: &Arc<File>, problems: &mut Problems) -> Option<Rc<Node>> {
 
 /// The first `most` that are not empty.
 pub fn documents(file: &Arc<File>, most: usize, problems: &mut Problems) -> Option<Vec<Rc<Node>>> {
-    let events = Parser::new_from_str(&file.text);
-    let mut tree = Tree { file, events, problems, anchors: HashMap::new(), total: Size::default() };
-    let mut documents: Vec<Rc<Node>> = Vec::new();
-    while documents.len() < most {
-        let (event, span) = tree.next()?;
-        if matches!(event, Event::StreamEnd { .. }) {
-            break;
-        } else if event.is_node() {
-            documents.extend(Some(tree.node(&event, span, 0)?).filter(|node| !node.is_missing()));
-        }
+    let mut tree = Tree::new(&file.text, Options::default(), Nodes { file, problems });
+    let all = std::iter::from_fn(|| tree.document().transpose());
+    let read = all.filter(|it| !it.as_ref().is_ok_and(|node| node.is_missing())).take(most).collect();
+    let (flaw, span) = match read {
+        Ok(documents) => return Some(documents),
+        Err(flaw) => *flaw,
+    };
+    drop(tree);
+    let place = place(file, span.byte_range().unwrap_or_default());
+    match flaw {
+        Flaw::Syntax(_) => problems.help(&place, flaw.to_string(), hints::for_syntax(&place)),
+        Flaw::TooDeep(_) => problems.add(&place, format!("the YAML {flaw}")),
+        Flaw::TooLarge(_) | Flaw::Circular | Flaw::Key => problems.add(&place, flaw.to_string()),
     }
-    Some(documents)
+    None
 }
 
-struct Tree<'a> {
+fn place(file: &Arc<File>, range: Range<usize>) -> Place {
+    let [start, end] = [range.start, range.end].map(|at| file.text.floor_char_boundary(at));
+    Place { file: Arc::clone(file), range: start..end.max(start), quote: None }
+}
+
+struct Nodes<'a> {
     file: &'a Arc<File>,
-    events: Parser<'a, StrInput<'a>>,
     problems: &'a mut Problems,
-    anchors: HashMap<usize, Rc<Node>>,
-    total: Size,
 }
 
-impl<'a> Tree<'a> {
-    fn place(&self, range: Range<usize>) -> Place {
-        let [start, end] = [range.start, range.end].map(|at| self.file.text.floor_char_boundary(at));
-        Place { file: Arc::clone(self.file), range: start..end.max(start), quote: None }
-    }
+impl Builder for Nodes<'_> {
+    type Node = Rc<Node>;
+    type Map = Vec<(MapEntry, bool)>;
+    const NESTING: usize = limits::NESTING;
 
-    fn at(&self, span: Span) -> Place {
-        self.place(span.byte_range().unwrap_or_default())
-    }
-
-    fn next(&mut self) -> Option<(Event<'a>, Span)> {
-        loop {
-            match self.events.next()? {
-                Ok((event, span)) if event.is_node() || is_end(&event) => return Some((event, span)),
-                Ok(_) => {}
-                // The parser looks ahead, and can meet its own, higher limit first.
-                Err(error) if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) => {
-                    let at = error.marker().byte_offset().unwrap_or_default();
-                    self.spend(&self.place(at..at), Size::default(), limits::NESTING + 1)?;
-                }
-                Err(error) => {
-                    let at = error.marker().byte_offset().unwrap_or_default();
-                    let place = self.place(at..at);
-                    let help = hints::for_syntax(&place);
-                    self.problems.help(&place, format!("bad YAML: {}", error.info()), help);
-                    return None;
-                }
-            }
-        }
-    }
-
-    fn node(&mut self, event: &Event, span: Span, depth: usize) -> Option<Rc<Node>> {
-        let mut place = self.at(span);
-        if let Some(anchor) = event.alias_id() {
-            let Some(node) = self.anchors.get(&anchor).cloned() else {
-                self.problems.add(&place, "an alias inside the value that it names");
-                return None;
-            };
-            return self.spend(&place, node.size, depth).map(|()| node);
-        }
-        let before = self.total;
-        let bytes = event.scalar().map_or(0, |(text, _)| text.len());
-        self.spend(&place, Size { nodes: 1, bytes, height: 1 }, depth)?;
-        let mut height = 1;
-        let mut kind = if let Some((text, style)) = event.scalar() {
-            place.quote = match style {
-                ScalarStyle::SingleQuoted { .. } => Some('\''),
-                ScalarStyle::DoubleQuoted { .. } => Some('"'),
-                _ => None,
-            };
-            let plain = matches!(style, ScalarStyle::Plain { .. });
-            if plain && hints::looks_cut(&place) {
-                self.problems.help(&place, "` #` ends this text and starts a comment", Some(hints::COMMENT));
-            }
-            let implicit = matches!(style, ScalarStyle::Plain { implicit: true, .. });
-            Kind::Scalar { text: if implicit { String::new() } else { text.to_owned() }, plain }
+    fn admit(&mut self, total: Size, _: Size) -> Result<(), String> {
+        let limit = if total.nodes > limits::NODES {
+            format!("{} values", limits::NODES)
+        } else if total.bytes > limits::EXPANDED_BYTES {
+            format!("{} MiB", limits::EXPANDED_BYTES >> 20)
         } else {
-            let items = self.items(&mut place, depth + 1)?;
-            height += items.iter().map(|item| item.size.height).max().unwrap_or(0);
-            match event {
-                Event::MappingStart { .. } => Kind::Map(self.map(&items)),
-                _ => Kind::List(items),
+            return Ok(());
+        };
+        Err(format!("with its aliases expanded, the file passes the limit of {limit}"))
+    }
+
+    fn entry(map: &mut Self::Map, key: Rc<Node>, value: Rc<Node>, merges: bool) -> Result<(), Flaw> {
+        map.push(((key, value), merges));
+        Ok(())
+    }
+
+    fn node(&mut self, content: Content<Self>, event: &Event, span: Span, end: usize) -> Rc<Node> {
+        let range = span.byte_range().unwrap_or_default();
+        let mut own = place(self.file, if event.scalar().is_some() { range } else { range.start..end });
+        let mut kind = match content {
+            Content::Alias(original) => return Rc::clone(original),
+            Content::List(items) => Kind::List(items),
+            Content::Map(entries) => Kind::Map(self.map(&entries)),
+            Content::Scalar(text, style) => {
+                own.quote = match style {
+                    ScalarStyle::SingleQuoted { .. } => Some('\''),
+                    ScalarStyle::DoubleQuoted { .. } => Some('"'),
+                    _ => None,
+                };
+                let plain = matches!(style, ScalarStyle::Plain { .. });
+                if plain && hints::looks_cut(&own) {
+                    self.problems.help(
+                        &own,
+                        "` #` ends this text and starts a comment",
+                        Some(hints::COMMENT),
+                    );
+                }
+                let implicit = matches!(style, ScalarStyle::Plain { implicit: true, .. });
+                Kind::Scalar { text: if implicit { String::new() } else { text.to_owned() }, plain }
             }
         };
         if event.tag().is_some() {
-            let tag = span.tag_span().map_or_else(|| place.clone(), |span| self.at(span));
-            self.problems.help(&tag, "YAML reads this `!` as a tag, and drops it", Some(hints::TAG));
+            let tag = span.tag_span().and_then(|it| it.byte_range()).unwrap_or(own.range.clone());
+            let message = "YAML reads this `!` as a tag, and drops it";
+            self.problems.help(&place(self.file, tag), message, Some(hints::TAG));
             kind = Kind::Broken;
         }
-        let size =
-            Size { nodes: self.total.nodes - before.nodes, bytes: self.total.bytes - before.bytes, height };
-        let node = Rc::new(Node { place, kind, size });
-        self.anchors.extend(event.anchor_id().map(|anchor| (anchor, Rc::clone(&node))));
-        Some(node)
+        Rc::new(Node { place: own, kind })
     }
+}
 
-    /// The nodes up to the end of a list or map, over which `place` is stretched.
-    fn items(&mut self, place: &mut Place, depth: usize) -> Option<Vec<Rc<Node>>> {
-        let mut items = Vec::new();
-        loop {
-            let (event, span) = self.next()?;
-            if is_end(&event) {
-                place.range.end = self.at(span).range.end.max(place.range.start);
-                return Some(items);
-            }
-            items.push(self.node(&event, span, depth)?);
-        }
-    }
-
-    fn spend(&mut self, place: &Place, size: Size, depth: usize) -> Option<()> {
-        self.total.nodes += size.nodes;
-        self.total.bytes += size.bytes;
-        let message = if self.total.nodes > limits::NODES {
-            format!("with its aliases expanded, the file passes the limit of {} values", limits::NODES)
-        } else if self.total.bytes > limits::EXPANDED_BYTES {
-            let mebibytes = limits::EXPANDED_BYTES >> 20;
-            format!("with its aliases expanded, the file passes the limit of {mebibytes} MiB")
-        } else if depth + size.height > limits::NESTING {
-            format!("the YAML nests deeper than the limit of {} levels", limits::NESTING)
-        } else {
-            return Some(());
-        };
-        self.problems.add(place, message);
-        None
-    }
-
-    /// Pairs keys with values. Merged entries come first, without those that the map overrides.
-    fn map(&mut self, items: &[Rc<Node>]) -> Vec<MapEntry> {
+impl Nodes<'_> {
+    /// Merged entries come first, without those that the map overrides.
+    fn map(&mut self, entries: &[(MapEntry, bool)]) -> Vec<MapEntry> {
         let (mut own, mut merged, mut seen) = (Vec::<MapEntry>::new(), Vec::new(), HashSet::new());
-        for [key, value] in items.as_chunks().0 {
+        for ((key, value), merges) in entries {
             let Some(name) = key.text() else {
                 if !matches!(key.kind, Kind::Broken) {
-                    self.problems.help(&key.place, "a key must be text", Some(hints::QUOTE));
+                    self.problems.help(&key.place, Flaw::Key.to_string(), Some(hints::QUOTE));
                 }
                 continue;
             };
@@ -241,10 +129,10 @@ impl<'a> Tree<'a> {
                 && hints::is_cut_by_comma(previous, key)
             {
                 self.problems.help(&previous.place, "a comma ends this value early", Some(hints::COMMA));
-                *previous = Node::broken(previous.place.clone());
+                *previous = Rc::new(Node { place: previous.place.clone(), kind: Kind::Broken });
             } else if !seen.insert(name) {
                 self.problems.add(&key.place, format!("duplicate key `{name}`"));
-            } else if name == "<<" && key.is_plain() {
+            } else if *merges {
                 merged = match &value.kind {
                     Kind::List(maps) => maps.iter().collect(),
                     _ => vec![value],
@@ -259,8 +147,4 @@ impl<'a> Tree<'a> {
         let inherited = merged.into_iter().flat_map(|node| node.entries());
         inherited.filter(|(key, _)| seen.insert(key.text().unwrap_or_default())).cloned().chain(own).collect()
     }
-}
-
-fn is_end(event: &Event) -> bool {
-    matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. } | Event::StreamEnd { .. })
 }

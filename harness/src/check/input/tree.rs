@@ -1,16 +1,14 @@
 //! YAML or JSON text to JSON that knows its places, read as kubectl reads it.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use indexmap::IndexMap;
 use serde_json::Value as Json;
-use serde_saphyr::granit_parser::{
-    ErrorKind, Event, Options, Parser, ScalarStyle, Span, StrInput, StructureStyle,
-};
+use serde_saphyr::granit_parser::{Event, Options, ScalarStyle, Span, StructureStyle};
 
 use super::limits;
 use crate::expr::like::Part;
+use crate::spec::tree::{Builder, Content, Flaw, Size, Tree};
 use crate::spec::typed;
 
 /// Where a value is written. Offsets are bytes of the file.
@@ -34,6 +32,8 @@ pub struct Duplicate {
     pub path: Vec<Part>,
 }
 
+/// Or any value in one, from which the paths of its duplicates then start.
+#[derive(Clone)]
 pub struct Document {
     pub json: Json,
     pub spot: Spot,
@@ -62,187 +62,132 @@ pub fn parse(piece: &Piece, copied: &mut usize) -> Result<Vec<Document>, Broken>
     let mut options = Options::default();
     options.emit_comments = false;
     options.block_scalar_indent_at_least_one = true;
-    let events = Parser::new_from_str_with_options(piece.text, options);
-    let (anchors, path, duplicates) = Default::default();
-    let mut reader = Reader { piece, events, anchors, path, duplicates, copied, size: 0, deepest: 0 };
-    let mut documents: Vec<Document> = Vec::new();
-    while let Some((event, span)) = reader.next()? {
-        let (json, spot) = reader.node(&event, span)?;
-        documents.push(Document { json, spot, duplicates: std::mem::take(&mut reader.duplicates) });
-    }
-    Ok(documents)
-}
-
-struct Anchor {
-    node: (Json, Spot),
-    size: usize,
-    height: usize,
-}
-
-struct Reader<'a> {
-    piece: &'a Piece<'a>,
-    events: Parser<'a, StrInput<'a>>,
-    anchors: HashMap<usize, Anchor>,
-    path: Vec<Part>,
-    duplicates: Vec<Duplicate>,
-    copied: &'a mut usize,
-    /// Of all that has been read, roughly in bytes of memory.
-    size: usize,
-    /// The greatest depth in the node that is being read.
-    deepest: usize,
-}
-
-impl<'a> Reader<'a> {
-    fn broken(&self, line: usize, message: String, is_past_a_limit: bool) -> Broken {
-        Broken { line: self.piece.line + line - 1, message, is_past_a_limit }
-    }
-
-    fn too_deep(&self, line: usize) -> Broken {
-        self.broken(line, format!("it nests deeper than the limit of {} levels", limits::NESTING), true)
-    }
-
-    /// The start of the next node, or the end of a list or map. None at the end of the text.
-    fn next(&mut self) -> Result<Option<(Event<'a>, Span)>, Broken> {
-        while let Some(next) = self.events.next() {
-            let (event, span) = next.map_err(|error| match error.kind() {
-                ErrorKind::RecursionLimitExceeded => self.too_deep(error.marker().line()),
-                _ => {
-                    // What follows a colon or a quotation mark may be the file's own text.
-                    let info = error.info().to_string();
-                    let general = info.split([':', '"', '`']).next().unwrap_or_default().trim();
-                    self.broken(error.marker().line(), format!("bad YAML: {general}"), false)
-                }
-            })?;
-            if event.is_node() || is_end(&event) {
-                return Ok(Some((event, span)));
+    let mut tree = Tree::new(piece.text, options, Values { piece, copied });
+    std::iter::from_fn(|| tree.document().transpose()).collect::<Result<_, _>>().map_err(|error| {
+        let (flaw, span) = *error;
+        let message = match &flaw {
+            // What follows a colon or a quotation mark may be the file's own text.
+            Flaw::Syntax(info) => {
+                format!("bad YAML: {}", info.split([':', '"', '`']).next().unwrap_or_default().trim())
             }
-        }
-        Ok(None)
-    }
+            Flaw::Circular => format!("bad YAML: {flaw}"),
+            Flaw::TooDeep(_) => format!("it {flaw}"),
+            Flaw::TooLarge(_) | Flaw::Key => flaw.to_string(),
+        };
+        let is_past_a_limit = matches!(flaw, Flaw::TooDeep(_) | Flaw::TooLarge(_));
+        Broken { line: piece.line + span.start.line() - 1, message, is_past_a_limit }
+    })
+}
 
-    fn copy(&mut self, size: usize, line: usize) -> Result<(), Broken> {
-        *self.copied += size;
+struct Values<'a> {
+    piece: &'a Piece<'a>,
+    copied: &'a mut usize,
+}
+
+#[derive(Default)]
+struct Entries {
+    all: IndexMap<String, (Json, Spot)>,
+    duplicates: Vec<Duplicate>,
+    end: usize,
+}
+
+impl Builder for Values<'_> {
+    type Node = Document;
+    type Map = Entries;
+    const NESTING: usize = limits::NESTING;
+
+    fn admit(&mut self, _: Size, copied: Size) -> Result<(), String> {
+        *self.copied += copied.nodes * size_of::<(Json, Spot)>() + copied.bytes;
         if *self.copied <= limits::COPIED_BYTES {
             return Ok(());
         }
-        let message = format!("its aliases expand past the limit of {} MiB", limits::COPIED_BYTES >> 20);
-        Err(self.broken(line, message, true))
+        Err(format!("its aliases expand past the limit of {} MiB", limits::COPIED_BYTES >> 20))
     }
 
-    fn node(&mut self, event: &Event, span: Span) -> Result<(Json, Spot), Broken> {
-        let (line, depth, size) = (span.start.line(), self.path.len(), self.size);
-        let Range { start, end } = span.byte_range().unwrap_or_default();
-        let value = self.piece.offset + start..self.piece.offset + end;
-        let mut spot =
-            Spot { line: self.piece.line + line - 1, start: value.start, value, ..Spot::default() };
-        let alias = event.alias_id().and_then(|id| self.anchors.get(&id));
-        let (own_size, height) = alias.map_or((0, 0), |it| (it.size, it.height));
-        if depth + height >= limits::NESTING {
-            return Err(self.too_deep(line));
+    fn entry(map: &mut Entries, key: Document, value: Document, merges: bool) -> Result<(), Flaw> {
+        let (at, Document { json, spot, duplicates }) = (key.spot, value);
+        let key = match key.json {
+            Json::String(text) => text,
+            Json::Array(_) | Json::Object(_) => return Err(Flaw::Key),
+            scalar => scalar.to_string(),
+        };
+        map.end = map.end.max(at.value.end).max(spot.value.end);
+        for duplicate in duplicates {
+            map.duplicates.push(duplicate.under(Part::Key(key.clone())));
         }
-        let outer = std::mem::replace(&mut self.deepest, depth + height);
-        self.size += own_size + size_of::<(Json, Spot)>() + event.scalar().map_or(0, |(text, _)| text.len());
-        let json = match event {
-            Event::Scalar { value, style, tag, .. } => match style {
-                ScalarStyle::Plain { .. } if tag.as_ref().is_none_or(|it| it.suffix() != "str") => {
-                    typed(value)
+        if merges {
+            let others = match json {
+                Json::Array(others) => others.into_iter().zip(spot.children).collect(),
+                other => vec![(other, spot)],
+            };
+            // A merged key is no duplicate: it has no start of its own.
+            for (other, spot) in others {
+                let Json::Object(other) = other else { continue };
+                for ((key, value), own) in other.into_iter().zip(spot.children) {
+                    map.all.entry(key).or_insert((value, Spot { start: MERGED, ..own }));
                 }
-                _ => value.as_ref().into(),
-            },
-            Event::SequenceStart { style, .. } | Event::MappingStart { style, .. } => {
-                spot.is_block = *style == StructureStyle::Block;
-                let is_map = matches!(event, Event::MappingStart { .. });
-                if is_map { self.map(&mut spot)? } else { self.list(&mut spot)? }
             }
-            _ => {
-                self.copy(own_size, line)?;
-                let anchor = event.alias_id().and_then(|id| self.anchors.get(&id));
-                let unknown =
-                    || self.broken(line, "bad YAML: an alias inside the value that it names".into(), false);
-                let (json, original) = &anchor.ok_or_else(unknown)?.node;
-                spot.children = original.children.clone();
-                json.clone()
+            return Ok(());
+        }
+        let entry = (json, Spot { line: at.line, start: at.start, ..spot });
+        if let (index, Some((first, own))) = map.all.insert_full(key, entry)
+            && let Some((key, _)) =
+                map.all.get_index(index).filter(|(_, it)| own.start != MERGED && it.0 != first)
+        {
+            map.duplicates.push(Duplicate { key: key.clone(), path: vec![Part::Key(key.clone())] });
+        }
+        Ok(())
+    }
+
+    fn node(&mut self, content: Content<Self>, event: &Event, span: Span, end: usize) -> Document {
+        let (&Piece { offset, line, .. }, own) = (self.piece, span.byte_range().unwrap_or_default());
+        let value = offset + own.start..offset + own.end;
+        let mut spot =
+            Spot { line: line + span.start.line() - 1, start: value.start, value, ..Spot::default() };
+        let (mut duplicates, mut last) = (Vec::new(), 0);
+        let json = match content {
+            Content::Scalar(text, ScalarStyle::Plain { .. })
+                if event.tag().is_none_or(|it| it.suffix() != "str") =>
+            {
+                typed(text)
+            }
+            Content::Scalar(text, _) => text.into(),
+            Content::Alias(original) => {
+                spot.children = original.spot.children.clone();
+                original.json.clone()
+            }
+            Content::List(items) => {
+                let each = items.into_iter().enumerate().map(|(index, item)| {
+                    duplicates.extend(item.duplicates.into_iter().map(|it| it.under(Part::Index(index))));
+                    last = last.max(item.spot.value.end);
+                    (item.json, item.spot)
+                });
+                let items: Vec<Json>;
+                (items, spot.children) = each.unzip();
+                items.into()
+            }
+            Content::Map(entries) => {
+                let map: serde_json::Map<String, Json>;
+                (map, spot.children) =
+                    entries.all.into_iter().map(|(key, (value, own))| ((key, value), own)).unzip();
+                (duplicates, last) = (entries.duplicates, entries.end);
+                map.into()
             }
         };
-        if let Some(id) = event.anchor_id() {
-            let (size, height) = (self.size - size, self.deepest - depth);
-            self.copy(size, line)?;
-            self.anchors.insert(id, Anchor { node: (json.clone(), spot.clone()), size, height });
+        if let Event::SequenceStart { style, .. } | Event::MappingStart { style, .. } = event {
+            spot.is_block = *style == StructureStyle::Block;
+            spot.value.end = if spot.is_block { spot.value.end.max(last) } else { offset + end };
         }
-        self.deepest = self.deepest.max(outer);
-        Ok((json, spot))
+        Document { json, spot, duplicates }
     }
+}
 
-    /// The next node of a list or map, over which its `spot` is stretched.
-    fn child(&mut self, part: Part, spot: &mut Spot) -> Result<Option<(Json, Spot)>, Broken> {
-        let Some((event, span)) = self.next()? else { return Ok(None) };
-        if is_end(&event) {
-            if !spot.is_block {
-                spot.value.end = self.piece.offset + span.byte_range().unwrap_or_default().end;
-            }
-            return Ok(None);
-        }
-        self.path.push(part);
-        let child = self.node(&event, span)?;
-        self.path.pop();
-        spot.value.end = spot.value.end.max(child.1.value.end);
-        Ok(Some(child))
-    }
-
-    fn list(&mut self, spot: &mut Spot) -> Result<Json, Broken> {
-        let mut items: Vec<Json> = Vec::new();
-        while let Some((item, own)) = self.child(Part::Index(items.len()), spot)? {
-            items.push(item);
-            spot.children.push(own);
-        }
-        Ok(items.into())
-    }
-
-    fn map(&mut self, spot: &mut Spot) -> Result<Json, Broken> {
-        let mut entries: IndexMap<String, (Json, Spot)> = IndexMap::new();
-        while let Some((key, at)) = self.child(Part::Index(0), spot)? {
-            let key = match key {
-                Json::String(text) => text,
-                Json::Array(_) | Json::Object(_) => {
-                    return Err(Broken {
-                        line: at.line,
-                        message: "a key must be text".into(),
-                        is_past_a_limit: false,
-                    });
-                }
-                scalar => scalar.to_string(),
-            };
-            let (value, own) = self.child(Part::Key(key.clone()), spot)?.unwrap_or_default();
-            if key == "<<" {
-                let maps: Vec<(Json, Spot)> = match value {
-                    Json::Array(maps) => maps.into_iter().zip(own.children).collect(),
-                    map => vec![(map, own)],
-                };
-                // A merged key is no duplicate: it has no start of its own.
-                for (map, own) in maps {
-                    let Json::Object(map) = map else { continue };
-                    for ((key, value), own) in map.into_iter().zip(own.children) {
-                        entries.entry(key).or_insert((value, Spot { start: MERGED, ..own }));
-                    }
-                }
-                continue;
-            }
-            if entries.get(&key).is_some_and(|(first, own)| own.start != MERGED && *first != value) {
-                let path: Vec<Part> = self.path.iter().cloned().chain([Part::Key(key.clone())]).collect();
-                self.duplicates.push(Duplicate { key: key.clone(), path });
-            }
-            entries.insert(key, (value, Spot { line: at.line, start: at.start, ..own }));
-        }
-        let (map, children): (serde_json::Map<String, Json>, Vec<Spot>) =
-            entries.into_iter().map(|(key, (value, own))| ((key, value), own)).unzip();
-        spot.children = children;
-        Ok(map.into())
+impl Duplicate {
+    fn under(mut self, part: Part) -> Self {
+        self.path.insert(0, part);
+        self
     }
 }
 
 /// The `start` of an entry that `<<` has brought in.
 pub const MERGED: usize = usize::MAX;
-
-fn is_end(event: &Event) -> bool {
-    matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. })
-}

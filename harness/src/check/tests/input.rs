@@ -57,6 +57,24 @@ fn scalars_are_typed_as_by_kubectl() {
     );
 }
 
+/// The values are what `kubectl label --local` prints.
+#[test]
+fn a_merge_key_in_quotes_is_a_key_like_any_other() {
+    let (merged, kept) = (json!({"a": "b"}), json!({"<<": {"a": "b"}}));
+    for (key, wanted) in
+        [("<<", &merged), ("!!merge '<<'", &merged), ("\"<<\"", &kept), ("'<<'", &kept), ("!!str <<", &kept)]
+    {
+        assert_eq!(
+            read(&format!("apiVersion: v1\nkind: A\nspec:\n  {key}: {{a: b}}"))[0].json["spec"],
+            *wanted,
+            "{key}"
+        );
+    }
+    let text =
+        "format: 2\ntitle: A\nvars: {v: {'<<': {a: b}}}\ncases: [{name: one, steps: [expect: ns != '']}]";
+    assert_eq!(crate::spec::tests::scenario(text).cases[0].vars["v"], kept);
+}
+
 #[test]
 fn a_broken_document_is_named_and_costs_only_itself() {
     let text = format!(
