@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value as Json, json};
 
-use super::kinds;
-use crate::object::word;
+use crate::object::{kinds, word};
 
 static TABLE: LazyLock<Json> = LazyLock::new(|| {
     serde_saphyr::from_str(include_str!("defaults.yaml")).expect("the table of defaults is YAML")

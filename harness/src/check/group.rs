@@ -6,37 +6,17 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
+use super::defaults;
 use super::input::Manifest;
 use super::selector::{Selector, label};
-use super::{defaults, kinds};
 use crate::expr::{Object, Value};
 use crate::host::parallel;
 use crate::model::ObjectName;
-use crate::object::{self, word};
+pub use crate::object::Identity;
+use crate::object::{kinds, word};
 
 /// Of `selected` and of `selectedBy`. It keeps the time of a check in step with the number of objects.
 pub const MOST_RELATED: usize = 50;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Identity {
-    pub kind: String,
-    /// Empty for what is cluster-wide.
-    pub namespace: String,
-    pub name: String,
-}
-
-impl Identity {
-    /// `namespace` is where an object goes that names none.
-    pub fn of(object: &Json, namespace: Option<&str>) -> Self {
-        let kind = kinds::of(object);
-        let own = object["metadata"]["namespace"].as_str().filter(|it| !it.is_empty());
-        let namespace =
-            if kinds::is_cluster_wide(&kind) { "" } else { own.or(namespace).unwrap_or("default") };
-        let name = Some(object::name(object)).filter(|it| !it.is_empty());
-        let name = name.unwrap_or_else(|| word(&object["metadata"]["generateName"]).to_owned());
-        Self { kind, namespace: namespace.to_owned(), name }
-    }
-}
 
 pub struct Entry {
     pub manifest: Manifest,

@@ -1,6 +1,11 @@
 //! What is known of Kubernetes' JSON: conditions, counters, and what `ready` and its kin mean. Null is none of them.
 
+mod identity;
+pub mod kinds;
+
 use serde_json::Value;
+
+pub use self::identity::Identity;
 
 /// Empty unless it is text.
 pub fn word(value: &Value) -> &str {

@@ -9,10 +9,9 @@ use serde_json::Value as Json;
 
 use super::manifest::{Manifest, Origin, Text, WrittenSilence, mask};
 use super::tree::{self, Broken, Document, Duplicate, Piece, Spot};
-use crate::check::kinds;
 use crate::expr::like::Part;
 use crate::model::Problem;
-use crate::object::{items, word};
+use crate::object::{items, kinds, word};
 
 const ANNOTATION: &str = "kubelore/ignore";
 

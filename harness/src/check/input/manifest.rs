@@ -8,9 +8,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value as Json, json};
 
 use super::tree::{Duplicate, Spot};
-use crate::check::group::Identity;
 use crate::expr::like::Part;
-use crate::object::{items, word};
+use crate::object::{Identity, items, word};
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
