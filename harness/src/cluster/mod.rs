@@ -25,7 +25,7 @@ pub use self::doctor::Severity;
 pub use self::engine::EngineKind;
 pub use self::handle::Cluster;
 pub use self::image::versions::DEFAULT_VERSION;
-pub use self::image::{ImageOptions, build_node_images};
+pub use self::image::{ImageOptions, ImageSource, build_node_images};
 #[cfg(test)]
 pub use self::lease::ready as ready_record;
 pub use self::lease::warm::{Listed, delete, list, reap};

@@ -1,4 +1,4 @@
-//! The flags that choose a cluster.
+//! What chooses a cluster. `flags` says what each option means.
 
 use std::path::PathBuf;
 
@@ -6,40 +6,20 @@ use anyhow::{Result, bail, ensure};
 
 use super::image::{ImageOptions, ImageSource};
 use super::lease::Lifetime;
-use crate::model::{ClusterSettings, Gates, ProviderName, VersionRequest, gate_list, is_switch_name};
+use crate::model::{ClusterSettings, Gates, ProviderName, VersionRequest, gate_list};
 
 const DEFAULT_WORKERS: u8 = 3;
 
-#[derive(Clone, Debug, Default, clap::Args)]
-#[group(id = "cluster")]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// Where the cluster comes from [default: kind]
-    #[arg(long, env = "KUBELORE_PROVIDER", help_heading = "Cluster")]
     pub provider: Option<ProviderName>,
-    /// Use the existing cluster of this kubeconfig
-    #[arg(long, env = "KUBELORE_KUBECONFIG", value_name = "FILE", help_heading = "Cluster")]
     pub kubeconfig: Option<PathBuf>,
-    /// Use the existing cluster of this kubeconfig context
-    #[arg(long, env = "KUBELORE_CONTEXT", value_name = "NAME", help_heading = "Cluster")]
     pub context: Option<String>,
-    /// On an existing cluster, the class of ReadWriteOnce block volumes for `disk` steps
-    #[arg(long, env = "KUBELORE_STORAGE_CLASS", value_name = "NAME", help_heading = "Cluster")]
     pub storage_class: Option<String>,
-    /// On an existing cluster, where `image` steps push and nodes pull
-    #[arg(long, env = "KUBELORE_REGISTRY", value_name = "HOST[/PATH]", help_heading = "Cluster")]
     pub registry: Option<String>,
-    /// The number of worker nodes [default: 3]
-    #[arg(long, env = "KUBELORE_WORKERS", value_name = "N", help_heading = "Cluster")]
-    #[arg(value_parser = clap::value_parser!(u8).range(1..=16))]
     pub workers: Option<u8>,
-    /// Run the nodes from this image, whatever its version
-    #[arg(long, env = "KUBELORE_NODE_IMAGE", value_name = "IMAGE", help_heading = "Cluster")]
     pub node_image: Option<String>,
-    /// Set feature gates in every component
-    #[arg(long, env = "KUBELORE_FEATURE_GATES", value_name = "NAME=BOOL,...", help_heading = "Cluster")]
-    #[arg(value_parser = gate, value_delimiter = ',')]
     pub feature_gates: Vec<(String, bool)>,
-    #[command(flatten)]
     pub images: ImageOptions,
 }
 
@@ -81,14 +61,6 @@ impl Request {
         let zoned = u8::try_from(self.declared.zones.len()).ok().filter(|&count| count > 0);
         zoned.or(self.options.workers).unwrap_or(DEFAULT_WORKERS)
     }
-}
-
-fn gate(text: &str) -> Result<(String, bool), &'static str> {
-    let gate = text
-        .split_once('=')
-        .and_then(|(name, on)| Some((name.trim(), on.trim().to_lowercase().parse().ok()?)));
-    let (name, on) = gate.filter(|(name, _)| is_switch_name(name)).ok_or("write NAME=true or NAME=false")?;
-    Ok((name.to_owned(), on))
 }
 
 impl Options {

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use clap::ValueEnum;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use strum::Display;
@@ -43,7 +42,8 @@ impl Report {
     Hash,
     Serialize,
     Deserialize,
-    ValueEnum,
+    strum::VariantArray,
+    strum::EnumMessage,
     Display,
 )]
 #[serde(rename_all = "lowercase")]
@@ -182,7 +182,8 @@ pub struct ScenarioInfo {
     schemars::JsonSchema,
     strum::Display,
     strum::EnumString,
-    clap::ValueEnum,
+    strum::VariantArray,
+    strum::EnumMessage,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]

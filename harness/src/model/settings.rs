@@ -91,7 +91,8 @@ impl fmt::Display for ClusterSettings {
     Eq,
     Serialize,
     schemars::JsonSchema,
-    clap::ValueEnum,
+    strum::VariantArray,
+    strum::EnumMessage,
     strum::Display,
     strum::EnumString,
 )]

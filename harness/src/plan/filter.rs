@@ -7,18 +7,11 @@ use itertools::Itertools;
 use crate::model::{Problem, Role, did_you_mean};
 use crate::spec::{Case, Scenario};
 
-// A doc comment here would become the description of each command that flattens this.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default)]
 pub struct Filter {
-    /// Only cases with one of these tags
-    #[arg(long = "tag", env = "KUBELORE_TAG", value_name = "TAGS", value_delimiter = ',')]
-    tags: Vec<String>,
-    /// No case with one of these tags
-    #[arg(long = "skip-tag", env = "KUBELORE_SKIP_TAG", value_name = "TAGS", value_delimiter = ',')]
-    skipped: Vec<String>,
-    /// Only cases with one of these roles
-    #[arg(long = "role", env = "KUBELORE_ROLE", value_name = "ROLES", value_delimiter = ',')]
-    roles: Vec<Role>,
+    pub tags: Vec<String>,
+    pub skipped: Vec<String>,
+    pub roles: Vec<Role>,
 }
 
 impl Filter {

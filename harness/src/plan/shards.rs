@@ -12,7 +12,6 @@ use super::queue::guess;
 use super::{Planned, Selection};
 use crate::model::{Problem, Shard};
 
-const MOST: usize = 1000;
 // What follows only weighs cases against each other. None may depend on the machine, or its split would.
 /// How many cases share a cluster's time.
 const SIDE_BY_SIDE: u32 = 8;
@@ -24,21 +23,11 @@ const START: Duration = Duration::from_secs(20);
 /// How long each case has taken, by its id.
 pub type Durations = HashMap<String, Duration>;
 
-// A doc comment here would become the description of each command that flattens this.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default)]
 pub struct Sharding {
-    /// Run the Kth of N parts of about equal length. `kubelore report` joins their JSON reports
-    #[arg(long, env = "KUBELORE_SHARD", value_name = "K/N", value_parser = fraction)]
-    shard: Option<(usize, usize)>,
-    /// Balance the shards by the times in this JSON report [default: by the cases' steps]
-    #[arg(long, env = "KUBELORE_DURATIONS", value_name = "REPORT.json")]
-    durations: Option<PathBuf>,
-}
-
-fn fraction(text: &str) -> Result<(usize, usize), String> {
-    let numbers = text.split_once('/').and_then(|(k, n)| k.parse().ok().zip(n.parse().ok()));
-    let fitting = numbers.filter(|&(number, count)| (1..=count).contains(&number) && count <= MOST);
-    fitting.ok_or_else(|| format!("write K/N, such as 2/4, with K from 1 to N and N at most {MOST}"))
+    /// Its number, from 1, and how many there are.
+    pub shard: Option<(usize, usize)>,
+    pub durations: Option<PathBuf>,
 }
 
 impl Sharding {
@@ -135,14 +124,6 @@ mod tests {
     fn short_cases_that_need_one_cluster_stay_together() {
         let zoned = ("cluster: {zones: [a]}", 10);
         assert_eq!(numbers(&[("", 100), zoned, zoned, ("", 5)], 2), [1, 2, 2, 1]);
-    }
-
-    #[test]
-    fn a_fraction_names_one_of_the_shards() {
-        assert_eq!(fraction("2/4"), Ok((2, 4)));
-        for text in ["0/4", "5/4", "1/0", "1", "1/2/3", "-1/2", "a/b", "1/1001"] {
-            assert!(fraction(text).is_err(), "{text}");
-        }
     }
 
     proptest! {

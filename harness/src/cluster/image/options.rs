@@ -1,24 +1,18 @@
-//! The flags that say where images come from.
-
-use clap::ValueEnum;
+//! Where images come from.
 
 use crate::cluster::engine::EngineKind;
 
 /// Where images come from, and which engine holds them.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default)]
 pub struct ImageOptions {
-    /// Where node images come from [default: auto]
-    #[arg(long = "images", env = "KUBELORE_IMAGES", value_name = "SOURCE", help_heading = "Cluster")]
     pub source: Option<ImageSource>,
-    /// Pull from this registry instead of docker.io
-    #[arg(long, env = "KUBELORE_MIRROR", value_name = "HOST[/PATH]", help_heading = "Cluster")]
     pub mirror: Option<String>,
-    /// The container engine [default: the first that works]
-    #[arg(long, env = "KUBELORE_ENGINE", help_heading = "Cluster")]
     pub engine: Option<EngineKind>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::EnumMessage, strum::Display,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum ImageSource {
     /// One that was built here, else upstream's, else build one
