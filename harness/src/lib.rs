@@ -15,6 +15,7 @@ mod cluster;
 #[cfg(feature = "demo")]
 mod demo;
 mod expr;
+mod flags;
 mod helper;
 mod host;
 mod launch;
@@ -24,6 +25,8 @@ mod model;
 mod object;
 mod observe;
 mod plan;
+#[cfg(feature = "cli")]
+mod prove;
 mod report;
 mod run;
 mod spec;

@@ -1,29 +1,31 @@
-//! Finds pitfalls in manifests, by the rules of scenarios, and proves them on a cluster.
+//! Finds pitfalls in manifests, by the rules of scenarios. A front end calls [`check`].
 //!
-//! `input` reads manifests, `group` relates them to each other, and `judge` asks each rule of each object. `examples`
-//! holds a rule to its cases, and `prove` turns a finding into a scenario.
+//! `input` reads manifests, `group` relates them to each other, `judge` asks each rule of each object, and `sift` picks
+//! what is reported. `examples` holds a rule to its cases.
 
 mod defaults;
 mod examples;
 mod group;
 pub mod input;
 mod judge;
-mod kinds;
+mod material;
 mod names;
-mod path;
-mod prove;
+pub mod path;
+mod pipeline;
 mod rules;
 mod selector;
 mod sift;
 mod silence;
 
-pub use examples::hold_to_cases;
-pub use group::Groups;
-pub use judge::{Found, Judge};
-pub use kinds::read_by;
-pub use prove::prove;
-pub use rules::rules;
-pub use sift::{Sieve, baseline};
+pub use defaults::without_nulls;
+pub use examples::{fired, hold_to_cases};
+use group::Groups;
+pub use input::{Live, Values};
+pub use judge::Found;
+use judge::Judge;
+pub use pipeline::{Request, check};
+
+use crate::object::kinds;
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

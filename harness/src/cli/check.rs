@@ -1,22 +1,18 @@
 //! `kubelore check`: the pitfalls in the user's manifests.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use itertools::Itertools;
 use tokio::runtime::Runtime;
 use tokio_util::sync::CancellationToken;
 
-use crate::check::input::{Input, Live, Reading, Values};
-use crate::check::{self, Found, Groups, Judge, Sieve};
-use crate::cluster::{DEFAULT_VERSION, ImageOptions, Options};
+use crate::check::{self, Live, Values};
+use crate::cluster::{ImageOptions, Options};
+use crate::flags::flags;
 use crate::launch::catch_signals;
-use crate::model::{
-    Event, EventSink, Exit, FINDINGS_FORMAT, Findings, Problem, ProviderName, Severity, VersionRequest,
-};
+use crate::model::{Event, EventSink, Exit, Problem, ProviderName, Severity, VersionRequest};
 use crate::report::{self, FindingFiles, aside, plain};
-use crate::run::{Control, Settings};
-use crate::spec::Rule;
+use crate::run::Control;
+use crate::{prove, spec};
 
 /// Find the known pitfalls in your manifests, and prove them on a cluster
 #[derive(clap::Args, Debug)]
@@ -82,142 +78,101 @@ pub struct Args {
     images: ImageOptions,
 }
 
-pub fn run(args: &Args, runtime: &Runtime, cancel: &CancellationToken) -> Result<Exit, Vec<Problem>> {
-    let one = |problem: Problem| vec![problem];
-    let files = args.files.prepare(args.baseline.as_deref()).map_err(one)?;
-    args.check().map_err(|error| one(Problem::new(format!("{error:#}"))))?;
-    let baseline = args.baseline.as_deref().map(check::baseline).transpose().map_err(one)?;
-    let (rules, all_rules) = check::rules(&args.rules, &args.skip)?;
-    let (mut input, old, version) = runtime.block_on(args.read(&rules));
-    input.check_silences(&all_rules);
+flags!(check::Live {
+    /// Check what runs in the cluster of this kubeconfig context. It is only read
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["paths", "against", "since"])]
+    context: Option<String>,
+    /// Likewise, with this kubeconfig
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "against", "since"])]
+    kubeconfig: Option<PathBuf>,
+});
 
-    let groups = Groups::new(std::mem::take(&mut input.manifests));
-    let judge = Judge { rules: &rules, version, old: &old, gathers: args.prove };
-    let judged = judge.judge(&groups);
-    let sieve = Sieve {
+flags!(check::Values {
+    /// A file of values for each chart
+    #[arg(long = "values", short = 'f', value_name = "FILE", help_heading = "Helm")]
+    files: Vec<PathBuf>,
+    /// Set a value, as for helm
+    #[arg(long, value_name = "NAME=VALUE", help_heading = "Helm")]
+    set: Vec<String>,
+    /// The release's name [default: helm's]
+    #[arg(long, value_name = "NAME", help_heading = "Helm")]
+    release: Option<String>,
+    /// An API that the charts are told the cluster has, as for helm
+    #[arg(long, value_name = "GROUP/VERSION", help_heading = "Helm")]
+    api_versions: Vec<String>,
+});
+
+flags!(report::FindingFiles {
+    /// Write the findings as JSON, which `--baseline` reads. For each of these, - is standard output
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    json: Option<PathBuf>,
+    /// Write SARIF, for code scanning
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    sarif: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    junit: Option<PathBuf>,
+    /// Write Markdown, fit for a CI job's summary
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    markdown: Option<PathBuf>,
+});
+
+pub fn run(args: Args, runtime: &Runtime, cancel: &CancellationToken) -> Result<Exit, Vec<Problem>> {
+    let problem = |error: anyhow::Error| Problem::new(format!("{error:#}"));
+    let files = args.files.prepare(args.baseline.as_deref()).map_err(|it| vec![it])?;
+    let cluster = Options { provider: args.provider, images: args.images, ..Options::default() };
+    let proofs = args.prove.then(|| prove::Request { cluster, save: args.save, set: args.values.given() });
+    proofs.iter().try_for_each(prove::Request::check).map_err(|error| vec![problem(error)])?;
+    let request = check::Request {
+        paths: args.paths,
+        against: args.against,
+        since: args.since,
+        live: args.live,
+        values: args.values,
+        namespace: args.namespace,
+        version: args.k8s,
+        from: args.from,
         notes: args.notes || args.fail_on == Severity::Note,
-        baseline: baseline.unwrap_or_default(),
-        before_upgrade: args
-            .from
-            .map(|version| Judge { version, gathers: false, ..judge }.judge(&groups).found),
+        baseline: args.baseline,
+        skip: args.skip,
+        scenarios: spec::find_paths(&args.rules)?,
+        gathers: args.prove,
     };
-    let mut report = Findings { format: FINDINGS_FORMAT, objects: groups.objects(), ..Findings::default() };
-    let mut found = sieve.sift(judged.found, &mut report);
-    // Freeing every object would take a tenth of the time.
-    std::mem::forget((groups, old));
-    if args.prove {
-        let proved = catch_signals(runtime, cancel).map_err(anyhow::Error::from);
-        let proved = proved.and_then(|()| runtime.block_on(args.prove(&mut found, version, cancel)));
-        input.failures.extend(proved.err().map(|error| Problem::new(format!("{error:#}"))));
+    let unprovable: Vec<Problem> = request.scenarios.iter().flat_map(prove::mistakes).collect();
+    if !unprovable.is_empty() {
+        return Err(unprovable);
     }
-    report.findings = found.into_iter().map(|it| it.finding).collect();
+    let mut checked = runtime.block_on(check::check(&request))?;
+    if let Some(proofs) = proofs {
+        // A server's own patch release may have no node image.
+        let version = args.k8s.unwrap_or(VersionRequest { patch: None, ..checked.version });
+        let control = Control::new(EventSink::new(tell), cancel);
+        let proving = prove::prove(&mut checked.found, &proofs, version, &control);
+        let caught = catch_signals(runtime, cancel).map_err(anyhow::Error::from);
+        checked.failures.extend(caught.and_then(|()| runtime.block_on(proving)).err().map(problem));
+    }
 
-    let mistakes: Vec<Problem> =
-        input.problems.iter().chain(&input.failures).unique_by(|it| &it.message).cloned().collect();
-    report.problems = mistakes.iter().map(ToString::to_string).collect();
-    report.notices = input.notices.into_iter().chain(judged.unjudged).unique().collect();
+    let (is_bad, has_failed) = (!checked.problems.is_empty(), !checked.failures.is_empty());
+    let (report, mistakes) = checked.report();
     report.notices.iter().for_each(|text| aside(&format!("notice: {}", plain(text))));
     let written = files.finish(&report, args.fail_on);
     if !mistakes.is_empty() {
         report::refuse(&mistakes);
     }
     let exits = [
-        (!input.problems.is_empty(), Exit::BadInput),
-        (!input.failures.is_empty() || written != Exit::Success, Exit::Environment),
+        (is_bad, Exit::BadInput),
+        (has_failed || written != Exit::Success, Exit::Environment),
         (report.findings.iter().any(|it| it.severity >= args.fail_on), Exit::Failed),
     ];
     Ok(exits.into_iter().find(|(applies, _)| *applies).map_or(Exit::Success, |(_, exit)| exit))
 }
 
-impl Args {
-    fn cluster(&self) -> Options {
-        Options { provider: self.provider, images: self.images.clone(), ..Options::default() }
-    }
-
-    fn check(&self) -> anyhow::Result<()> {
-        anyhow::ensure!(self.cluster().makes_clusters(), "a proof never runs on a cluster of yours");
-        if self.prove {
-            self.cluster().check()?;
+fn tell(event: Event) {
+    match event {
+        Event::Progress(text) | Event::Notice(text) => aside(&plain(&text)),
+        Event::ClusterReady { cluster, attempts, .. } => {
+            aside(&format!("proving {} on {cluster}", report::count(attempts.div_ceil(2), "finding")));
         }
-        if let Some(folder) = &self.save {
-            let usable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-            usable
-                .map_err(|error| anyhow::anyhow!("--save: cannot write in {}: {error}", folder.display()))?;
-        }
-        let to = self.k8s.unwrap_or(DEFAULT_VERSION);
-        anyhow::ensure!(
-            self.from.is_none_or(|from| from < to),
-            "--from must be older than --k8s, which is {to}"
-        );
-        let pipes = self.paths.iter().chain(&self.against).filter(|path| *path == "-").count();
-        anyhow::ensure!(pipes < 2, "standard input can be read only once");
-        Ok(())
-    }
-
-    /// What is to be checked, what was there before, and the version to check it for.
-    async fn read(&self, rules: &[Arc<Rule>]) -> (Input, Groups, VersionRequest) {
-        let mut version = self.k8s.unwrap_or(DEFAULT_VERSION);
-        let reading = Reading {
-            values: self.values.clone(),
-            namespace: self.namespace.as_deref().map(Arc::from),
-            version,
-        };
-        let mut input = reading.read(&self.paths).await;
-        if self.live.is_named() {
-            match self.live.read(&check::read_by(rules), self.namespace.as_deref()).await {
-                Ok((read, server)) => {
-                    (input, version) =
-                        (read, if self.from.is_some() { version } else { self.k8s.unwrap_or(server) })
-                }
-                Err(error) => input.failures.push(Problem::new(format!("{error:#}"))),
-            }
-        }
-        let is_empty = |input: &Input| {
-            input.manifests.is_empty() && input.problems.is_empty() && input.failures.is_empty()
-        };
-        if is_empty(&input) {
-            let help: String =
-                "an object has an `apiVersion` and a `kind`, in a .yaml, .yml or .json file".into();
-            input.problems.push(Problem::new("no Kubernetes object was found").help(help));
-        } else if self.values.are_given() && !input.has_a_chart {
-            input.problems.push(Problem::new("--values and --set are for a Helm chart, and none was found"));
-        }
-        let old = match &self.since {
-            Some(commit) => reading.read_at(commit, &self.paths).await,
-            None => reading.read(&self.against).await,
-        };
-        if !self.against.is_empty() && is_empty(&old) {
-            input.problems.push(Problem::new("--against: no Kubernetes object was found"));
-        }
-        input.problems.extend(old.problems);
-        input.failures.extend(old.failures);
-        input.notices.extend(old.notices);
-        (input, Groups::new(old.manifests), version)
-    }
-
-    async fn prove(
-        &self,
-        found: &mut [Found],
-        version: VersionRequest,
-        cancel: &CancellationToken,
-    ) -> anyhow::Result<()> {
-        let events = EventSink::new(|event| match event {
-            Event::Progress(text) | Event::Notice(text) => aside(&plain(&text)),
-            Event::ClusterReady { cluster, attempts, .. } => {
-                aside(&format!("proving {} on {cluster}", report::count(attempts.div_ceil(2), "finding")));
-            }
-            _ => {}
-        });
-        // A server's own patch release may have no node image.
-        let version = self.k8s.unwrap_or(VersionRequest { patch: None, ..version });
-        let settings = Settings { version: Some(version), cluster: self.cluster(), ..Settings::default() };
-        check::prove(
-            found,
-            self.save.as_deref(),
-            &self.values.given(),
-            settings,
-            &Control::new(events, cancel),
-        )
-        .await
+        _ => {}
     }
 }

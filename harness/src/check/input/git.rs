@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::walk::real;
+use super::files::real;
 use super::{Input, Reading};
 use crate::host::process::Exec;
 use crate::model::Problem;

@@ -7,28 +7,21 @@ use flate2::read::GzDecoder;
 use walkdir::WalkDir;
 
 use super::complaint::Given;
-use super::{Input, Literals, Manifest, Origin, Reading, documents, limits, open, shown};
+use super::files::open;
+use super::{Input, Literals, Manifest, Origin, documents, limits};
 use crate::host::process::Exec;
-use crate::model::Problem;
+use crate::model::{Problem, VersionRequest};
+use crate::spec::shortened;
 
 pub const CHART: &str = "Chart.yaml";
 /// Every cluster serves these, and `helm template` does not know that.
 const SERVED: &str = "--api-versions=apiregistration.k8s.io/v1,apiregistration.k8s.io/v1/APIService";
 
-#[derive(Clone, Debug, Default, clap::Args)]
-#[group(id = "helm")]
+#[derive(Clone, Debug, Default)]
 pub struct Values {
-    /// A file of values for each chart
-    #[arg(long = "values", short = 'f', value_name = "FILE", help_heading = "Helm")]
     pub files: Vec<PathBuf>,
-    /// Set a value, as for helm
-    #[arg(long, value_name = "NAME=VALUE", help_heading = "Helm")]
     pub set: Vec<String>,
-    /// The release's name [default: helm's]
-    #[arg(long, value_name = "NAME", help_heading = "Helm")]
     pub release: Option<String>,
-    /// An API that the charts are told the cluster has, as for helm
-    #[arg(long, value_name = "GROUP/VERSION", help_heading = "Helm")]
     pub api_versions: Vec<String>,
 }
 
@@ -58,15 +51,20 @@ pub fn is_library(chart: &Path) -> bool {
     open(&chart.join(CHART)).is_ok_and(|text| text.lines().any(is_type))
 }
 
-pub async fn read(chart: &Path, reading: &Reading, blank: Manifest, input: &mut Input) {
-    let Reading { values, namespace, version } = reading;
+pub async fn read(
+    chart: &Path,
+    values: &Values,
+    version: VersionRequest,
+    blank: Manifest,
+    input: &mut Input,
+) {
     input.has_a_chart = true;
     let Ok(helm) = which::which("helm") else {
         let help: String = "install it: https://helm.sh/docs/intro/install/".into();
         let message = format!("{} is a Helm chart, and helm is not on the PATH", blank.file);
         return input.failures.push(Problem::new(message).help(help));
     };
-    let namespace = namespace.as_deref().unwrap_or("default");
+    let namespace = blank.namespace.clone().unwrap_or("default".into());
     let flags = (values.set.iter().map(|it| format!("--set={it}")))
         .chain(values.api_versions.iter().map(|it| format!("--api-versions={it}")))
         .chain(values.release.iter().map(|it| format!("--name-template={it}")))
@@ -79,8 +77,8 @@ pub async fn read(chart: &Path, reading: &Reading, blank: Manifest, input: &mut 
         Ok(output) if output.code() == Some(0) => {
             // helm starts a template's name with the chart's, which need not be that of its folder.
             let template =
-                |source: &str| shown(&chart.join(source.split_once('/').map_or(source, |it| it.1)));
-            let blank = Manifest { from: Origin::Helm, namespace: Some(namespace.into()), ..blank };
+                |source: &str| shortened(&chart.join(source.split_once('/').map_or(source, |it| it.1)));
+            let blank = Manifest { from: Origin::Helm, namespace: Some(namespace), ..blank };
             input.manifests.extend(documents(&output.stdout, &blank, Some(&template), &mut input.problems));
         }
         Ok(output) => {

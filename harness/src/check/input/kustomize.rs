@@ -8,11 +8,12 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::complaint::Given;
-use super::walk::real;
-use super::{Input, Literals, Manifest, Origin, documents, open, shown};
+use super::files::{open, real};
+use super::{Input, Literals, Manifest, Origin, documents};
 use crate::host::process::{Exec, Output};
 use crate::model::Problem;
 use crate::object::{self, items, word};
+use crate::spec::shortened;
 
 pub const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -59,7 +60,7 @@ pub async fn read(folder: &Path, blank: Manifest, input: &mut Input) {
         let said = given(folder).clear(&said, &Literals::default());
         return input.problems.push(Problem::new(format!("kustomize cannot build {}:{said}", blank.file)));
     }
-    let own = file(folder).map(|it| shown(&it)).unwrap_or_default();
+    let own = file(folder).map(|it| shortened(&it)).unwrap_or_default();
     let blank = Manifest { from: Origin::Kustomize, file: own, ..blank };
     let mut files: HashMap<String, Vec<Manifest>> = HashMap::new();
     let (here, folder_itself) = (real(Path::new(".")), real(folder));
@@ -71,7 +72,7 @@ pub async fn read(folder: &Path, blank: Manifest, input: &mut Input) {
             let path = real(&Path::new("/").join(path));
             let inside = path.strip_prefix(&folder_itself).ok().map(|it| folder.join(it));
             manifest.file =
-                shown(&inside.unwrap_or_else(|| path.strip_prefix(&here).unwrap_or(&path).into()));
+                shortened(&inside.unwrap_or_else(|| path.strip_prefix(&here).unwrap_or(&path).into()));
             let written = files.entry(manifest.file.clone()).or_insert_with(|| {
                 let blank = Manifest { file: manifest.file.clone(), ..Manifest::default() };
                 documents(&open(&path).unwrap_or_default(), &blank, None, &mut Vec::new())

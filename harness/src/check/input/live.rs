@@ -1,28 +1,25 @@
 //! What runs in a cluster, through `kubectl get` alone.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use futures::StreamExt;
+use itertools::Itertools;
 use serde_json::Value as Json;
 
 use super::documents::is_made_by_a_workload;
 use super::{Input, Manifest, Origin, documents};
-use crate::check::kinds;
 use crate::host::process::{Exec, Orphan, Output, excerpt};
 use crate::model::{Problem, Version, VersionRequest};
-use crate::object::word;
+use crate::object::{kinds, word};
+use crate::spec::Rule;
 
 const AT_ONCE: usize = 4;
 
-#[derive(Clone, Debug, Default, clap::Args)]
-#[group(id = "live")]
+#[derive(Clone, Debug, Default)]
 pub struct Live {
-    /// Check what runs in the cluster of this kubeconfig context. It is only read
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["paths", "against", "since"])]
     pub context: Option<String>,
-    /// Likewise, with this kubeconfig
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "against", "since"])]
     pub kubeconfig: Option<PathBuf>,
 }
 
@@ -39,7 +36,11 @@ impl Live {
     }
 
     /// With the server's version. Secrets are never read, nor is kube-system unless it is the `namespace`.
-    pub async fn read(&self, kinds: &[&str], namespace: Option<&str>) -> Result<(Input, VersionRequest)> {
+    pub async fn read(
+        &self,
+        rules: &[Arc<Rule>],
+        namespace: Option<&str>,
+    ) -> Result<(Input, VersionRequest)> {
         let program = which::which("kubectl").ok().context("kubectl is not on the PATH")?;
         let answer = self.kubectl(&program).args(["--raw=/version", "--request-timeout=30s"]).ended().await?;
         let Ok(server) = serde_json::from_str::<Json>(&answer.stdout) else {
@@ -47,11 +48,11 @@ impl Live {
         };
         let version = Version::of_build(word(&server["gitVersion"]))?;
         let scope: String = namespace.map_or("--all-namespaces".into(), |it| format!("--namespace={it}"));
-        let list = async |kind: &&str| {
+        let list = async |kind: &str| {
             let exec = self.kubectl(&program).args([&scope, "--output=json", "--", &resource(kind)]);
             (kind.to_string(), exec.ended().await)
         };
-        let wanted = kinds.iter().filter(|kind| **kind != "Secret");
+        let wanted = read_by(rules);
         let lists: Vec<(String, Result<Output>)> =
             futures::stream::iter(wanted).map(list).buffered(AT_ONCE).collect().await;
 
@@ -75,6 +76,14 @@ impl Live {
         input.manifests.retain(|it| !is_made_by_a_workload(it) && is_users(it, namespace));
         Ok((input, version.into()))
     }
+}
+
+/// The kinds that the rules may ask for.
+fn read_by(rules: &[Arc<Rule>]) -> Vec<&str> {
+    let mut all: Vec<&str> = kinds::all().filter(|kind| kinds::template_path(kind).is_some()).collect();
+    all.extend(["Service", "PodDisruptionBudget", "HorizontalPodAutoscaler", "Namespace"]);
+    all.extend(rules.iter().flat_map(|rule| rule.kinds.iter().chain(&rule.looks_up)).map(String::as_str));
+    all.into_iter().filter(|kind| ![kinds::WORKLOAD, "Secret"].contains(kind)).unique().collect()
 }
 
 /// A bare name could be taken for another group's kind.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
+use super::files::real;
 use super::{helm, kustomize};
 use crate::model::Problem;
 use crate::spec::{is_passed_over, is_yaml};
@@ -53,10 +54,6 @@ pub fn sources(paths: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Source> {
 
 fn parent(path: &Path) -> &Path {
     path.parent().filter(|it| *it != "").unwrap_or(Path::new("."))
-}
-
-pub fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
 /// What a kustomization builds on is checked through it, since its patches may mend that.

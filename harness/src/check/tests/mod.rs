@@ -1,9 +1,6 @@
 mod input;
-mod literals;
-mod proofs;
 mod related;
 mod rules;
-mod stand_in;
 
 use std::sync::Arc;
 
@@ -21,14 +18,14 @@ fn read_all(text: &str) -> (Vec<Manifest>, Vec<String>) {
 }
 
 #[track_caller]
-fn read(text: &str) -> Vec<Manifest> {
+pub fn read(text: &str) -> Vec<Manifest> {
     let (manifests, problems) = read_all(text);
     assert_eq!(problems, [""; 0], "{text}");
     manifests
 }
 
 /// One with these keys, which is not held to its cases.
-fn rule(keys: &str) -> Vec<Arc<Rule>> {
+pub fn rule(keys: &str) -> Vec<Arc<Rule>> {
     let case = |role| format!("{{name: {role}, role: {role}, steps: [expect: ns != '']}}");
     let rule = format!("{{name: r, severity: error, pitfall: pitfall, mended-by: fix, fix: F, {keys}}}");
     let text =
@@ -37,7 +34,7 @@ fn rule(keys: &str) -> Vec<Arc<Rule>> {
 }
 
 #[track_caller]
-fn judge(rules: &[Arc<Rule>], manifests: Vec<Manifest>) -> Vec<Found> {
+pub fn judge(rules: &[Arc<Rule>], manifests: Vec<Manifest>) -> Vec<Found> {
     let judge = Judge { rules, version: DEFAULT_VERSION, old: &Groups::default(), gathers: true };
     let judged = judge.judge(&Groups::new(manifests));
     assert!(judged.unjudged.is_empty(), "{:?}", judged.unjudged);

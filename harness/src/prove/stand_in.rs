@@ -7,9 +7,9 @@ use regex::Regex;
 use serde_json::{Map, Value as Json, json};
 
 use super::fields::Fields;
-use crate::check::defaults::without_nulls;
-use crate::check::kinds;
+use crate::check::without_nulls;
 use crate::cluster::BUSYBOX;
+use crate::object::kinds::{self, Trait};
 use crate::object::{self, items, word};
 use crate::spec::Kept;
 
@@ -47,13 +47,7 @@ impl StandIns<'_> {
         let spec = &object["spec"];
         let content = match kind.as_str() {
             "Pod" => self.pod(&object, object::name(&own)),
-            "Deployment"
-            | "StatefulSet"
-            | "DaemonSet"
-            | "ReplicaSet"
-            | "ReplicationController"
-            | "Job"
-            | "CronJob" => {
+            _ if kinds::has(&kind, Trait::Workload) => {
                 json!({"spec": self.workload(&kind, object.clone())?["spec"]})
             }
             "Service" => json!({"spec": self.service(spec)}),

@@ -1,14 +1,24 @@
-//! The built-in proofs, on a cluster.
+//! The proofs of rules: as scenarios, and on a cluster.
 
 use itertools::Itertools;
 use tokio_util::sync::CancellationToken;
 
-use crate::check::examples::fired;
-use crate::check::prove;
+use crate::check::fired;
 use crate::cluster::DEFAULT_VERSION;
 use crate::model::EventSink;
-use crate::run::{Control, Settings};
-use crate::spec::find;
+use crate::prove::{Request, mistakes, prove};
+use crate::run::Control;
+use crate::spec::{find, from_text};
+
+#[test]
+fn a_proof_must_make_a_scenario() {
+    assert_eq!(find(&[]).unwrap().iter().flat_map(mistakes).join("\n"), "");
+    let page = include_str!("../../../../docs/rules.md");
+    let example = page.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap();
+    let proof = "    proof: {pitfall: [expect: nothing], fix: [expect: ns != '']}\n    patch:";
+    let said = mistakes(&from_text("a", &example.replace("    patch:", proof)).unwrap()).iter().join("\n");
+    assert!(said.contains("its proof makes no scenario"), "{said}");
+}
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs a cluster"]
@@ -27,8 +37,7 @@ async fn each_proof_reproduces_and_mends_its_own_pitfall() {
         assert!(found.iter().any(|it| it.finding.scenario == name), "{name}");
     }
     let control = Control::new(EventSink::new(drop), &CancellationToken::new());
-    let settings = Settings { version: Some(DEFAULT_VERSION), ..Settings::default() };
-    prove(&mut found, None, &Default::default(), settings, &control).await.unwrap();
+    prove(&mut found, &Request::default(), DEFAULT_VERSION, &control).await.unwrap();
     let proofs = found.iter().map(|it| (it.finding.id(), it.finding.proof.as_ref().unwrap()));
     let unproved =
         proofs.filter(|(_, it)| !it.mended || it.pitfall.is_empty() || it.fix.is_empty()).collect_vec();

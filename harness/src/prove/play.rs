@@ -1,81 +1,50 @@
-//! Shows findings on a cluster of kubelore's: each as a scenario with two cases, on stand-ins of the user's objects.
-
-pub(super) mod fields;
-pub(super) mod scenario;
-pub(super) mod stand_in;
+//! Plays the proofs of findings, and reads their verdicts.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
-use indexmap::IndexMap;
-use itertools::Itertools;
-use serde_json::Value as Json;
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use self::scenario::Files;
-use super::Found;
-use super::input::{Literals, Manifest};
-use crate::expr::like::Part;
-use crate::model::{CaseReport, Outcome, Phase, PodSecurity, Proof, Run};
+use super::scenario::{self, Files};
+use crate::check::Found;
+use crate::check::input::Literals;
+use crate::cluster::Options;
+use crate::model::{CaseReport, Outcome, Phase, PodSecurity, Proof, Run, VersionRequest};
 use crate::plan::Selection;
 use crate::run::{self, Control, Settings};
-use crate::spec::{self, Scenario};
+use crate::spec::Scenario;
 
-pub type Changes = Vec<(Vec<Part>, Json)>;
-
-/// What a rule says of one finding, for its proof.
-pub struct Material {
-    pub found: Manifest,
-    /// After the rule's `patch`.
-    pub mended: Json,
-    pub old: Option<Json>,
-    pub others: Vec<Json>,
-    pub old_others: Vec<Json>,
-    /// To the stand-ins of the object.
-    pub changes: Changes,
-    pub vars: IndexMap<String, Json>,
+#[derive(Default)]
+pub struct Request {
+    pub cluster: Options,
+    /// The folder in which each proof is kept, as a scenario.
+    pub save: Option<PathBuf>,
+    /// The values of `--set`, which no proof may show.
+    pub set: Literals,
 }
 
-impl Material {
-    pub fn new(found: &Manifest, old: Option<&Manifest>) -> Self {
-        let (others, old_others, changes, vars) = Default::default();
-        let (mended, old) = (Json::clone(&found.json), old.map(|it| Json::clone(&it.json)));
-        Self { found: found.clone(), mended, old, others, old_others, changes, vars }
+impl Request {
+    /// Finds what would go wrong later, before anything is read.
+    pub fn check(&self) -> Result<()> {
+        ensure!(self.cluster.makes_clusters(), "a proof never runs on a cluster of yours");
+        self.cluster.check()?;
+        if let Some(folder) = &self.save {
+            let usable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+            usable.map_err(|error| anyhow!("--save: cannot write in {}: {error}", folder.display()))?;
+        }
+        Ok(())
     }
 }
 
-pub(super) fn yaml(json: &Json) -> String {
-    serde_saphyr::to_string(json).unwrap_or_else(|_| format!("{json}\n"))
-}
-
-fn load(files: &Files, folder: &Path) -> Result<Scenario, String> {
-    let path =
-        files.write(folder).map_err(|error| format!("cannot write in {}: {error}", folder.display()))?;
-    let refused = |problems: Vec<crate::model::Problem>| problems.iter().map(|it| &it.message).join("; ");
-    spec::find_paths(&[path]).map_err(refused)?.pop().ok_or_else(|| "it has no cases".to_owned())
-}
-
-/// Whether the finding's proof, if its rule has one, is a scenario without mistakes.
-pub(super) fn check(found: &Found) -> Result<(), String> {
-    if found.rule.proof.is_none() {
-        return Ok(());
-    }
-    let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
-    let set = Literals::default();
-    let loaded =
-        Files::of(found, scenario::stem(found, &set), &set).and_then(|files| load(&files, folder.path()));
-    loaded.map(drop).map_err(|error| format!("its proof makes no scenario: {error}"))
-}
-
-/// Gives each finding its `proof`. `set` are the values of `--set`. An error is one of the environment.
+/// Gives each finding its `proof`. An error is one of the environment.
 pub async fn prove(
     all: &mut [Found],
-    save: Option<&Path>,
-    set: &Literals,
-    settings: Settings,
+    request: &Request,
+    version: VersionRequest,
     control: &Control,
 ) -> Result<()> {
-    ensure!(settings.cluster.makes_clusters(), "a proof runs only on a cluster of kubelore's");
+    request.check()?;
+    let (save, set) = (request.save.as_deref(), &request.set);
     let scratch = tempfile::tempdir()?;
     let (mut taken, mut scenarios): (HashSet<String>, Vec<Scenario>) = Default::default();
     let mut prepare = |found: &Found| -> Result<Files, String> {
@@ -90,7 +59,7 @@ pub async fn prove(
             let files = Files::of(found, name.clone(), set)?;
             if save.is_none_or(|folder| files.fit(folder)) {
                 taken.insert(name);
-                scenarios.push(load(&files, scratch.path())?);
+                scenarios.push(files.load(scratch.path())?);
                 return Ok(files);
             }
         }
@@ -99,12 +68,14 @@ pub async fn prove(
     let mut run = Run::default();
     if let Some(selection) = Selection::of(scenarios, &[]).ok().filter(|it| !it.cases.is_empty()) {
         // The stand-ins ask for no privilege. From 1.23 the cluster would refuse it too.
-        run = run::once(
-            &selection,
-            &Settings { pod_security: Some(PodSecurity::Baseline), ..settings },
-            control,
-        )
-        .await;
+        let pod_security = Some(PodSecurity::Baseline);
+        let settings = Settings {
+            pod_security,
+            version: Some(version),
+            cluster: request.cluster.clone(),
+            ..Settings::default()
+        };
+        run = run::once(&selection, &settings, control).await;
     }
     let mut unsaved: Result<()> = Ok(());
     for (found, files) in all.iter_mut().zip(prepared) {

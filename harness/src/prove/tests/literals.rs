@@ -2,10 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{judge, read, rule};
 use crate::check::input::{Literals, Values};
-use crate::check::prove::fields::Fields;
-use crate::check::prove::scenario::Files;
+use crate::check::tests::{judge, read, rule};
+use crate::prove::fields::Fields;
+use crate::prove::scenario::Files;
 
 /// Each `USERS` is a value that must stay at home, and `GIVEN` came from `--set`.
 const JOB: &str = "

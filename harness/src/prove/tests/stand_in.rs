@@ -2,10 +2,10 @@
 
 use serde_json::Value as Json;
 
-use super::read;
 use crate::check::input::Literals;
-use crate::check::prove::fields::Fields;
-use crate::check::prove::stand_in::StandIns;
+use crate::check::tests::read;
+use crate::prove::fields::Fields;
+use crate::prove::stand_in::StandIns;
 use crate::spec::Kept;
 
 /// Each `USERS` is something that must not reach a cluster.
@@ -92,7 +92,7 @@ fn text_that_looks_like_another_type_is_written_as_text() {
     ];
     for text in texts {
         let json = serde_json::json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {text: text}});
-        let written = crate::check::prove::yaml(&json);
+        let written = crate::prove::scenario::yaml(&json);
         assert_eq!(*read(&written)[0].json, json, "{written}");
     }
 }

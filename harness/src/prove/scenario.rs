@@ -10,11 +10,11 @@ use similar::TextDiff;
 
 use super::fields::Fields;
 use super::stand_in::StandIns;
-use super::yaml;
 use crate::check::input::Literals;
-use crate::check::{Found, kinds, path};
-use crate::model::HIDDEN;
-use crate::object::{self, word};
+use crate::check::{Found, path};
+use crate::model::{HIDDEN, Problem};
+use crate::object::{self, kinds, word};
+use crate::spec::{self, Scenario};
 
 const MOST_REPLICAS: u64 = 10;
 
@@ -129,6 +129,17 @@ impl Files {
         }
         Ok(folder.join(format!("{}.yaml", self.name)))
     }
+
+    pub fn load(&self, folder: &Path) -> Result<Scenario, String> {
+        let path =
+            self.write(folder).map_err(|error| format!("cannot write in {}: {error}", folder.display()))?;
+        let refused = |problems: Vec<Problem>| problems.iter().map(|it| &it.message).join("; ");
+        spec::find_paths(&[path]).map_err(refused)?.pop().ok_or_else(|| "it has no cases".to_owned())
+    }
+}
+
+pub fn yaml(json: &Json) -> String {
+    serde_saphyr::to_string(json).unwrap_or_else(|_| format!("{json}\n"))
 }
 
 fn is_free(path: &Path) -> bool {

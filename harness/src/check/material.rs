@@ -1,0 +1,29 @@
+//! What a rule says of one finding, for whatever proves or mends it.
+
+use indexmap::IndexMap;
+use serde_json::Value as Json;
+
+use super::input::Manifest;
+use crate::expr::like::Part;
+
+pub type Changes = Vec<(Vec<Part>, Json)>;
+
+pub struct Material {
+    pub found: Manifest,
+    /// After the rule's `patch`.
+    pub mended: Json,
+    pub old: Option<Json>,
+    pub others: Vec<Json>,
+    pub old_others: Vec<Json>,
+    /// To the stand-ins of the object.
+    pub changes: Changes,
+    pub vars: IndexMap<String, Json>,
+}
+
+impl Material {
+    pub fn new(found: &Manifest, old: Option<&Manifest>) -> Self {
+        let (others, old_others, changes, vars) = Default::default();
+        let (mended, old) = (Json::clone(&found.json), old.map(|it| Json::clone(&it.json)));
+        Self { found: found.clone(), mended, old, others, old_others, changes, vars }
+    }
+}

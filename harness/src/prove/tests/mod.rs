@@ -1,0 +1,3 @@
+mod literals;
+mod proofs;
+mod stand_in;
