@@ -5,14 +5,14 @@ use std::path::Path;
 use regex::Regex;
 
 /// A module imports only those before it.
-const MODULES: &str = "model object host  expr spec plan  cluster  observe run check  report lore  launch demo testing helper cli";
+const MODULES: &str = "model object host  expr spec plan  cluster  observe  check  run  prove  report lore  flags launch demo testing helper cli";
 /// Likewise within `cluster`.
 const CLUSTER: &str = "api doctor ready engine lease nodes image client options addon handle provider";
 /// What a module does not import although it is earlier.
 const APART: [(&str, &str); 6] = [
     ("cluster", "expr spec plan"),
     ("observe", "spec plan"),
-    ("report", "expr spec plan cluster observe run check"),
+    ("report", "expr spec plan cluster observe check run prove"),
     ("lore", "cluster observe run"),
     ("demo", "cluster observe"),
     ("cli", "testing"),

@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use super::group::Identity;
 use super::input::{Manifest, documents};
 use super::judge::Judged;
-use super::{Found, Groups, Judge, prove};
+use super::{Found, Groups, Judge};
 use crate::cluster::DEFAULT_VERSION;
 use crate::expr::{Expression, Scope, Template, Value};
 use crate::model::{Problem, VersionRequest};
@@ -67,7 +67,7 @@ fn versions(rule: &Rule) -> impl DoubleEndedIterator<Item = VersionRequest> {
     all.filter(|version| rule.versions.may_contain(*version))
 }
 
-pub(super) struct Fired {
+pub struct Fired {
     story: Story,
     step: usize,
     pub version: VersionRequest,
@@ -75,7 +75,7 @@ pub(super) struct Fired {
 }
 
 /// Where the rule first fires in its pitfall, on the newest version on which it does.
-pub(super) fn fired(rule: &Arc<Rule>, pitfall: &Case) -> Result<Option<Fired>, String> {
+pub fn fired(rule: &Arc<Rule>, pitfall: &Case) -> Result<Option<Fired>, String> {
     for version in versions(rule).rev().sorted_by_key(|it| it.minor > DEFAULT_VERSION.minor) {
         let story = Story::of(pitfall, version);
         for step in 1..story.states.len() {
@@ -88,7 +88,7 @@ pub(super) fn fired(rule: &Arc<Rule>, pitfall: &Case) -> Result<Option<Fired>, S
     Ok(None)
 }
 
-/// Its patch must end the finding, and its proof must make a scenario.
+/// Its patch must end the finding.
 fn check_patch(
     rule: &Arc<Rule>,
     story: &Story,
@@ -104,7 +104,7 @@ fn check_patch(
     if !rule.patch.is_empty() && mended.judge(rule, step, version)?.len() >= found.len() {
         return Err("the rule still fires after its `patch`".into());
     }
-    prove::check(&found[0])
+    Ok(())
 }
 
 fn blank() -> Manifest {

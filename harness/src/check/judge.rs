@@ -9,9 +9,9 @@ use serde_json::Value as Json;
 
 use super::group::{Entry, Groups, Identity};
 use super::kinds::{self, WORKLOAD};
+use super::material::{Changes, Material};
 use super::names::{Lookups, Subject};
 use super::path::{self, Roots};
-use super::prove::{Changes, Material};
 use super::silence::{self, Silence};
 use crate::expr::like::Part;
 use crate::expr::{EvalError, LazyScope, Value};

@@ -1,19 +1,17 @@
 //! The rules of one check.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::hold_to_cases;
 use crate::model::{Problem, did_you_mean};
-use crate::spec::{self, Rule};
+use crate::spec::{self, Rule, Scenario};
 
 type Rules = Vec<Arc<Rule>>;
 
-/// Those to ask, and all: the built-in ones and the user's `own`, whose scenarios replace built-in ones of the same name.
-pub fn rules(own: &[PathBuf], skipped: &[String]) -> Result<(Rules, Rules), Vec<Problem>> {
-    let scenarios = spec::find_paths(own)?;
+/// Those to ask, and all: the built-in ones and the user's own, whose scenarios replace built-in ones of the same name.
+pub fn rules(scenarios: &[Scenario], skipped: &[String]) -> Result<(Rules, Rules), Vec<Problem>> {
     let mut problems: Vec<Problem> = scenarios.iter().flat_map(hold_to_cases).collect();
-    if !own.is_empty() && scenarios.iter().all(|it| it.rules.is_empty()) {
+    if !scenarios.is_empty() && scenarios.iter().all(|it| it.rules.is_empty()) {
         problems.push(Problem::new("--rules: no scenario there has a `detect`"));
     }
     let built_in =

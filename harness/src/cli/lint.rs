@@ -21,6 +21,7 @@ pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
     let broken: Vec<Problem> = scenarios
         .iter()
         .flat_map(|it| it.doubts().into_iter().chain(crate::check::hold_to_cases(it)))
+        .chain(scenarios.iter().flat_map(crate::prove::mistakes))
         .collect();
     if !broken.is_empty() {
         return Err(broken);

@@ -101,7 +101,7 @@ enum Offline {
 pub fn main() -> ExitCode {
     launch(|runtime, cancel| match parse().command {
         Command::Check(args) => {
-            check::run(&args, runtime, cancel).unwrap_or_else(|problems| refuse(&problems))
+            check::run(*args, runtime, cancel).unwrap_or_else(|problems| refuse(&problems))
         }
         Command::Offline(command) => offline(&command),
         Command::Report(args) => report::run(args).unwrap_or_else(|problem| refuse(&[problem])),

@@ -26,7 +26,8 @@ pub const HIDDEN: &str = "[hidden]";
     Deserialize,
     JsonSchema,
     strum::Display,
-    clap::ValueEnum,
+    strum::VariantArray,
+    strum::EnumMessage,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]

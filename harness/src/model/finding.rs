@@ -19,7 +19,8 @@ pub const FINDINGS_FORMAT: u32 = 1;
     JsonSchema,
     strum::Display,
     strum::EnumString,
-    clap::ValueEnum,
+    strum::VariantArray,
+    strum::EnumMessage,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]

@@ -12,23 +12,12 @@ use super::{differences, html, junit, markdown, merge};
 use crate::host::output::{self, print};
 use crate::model::{Exit, Problem, Report};
 
-// A doc comment here would become the description of each command that flattens this.
-#[derive(clap::Args, Clone, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Outputs {
-    /// Write the whole report as JSON, which `report`, `--baseline` and `demo --replay` read
-    #[arg(long, env = "KUBELORE_JSON", value_name = "FILE", help_heading = "Reports")]
     pub json: Option<PathBuf>,
-    /// Write JUnit XML
-    #[arg(long, env = "KUBELORE_JUNIT", value_name = "FILE", help_heading = "Reports")]
     pub junit: Option<PathBuf>,
-    /// Write Markdown, fit for a CI job's summary
-    #[arg(long, env = "KUBELORE_MARKDOWN", value_name = "FILE", help_heading = "Reports")]
     pub markdown: Option<PathBuf>,
-    /// Write one self-contained web page, with every step and timeline
-    #[arg(long, env = "KUBELORE_HTML", value_name = "FILE", help_heading = "Reports")]
     pub html: Option<PathBuf>,
-    /// Exit 1 if a case of this JSON report has changed, is missing or is newly skipped
-    #[arg(long, env = "KUBELORE_BASELINE", value_name = "REPORT.json", help_heading = "Reports")]
     pub baseline: Option<PathBuf>,
 }
 

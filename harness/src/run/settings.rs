@@ -17,64 +17,27 @@ use crate::plan::{Group, Planned, Selection};
 const JOBS_PER_CORE: usize = 4;
 const MOST_JOBS: usize = 32;
 
-// A doc comment here would become the description of each command that flattens this.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
-    /// How many cases run side by side [default: four for each core]
-    #[arg(long, short, env = "KUBELORE_JOBS", value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// Run each case N times
-    #[arg(long, env = "KUBELORE_REPEAT", value_name = "N", value_parser = repeats)]
     pub repeat: Option<NonZeroU32>,
-    /// Override one of a scenario's vars
-    #[arg(long = "set", env = "KUBELORE_SET", value_name = "NAME=VALUE", value_delimiter = '\n')]
-    #[arg(value_parser = assignment, hide_env_values = true)]
     pub vars: Vec<(String, String)>,
-    /// Leave the cluster warm, and the cases' namespaces in it until the next run
-    #[arg(long, env = "KUBELORE_KEEP", value_parser = clap::builder::BoolishValueParser::new())]
     pub keep: bool,
-    /// Let other runs join a new cluster, which is deleted soon after the last one ends
-    #[arg(long = "share", env = "KUBELORE_SHARE", value_parser = clap::builder::BoolishValueParser::new())]
     pub shared: bool,
-    /// Run cases outside their `versions` too
-    #[arg(long, env = "KUBELORE_IGNORE_VERSIONS", value_parser = clap::builder::BoolishValueParser::new())]
     pub ignore_versions: bool,
-    /// Save the objects, events and logs of failures in this folder
-    #[arg(long, env = "KUBELORE_ARTIFACTS", value_name = "DIR")]
     pub artifacts: Option<PathBuf>,
-    /// Keep the watched objects whole in the report, for the key `o` of a replay
-    #[arg(long, env = "KUBELORE_OBJECTS", value_parser = clap::builder::BoolishValueParser::new())]
     pub objects: bool,
-    /// The kubectl to use: a version, or a program's path. `matrix` takes several [default: the server's version]
-    #[arg(
-        long,
-        env = "KUBELORE_KUBECTL",
-        value_name = "VERSION|PATH",
-        value_delimiter = ',',
-        help_heading = "Cluster"
-    )]
-    #[arg(value_parser = |text: &str| text.parse::<ClientChoice>().map_err(|error| error.to_string()))]
     pub kubectl: Vec<ClientChoice>,
-    /// Have each case's namespace enforce this Pod Security level [default: the cluster's]
-    #[arg(long, env = "KUBELORE_POD_SECURITY", value_name = "LEVEL", help_heading = "Cluster")]
     pub pod_security: Option<PodSecurity>,
-    /// On an existing cluster, run `before-all`, and let `merge` write outside a case's namespace
-    #[arg(long, env = "KUBELORE_ALLOW_CLUSTER_WIDE", help_heading = "Cluster")]
-    #[arg(value_parser = clap::builder::BoolishValueParser::new())]
     pub allow_cluster_wide: bool,
-    #[command(flatten)]
     pub cluster: Options,
     /// Each front end has its own `--k8s`.
-    #[arg(skip)]
     pub version: Option<VersionRequest>,
     /// Each case has a process of its own, as under nextest.
-    #[arg(skip)]
     pub is_one_of_many: bool,
     /// This process will come back for its cluster, so a shared one stays for as long as it lives.
-    #[arg(skip)]
     pub comes_back: bool,
     /// It is for a student, who is not told what other runs have left.
-    #[arg(skip)]
     pub is_practice: bool,
 }
 
@@ -143,17 +106,6 @@ impl Settings {
 
 pub(super) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
-}
-
-fn repeats(text: &str) -> Result<NonZeroU32, String> {
-    const MOST: u32 = 1000;
-    let count = text.parse::<NonZeroU32>().ok().filter(|count| count.get() <= MOST);
-    count.ok_or_else(|| format!("give a number from 1 to {MOST}"))
-}
-
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
-    Ok((name.to_owned(), value.to_owned()))
 }
 
 #[derive(Clone)]

@@ -75,7 +75,6 @@ fn a_rule_that_its_cases_do_not_bear_out_is_refused() {
         problems.iter().join("\n")
     };
     assert_eq!(problems(example), "");
-    let proof = "    proof: {pitfall: [expect: nothing], fix: [expect: ns != '']}\n    patch:";
     for (old, new, words) in [
         ("pool == 'old'", "pool == 'new'", "does not fire on what this case applies"),
         (
@@ -101,7 +100,6 @@ fn a_rule_that_its_cases_do_not_bear_out_is_refused() {
         ("when: pod.", "when: item.", "`item` needs `each`"),
         ("at: pod.", "at: spec.", "starts from no `object`"),
         ("object.metadata.name", "object.metadata.nmae", "no such key: nmae"),
-        ("    patch:", proof, "its proof makes no scenario"),
     ] {
         assert!(example.contains(old), "{old}");
         let said = problems(&example.replace(old, new));

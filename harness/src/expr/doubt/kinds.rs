@@ -4,41 +4,9 @@ use itertools::Itertools;
 
 use super::Why;
 use super::shape::Text;
-use crate::expr::compile::listed;
 use crate::model::{DoubtKind, did_you_mean};
-
-/// The groups with a dot in their name that are part of Kubernetes, without their `.k8s.io`.
-const GROUPS: &str = "admissionregistration apiextensions apiregistration authentication authorization certificates \
-    coordination discovery events flowcontrol.apiserver internal.apiserver networking node rbac.authorization resource \
-    scheduling storage storagemigration";
-const WORKLOADS: &str = "Deployment StatefulSet DaemonSet ReplicaSet ReplicationController";
-const WITH_READY: &str = "Pod Node ServiceCIDR";
-
-/// The kinds that a watch names most often, each with its plural and its short name.
-const NAMES: [(&str, &str); 22] = [
-    ("Pod", "pods po"),
-    ("Node", "nodes no"),
-    ("Deployment", "deployments deploy"),
-    ("StatefulSet", "statefulsets sts"),
-    ("DaemonSet", "daemonsets ds"),
-    ("ReplicaSet", "replicasets rs"),
-    ("Job", "jobs"),
-    ("CronJob", "cronjobs cj"),
-    ("Service", "services svc"),
-    ("Endpoints", "ep"),
-    ("ConfigMap", "configmaps cm"),
-    ("Secret", "secrets"),
-    ("Namespace", "namespaces ns"),
-    ("ServiceAccount", "serviceaccounts sa"),
-    ("Event", "events ev"),
-    ("PersistentVolume", "persistentvolumes pv"),
-    ("PersistentVolumeClaim", "persistentvolumeclaims pvc"),
-    ("Ingress", "ingresses ing"),
-    ("StorageClass", "storageclasses sc"),
-    ("PodDisruptionBudget", "poddisruptionbudgets pdb"),
-    ("HorizontalPodAutoscaler", "horizontalpodautoscalers hpa"),
-    ("CustomResourceDefinition", "customresourcedefinitions crd crds"),
-];
+use crate::object::kinds::{Trait, has};
+pub use crate::object::kinds::{is_built_in, named};
 
 /// The types of a kind's conditions, and whether it has no others. Anybody may add one to a pod or a node.
 const CONDITIONS: [(&str, &str, bool); 7] = [
@@ -55,26 +23,6 @@ const CONDITIONS: [(&str, &str, bool); 7] = [
     ("HorizontalPodAutoscaler", "AbleToScale ScalingActive ScalingLimited", false),
 ];
 
-/// Whether an `apiVersion` is Kubernetes' own. The group of a custom resource always has a dot.
-pub fn is_built_in(api_version: &str) -> bool {
-    match api_version.split_once('/') {
-        Some((group, _)) => {
-            !group.contains('.') || group.strip_suffix(".k8s.io").is_some_and(|it| listed(GROUPS, it))
-        }
-        None => !api_version.is_empty(),
-    }
-}
-
-/// The kind that a word of `kubectl get` stands for on every cluster.
-pub fn named(word: &str) -> Option<&'static str> {
-    let word = word.to_lowercase();
-    let word = [".apps", ".batch"].iter().find_map(|group| word.strip_suffix(group)).unwrap_or(&word);
-    NAMES
-        .iter()
-        .find(|(kind, names)| kind.eq_ignore_ascii_case(word) || listed(names, word))
-        .map(|(kind, _)| *kind)
-}
-
 pub fn condition_types(kind: &str) -> Option<Text> {
     let (_, types, closed) = CONDITIONS.iter().find(|(own, ..)| *own == kind)?;
     Some(Text::listed(types, *closed))
@@ -90,8 +38,8 @@ pub fn lacks(kind: &str, wanted: Option<&str>) -> Option<Why> {
         _ => "read a field of it, or write `o != null`",
     };
     let is_never_ready = match wanted {
-        None => !listed(WITH_READY, kind) && !is_workload(kind),
-        Some(wanted) => wanted == "Ready" && !listed(WITH_READY, kind),
+        None => !has(kind, Trait::Ready) && !is_workload(kind),
+        Some(wanted) => wanted == "Ready" && !has(kind, Trait::Ready),
     };
     let (what, help) = match is_never_ready {
         true => ("Ready condition".to_owned(), instead.to_owned()),
@@ -101,7 +49,7 @@ pub fn lacks(kind: &str, wanted: Option<&str>) -> Option<Why> {
 }
 
 pub fn is_workload(kind: &str) -> bool {
-    listed(WORKLOADS, kind)
+    has(kind, Trait::Replicas)
 }
 
 pub fn keys_counted() -> Why {

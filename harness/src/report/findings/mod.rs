@@ -19,21 +19,12 @@ use super::text::count;
 use crate::host::output::{self, print};
 use crate::model::{Exit, Findings, Problem, Severity};
 
-// A doc comment here would become the description of each command that flattens this.
-#[derive(clap::Args, Clone, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct FindingFiles {
-    /// Write the findings as JSON, which `--baseline` reads. For each of these, - is standard output
-    #[arg(long, value_name = "FILE", help_heading = "Reports")]
-    json: Option<PathBuf>,
-    /// Write SARIF, for code scanning
-    #[arg(long, value_name = "FILE", help_heading = "Reports")]
-    sarif: Option<PathBuf>,
-    /// Write JUnit XML
-    #[arg(long, value_name = "FILE", help_heading = "Reports")]
-    junit: Option<PathBuf>,
-    /// Write Markdown, fit for a CI job's summary
-    #[arg(long, value_name = "FILE", help_heading = "Reports")]
-    markdown: Option<PathBuf>,
+    pub json: Option<PathBuf>,
+    pub sarif: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
+    pub markdown: Option<PathBuf>,
 }
 
 /// The severity is that from which a finding fails the check.

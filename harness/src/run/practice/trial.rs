@@ -14,8 +14,6 @@ use crate::run::programs::Programs;
 use crate::run::runner::Runner;
 use crate::run::{Control, Settings, attempt, clusters, namespace};
 
-const WORKLOADS: &str = "deployments,statefulsets,daemonsets,cronjobs,jobs,replicasets,pods";
-
 /// How an exercise did in its test.
 pub enum Tried {
     Passed(Duration),
@@ -121,7 +119,11 @@ impl Trial<'_> {
     async fn cheat(&self, words: &[&str]) -> Result<bool> {
         let programs = Programs::new(self.runner, &self.state.namespace, None)?;
         let kubectl = || Exec::new(&self.runner.kubectl().program).env("KUBECONFIG", programs.kubeconfig());
-        let kinds = if words[0] == "scale" { "deployments,statefulsets" } else { WORKLOADS };
+        let kinds = if words[0] == "scale" {
+            "deployments,statefulsets"
+        } else {
+            &crate::object::kinds::workloads().join(",")
+        };
         let names = kubectl().args(["get", kinds, "--output=name"]).run().await?;
         if names.trim().is_empty() {
             return Ok(false);

@@ -10,21 +10,9 @@ use super::cascade::Ownership;
 use super::history::History;
 use super::objects::{self, Address, is_claim, owners, uid};
 use super::volumes;
+use crate::object::kinds::{Trait, has};
 use crate::object::{terminating, word};
 use crate::observe::{Api, Resource, Target};
-
-/// What Kubernetes' own controllers make for an object of one of the `PARENTS`.
-const CHILDREN: [&str; 5] = ["Pod", "ReplicaSet", "ControllerRevision", "Job", "EndpointSlice"];
-const PARENTS: [&str; 8] = [
-    "Deployment",
-    "ReplicaSet",
-    "StatefulSet",
-    "DaemonSet",
-    "CronJob",
-    "Job",
-    "ReplicationController",
-    "Service",
-];
 
 fn is_child(object: &Json) -> bool {
     // One that was only adopted has a name of its own. A long name is cut.
@@ -35,12 +23,12 @@ fn is_child(object: &Json) -> bool {
     let is_parent = |owner: &Json| {
         owner["controller"] == true
             && ["v1", "apps/v1", "batch/v1", "batch/v1beta1"].contains(&word(&owner["apiVersion"]))
-            && PARENTS.contains(&word(&owner["kind"]))
+            && has(word(&owner["kind"]), Trait::Parent)
             && is_named_after(owner)
     };
     // `kubectl create job --from` names the CronJob as the controller.
     let is_by_hand = object["metadata"]["annotations"]["cronjob.kubernetes.io/instantiate"] == "manual";
-    !is_by_hand && CHILDREN.contains(&word(&object["kind"])) && owners(object).iter().any(is_parent)
+    !is_by_hand && has(word(&object["kind"]), Trait::Child) && owners(object).iter().any(is_parent)
 }
 
 pub struct Contents<'a> {

@@ -11,7 +11,7 @@ use crate::expr::like::{
 };
 use crate::expr::openapi;
 use crate::model::{Doubt, DoubtKind, HIDDEN, shorten};
-use crate::object::{Replicas, is_stale, items, name, word};
+use crate::object::{Replicas, is_stale, items, kinds, name, word};
 use crate::observe::{NotServed, State, Target};
 use crate::run::fixture::{Fault, Fixture};
 use crate::run::verb::resource;
@@ -20,9 +20,6 @@ use crate::spec::{Action, Case, Data, Located, Place, Step};
 
 /// Of the differences of one object.
 const SHOWN: usize = 12;
-/// The server gives a new one a status of zeros, and its controller adds `observedGeneration`.
-const OBSERVED: [&str; 6] =
-    ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "PodDisruptionBudget"];
 
 pub struct Example<'a> {
     fixture: &'a Fixture<'a>,
@@ -162,7 +159,7 @@ impl<'a> Example<'a> {
         }
         let conditions = items(&status["conditions"]).iter().filter(|it| it["observedGeneration"].is_null());
         let is_unseen = !self.target.resource.is_custom()
-            && OBSERVED.contains(&self.target.resource.kind.as_str())
+            && kinds::has(&self.target.resource.kind, kinds::Trait::Observed)
             && object["status"]["observedGeneration"].is_null();
         status.as_object().is_some_and(|fields| !fields.is_empty())
             && status["observedGeneration"].is_null()
