@@ -1,5 +1,6 @@
 //! What the name of a setting says of its value.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,9 +9,14 @@ use crate::model::text::pattern;
 
 /// Of the names of credentials, apart from `key`.
 pub(super) const ENDINGS: &str = "pass|password|passwd|passphrase|pwd?|token|secret|credential|cred|salt|dsn";
-/// The password of an address.
-pub(super) static ADDRESS: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"://[^/:@\s]*:([^/\s]+)@|[?&;](?i-u:password|token|api_?key)=([^&;\s"']+)"#));
+
+/// Where the passwords of addresses are.
+pub(super) fn in_addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
+    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"://[^/:@\s]*:([^/\s]+)@|[?&;](?i-u:password|token|api_?key)=([^&;\s"']+)"#)
+    });
+    ADDRESS.captures_iter(text).filter_map(|it| it.get(1).or(it.get(2))).map(|it| it.range())
+}
 
 /// Whether a setting of this name, or at this path with dots, is secret wherever it goes.
 pub fn is_credential(path: &str) -> bool {
@@ -107,14 +113,9 @@ pub fn credentials_in(word: &str) -> Vec<&str> {
     static SETTING: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?s)^(?:--env=)?([A-Za-z0-9_-]+)=([^=].*)$"));
     let setting = SETTING.captures(word).map(|it| it.extract().1).filter(|[key, _]| is_credential(key));
-    let passwords = ADDRESS.captures_iter(word).map(|it| it.extract::<1>().1[0]);
+    let values = setting.map(|[_, value]| value).into_iter().chain(in_addresses(word).map(|it| &word[it]));
     // A shell fills those in.
-    setting
-        .map(|[_, value]| value)
-        .into_iter()
-        .chain(passwords)
-        .filter(|it| !it.starts_with(['$', '`']))
-        .collect()
+    values.filter(|it| !it.starts_with(['$', '`'])).collect()
 }
 
 #[cfg(test)]

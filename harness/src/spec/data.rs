@@ -3,6 +3,7 @@
 use serde_json::Value as Json;
 
 use super::read::{Pairs, Read, Reader};
+use super::scalars::{typed, variable};
 use super::yaml::{Kind, Node};
 use super::{Located, Place, Text};
 use crate::expr::like::Part;
@@ -26,36 +27,6 @@ pub struct Raw(pub Json);
 
 /// A value in `with`. As in `vars`, `1.30` stays itself.
 pub struct Argument(pub Data);
-
-/// An unquoted scalar as kubectl reads it, with YAML 1.1's `yes` and `0644`.
-pub fn typed(text: &str) -> Json {
-    if matches!(text, "" | "~" | "null" | "Null" | "NULL") {
-        return Json::Null;
-    }
-    if let Some(number) = text.parse::<i64>().ok().filter(|_| !text.starts_with(['0', '+', '-'])) {
-        return number.into();
-    }
-    // Asking the parser is slow, so it gets only what may be a boolean or a number.
-    let is_word = match text.starts_with(char::is_alphabetic) {
-        true => ["y", "n", "yes", "no", "on", "off", "true", "false"]
-            .iter()
-            .any(|it| it.eq_ignore_ascii_case(text)),
-        false => text.len() <= 64 && text.chars().all(|c| c.is_ascii_hexdigit() || "xXoO+-._".contains(c)),
-    };
-    let options = serde_saphyr::options! { legacy_octal_numbers: true };
-    match is_word.then(|| serde_saphyr::from_str_with_options(text, options)) {
-        Some(Ok(value @ (Json::Bool(_) | Json::Number(_)))) => value,
-        _ => text.into(),
-    }
-}
-
-/// An unquoted value of `vars` or `--set`. A decimal that would not print as written, like `1.30`, is text.
-pub fn variable(text: &str) -> Json {
-    match typed(text) {
-        Json::Number(number) if number.is_f64() && number.to_string() != text => text.into(),
-        value => value,
-    }
-}
 
 impl Read for Constant {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {

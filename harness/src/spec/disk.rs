@@ -1,6 +1,5 @@
 //! Reads a scenario file, or finds those in a folder among the other YAML.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -9,6 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use walkdir::WalkDir;
 
+use super::file::{is_passed_over, is_yaml};
 use super::load::{FileInfo, Loaded, load};
 use super::{Folder, kuttl, library, limits, parts};
 use crate::host::parallel;
@@ -80,17 +80,6 @@ fn origin(path: &Path) -> FileInfo {
         file: path.strip_prefix(".").unwrap_or(path).display().to_string(),
         folder: Folder::Disk(std::path::absolute(folder).unwrap_or_else(|_| folder.into())),
     }
-}
-
-pub fn is_yaml(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
-/// Hidden files and folders, and caches such as cargo's `target`.
-pub fn is_passed_over(path: &Path) -> bool {
-    path.file_name().and_then(OsStr::to_str).is_some_and(|name| name.starts_with('.'))
-        || path.join("CACHEDIR.TAG").exists()
 }
 
 /// A chart's files, and values for one, which may have any keys or none.

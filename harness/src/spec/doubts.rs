@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::problems::called_from;
-use super::{Action, Case, Exercise, Place, Scenario, Site, Step, Watch, data, limits};
+use super::{Action, Case, Exercise, Place, Scenario, Site, Step, Watch, limits, typed};
 use crate::expr::{self, Shape, Shapes};
 use crate::model::{Doubt, DoubtKind, Problem};
 
@@ -99,11 +99,6 @@ impl Watch {
 }
 
 impl Case {
-    /// Whether the checks may go by a variable's value in the file, and quote it.
-    pub(super) fn is_told(&self, var: &str) -> bool {
-        !(self.secret_vars.contains(var) || self.vars_from_env.contains_key(var))
-    }
-
     /// Before its first step, and without a cluster's schemas.
     pub fn shapes(&self) -> Shapes {
         let mut shapes = Shapes::new(Arc::clone(&self.definitions));
@@ -154,12 +149,6 @@ impl Case {
     }
 }
 
-impl Place {
-    pub fn doubt(&self, kind: DoubtKind, message: impl Into<String>, help: impl Into<String>) -> Doubt {
-        Doubt { kind, message: message.into(), help: help.into(), source: self.source() }
-    }
-}
-
 fn dropped_text(site: Site) -> Vec<Doubt> {
     let text = site.expression.text();
     let templates = site.expression.strings().filter_map(|string| {
@@ -184,7 +173,7 @@ fn dropped_text(site: Site) -> Vec<Doubt> {
 /// A `fails` that says nothing of the failure.
 fn any_failure(step: &Step) -> Option<Doubt> {
     let (pattern, place) = step.action.command()?.fails.as_ref().map(|fails| (&fails.value, &fails.place))?;
-    let message = if place.quote.is_none() && data::typed(pattern.as_str()).is_boolean() {
+    let message = if place.quote.is_none() && typed(pattern.as_str()).is_boolean() {
         format!("`fails` takes a pattern, so this looks for the text `{pattern}`")
     } else if pattern.is_match("") && pattern.is_match("error") {
         "this pattern matches any failure, even a mistyped command".to_owned()

@@ -1,5 +1,6 @@
-//! A file's bytes to its text, and the files that one names.
+//! A file's bytes to its text, the files that one names, and those that a search reads.
 
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -67,4 +68,43 @@ pub fn shortened(path: &Path) -> String {
         }
     }
     if short == Path::new("") { ".".to_owned() } else { short.display().to_string() }
+}
+
+pub fn is_yaml(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| ["yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
+/// Hidden files and folders, and caches such as cargo's `target`.
+pub fn is_passed_over(path: &Path) -> bool {
+    path.file_name().and_then(OsStr::to_str).is_some_and(|name| name.starts_with('.'))
+        || path.join("CACHEDIR.TAG").exists()
+}
+
+/// In one pass, so that a replacement is never searched. Of two texts that start together, the longer wins.
+pub fn replace_all(mut text: &str, pairs: Vec<(&str, String)>) -> String {
+    let mut out = String::new();
+    let first = |text: &str| {
+        let found = pairs
+            .iter()
+            .filter(|(old, _)| !old.is_empty())
+            .filter_map(|(old, new)| Some((text.find(old)?, *old, new)));
+        found.min_by_key(|(at, old, _)| (*at, std::cmp::Reverse(old.len())))
+    };
+    while let Some((at, old, new)) = first(text) {
+        out.extend([&text[..at], new]);
+        text = &text[at + old.len()..];
+    }
+    out + text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_replacement_is_not_searched_again() {
+        let pairs = vec![("a", "b".to_owned()), ("b", "a".to_owned()), ("ab", "$0".to_owned())];
+        assert_eq!(replace_all("a b ab a.", pairs), "b a $0 b.");
+    }
 }

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::hints;
 use super::read::{Read, Reader};
-use super::script::lines;
 use super::yaml::Node;
+use super::{hints, line_doubts};
 use crate::expr::{Mistake, Template};
+use crate::model::text::pattern;
 use crate::model::{Doubt, shell};
 
 /// From after `kubectl`.
@@ -30,7 +30,8 @@ impl Read for Arguments {
 impl Read for Line {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         let line = Template::read(node, reader)?;
-        let doubt = lines::of_command(&node.place.holding(line.source().to_owned()), &written_words(&line));
+        let doubt =
+            line_doubts::of_command(&node.place.holding(line.source().to_owned()), &written_words(&line));
         words("command", &line, node, reader).map(|words| Self { words, doubt })
     }
 }
@@ -49,8 +50,7 @@ fn words(verb: &str, line: &Template, node: &Node, reader: &mut Reader) -> Optio
 }
 
 fn shell_syntax(line: &Template, is_kubectl: bool) -> Option<Mistake> {
-    static VARIABLE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"^[^'\\\s]*\$\{?[A-Z_]\S*$"#).expect("the pattern is constant"));
+    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^[^'\\\s]*\$\{?[A-Z_]\S*$"#));
     let (mut ours, mut previous) = (true, "");
     written_words(line).into_iter().enumerate().find_map(|(index, range)| {
         let word = &line.source()[range.clone()];

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::cases::{cases, one_line};
+use super::cases::cases;
 use super::library::{self, Files};
 use super::place::File;
 use super::read::{Read, Reader};
 use super::rule::{self, Owner, WrittenRules};
+use super::scalars::one_line;
 use super::{Folder, Scenario, doubts, exercise, file, kuttl, limits, parts, written, yaml};
 use crate::model::{Problem, ScenarioInfo};
 

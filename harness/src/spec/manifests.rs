@@ -77,31 +77,3 @@ fn paths(kubectl: &Command, scope: &Scope) -> Vec<String> {
     };
     arguments.inputs().into_iter().filter(is_local).map(str::to_owned).collect()
 }
-
-/// In one pass, so that a replacement is never searched. Of two texts that start together, the longer wins.
-pub fn replace_all(mut text: &str, pairs: Vec<(&str, String)>) -> String {
-    let mut out = String::new();
-    let first = |text: &str| {
-        let found = pairs
-            .iter()
-            .filter(|(old, _)| !old.is_empty())
-            .filter_map(|(old, new)| Some((text.find(old)?, *old, new)));
-        found.min_by_key(|(at, old, _)| (*at, std::cmp::Reverse(old.len())))
-    };
-    while let Some((at, old, new)) = first(text) {
-        out.extend([&text[..at], new]);
-        text = &text[at + old.len()..];
-    }
-    out + text
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_replacement_is_not_searched_again() {
-        let pairs = vec![("a", "b".to_owned()), ("b", "a".to_owned()), ("ab", "$0".to_owned())];
-        assert_eq!(replace_all("a b ab a.", pairs), "b a $0 b.");
-    }
-}

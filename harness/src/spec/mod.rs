@@ -1,7 +1,14 @@
 //! YAML to a checked, typed scenario with source positions; the JSON schema.
 //!
-//! `find` picks files, `yaml` makes a tree of each, `read` fills the types of `written` and `verb` from the tree,
-//! `library` adds what is imported, and `cases` merges those into cases, which `names`, `manifests` and `doubts` then check.
+//! Each part imports only those before it:
+//!
+//! 1. Text: `script`, `credentials`, `arguments` and `private`, which finds what no message may quote.
+//! 2. Files: `folder`, `place`, `problems`, `file`, `parts`, and `yaml`, which makes a tree of each.
+//! 3. Values: `read` fills them from a tree; `scalars`, `site`, `data`, `query`, `line` and `objects` are some.
+//! 4. `rule`, and `verb` with its steps; then a whole file, as it is `written` and as a checked `scenario`.
+//! 5. Checks: `names`, `manifests`, `upgrades` and `doubts`.
+//! 6. `library` adds what is imported, and `merge` makes a case of it, for `preparation`, `exercise` and `cases`.
+//! 7. `kuttl` reads that tool's tests, `load` does all of this for one file, and `disk` and `find` pick files.
 
 mod arguments;
 mod cases;
@@ -20,8 +27,10 @@ mod kuttl;
 mod library;
 mod limits;
 mod line;
+mod line_doubts;
 mod load;
 mod manifests;
+mod merge;
 mod named_credentials;
 mod names;
 mod objects;
@@ -41,7 +50,7 @@ mod scenario;
 mod schema;
 pub mod script;
 mod site;
-mod step;
+mod upgrades;
 pub mod verb;
 mod written;
 mod yaml;
@@ -51,25 +60,23 @@ pub use credentials::{
     credentials_in, is_credential, is_credential_variable, is_named_credential, is_plain_setting,
     is_workload_setting, looks_generated,
 };
-pub use data::{Data, typed, variable};
-pub use disk::{is_passed_over, is_yaml};
-pub use exercise::Exercise;
-pub use file::shortened;
+pub use data::Data;
+pub use file::{is_passed_over, is_yaml, replace_all, shortened};
 pub use find::{find, find_paths, from_text};
 pub use folder::{Folder, built_in_manifests, built_ins};
 pub use inputs::{Inputs, Stamps};
-pub use manifests::replace_all;
 pub use named_credentials::{credential_places, is_written_out};
 pub use names::{FOLDER, KUBECTL, is_given};
 pub use outline::{Outline, outlines};
 pub use place::{Located, Place};
+pub use query::{Namespace, Query};
 pub use rule::{Given, Kept, Rule, built_in_rules};
-pub use scenario::{Case, Feature, Namespace, Needs, Query, Scenario, Watch};
+pub use scalars::{Feature, typed, variable};
+pub use scenario::{Case, Exercise, Needs, Scenario, Watch};
 pub use schema::schema;
-pub use site::Site;
-pub use step::{Cel, Step, Text};
-pub use verb::Action;
+pub use site::{Cel, Site, Text};
 pub use verb::command::{Command, Program, Repeat, Stdin};
+pub use verb::{Action, Step};
 
 #[cfg(test)]
 pub mod tests;

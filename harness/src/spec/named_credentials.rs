@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Match, Regex};
 
-use super::credentials::{ADDRESS, ENDINGS, is_credential_variable, is_named_credential, looks_generated};
+use super::credentials::{
+    ENDINGS, in_addresses, is_credential_variable, is_named_credential, looks_generated,
+};
 use crate::model::text::{SHORTEST, pattern};
 
 /// In quotes, or up to a space.
@@ -64,8 +66,7 @@ pub fn credential_places(text: &str) -> Vec<Range<usize>> {
         at = place.as_ref().map_or(found.get_match().start() + found["name"].len(), |it| it.end);
         named.extend(place);
     }
-    let passwords = ADDRESS.captures_iter(text).filter_map(|it| it.get(1).or(it.get(2)).map(|it| it.range()));
-    named.into_iter().chain(passwords).filter(|place| is_written_out(&text[place.clone()])).collect()
+    named.into_iter().chain(in_addresses(text)).filter(|place| is_written_out(&text[place.clone()])).collect()
 }
 
 fn value(found: &Captures) -> Option<Range<usize>> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Folder, private};
-use crate::model::{Problem, Source};
+use crate::model::{Doubt, DoubtKind, Problem, Source};
 
 #[derive(Clone, Debug)]
 pub struct File {
@@ -40,11 +40,11 @@ pub struct Place {
 }
 
 impl Place {
-    /// What the paths that are written here are relative to.
     pub fn shares_file_with(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.file, &other.file)
     }
 
+    /// What the paths that are written here are relative to.
     pub fn folder(&self) -> &Folder {
         &self.file.folder
     }
@@ -63,6 +63,10 @@ impl Place {
     pub fn problem(&self, message: String) -> Problem {
         let message = self.cleared(&message);
         Problem { source: Some(Box::new(self.source())), trace: self.trace(), ..Problem::new(message) }
+    }
+
+    pub fn doubt(&self, kind: DoubtKind, message: impl Into<String>, help: impl Into<String>) -> Doubt {
+        Doubt { kind, message: message.into(), help: help.into(), source: self.source() }
     }
 
     /// A text about this file, without the secret values that are written in it.

@@ -1,22 +1,16 @@
 //! `before-all` and `after-all`. Those of a file are checked, and played, as a case of their own.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::cases::{declarations, merge};
 use super::library::{Files, Layer};
-use super::names::{Declaration, Declared};
+use super::merge::{declarations, drop_unread, merge};
+use super::names::{Declaration, Names};
 use super::problems::Problems;
 use super::scalars::CaseName;
-use super::{Action, Case, Located, Needs, Site, Step, written};
+use super::{Action, Case, Needs, Step, doubts, manifests, written};
 
-/// That of `layer`, if it has one, with its names. `earlier` are those of the files before it.
-pub fn of(
-    files: &Files,
-    layer: &Layer,
-    earlier: &[Case],
-    problems: &mut Problems,
-) -> Option<(Case, Vec<Declaration>)> {
+/// That of `layer`, if it has one. `earlier` are those of the files before it.
+pub fn of(files: &Files, layer: &Layer, earlier: &[Case], problems: &mut Problems) -> Option<Case> {
     let own = &layer.written;
     let key = ["before-all", "after-all"].iter().find_map(|key| own.keys.get(key))?;
     let written = written::Case {
@@ -33,23 +27,21 @@ pub fn of(
         is_preparation: true,
         ..merge(&layers, &written, earlier.iter().filter(is_seen).cloned().collect())?
     };
-    // The file's other names may lean on what only its cases declare.
-    let by_steps = read_by(&case, case.all_steps().into_iter().flat_map(Step::sites));
-    case.watches.retain(|name, _| by_steps.contains(name));
-    let used = read_by(&case, case.sites().into_iter());
-    case.vars.retain(|name, _| used.contains(name));
     let mut names = declarations(&layers, &written, &case.preparations);
-    names.retain(|(name, kind)| used.contains(&name.value) || matches!(kind, Declared::Prepared(_)));
-    case.vars_from_env.retain(|name, _| used.contains(name));
-    case.defined.retain(|name, _| used.contains(name));
+    drop_unread(&mut case, &mut names);
     case.all_steps().into_iter().for_each(|step| refuse_unfit(step, problems));
     refuse_overrides(&case, files, &layers, problems);
-    Some((case, names))
+    Some(checked(case, names, problems))
 }
 
-/// The names that these read, also through definitions.
-pub fn read_by<'a>(case: &'a Case, sites: impl Iterator<Item = Site<'a>>) -> HashSet<String> {
-    sites.flat_map(|site| case.definitions.reach(site.expression)).map(str::to_owned).collect()
+/// Checks steps that run apart from their file's cases, and adds their doubts.
+pub fn checked(mut case: Case, names: Vec<Declaration>, problems: &mut Problems) -> Case {
+    manifests::check(&case, problems);
+    Names::check(std::slice::from_ref(&case), &[names], 0, problems);
+    if problems.is_empty() {
+        case.doubts = doubts::find(&case);
+    }
+    case
 }
 
 fn refuse_unfit(step: &Step, problems: &mut Problems) {
@@ -75,22 +67,5 @@ fn refuse_overrides(case: &Case, files: &Files, seen: &[&Layer], problems: &mut 
             );
             problems.help(&name.place, message, Some("change it there, or with `--set`"));
         }
-    }
-}
-
-impl Case {
-    /// The names that a `before-all` gives to its cases, each with its step if it is that step's result.
-    pub fn exports(&self) -> Vec<(&Located<String>, Option<&Step>)> {
-        let steps = self.steps.iter().flat_map(|step| step.written());
-        let of_step = |step| {
-            let kept = Step::names(step).take(step.action.binds().len()).map(|name| (name, None));
-            kept.chain(step.name.iter().map(move |name| (name, Some(step))))
-        };
-        steps.flat_map(of_step).collect()
-    }
-
-    /// The same for a `before-all` by whichever way its file is imported.
-    pub fn path(&self) -> std::path::PathBuf {
-        self.place.file.path()
     }
 }

@@ -1,75 +1,16 @@
-//! `procedures`, and the tying of each `call` to its own.
+//! Ties each `call` to its procedure.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use serde_json::Value as Json;
 
-use super::data::Constant;
 use super::problems::Problems;
-use super::read::{Pairs, Read, Reader, written};
-use super::scalars::Name;
 use super::verb::call::Call;
-use super::written::Steps;
-use super::yaml::{Kind, Node};
-use super::{Action, Located, Step, limits, written as file};
+use super::verb::procedure::Procedure;
+use super::{Action, Located, Step, limits, written};
 use crate::model::did_you_mean;
-
-written! {
-    /// A named group of steps, for `call`. The names that it binds are its own.
-    #[schemars(rename = "Procedure")]
-    Written("a procedure", requires ["steps"], extensible false) {
-        /// The names that `with` gives values to: a list, or a map to their defaults, in which null means none.
-        "params" params: Params,
-        /// What it does.
-        "steps" steps: Steps,
-    }
-}
-
-/// Each with its default, or null.
-#[derive(Debug, Default)]
-pub struct Params(pub Vec<(Located<String>, Json)>);
-
-#[derive(Debug)]
-pub struct Procedure {
-    pub params: Params,
-    pub steps: Steps,
-}
-
-impl Procedure {
-    /// Its parameters, and what its steps bind.
-    pub fn names(&self) -> impl Iterator<Item = &Located<String>> {
-        let bound = self.steps.iter().flat_map(|step| step.written()).flat_map(Step::names);
-        self.params.0.iter().map(|(name, _)| name).chain(bound)
-    }
-}
-
-impl Read for Params {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        let pairs: Vec<(Located<Name>, Constant)> = match node.kind {
-            Kind::Map(_) => Pairs::read(node, reader)?.0,
-            _ => Vec::read(node, reader)?.into_iter().map(|name| (name, Constant(Json::Null))).collect(),
-        };
-        Some(Self(
-            pairs.into_iter().map(|(name, default)| (name.place.holding(name.value.0), default.0)).collect(),
-        ))
-    }
-}
-
-impl Read for Arc<Procedure> {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        let (params, steps) = match node.kind {
-            Kind::List(_) => (None, Steps::read(node, reader)),
-            _ => Written::read(node, reader).map(|it| (it.params, it.steps)).unwrap_or_default(),
-        };
-        if steps.as_ref().is_some_and(Vec::is_empty) {
-            reader.problems.add(&node.place, "this procedure has no steps");
-        }
-        Some(Self::new(Procedure { params: params.unwrap_or_default(), steps: steps.unwrap_or_default() }))
-    }
-}
 
 /// How many steps there are with every call written out, and how deep the calls nest.
 type Size = (usize, usize);
@@ -83,7 +24,7 @@ struct Linker<'a> {
 }
 
 /// Ties the calls of the last of `files` to the procedures of them all. Says whether each has found one.
-pub fn link(files: &[&file::Scenario], problems: &mut Problems) -> bool {
+pub fn link(files: &[&written::Scenario], problems: &mut Problems) -> bool {
     let mut known = IndexMap::new();
     for (name, procedure) in files.iter().flat_map(|it| &it.procedures).flat_map(|pairs| &pairs.0) {
         if let Some((first, _)) = known.insert(name.value.as_str(), (name, procedure)) {

@@ -1,8 +1,7 @@
-//! Reads what a watch selects, which is written like the arguments of `kubectl get`.
+//! What a watch selects, which is written like the arguments of `kubectl get`.
 
 use super::read::{Read, Reader};
 use super::yaml::Node;
-use super::{Namespace, Query};
 use crate::expr::Template;
 use crate::model::did_you_mean;
 
@@ -10,6 +9,26 @@ const FLAGS: [&str; 7] =
     ["-l", "--selector", "--field-selector", "-n", "--namespace", "-A", "--all-namespaces"];
 const FORMS: &str =
     "write `TYPE [-l SELECTOR] [--field-selector SELECTOR] [-n NAMESPACE | -A]` or `TYPE/NAME`";
+
+/// What a watch selects. Its expressions read only `vars` and the variables that every case has.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Query<T> {
+    /// A type, by any of kubectl's names for it.
+    pub kind: T,
+    /// With a name the watch is one object or null; without, a list.
+    pub name: Option<T>,
+    pub labels: Option<T>,
+    pub fields: Option<T>,
+    pub namespace: Namespace<T>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Namespace<T> {
+    /// The attempt's own.
+    Own,
+    Named(T),
+    All,
+}
 
 /// A watch, or a name without a query once that was refused.
 #[derive(Clone)]

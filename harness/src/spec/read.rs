@@ -1,18 +1,18 @@
 //! Fills types from a YAML tree, noting each mistake and going on.
 
+use std::any::Any;
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::problems::Problems;
 use super::yaml::{Kind, MapEntry, Node};
-use super::{Located, Step, hints};
+use super::{Located, hints};
 use crate::model::did_you_mean;
 
 #[derive(Default)]
 pub struct Reader {
     pub problems: Problems,
-    /// A step that aliases share is compiled once.
-    pub steps: HashMap<*const Node, Arc<Step>>,
+    /// What has been made of a node. A step that aliases share is compiled once.
+    pub made: HashMap<*const Node, Box<dyn Any>>,
     /// How many have been compiled.
     pub expressions: usize,
     /// What is written, is no mistake, and has no effect.
@@ -135,6 +135,18 @@ macro_rules! written {
     };
 }
 pub(super) use written;
+
+/// Types whose reader is a parser, each with what it expects.
+macro_rules! parsed {
+    ($($type:ty, $wanted:literal, $parse:expr;)*) => {$(
+        impl $crate::spec::read::Read for $type {
+            fn read(node: &$crate::spec::yaml::Node, reader: &mut $crate::spec::read::Reader) -> Option<Self> {
+                reader.parsed(node, $wanted, $parse)
+            }
+        }
+    )*};
+}
+pub(super) use parsed;
 
 #[derive(Clone)]
 pub struct Written {

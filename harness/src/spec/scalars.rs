@@ -4,12 +4,14 @@ use std::num::NonZeroU32;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use itertools::Itertools;
 use regex::Regex;
 use serde::Deserialize;
+use serde_json::Value as Json;
 
-use super::read::{Read, Reader};
+use super::read::{Pairs, Read, Reader, parsed};
 use super::yaml::Node;
-use super::{Feature, Kept, data, hints, limits};
+use super::{Located, hints, limits};
 use crate::expr::like::Lists;
 use crate::expr::{Expression, Mistake, Template};
 use crate::model::{Half, Level, PodSecurity, Role, Severity, VersionRange, VersionRequest, did_you_mean};
@@ -21,6 +23,8 @@ pub static REFUSED: LazyLock<Arc<Expression>> =
 /// A name that expressions can read.
 #[derive(Clone)]
 pub struct Name(pub String);
+
+pub type Named<T> = Pairs<Located<Name>, T>;
 
 /// What follows `::` in a case's id.
 pub struct CaseName(pub String);
@@ -46,25 +50,75 @@ pub struct Versions(pub VersionRange);
 /// Where an upgrade goes: to a version, or else to the next.
 pub struct Goal(pub Option<VersionRequest>);
 
+/// Something that not every cluster does.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    schemars::JsonSchema,
+    strum::EnumString,
+    strum::EnumCount,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Feature {
+    /// It enforces NetworkPolicy.
+    NetworkPolicy,
+    /// Its pods run under cgroup v2.
+    CgroupV2,
+    /// It serves the metrics API, as `kubectl top` and autoscalers need.
+    Metrics,
+    /// kubeadm made it, as with kind, so its control plane is a node with kubeadm's labels and taints.
+    Kubeadm,
+}
+
+/// An unquoted scalar as kubectl reads it, with YAML 1.1's `yes` and `0644`.
+pub fn typed(text: &str) -> Json {
+    if matches!(text, "" | "~" | "null" | "Null" | "NULL") {
+        return Json::Null;
+    }
+    if let Some(number) = text.parse::<i64>().ok().filter(|_| !text.starts_with(['0', '+', '-'])) {
+        return number.into();
+    }
+    // Asking the parser is slow, so it gets only what may be a boolean or a number.
+    let is_word = match text.starts_with(char::is_alphabetic) {
+        true => ["y", "n", "yes", "no", "on", "off", "true", "false"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(text)),
+        false => text.len() <= 64 && text.chars().all(|c| c.is_ascii_hexdigit() || "xXoO+-._".contains(c)),
+    };
+    let options = serde_saphyr::options! { legacy_octal_numbers: true };
+    match is_word.then(|| serde_saphyr::from_str_with_options(text, options)) {
+        Some(Ok(value @ (Json::Bool(_) | Json::Number(_)))) => value,
+        _ => text.into(),
+    }
+}
+
+/// An unquoted value of `vars` or `--set`. A decimal that would not print as written, like `1.30`, is text.
+pub fn variable(text: &str) -> Json {
+    match typed(text) {
+        Json::Number(number) if number.is_f64() && number.to_string() != text => text.into(),
+        value => value,
+    }
+}
+
+pub fn one_line(text: &str) -> String {
+    text.trim().lines().join(" ")
+}
+
 impl Read for String {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         reader.text(node, "text").map(str::to_owned)
     }
 }
 
-/// Types whose reader is a parser, each with what it expects.
-macro_rules! parsed {
-    ($($type:ty, $wanted:literal, $parse:expr;)*) => {$(
-        impl Read for $type {
-            fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-                reader.parsed(node, $wanted, $parse)
-            }
-        }
-    )*};
-}
-
 parsed! {
-    bool, "true or false", |text| data::typed(text).as_bool();
+    bool, "true or false", |text| typed(text).as_bool();
     NonZeroU32, "a whole number from 1", |text| text.parse().ok();
     u16, "a whole number", |text| text.parse().ok();
     Format, "1 or 2, the formats that this kubelore reads", |text| (1..=2).find(|n| n.to_string() == text).map(Self);
@@ -72,7 +126,6 @@ parsed! {
     PodSecurity, "privileged, baseline or restricted", |text| text.parse().ok();
     Level, "beginner, intermediate or advanced", |text| text.parse().ok();
     Severity, "error, warning or note", |text| text.parse().ok();
-    Kept, "placement, probes, resources, user, host-ports or service-type", |text| text.parse().ok();
     Half, "control-plane or workers", |text| text.parse().ok();
     Lists, "subset or exact", |text| text.parse().ok();
     Goal, "`next`, or a version such as 1.34", |text| if text == "next" { Some(Self(None)) } else { text.parse().ok().map(|to| Self(Some(to))) };
@@ -91,7 +144,7 @@ parsed! {
 impl Read for Role {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         let text = node.text().unwrap_or_default();
-        Self::deserialize(serde_json::Value::from(text)).ok().or_else(|| {
+        Self::deserialize(Json::from(text)).ok().or_else(|| {
             let help = did_you_mean(text, ["pitfall", "fix", "caveat", "check"]);
             reader.refuse(node, "pitfall, fix, caveat or check", help.as_deref())
         })

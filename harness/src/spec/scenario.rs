@@ -8,8 +8,8 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::place::File;
-use super::{Cel, Folder, Place, Rule, Step, parts};
-use crate::expr::{Definitions, Template};
+use super::{Cel, Feature, Folder, Located, Place, Query, Rule, Site, Step, parts};
+use crate::expr::{Definitions, Expression, Template};
 use crate::model::{ClusterSettings, Doubt, PodSecurity, Role, ScenarioInfo, VersionRange};
 
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub struct Scenario {
     pub tags: Vec<String>,
     pub symptoms: Vec<String>,
     pub cases: Vec<Case>,
-    pub exercise: Option<super::Exercise>,
+    pub exercise: Option<Exercise>,
     pub rules: Vec<Arc<Rule>>,
     /// What its files say that has no effect.
     pub notices: Vec<String>,
@@ -51,6 +51,15 @@ impl Scenario {
         let text = self.text();
         super::private::masked(&text, 0..text.len())
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct Exercise {
+    pub title: String,
+    pub task: String,
+    pub hints: Vec<String>,
+    /// `steps`, `solved` and `solution`.
+    pub parts: [Case; 3],
 }
 
 /// A case with its scenario's settings merged in.
@@ -107,6 +116,69 @@ impl Case {
             || self.watches.contains_key(name)
             || self.defined.contains_key(name)
     }
+
+    /// The names that a `before-all` gives to its cases, each with its step if it is that step's result.
+    pub fn exports(&self) -> Vec<(&Located<String>, Option<&Step>)> {
+        let steps = self.steps.iter().flat_map(|step| step.written());
+        let of_step = |step| {
+            let kept = Step::names(step).take(step.action.binds().len()).map(|name| (name, None));
+            kept.chain(step.name.iter().map(move |name| (name, Some(step))))
+        };
+        steps.flat_map(of_step).collect()
+    }
+
+    /// The same for a `before-all` by whichever way its file is imported.
+    pub fn path(&self) -> std::path::PathBuf {
+        self.place.file.path()
+    }
+
+    /// Whether the checks may go by a variable's value in the file, and quote it.
+    pub(super) fn is_told(&self, var: &str) -> bool {
+        !(self.secret_vars.contains(var) || self.vars_from_env.contains_key(var))
+    }
+
+    /// Those in the queries of its watches.
+    pub fn query_holes(&self) -> Vec<Site<'_>> {
+        let parts =
+            self.watches.values().flat_map(|watch| watch.query.parts().map(|part| (part, &watch.place)));
+        parts.flat_map(|(part, place)| Site::holes(part, place)).collect()
+    }
+
+    /// All but those of `define`.
+    pub fn sites(&self) -> Vec<Site<'_>> {
+        let of_steps = self.all_steps().into_iter().flat_map(Step::sites);
+        of_steps.chain(self.always.iter().map(Site::of)).chain(self.query_holes()).collect()
+    }
+
+    /// The expressions of its claims, and of what those can read, that ask how the command named `name` has ended.
+    pub fn asking_how(&self, name: &str) -> Vec<&Expression> {
+        let steps = self.all_steps();
+        let claims = steps.iter().filter_map(|step| step.action.claim()).chain(&self.always).map(Site::of);
+        let sites =
+            claims.chain(steps.iter().flat_map(|step| step.action.binds()).map(|(_, cel)| Site::of(cel)));
+        sites.flat_map(|site| self.asking_how_in(site.expression, name)).collect()
+    }
+
+    /// Those among one expression and the definitions that it uses.
+    pub fn asking_how_in<'a>(&'a self, expression: &'a Expression, name: &str) -> Vec<&'a Expression> {
+        let asks = |it: &&Expression| {
+            it.references()
+                .iter()
+                .any(|read| read.name == name && matches!(read.field.as_deref(), Some("code" | "stderr")))
+        };
+        self.definitions.used_by(expression).into_values().chain([expression]).filter(asks).collect()
+    }
+
+    pub fn asks_for_workers(&self) -> bool {
+        self.needs.workers > 0
+            || self.sites().iter().any(|site| self.definitions.reach(site.expression).contains("workers"))
+    }
+
+    /// Whether it claims that something stays as it is.
+    pub fn claims_constancy(&self) -> bool {
+        let lasting = |step: &Step| step.action.is_assertion() && step.action.lasts().is_some();
+        !self.always.is_empty() || self.all_steps().into_iter().any(lasting)
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -120,56 +192,9 @@ pub struct Needs {
     pub pod_security: Option<PodSecurity>,
 }
 
-/// Something that not every cluster does.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    serde::Serialize,
-    schemars::JsonSchema,
-    strum::EnumString,
-    strum::EnumCount,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Feature {
-    /// It enforces NetworkPolicy.
-    NetworkPolicy,
-    /// Its pods run under cgroup v2.
-    CgroupV2,
-    /// It serves the metrics API, as `kubectl top` and autoscalers need.
-    Metrics,
-    /// kubeadm made it, as with kind, so its control plane is a node with kubeadm's labels and taints.
-    Kubeadm,
-}
-
 #[derive(Clone, Debug)]
 pub struct Watch {
     pub query: Query<Template>,
     pub place: Place,
     pub may_stay_empty: bool,
-}
-
-/// What a watch selects. Its expressions read only `vars` and the variables that every case has.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Query<T> {
-    /// A type, by any of kubectl's names for it.
-    pub kind: T,
-    /// With a name the watch is one object or null; without, a list.
-    pub name: Option<T>,
-    pub labels: Option<T>,
-    pub fields: Option<T>,
-    pub namespace: Namespace<T>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Namespace<T> {
-    /// The attempt's own.
-    Own,
-    Named(T),
-    All,
 }

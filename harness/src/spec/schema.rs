@@ -10,10 +10,10 @@ use super::cluster::{FlagValue, Switch, Zones};
 use super::data::{Argument, Constant, Raw};
 use super::line::{Arguments, Line};
 use super::objects::Wanted;
-use super::procedures::{self, Params, Procedure};
 use super::query::Selection;
 use super::read::{OneOrMore, Pairs};
 use super::scalars::{Bytes, CaseName, Format, Goal, Name, Pattern, Span, Tag, Variable, Versions};
+use super::verb::procedure::{self, Params, Procedure};
 use super::verb::{VERBS, WrittenStep};
 use super::{Data, Located, Step, written};
 use crate::expr::{Expression, Template};
@@ -62,7 +62,7 @@ described! {
         json_schema!({"anyOf": [generator.subschema_for::<T>(), generator.subschema_for::<Vec<T>>()]})
     };
     Procedure => |generator| {
-        json_schema!({"anyOf": [generator.subschema_for::<procedures::Written>(), generator.subschema_for::<Vec<Step>>()]})
+        json_schema!({"anyOf": [generator.subschema_for::<procedure::Written>(), generator.subschema_for::<Vec<Step>>()]})
     };
     Params => |_| json_schema!({"type": ["array", "object"]});
     Argument => |_| json_schema!({});

@@ -4,17 +4,15 @@ use std::sync::Arc;
 
 use super::cluster::Cluster;
 use super::data::Constant;
-use super::exercise::WrittenExercise;
-use super::procedures::Procedure;
 use super::query::Selection;
 use super::read::{OneOrMore, Pairs, written};
 use super::rule::WrittenRule;
-use super::scalars::{CaseName, Format, Name, Span, Tag, Variable, Versions};
+use super::scalars::{CaseName, Format, Name, Named, Span, Tag, Variable, Versions};
+use super::verb::Steps;
+use super::verb::procedure::Procedure;
 use super::{Cel, Feature, Located};
 use crate::model::{Level, PodSecurity, Role};
 
-pub type Steps = Vec<Arc<super::Step>>;
-pub type Named<T> = Pairs<Located<Name>, T>;
 pub type Procedures = Pairs<Located<String>, Arc<Procedure>>;
 
 written! {
@@ -174,6 +172,39 @@ written! {
         "cleanup" cleanup: Steps,
         /// This case's limit, instead of the scenario's.
         "timeout" timeout: Span,
+    }
+}
+
+written! {
+    /// Something broken, for a student to mend with `kubelore practice`.
+    #[schemars(rename = "Exercise")]
+    WrittenExercise("an exercise", requires ["task", "steps", "solved", "solution"], extensible false) {
+        /// The symptom, in one line. The default is the start of `task`.
+        "title" title: String,
+        /// Markdown: the symptom and the goal, without the cause.
+        "task" task: String,
+        /// Markdown, shown one at a time.
+        "hints" hints: Vec<String>,
+        /// Each key overrides the scenario's. An exercise holds no lock, and never runs alone.
+        "needs" needs: Needs,
+        /// Narrows the scenario's range.
+        "versions" versions: Located<Versions>,
+        /// Constants, merged over the scenario's.
+        "vars" vars: Named<Constant>,
+        /// Watches, merged over the scenario's.
+        "watch" watch: Named<Located<Selection>>,
+        /// Further watches that need never hold an object.
+        "may-stay-empty" may_stay_empty: Vec<Located<Name>>,
+        /// Names for CEL expressions, merged over the scenario's.
+        "define" define: Named<Cel>,
+        /// Steps that build the broken state. The other two lists read the names that they bind.
+        "steps" steps: Steps,
+        /// Steps that claim the behaviour that any true remedy gives. The student is told what they `say`.
+        "solved" solved: Steps,
+        /// The limit for each step of `solved` that has none of its own, and so how long a wrong answer takes.
+        "within" within: Span,
+        /// Steps that apply one remedy.
+        "solution" solution: Steps,
     }
 }
 

@@ -8,15 +8,15 @@ use regex::Regex;
 use super::checks;
 use super::settings::{self, Reference};
 use crate::expr::Template;
+use crate::model::text::pattern;
+use crate::spec::line_doubts;
 use crate::spec::read::Reader;
-use crate::spec::script::{Source, lines, shell_source};
+use crate::spec::script::{Source, shell_source};
 use crate::spec::verb::delete::Delete;
 use crate::spec::{Action, Command, Located, Program, Step};
 
 /// A variable, `$$`, or text.
-static PART: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\$\$|\$\{[A-Za-z_]\w*\}|\$[A-Za-z_]\w*|[^$]+|\$").expect("the pattern is constant")
-});
+static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\$|\$\{[A-Za-z_]\w*\}|\$[A-Za-z_]\w*|[^$]+|\$"));
 
 /// What a command is written in.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +48,7 @@ pub fn steps(
     let is_set = |flag: Option<bool>| flag == Some(true) && owner != Owner::Assert;
     let (background, is_namespaced) = (is_set(written.background), written.namespaced == Some(true));
     let may_fail = background || is_set(written.ignore_failure);
-    let doubt = written.command.as_ref().and_then(lines::of_kuttl_command);
+    let doubt = written.command.as_ref().and_then(line_doubts::of_kuttl_command);
     let enforced = |script: &str| match may_fail {
         true => script.to_owned(),
         false => checks::enforced(script, owner == Owner::Assert),
@@ -115,8 +115,7 @@ pub fn steps(
 /// Whether, to a shell, a second command would start in it.
 fn has_operator(line: &str) -> bool {
     static QUOTED_OR_OPERATOR: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?s)'[^']*'|"(?:\\.|[^"\\])*"|\\.|\|\||\s-E\s+[\w|]+|(&&|\||;\s*[^-\s])"#)
-            .expect("the pattern is constant")
+        pattern(r#"(?s)'[^']*'|"(?:\\.|[^"\\])*"|\\.|\|\||\s-E\s+[\w|]+|(&&|\||;\s*[^-\s])"#)
     });
     // Another program may hand such text on to a shell, or to a pod.
     let takes_text = line.split_whitespace().next().is_some_and(|it| ["test", "[", "echo"].contains(&it));

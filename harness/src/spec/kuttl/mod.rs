@@ -14,14 +14,17 @@ use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
+pub use self::settings::SUITE;
 use self::steps::{Numbered, Role};
-pub use self::suite::{SUITE, is_suite, suite};
+pub use self::suite::{is_suite, suite};
 use super::place::File;
 use super::read::Reader;
 use super::scalars::{CaseName, Span};
-use super::written::{self, Steps};
+use super::verb::Steps;
+use super::written;
 use super::yaml::{self, Node};
 use super::{Folder, Located, Place, file, limits};
+use crate::model::text::pattern;
 
 /// A file, by the name that a report gives it, with its documents.
 struct Source {
@@ -133,8 +136,7 @@ fn test(
     used: &mut Vec<PathBuf>,
     reader: &mut Reader,
 ) -> Option<(Place, Steps)> {
-    static NUMBERED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"^([0-9]{1,9})-(.+)$").expect("the pattern is constant"));
+    static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]{1,9})-(.+)$"));
     let (mut numbered, mut start): (BTreeMap<u32, Numbered>, Option<Place>) = Default::default();
     for entry in folder.list("").into_iter().filter(|name| !ignored.iter().any(|it| it.is_match(name))) {
         let Some((_, [number, rest])) = NUMBERED.captures(&entry).map(|it| it.extract()) else { continue };

@@ -6,6 +6,9 @@ use crate::spec::read::{Pairs, Read, Reader, written};
 use crate::spec::yaml::{Kind, Node};
 use crate::spec::{Located, limits};
 
+/// The name by which one is found in a folder.
+pub const SUITE: &str = "kuttl-test.yaml";
+
 /// It says nothing of what is done or claimed.
 #[derive(schemars::JsonSchema)]
 pub struct Ignored;

@@ -13,10 +13,10 @@ use super::{Source, unread};
 use crate::expr::Template;
 use crate::expr::like::Likeness;
 use crate::spec::read::{Read, Reader};
+use crate::spec::verb::Steps;
 use crate::spec::verb::matching::Match;
 use crate::spec::verb::merge::Merge;
 use crate::spec::verb::together::Together;
-use crate::spec::written::Steps;
 use crate::spec::yaml::Node;
 use crate::spec::{Action, Data, Folder, Located, Place, Step, objects};
 

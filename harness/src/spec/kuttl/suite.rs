@@ -17,13 +17,12 @@ use crate::expr::like::{Likeness, Lists};
 use crate::spec::place::File;
 use crate::spec::read::{Read, Reader, Written};
 use crate::spec::scalars::{Format, Span};
+use crate::spec::verb::Steps;
 use crate::spec::verb::matching::Match;
-use crate::spec::written::{self, Steps};
+use crate::spec::written;
 use crate::spec::yaml::{Kind, Node};
 use crate::spec::{Action, Data, Folder, Located, Place, Step, file, limits};
 
-/// The name by which one is found in a folder.
-pub const SUITE: &str = "kuttl-test.yaml";
 /// KUTTL's limit for the claims of one number.
 const TIMEOUT: Duration = Duration::from_secs(30);
 const DEFINITION: &str = "CustomResourceDefinition";

@@ -7,8 +7,9 @@ use regex::Regex;
 use walkdir::WalkDir;
 
 use super::SUITE;
+use crate::model::text::pattern;
 use crate::spec::read::Reader;
-use crate::spec::{Folder, Located, Place, disk};
+use crate::spec::{Folder, Located, Place, is_passed_over, is_yaml};
 
 /// Whether a file's or a folder's name reads as that of an assert or errors file, however it is spelt.
 pub fn is_named_like_a_claim(name: &str) -> bool {
@@ -39,7 +40,7 @@ fn is_numbered(name: &str) -> bool {
 }
 
 pub fn is_manifest(path: &Path) -> bool {
-    disk::is_yaml(path) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
+    is_yaml(path) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
 }
 
 /// The real paths of the files and folders that a command in the folder `test` names.
@@ -58,7 +59,7 @@ pub fn refuse(tests: &Located<String>, used: &[PathBuf], ignored: &[Regex], read
     let root = own.join(&tests.value);
     let is_left_alone = |path: &Path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        disk::is_passed_over(path) || ignored.iter().any(|it| it.is_match(&name)) || path.join(SUITE).exists()
+        is_passed_over(path) || ignored.iter().any(|it| it.is_match(&name)) || path.join(SUITE).exists()
     };
     for name in tests.place.folder().list(&tests.value) {
         let walk = WalkDir::new(root.join(name)).sort_by_file_name().into_iter();
@@ -81,10 +82,8 @@ pub fn refuse(tests: &Located<String>, used: &[PathBuf], ignored: &[Regex], read
 
 /// `inside` starts at the folder of tests.
 fn is_meant(inside: &Path, real: &Path) -> bool {
-    static SETTINGS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?m)^[^#\n]*\bkind["']?\s*:\s*["']?Test(Step|Assert)\b"#)
-            .expect("the pattern is constant")
-    });
+    static SETTINGS: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?m)^[^#\n]*\bkind["']?\s*:\s*["']?Test(Step|Assert)\b"#));
     let names: Vec<&str> = inside.iter().filter_map(|it| it.to_str()).collect();
     let Some((name, folders)) = names.split_last() else { return false };
     let has_settings = || std::fs::read_to_string(real).is_ok_and(|text| SETTINGS.is_match(&text));

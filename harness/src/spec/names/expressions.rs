@@ -42,7 +42,7 @@ impl Names<'_> {
     }
 
     /// A condition that is judged on changes, of which there must be some, and with `single` in one order.
-    pub fn watching(&mut self, condition: &Cel, key: &str, single: bool) {
+    pub(super) fn watching(&mut self, condition: &Cel, key: &str, single: bool) {
         self.read(Site::of(condition));
         let (mut watches, mut refused) = (Vec::new(), Arc::ptr_eq(&condition.value, &REFUSED));
         for name in self.case.definitions.reach(&condition.value) {
@@ -64,7 +64,7 @@ impl Names<'_> {
     }
 
     /// Checks an expression that is evaluated at this point, with the definitions that it uses.
-    pub fn read(&mut self, site: Site) {
+    pub(super) fn read(&mut self, site: Site) {
         self.selections(site);
         for name in self.case.definitions.reach(site.expression) {
             let direct = site.expression.references().iter().any(|reference| reference.name == name);

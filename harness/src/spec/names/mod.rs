@@ -132,7 +132,7 @@ impl<'a> Names<'a> {
                 self.bind(&name.value, &name.place, Declared::Kept);
             }
             step.action.reports().iter().for_each(|(_, value)| self.read(Site::of(value)));
-            let claim = step.action.claim().inspect(|claim| step.action.check_claim(claim, self));
+            let claim = step.action.claim().inspect(|claim| self.claim(claim, &step.action));
             if let Some(name) = &step.name {
                 let is_refused =
                     step.action.key() == "expect" && claim.is_some_and(|it| Arc::ptr_eq(&it.value, &REFUSED));
@@ -156,14 +156,24 @@ impl<'a> Names<'a> {
         self.bound = outer;
     }
 
-    /// A condition on a command's `result`.
-    pub fn read_with_result(&mut self, condition: &Cel) {
-        self.bound.insert(RESULT, (Declared::Given(Some(RESULT_FIELDS)), None));
-        self.read(Site::of(condition));
-        self.bound.shift_remove(RESULT);
+    fn claim(&mut self, claim: &Cel, action: &Action) {
+        match action {
+            Action::Eventually(eventually) if let Some(since) = &eventually.since => {
+                self.watching(claim, "since", true);
+                self.earlier_step(since);
+            }
+            Action::Eventually(_) => self.watching(claim, "eventually", false),
+            Action::Consistently(_) => self.watching(claim, "consistently", true),
+            _ if action.command().is_some() => {
+                self.bound.insert(RESULT, (Declared::Given(Some(RESULT_FIELDS)), None));
+                self.read(Site::of(claim));
+                self.bound.shift_remove(RESULT);
+            }
+            _ => self.read(Site::of(claim)),
+        }
     }
 
-    pub fn earlier_step(&mut self, Located { value: name, place }: &Located<String>) {
+    fn earlier_step(&mut self, Located { value: name, place }: &Located<String>) {
         let steps = self.bound.iter().filter(|(_, (kind, _))| matches!(kind, Declared::Result(_)));
         let steps: Vec<_> = steps.map(|(name, _)| *name).collect();
         if !steps.contains(&name.as_str()) {

@@ -1,16 +1,14 @@
 //! The text of a script: what runs it, and what it is made of.
 
 mod grammar;
-pub(super) mod lines;
 pub mod tree;
-mod words;
 
 pub use self::grammar::parse;
 
 /// Those whose language `parse` reads.
 const SHELLS: [&str; 5] = ["sh", "bash", "dash", "ash", "zsh"];
 /// Programs that run the rest of their line on this machine.
-const WRAPPERS: [&str; 14] = [
+pub(super) const WRAPPERS: [&str; 14] = [
     "env", "timeout", "nice", "nohup", "exec", "command", "busybox", "xargs", "find", "flock", "setsid",
     "stdbuf", "sudo", "time",
 ];
@@ -54,7 +52,7 @@ pub fn shell_index(words: &[impl AsRef<str>]) -> Option<usize> {
 }
 
 /// Whether the program may still be to come after this word.
-fn is_wrapping(word: &str) -> bool {
+pub(super) fn is_wrapping(word: &str) -> bool {
     word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
         || word.contains(['=', '{'])
         || WRAPPERS.contains(&program_name(word))

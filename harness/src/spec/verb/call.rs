@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 
+use super::procedure::Procedure;
 use super::{Data, Located, Place, Problems, Site, Step, Verb, WrittenStep};
 use crate::model::did_you_mean;
-use crate::spec::procedures::Procedure;
 
 #[derive(Debug)]
 pub struct Call {
@@ -55,6 +55,10 @@ impl Verb for Call {
 
     fn holes<'a>(&'a self, _: &'a Place) -> Vec<Site<'a>> {
         Site::in_texts(self.with.iter().flat_map(|(_, value)| value.texts()))
+    }
+
+    fn locals(&self) -> Vec<&Located<String>> {
+        self.procedure().names().collect()
     }
 
     fn members(&self) -> &[Arc<Step>] {

@@ -5,11 +5,11 @@ use std::time::Duration;
 use regex::Regex;
 
 use super::read::{apart, needs};
-use super::{Cel, Data, Located, Names, Place, Problems, Site, Text, Verb, WrittenStep};
+use super::{Cel, Data, Located, Place, Problems, Site, Text, Verb, WrittenStep};
 use crate::expr::Template;
 use crate::model::Doubt;
-use crate::spec::Arguments;
-use crate::spec::script::{self, Source, lines};
+use crate::spec::script::{self, Source};
+use crate::spec::{Arguments, line_doubts};
 
 const BY_ENV: &str =
     "give the value in `env`, as in `env: {NAME: \"${{ name }}\"}`, and write \"$NAME\": it then stays text";
@@ -102,9 +102,9 @@ impl Command {
     fn doubt_of_shell_text(&self, place: &Place) -> Option<Doubt> {
         let words = self.literal_words();
         match (script::shell_source(&words)?, &self.stdin) {
-            (Source::Argument(index), _) => lines::of_shell_text(&words[index], place),
+            (Source::Argument(index), _) => line_doubts::of_shell_text(&words[index], place),
             (Source::Input, Some(Stdin::Text(text))) => {
-                lines::of_script(&text.place.holding(text.value.literal()?))
+                line_doubts::of_script(&text.place.holding(text.value.literal()?))
             }
             _ => None,
         }
@@ -153,7 +153,7 @@ impl Verb for Command {
             (_, Some(line)) => (Program::Named, line.words, line.doubt),
             _ => {
                 let text = step.script?;
-                let doubt = lines::of_script(&text);
+                let doubt = line_doubts::of_script(&text);
                 (script(text, problems), Vec::new(), doubt)
             }
         };
@@ -246,9 +246,5 @@ impl Verb for Command {
         let fails = self.fails.iter().map(|pattern| ("fails", pattern.value.to_string()));
         let key = self.lasts().map_or("until", |_| "while");
         fails.chain(self.claim().map(|condition| (key, condition.value.text().to_owned()))).collect()
-    }
-
-    fn check_claim(&self, claim: &Cel, names: &mut Names) {
-        names.read_with_result(claim);
     }
 }

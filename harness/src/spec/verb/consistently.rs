@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::read::needs;
-use super::{Cel, Names, Place, Problems, Verb, WrittenStep};
+use super::{Cel, Place, Problems, Verb, WrittenStep};
 
 #[derive(Debug)]
 pub struct Consistently {
@@ -26,9 +26,5 @@ impl Verb for Consistently {
 
     fn lasts(&self) -> Option<Duration> {
         Some(self.duration)
-    }
-
-    fn check_claim(&self, claim: &Cel, names: &mut Names) {
-        names.watching(claim, "consistently", true);
     }
 }

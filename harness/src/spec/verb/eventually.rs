@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Cel, Located, Names, Place, Problems, Verb, WrittenStep};
+use super::{Cel, Located, Place, Problems, Verb, WrittenStep};
 
 #[derive(Debug)]
 pub struct Eventually {
@@ -32,10 +32,5 @@ impl Verb for Eventually {
 
     fn options(&self) -> Vec<(&'static str, String)> {
         self.since.iter().map(|name| ("since", name.value.clone())).collect()
-    }
-
-    fn check_claim(&self, claim: &Cel, names: &mut Names) {
-        names.watching(claim, self.since.as_ref().map_or("eventually", |_| "since"), self.since.is_some());
-        self.since.iter().for_each(|name| names.earlier_step(name));
     }
 }

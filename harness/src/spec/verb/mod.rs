@@ -1,4 +1,4 @@
-//! The verbs. Each has a file here, a line in `verbs!`, and its keys in `WrittenStep`.
+//! Steps and their verbs, some of which hold steps. Each verb has a file here, a line in `verbs!`, and its keys in `WrittenStep`.
 
 pub mod call;
 pub mod command;
@@ -12,8 +12,10 @@ pub mod image;
 pub mod matching;
 pub mod merge;
 pub mod node;
+pub mod procedure;
 mod read;
 pub mod sleep;
+mod step;
 pub mod together;
 pub mod upgrade;
 pub mod values;
@@ -22,15 +24,14 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use self::step::{Step, Steps};
 use super::data::Argument;
 use super::line::{Arguments, Line};
-use super::names::Names;
 use super::objects::Wanted;
 use super::problems::Problems;
 use super::read::{OneOrMore, Pairs, written};
-use super::scalars::{Name, Pattern, Span, Variable};
-use super::written::{Named, Steps};
-use super::{Cel, Data, Located, Place, Site, Step, Text};
+use super::scalars::{Name, Named, Pattern, Span, Variable};
+use super::{Cel, Data, Located, Place, Site, Text};
 use crate::expr::like::Lists;
 
 /// Labels or names, each with its expression.
@@ -68,6 +69,11 @@ pub trait Verb {
 
     fn members(&self) -> &[Arc<Step>] {
         &[]
+    }
+
+    /// The names that exist only for its members.
+    fn locals(&self) -> Vec<&Located<String>> {
+        Vec::new()
     }
 
     fn command(&self) -> Option<&command::Command> {
@@ -110,11 +116,6 @@ pub trait Verb {
     /// Those that change what it claims, except for `for`.
     fn options(&self) -> Vec<(&'static str, String)> {
         Vec::new()
-    }
-
-    /// Checks the names in its claim, where that needs more than that they are bound.
-    fn check_claim(&self, claim: &Cel, names: &mut Names) {
-        names.read(Site::of(claim));
     }
 }
 

@@ -19,7 +19,9 @@ type Keys = IndexMap<&'static str, Written>;
 
 impl Read for Arc<Step> {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        if let Some(step) = reader.steps.get(&std::ptr::from_ref(node)) {
+        if let Some(step) =
+            reader.made.get(&std::ptr::from_ref(node)).and_then(|it| it.downcast_ref::<Self>())
+        {
             return Some(Self::clone(step));
         }
         let written = match node.kind {
@@ -29,7 +31,7 @@ impl Read for Arc<Step> {
             _ => WrittenStep::read(node, reader),
         };
         let step = Self::new(step(written, node, &mut reader.problems));
-        reader.steps.insert(node, Self::clone(&step));
+        reader.made.insert(node, Box::new(Self::clone(&step)));
         Some(step)
     }
 }

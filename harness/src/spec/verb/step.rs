@@ -3,11 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Action, Located, Place};
-use crate::expr::{Expression, Template};
+use super::{Action, Located, Place, Site, Text};
 
-pub type Cel = Located<Arc<Expression>>;
-pub type Text = Located<Template>;
+pub type Steps = Vec<Arc<Step>>;
 
 #[derive(Debug)]
 pub struct Step {
@@ -25,7 +23,7 @@ pub struct Step {
 
 impl Step {
     /// One that has only its verb.
-    pub(super) fn bare(action: Action, place: Place, text: String) -> Self {
+    pub(in crate::spec) fn bare(action: Action, place: Place, text: String) -> Self {
         Self { action, place, text, say: None, ask: None, name: None, within: None }
     }
 
@@ -42,16 +40,37 @@ impl Step {
 
     /// The names of the procedure that it calls, if it does.
     pub fn locals(&self) -> Vec<&Located<String>> {
-        if let Action::Call(call) = &self.action { call.procedure().names().collect() } else { Vec::new() }
+        self.action.locals()
     }
 
     /// Those of its result, unless it is a call, whose fields are its procedure's names.
-    pub(super) fn known_fields(&self) -> Option<&'static [&'static str]> {
+    pub(in crate::spec) fn known_fields(&self) -> Option<&'static [&'static str]> {
         (!matches!(self.action, Action::Call(_))).then(|| self.action.fields())
     }
 
     /// The names that it binds itself.
     pub fn names(&self) -> impl Iterator<Item = &Located<String>> {
         self.action.binds().iter().map(|(name, _)| name).chain(&self.name)
+    }
+
+    /// Those in `say` and `ask`.
+    pub fn narration(&self) -> Vec<Site<'_>> {
+        Site::in_texts(self.say.iter().chain(&self.ask))
+    }
+
+    /// Those in `${{ }}` that say what to do.
+    pub fn holes(&self) -> Vec<Site<'_>> {
+        self.action.holes(&self.place)
+    }
+
+    /// The entries of a `let`, a `record` or a `measure`.
+    pub fn entries(&self) -> Vec<Site<'_>> {
+        self.action.binds().iter().chain(self.action.reports()).map(|(_, cel)| Site::of(cel)).collect()
+    }
+
+    /// All of its own, without those of a group's members.
+    pub fn sites(&self) -> Vec<Site<'_>> {
+        [self.narration(), self.holes(), self.entries(), Vec::from_iter(self.action.claim().map(Site::of))]
+            .concat()
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::grammar::{Parsed, Parser};
-use super::tree::List;
+use super::{Parsed, Parser};
+use crate::spec::script::tree::List;
+use crate::spec::script::unquoted;
 
 const SEPARATORS: &[u8] = b" \t\n;&|<>()";
 /// Each before those that it starts with.
@@ -111,7 +112,7 @@ impl<'a> Parser<'a> {
         match operator {
             "<<" | "<<-" => self.documents.push(Document {
                 owner: self.owner,
-                end: super::unquoted(target),
+                end: unquoted(target),
                 is_literal: target.contains(['\'', '"', '\\']),
                 drops_tabs: operator == "<<-",
             }),

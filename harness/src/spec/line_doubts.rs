@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::{WRAPPERS, is_for_a_shell, is_wrapping, parse};
+use super::script::{WRAPPERS, is_for_a_shell, is_wrapping, parse};
+use super::{Located, Place};
 use crate::model::{Doubt, DoubtKind, shell};
-use crate::spec::{Located, Place};
 
 pub fn of_script(Located { value: text, place }: &Located<String>) -> Option<Doubt> {
     let folded = |at: usize| {

@@ -1,35 +1,13 @@
-//! Reads the statements of POSIX's shell and of bash. `words` reads what they are made of.
+//! Reads a shell's statements.
 
 use std::ops::Range;
 
-use super::tree::{Body, Command, List, Pipeline, Statement, Tree, Unreadable};
-use super::words::Document;
+use super::{Parsed, Parser};
+use crate::spec::script::tree::{Body, Command, List, Pipeline, Statement, Unreadable};
 
 const DEPTH: usize = 64;
 const ENDS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
 const DECLARATIONS: [&str; 5] = ["local", "export", "declare", "typeset", "readonly"];
-
-pub(super) type Parsed<T> = Result<T, Unreadable>;
-
-pub(super) struct Parser<'a> {
-    /// Up to the end of what is being read.
-    pub text: &'a str,
-    pub at: usize,
-    pub tree: Tree,
-    /// The start of the command that is being read.
-    pub owner: usize,
-    /// Those that begin after this line.
-    pub documents: Vec<Document>,
-    depth: usize,
-}
-
-/// Reads `text[range]`.
-pub fn parse(text: &str, range: Range<usize>) -> Parsed<Tree> {
-    let (tree, documents, owner, depth) = Default::default();
-    let mut parser = Parser { text: &text[..range.end], at: range.start, tree, owner, documents, depth };
-    let list = parser.whole()?;
-    Ok(Tree { list, ..parser.tree })
-}
 
 impl Parser<'_> {
     pub fn whole(&mut self) -> Parsed<List> {

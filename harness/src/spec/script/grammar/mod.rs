@@ -1,0 +1,31 @@
+//! The parser of POSIX's shell and of bash. Statements are made of words, and a word may hold statements.
+
+mod statements;
+mod words;
+
+use std::ops::Range;
+
+use self::words::Document;
+use super::tree::{Tree, Unreadable};
+
+type Parsed<T> = Result<T, Unreadable>;
+
+struct Parser<'a> {
+    /// Up to the end of what is being read.
+    text: &'a str,
+    at: usize,
+    tree: Tree,
+    /// The start of the command that is being read.
+    owner: usize,
+    /// Those that begin after this line.
+    documents: Vec<Document>,
+    depth: usize,
+}
+
+/// Reads `text[range]`.
+pub fn parse(text: &str, range: Range<usize>) -> Parsed<Tree> {
+    let (tree, documents, owner, depth) = Default::default();
+    let mut parser = Parser { text: &text[..range.end], at: range.start, tree, owner, documents, depth };
+    let list = parser.whole()?;
+    Ok(Tree { list, ..parser.tree })
+}
