@@ -3,9 +3,9 @@
 use cel::common::ast::{CallExpr, Expr};
 use itertools::Itertools;
 
-use super::compile::listed;
 use super::functions::{GLOBAL, MACROS, METHODS, OWN};
 use super::library::{self, Signature, macros};
+use super::scan::listed;
 use crate::model::did_you_mean;
 
 /// A message, and help.

@@ -9,8 +9,10 @@ use cel::IdedExpr;
 use cel::common::ast::{CallExpr, Expr, LiteralValue, operators};
 
 use super::calls::{self, Refusal};
-use super::doubt::{Program, items_mut};
-use super::{functions, scan};
+use super::functions;
+use super::program::Program;
+use super::scan::{self, listed};
+use super::tree::items_mut;
 
 pub const MAX_LENGTH: usize = 4096;
 pub const MAX_BRACKETS: usize = 24;
@@ -130,10 +132,6 @@ impl Expression {
             && !listed(RESERVED, name)
             && !listed(functions::TYPES, name)
     }
-}
-
-pub(super) fn listed(list: &str, name: &str) -> bool {
-    list.split(' ').any(|entry| entry == name)
 }
 
 fn too_deep() -> String {

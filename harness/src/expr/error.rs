@@ -2,10 +2,8 @@
 
 use cel::ExecutionError;
 
+use super::outcome::EMPTY_LIST;
 use super::{functions, library, value};
-
-/// The message of a function that needs an item.
-pub(super) const EMPTY_LIST: &str = "an empty list";
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum EvalError {

@@ -6,7 +6,7 @@ use cel::ExecutionError;
 use parking_lot::Mutex;
 
 use super::error::classify;
-use super::{Definitions, EvalError, Expression, Value};
+use super::{Definitions, EvalError, Expression, Value, doubt};
 
 /// Of definitions that read each other. Each takes room on the stack.
 const MOST_NESTED: usize = 32;
@@ -40,10 +40,15 @@ impl LazyScope {
     }
 
     pub fn evaluate(&self, expression: &Expression) -> Result<Value, EvalError> {
-        expression.lazy_program().run_lazily(self).map_err(|error| classify(&error))
+        self.run(expression).map_err(|error| classify(&error))
     }
 
-    pub(super) fn read(&self, name: &str) -> Result<Value, ExecutionError> {
+    fn run(&self, expression: &Expression) -> Result<Value, ExecutionError> {
+        let scope = self.clone();
+        doubt::run_lazily(expression, move |name| scope.read(name))
+    }
+
+    fn read(&self, name: &str) -> Result<Value, ExecutionError> {
         let mut names = self.0.lock();
         if let Some((_, value)) = names.values.iter().find(|(own, _)| *own == name) {
             return Ok(value.clone());
@@ -60,7 +65,7 @@ impl LazyScope {
         }
         names.depth += 1;
         drop(names);
-        let value = definition.lazy_program().run_lazily(self);
+        let value = self.run(&definition);
         let names = &mut self.0.lock();
         names.depth -= 1;
         names.known.push((index, value.clone()));

@@ -1,17 +1,10 @@
-//! Kubernetes' quantities, such as `250m` and `1Gi`, with the functions that its own CEL has for them.
+//! Kubernetes' quantities, such as `250m` and `1Gi`.
 
 use std::fmt;
 
-use cel::common::functions::Function;
-use cel::common::types::{CelInt, CelString, DYN_TYPE};
-use cel::common::value::{CowVal, Val};
 use cel::objects::Opaque;
-use cel::{DeclarationError, Env, ExecutionError};
 
-use super::functions::{Outcome, result, wrong_types};
-use super::library::opaque;
-
-const BILLION: i128 = 1_000_000_000;
+pub const BILLION: i128 = 1_000_000_000;
 /// Each with its base and its exponent.
 const SUFFIXES: [(&str, i128, i32); 16] = [
     ("", 10, 0),
@@ -34,7 +27,7 @@ const SUFFIXES: [(&str, i128, i32); 16] = [
 
 /// In billionths, to which Kubernetes rounds up as well.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Quantity(i128);
+pub struct Quantity(pub(super) i128);
 
 impl Quantity {
     pub fn parse(text: &str) -> Option<Self> {
@@ -69,10 +62,6 @@ impl Quantity {
         text == "0" || (Self::parse(text).is_some() && number.parse().is_ok_and(is_shortest))
     }
 
-    pub(super) fn of(value: &dyn Val) -> Option<Self> {
-        opaque::read(value)
-    }
-
     pub(super) fn sign(self) -> i64 {
         self.0.signum() as i64
     }
@@ -82,12 +71,8 @@ impl Quantity {
         amounts.try_fold(0, |total: i128, amount| total.checked_add(amount.0)).map(Self)
     }
 
-    fn whole(self) -> Option<i64> {
+    pub(super) fn whole(self) -> Option<i64> {
         (self.0 % BILLION == 0).then(|| (self.0 / BILLION).try_into().ok())?
-    }
-
-    fn into_outcome<'b, 'v>(self) -> Outcome<'b, 'v> {
-        opaque::outcome(self)
     }
 }
 
@@ -110,71 +95,4 @@ impl Opaque for Quantity {
     fn runtime_type_name(&self) -> &str {
         "quantity"
     }
-}
-
-pub fn declare(env: &mut Env) -> Result<(), DeclarationError> {
-    let make: Function = |args| match read(args[0].as_ref()) {
-        Some(quantity) => quantity.into_outcome(),
-        None => Err(ExecutionError::function_error("quantity", "takes a text such as '250m' or '1Gi'")),
-    };
-    env.add_overload("quantity", "quantity", vec![DYN_TYPE], make)?;
-    env.add_overload("isQuantity", "isQuantity", vec![DYN_TYPE], |args| {
-        result(&read(args[0].as_ref()).is_some().into())
-    })?;
-    let methods: [(&str, usize, Function); 9] = [
-        ("sign", 0, |args| result(&this("sign", &args)?.sign().into())),
-        ("isInteger", 0, |args| result(&this("isInteger", &args)?.whole().is_some().into())),
-        ("asInteger", 0, |args| match this("asInteger", &args)?.whole() {
-            Some(whole) => result(&whole.into()),
-            None => {
-                Err(ExecutionError::function_error("asInteger", "the quantity is no whole number of 64 bits"))
-            }
-        }),
-        ("asApproximateFloat", 0, |args| result(&(this("asApproximateFloat", &args)?.0 as f64 / 1e9).into())),
-        ("compareTo", 1, |args| result(&(order("compareTo", &args)? as i64).into())),
-        ("isGreaterThan", 1, |args| result(&order("isGreaterThan", &args)?.is_gt().into())),
-        ("isLessThan", 1, |args| result(&order("isLessThan", &args)?.is_lt().into())),
-        ("add", 1, |args| calculate("add", &args, i128::checked_add)),
-        ("sub", 1, |args| calculate("sub", &args, i128::checked_sub)),
-    ];
-    for (name, arity, function) in methods {
-        env.add_member_overload(name, name, DYN_TYPE, (0..arity).map(|_| DYN_TYPE).collect(), function)?;
-    }
-    Ok(())
-}
-
-/// A custom resource may hold a quantity as a whole number.
-fn read(value: &dyn Val) -> Option<Quantity> {
-    value.downcast_ref::<CelString>().map_or_else(|| operand(value), |text| Quantity::parse(text.inner()))
-}
-
-fn operand(value: &dyn Val) -> Option<Quantity> {
-    let whole = value.downcast_ref::<CelInt>().map(|whole| Quantity(i128::from(*whole.inner()) * BILLION));
-    whole.or_else(|| Quantity::of(value))
-}
-
-fn this(name: &str, args: &[CowVal<'_, '_>]) -> Result<Quantity, ExecutionError> {
-    Quantity::of(args[0].as_ref()).ok_or_else(|| wrong_types(name, args.iter().map(AsRef::as_ref)))
-}
-
-fn other(name: &str, args: &[CowVal<'_, '_>]) -> Result<Quantity, ExecutionError> {
-    operand(args[1].as_ref()).ok_or_else(|| wrong_types(name, args.iter().map(AsRef::as_ref)))
-}
-
-/// Versions have these methods too.
-fn order(name: &str, args: &[CowVal<'_, '_>]) -> Result<std::cmp::Ordering, ExecutionError> {
-    match opaque::order(args[0].as_ref(), args[1].as_ref()) {
-        Some(order) => Ok(order),
-        None => Ok(this(name, args)?.cmp(&other(name, args)?)),
-    }
-}
-
-fn calculate<'b, 'v>(
-    name: &str,
-    args: &[CowVal<'_, '_>],
-    operation: fn(i128, i128) -> Option<i128>,
-) -> Outcome<'b, 'v> {
-    let outcome = operation(this(name, args)?.0, other(name, args)?.0);
-    Quantity(outcome.ok_or_else(|| ExecutionError::function_error(name, "the quantity is too large"))?)
-        .into_outcome()
 }

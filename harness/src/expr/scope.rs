@@ -4,44 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use cel::ExecutionError;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use serde_json::{Value as Json, json};
 use tokio_util::sync::CancellationToken;
 
 use super::doubt::{self, Doubt, Sighting};
 use super::error::{classify, is_mistake};
-use super::{Carried, EvalError, Expression, Value};
-
-/// Names for expressions, evaluated afresh at each use.
-#[derive(Clone, Debug, Default)]
-pub struct Definitions(pub IndexMap<String, Arc<Expression>>);
-
-type Names<'a> = IndexSet<&'a str>;
-
-impl Definitions {
-    /// Every name that `expression` reads, itself or through definitions; each after those that it reads.
-    pub fn reach<'a>(&'a self, expression: &'a Expression) -> IndexSet<&'a str> {
-        let mut found = IndexSet::new();
-        self.collect(expression, &mut IndexSet::new(), &mut found);
-        found
-    }
-
-    /// Those that `expression` reaches, in the same order.
-    pub fn used_by<'a>(&'a self, expression: &'a Expression) -> IndexMap<&'a str, &'a Expression> {
-        self.reach(expression).into_iter().filter_map(|name| Some((name, &**self.0.get(name)?))).collect()
-    }
-
-    fn collect<'a>(&'a self, from: &'a Expression, seen: &mut Names<'a>, found: &mut Names<'a>) {
-        for reference in from.references() {
-            if seen.insert(&reference.name) {
-                if let Some(definition) = self.0.get(&reference.name) {
-                    self.collect(definition, seen, found);
-                }
-                found.insert(&reference.name);
-            }
-        }
-    }
-}
+use super::{Carried, Definitions, EvalError, Expression, Value, tree};
 
 /// What the watch behind a value had held when the value was taken. It says what `all()` over nothing is worth.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -235,7 +204,7 @@ impl Scope {
             let nodes = unknown
                 .iter()
                 .filter_map(|it| if let Unknown::Node(doubt) = it { Some(doubt.node) } else { None });
-            expression.program().run(values, nodes.collect(), &self.stop)
+            doubt::run(expression, values, nodes.collect(), &self.stop)
         };
 
         let (outcome, sightings) = run(&[]);
@@ -269,7 +238,7 @@ impl Scope {
             unknown.extend((!doubts.is_empty()).then_some(Unknown::Name(name, doubts)));
         }
         let doubts = deciding(unknown, |unknown| run(unknown).0.err());
-        Ok(Binding { past: past(doubt::root(&expression.tree)), doubts, ..value.into() })
+        Ok(Binding { past: past(tree::root(&expression.tree)), doubts, ..value.into() })
     }
 }
 

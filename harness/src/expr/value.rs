@@ -12,7 +12,7 @@ use cel::objects::OptionalValue;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use super::library::{macros, opaque};
+use super::library::{macros, printed};
 use super::shared::{self, Key, Object, Shared, Source};
 
 /// Cheap to clone.
@@ -171,7 +171,7 @@ pub(super) fn json(value: &cel::Value) -> Json {
         V::Bool(truth) => (*truth).into(),
         V::Duration(duration) => duration.as_seconds_f64().into(),
         V::Timestamp(time) => time.to_rfc3339_opts(chrono::SecondsFormat::AutoSi, true).into(),
-        V::Opaque(value) if let Some(text) = opaque::text(value.as_ref()) => text.into(),
+        V::Opaque(value) if let Some(text) = printed(value.as_ref()) => text.into(),
         V::Opaque(opaque) => opaque.downcast_ref().and_then(OptionalValue::value).map_or(Json::Null, json),
         V::Function(..) | V::Struct(_) | V::Null => Json::Null,
     }

@@ -5,7 +5,8 @@ use cel::common::ast::{Expr, LiteralValue};
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use super::shape::{Role, Shape, Text};
+use super::shape::{Role, Shape};
+use super::text::Text;
 use super::{Why, tree};
 use crate::expr::like::{Part, Path};
 

@@ -1,5 +1,6 @@
-//! What the hooks of a running program do: the work of the node that each stands for, and a look at its values.
+//! Runs a program. Each of its hooks does the work of the node that it stands for, and looks at its values.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -7,19 +8,19 @@ use cel::common::ast::operators;
 use cel::common::types::{CelBool, CelInt, CelList, CelMap, CelString, Kind};
 use cel::common::value::{CowVal, Val};
 use cel::objects::Opaque;
-use cel::{ExecutionError, FunctionContext};
+use cel::{Context, ExecutionError, FunctionContext};
 use itertools::Itertools;
 use parking_lot::Mutex;
 use serde_json::Value as Json;
 use tokio_util::sync::CancellationToken;
 
-use super::program::{Every, Hook, Program};
 use super::{Why, compare, kinds};
-use crate::expr::LazyScope;
 use crate::expr::error::is_mistake;
-use crate::expr::functions::{self, Outcome};
 use crate::expr::library::{self, macros, opaque};
+use crate::expr::outcome::{Outcome, wrong_types};
+use crate::expr::program::{Every, HOOK, Hook, Program};
 use crate::expr::shared::Shared;
+use crate::expr::{Expression, Value, functions, groups};
 use crate::model::DoubtKind;
 use crate::object::{self, Replicas};
 
@@ -55,42 +56,62 @@ impl Opaque for Failed {
     }
 }
 
+/// The nodes in `unknown` fail, where they would have been sighted.
+pub fn run<'a>(
+    expression: &Expression,
+    values: impl Iterator<Item = (&'a str, &'a Value)>,
+    unknown: Vec<u64>,
+    stop: &CancellationToken,
+) -> (Result<Value, ExecutionError>, Vec<(u64, Sighting)>) {
+    let (program, stop) = (Arc::clone(expression.program()), Some(stop.clone()));
+    let matched = program.hooks.iter().map(|_| AtomicBool::new(false)).collect();
+    let read = |name: &str| Err(ExecutionError::undeclared_reference(name));
+    let hooks = Arc::new(Hooks { program, unknown, stop, read, sightings: Mutex::default(), matched });
+    (hooks.resolve(values), hooks.finish())
+}
+
+/// Without doubts. It asks `read` for a name only when it gets there.
+pub fn run_lazily(
+    expression: &Expression,
+    read: impl Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static,
+) -> Result<Value, ExecutionError> {
+    let (program, (unknown, stop, sightings, matched)) =
+        (Arc::clone(expression.lazy_program()), Default::default());
+    Arc::new(Hooks { program, unknown, stop, read, sightings, matched }).resolve(std::iter::empty())
+}
+
 /// Those of one run of a program.
-pub struct Hooks {
+struct Hooks<R> {
     program: Arc<Program>,
     unknown: Vec<u64>,
     stop: Option<CancellationToken>,
-    scope: Option<LazyScope>,
+    /// Gives a lazy program the value of a name.
+    read: R,
     /// The first of its sort for each node.
     sightings: Mutex<Vec<(u64, Sighting)>>,
     /// For each hook, whether it has compared two equal values. In a list of mixed types the others are no mistake.
     matched: Vec<AtomicBool>,
 }
 
-impl Hooks {
-    pub fn new(program: Arc<Program>, unknown: Vec<u64>, stop: CancellationToken) -> Arc<Self> {
-        let matched = program.hooks.iter().map(|_| AtomicBool::new(false)).collect();
-        Arc::new(Self {
-            program,
-            unknown,
-            stop: Some(stop),
-            scope: None,
-            sightings: Mutex::default(),
-            matched,
+impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks<R> {
+    fn resolve<'a>(
+        self: &Arc<Self>,
+        values: impl Iterator<Item = (&'a str, &'a Value)>,
+    ) -> Result<Value, ExecutionError> {
+        let mut context = Context::with_env(Arc::clone(&functions::ENV));
+        values.for_each(|(name, value)| context.add_variable_as_val(name, value.0.clone_as_boxed()));
+        let hooks = Arc::clone(self);
+        let hook: Function = Box::new(move |call| hooks.call(call));
+        context.add_function(HOOK, hook).expect("no function has a name that nobody can type");
+        let resolve = || {
+            cel::Value::resolve_val(&self.program.tree, &context).map(|value| Value::new(value.into_owned()))
+        };
+        catch_unwind(AssertUnwindSafe(resolve)).unwrap_or_else(|_| {
+            Err(ExecutionError::InternalError("the CEL interpreter could not evaluate this".into()))
         })
     }
 
-    pub fn lazy(program: Arc<Program>, scope: LazyScope) -> Arc<Self> {
-        let (unknown, stop, sightings, matched) = Default::default();
-        Arc::new(Self { program, unknown, stop, scope: Some(scope), sightings, matched })
-    }
-
-    pub fn function(self: &Arc<Self>) -> Function {
-        let hooks = Arc::clone(self);
-        Box::new(move |call| hooks.call(call))
-    }
-
-    pub fn finish(&self) -> Vec<(u64, Sighting)> {
+    fn finish(&self) -> Vec<(u64, Sighting)> {
         let mut seen = std::mem::take(&mut *self.sightings.lock());
         for ((node, _), _) in
             self.program.hooks.iter().zip(&self.matched).filter(|(_, it)| it.load(Ordering::Relaxed))
@@ -178,14 +199,11 @@ impl Hooks {
                 }
                 Ok(if *in_pairs { paired(items) } else { in_order(items) })
             }
-            Hook::Name(name) => {
-                let scope = self.scope.as_ref().expect("only a lazy program has this hook");
-                Ok(CowVal::Owned(scope.read(name)?.0.clone_as_boxed()))
-            }
+            Hook::Name(name) => Ok(CowVal::Owned((self.read)(name)?.0.clone_as_boxed())),
             Hook::Matches => {
                 let texts = args.iter().filter_map(|it| it.downcast_ref::<CelString>()).collect_tuple();
                 let (text, pattern) =
-                    texts.ok_or_else(|| functions::wrong_types("matches", args.iter().map(AsRef::as_ref)))?;
+                    texts.ok_or_else(|| wrong_types("matches", args.iter().map(AsRef::as_ref)))?;
                 let regex = library::regex(pattern.inner())
                     .map_err(|why| ExecutionError::function_error("matches", why))?;
                 Ok(CowVal::Borrowed(if regex.is_match(text.inner()) {
@@ -237,26 +255,24 @@ impl Hooks {
         operator: &str,
         [left, right]: [&dyn Val; 2],
     ) -> Result<bool, ExecutionError> {
-        let wrong_types = || functions::wrong_types(operator, [left, right]);
+        let mismatch = || wrong_types(operator, [left, right]);
         if let operators::EQUALS | operators::NOT_EQUALS = operator {
             let equal = left.equals(right);
             self.mistake(node, (!equal).then(|| compare::unequal(left, right)).flatten())?;
             return Ok(equal == (operator == operators::EQUALS));
         } else if operator == operators::IN {
-            let found = right.as_container().ok_or_else(wrong_types)?.contains(left)?;
+            let found = right.as_container().ok_or_else(mismatch)?.contains(left)?;
             return self
                 .mistake(node, (!found).then(|| compare::missing(left, right)).flatten())
                 .map(|()| found);
         }
         self.mistake(node, compare::ordered(left, right))?;
-        let order = match opaque::order(left, right) {
+        let order = match library::order(left, right) {
             Some(order) => order,
-            None => {
-                left.as_comparer().ok_or_else(wrong_types)?.compare(right).map_err(|error| match error {
-                    ExecutionError::NoSuchOverload(_) => wrong_types(),
-                    other => other,
-                })?
-            }
+            None => left.as_comparer().ok_or_else(mismatch)?.compare(right).map_err(|error| match error {
+                ExecutionError::NoSuchOverload(_) => mismatch(),
+                other => other,
+            })?,
         };
         Ok(match operator {
             operators::LESS => order.is_lt(),
@@ -285,7 +301,7 @@ impl Hooks {
         let Ok(object) = functions::object(function, args) else { return Ok(()) };
         let wanted = args.get(1).and_then(|kind| kind.downcast_ref::<CelString>()).map(CelString::inner);
         let [version, kind] = ["apiVersion", "kind"].map(|field| object[field].as_str().unwrap_or_default());
-        let built_in = kinds::is_built_in(version).then_some(kind);
+        let built_in = groups::is_built_in(version).then_some(kind);
         self.mistake(
             node,
             built_in.and_then(|kind| kinds::lacks(kind, wanted)).or_else(|| other_case(&object, wanted?)),

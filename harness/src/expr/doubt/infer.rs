@@ -7,11 +7,12 @@ use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operators};
 
 use super::compare::{self, Family};
-use super::shape::{Map, Role, Shape, Text};
+use super::shape::{Map, Role, Shape};
+use super::text::Text;
 use super::tree::{self, EQUALITIES};
 use super::{Doubt, Why, example, kinds, library};
-use crate::expr::compile::listed;
 use crate::expr::quantity::Quantity;
+use crate::expr::scan::listed;
 use crate::expr::{Definitions, Expression, ExpressionId, calls, functions};
 use crate::model::DoubtKind;
 

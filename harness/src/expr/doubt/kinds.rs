@@ -1,16 +1,10 @@
 //! What is known of Kubernetes' own kinds beyond their schemas.
 
-use itertools::Itertools;
-
 use super::Why;
-use super::shape::Text;
-use crate::expr::compile::listed;
-use crate::model::{DoubtKind, did_you_mean};
+use super::text::Text;
+use crate::expr::scan::listed;
+use crate::model::DoubtKind;
 
-/// The groups with a dot in their name that are part of Kubernetes, without their `.k8s.io`.
-const GROUPS: &str = "admissionregistration apiextensions apiregistration authentication authorization certificates \
-    coordination discovery events flowcontrol.apiserver internal.apiserver networking node rbac.authorization resource \
-    scheduling storage storagemigration";
 const WORKLOADS: &str = "Deployment StatefulSet DaemonSet ReplicaSet ReplicationController";
 const WITH_READY: &str = "Pod Node ServiceCIDR";
 
@@ -54,16 +48,6 @@ const CONDITIONS: [(&str, &str, bool); 7] = [
     ("PodDisruptionBudget", "DisruptionAllowed", false),
     ("HorizontalPodAutoscaler", "AbleToScale ScalingActive ScalingLimited", false),
 ];
-
-/// Whether an `apiVersion` is Kubernetes' own. The group of a custom resource always has a dot.
-pub fn is_built_in(api_version: &str) -> bool {
-    match api_version.split_once('/') {
-        Some((group, _)) => {
-            !group.contains('.') || group.strip_suffix(".k8s.io").is_some_and(|it| listed(GROUPS, it))
-        }
-        None => !api_version.is_empty(),
-    }
-}
 
 /// The kind that a word of `kubectl get` stands for on every cluster.
 pub fn named(word: &str) -> Option<&'static str> {
@@ -112,13 +96,4 @@ pub fn keys_counted() -> Why {
 pub fn keys_visited() -> Why {
     let help = "read the object itself; for a list, watch `TYPE` or `TYPE -l SELECTOR`";
     Why::new(DoubtKind::Function, "this goes over the keys of one object, not over objects", help)
-}
-
-/// `did you mean`, or else all that there is.
-pub fn choices<'a>(word: &str, known: impl Iterator<Item = &'a String> + Clone) -> String {
-    did_you_mean(word, known.clone()).unwrap_or_else(|| {
-        let names: Vec<&str> = known.map(String::as_str).filter(|name| !name.is_empty()).collect();
-        let more = if names.len() > 12 { ", ..." } else { "" };
-        format!("the choices are {}{more}", names.iter().take(12).format(", "))
-    })
 }

@@ -7,8 +7,8 @@ use cel::IdedExpr;
 use cel::common::ast::{Expr, operators};
 
 use super::tree::{self, EQUALITIES, ORDERINGS};
-use crate::expr::compile::listed;
 use crate::expr::library::macros;
+use crate::expr::scan::listed;
 use crate::expr::{Expression, functions, scan};
 
 const LOOPS: [&str; 7] = ["all", "exists", "exists_one", "existsOne", "filter", "map", "sortBy"];

@@ -1,7 +1,7 @@
 //! Reasons to think that an expression is true only by accident.
 //!
 //! Two looks find them. `infer` reads an expression against the `Shape`s of its names, and so sees every branch.
-//! `program` and `hooks` look on as it runs, and so see values that no schema describes.
+//! `hooks` looks on as it runs, and so sees values that no schema describes.
 
 mod compare;
 mod example;
@@ -11,18 +11,15 @@ mod kinds;
 mod library;
 mod locate;
 pub mod openapi;
-mod program;
 mod shape;
-mod tree;
+mod text;
 
 use std::ops::Range;
 
-pub use self::hooks::{Sighting, unknown};
+pub use self::hooks::{Sighting, run, run_lazily, unknown};
 pub use self::infer::Shapes;
-pub use self::program::Program;
 pub use self::shape::Shape;
-pub use self::tree::{items_mut, root};
-use super::{EvalError, Expression, ExpressionId};
+use super::{EvalError, Expression, ExpressionId, tree};
 use crate::model::DoubtKind;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -8,8 +8,9 @@ use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use super::kinds;
-pub use super::kinds::is_built_in;
-use super::shape::{Map, Role, Shape, Text};
+use super::shape::{Map, Role, Shape};
+use super::text::Text;
+pub use crate::expr::groups::is_built_in;
 
 const METADATA: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 

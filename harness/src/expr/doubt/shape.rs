@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::compare::{self, Family};
+use super::text::{Text, choices};
 use super::{Why, kinds};
-use crate::expr::quantity::Quantity;
-use crate::model::{DoubtKind, did_you_mean};
+use crate::model::DoubtKind;
 
 #[derive(Clone, Debug, Default)]
 pub enum Shape {
@@ -24,20 +24,6 @@ pub enum Shape {
     List(Arc<Shape>),
     Optional(Arc<Shape>),
     Map(Arc<Map>),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Text {
-    Any,
-    /// One of these, as the scenario wrote them.
-    Written(Arc<[String]>),
-    /// One of these, or unless it is `closed`, something quite unlike them.
-    Listed {
-        values: Arc<[String]>,
-        closed: bool,
-    },
-    /// As the API server spells it.
-    Quantity,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,36 +46,6 @@ pub enum Role {
     Object(Option<String>),
     /// Of a step.
     Result,
-}
-
-impl Text {
-    pub fn listed(values: &str, closed: bool) -> Self {
-        Self::Listed { values: values.split(' ').map(str::to_owned).collect(), closed }
-    }
-
-    /// What to write instead, if it is never `word`.
-    pub fn excludes(&self, word: &str) -> Option<String> {
-        match self {
-            // Nothing, as in `.orValue('')`, is no attempt at a value.
-            Self::Listed { values, .. } if word.is_empty() || values.iter().any(|value| value == word) => {
-                None
-            }
-            Self::Listed { values, closed: true } => Some(kinds::choices(word, values.iter())),
-            Self::Listed { values, closed: false } => did_you_mean(word, values.iter()),
-            Self::Any | Self::Written(_) | Self::Quantity => None,
-        }
-    }
-
-    fn against(&self, word: &str) -> Option<Why> {
-        if *self == Self::Quantity && !word.is_empty() && !Quantity::is_canonical(word) {
-            return Some(compare::respelled(&format!("the API server never spells a quantity `{word}`")));
-        }
-        let help = format!(
-            "{}; for a value that only some versions have, put `string()` around the field",
-            self.excludes(word)?
-        );
-        Some(Why::new(DoubtKind::Schema, format!("this field is never `{word}`"), help.replace("?;", "?")))
-    }
 }
 
 impl Shape {
@@ -245,7 +201,7 @@ impl Shape {
 impl Map {
     pub fn field(&self, name: &str) -> Result<Shape, Why> {
         self.fields.get(name).or(self.others.as_ref()).cloned().ok_or_else(|| {
-            let choices = kinds::choices(name, self.fields.keys());
+            let choices = choices(name, self.fields.keys());
             let help = match self.role {
                 Role::Result => choices,
                 _ => {

@@ -8,7 +8,7 @@ use cel::common::value::{CowVal, Val};
 use cel::objects::Opaque;
 
 use super::opaque;
-use crate::expr::functions::wrong_types;
+use crate::expr::outcome::wrong_types;
 
 /// `url(text)`, or for a method `.find(pattern)`.
 #[derive(Clone, Copy, Debug)]

@@ -9,7 +9,7 @@ use super::call::{Call, Signature};
 use super::lists::optional;
 use super::url::Url;
 use super::{Entry, opaque};
-use crate::expr::functions::{Outcome, result};
+use crate::expr::outcome::{Outcome, result};
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("format.dns1123Label()", |call| own(call)),

@@ -8,9 +8,8 @@ use cel::common::value::{CowVal, Val};
 use itertools::Itertools;
 
 use super::call::{Call, Signature};
-use super::{Entry, opaque};
-use crate::expr::error::EMPTY_LIST;
-use crate::expr::functions::{Outcome, result};
+use super::{Entry, opaque, quantity};
+use crate::expr::outcome::{EMPTY_LIST, Outcome, result};
 use crate::expr::quantity::Quantity;
 
 pub(super) const ENTRIES: &[Entry] = &[
@@ -57,8 +56,9 @@ fn sum<'b, 'v>(call: &Call<'_, 'b, 'v>) -> Outcome<'b, 'v> {
     if let Some(other) = items.iter().find(|item| item.get_type() != first.get_type()) {
         return Err(wrong_items(call, [first, other.as_ref()]));
     }
-    if Quantity::of(first).is_some() {
-        let total: Option<Quantity> = Quantity::sum(items.iter().filter_map(|it| Quantity::of(it.as_ref())));
+    if opaque::read::<Quantity>(first).is_some() {
+        let total: Option<Quantity> =
+            Quantity::sum(items.iter().filter_map(|it| opaque::read::<Quantity>(it.as_ref())));
         return opaque::outcome(total.ok_or_else(|| call.refuse("the quantity is too large"))?);
     }
     // `+` would also join strings and lists.
@@ -75,7 +75,7 @@ fn sum<'b, 'v>(call: &Call<'_, 'b, 'v>) -> Outcome<'b, 'v> {
 }
 
 fn order(call: &Call, left: &dyn Val, right: &dyn Val) -> Result<Ordering, ExecutionError> {
-    opaque::order(left, right)
+    quantity::order(left, right)
         .or_else(|| left.as_comparer()?.compare(right).ok())
         .ok_or_else(|| wrong_items(call, [left, right]))
 }

@@ -15,7 +15,7 @@ use cel::parser::{Macro, MacroExprHelper};
 use cel::{DeclarationError, Env, ExecutionError, IdedExpr, ParseError};
 use itertools::Itertools;
 
-use crate::expr::functions::{Outcome, wrong_types};
+use crate::expr::outcome::{Outcome, wrong_types};
 
 /// The variable of the loop of no rounds that `cel.bind` becomes.
 pub const BIND: &str = "#bind";

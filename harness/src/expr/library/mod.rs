@@ -19,6 +19,8 @@ mod lists;
 pub mod macros;
 mod network;
 pub mod opaque;
+mod printed;
+mod quantity;
 mod sets;
 mod text;
 mod url;
@@ -29,6 +31,8 @@ use cel::common::types::DYN_TYPE;
 use cel::{DeclarationError, Env};
 
 pub use self::call::Signature;
+pub use self::printed::printed;
+pub use self::quantity::order;
 pub use self::text::{YAML_DECODE, regex};
 
 struct Entry {
@@ -41,7 +45,8 @@ fn entries() -> impl Iterator<Item = &'static Entry> {
         formats::ENTRIES,
         lists::ENTRIES,
         network::ENTRIES,
-        opaque::ENTRIES,
+        printed::ENTRIES,
+        quantity::ENTRIES,
         sets::ENTRIES,
         text::ENTRIES,
         url::ENTRIES,
@@ -58,6 +63,7 @@ pub fn signatures() -> impl Iterator<Item = Signature> {
 /// Each function takes any type and checks for itself. Of two with one name the first declared that fits is called, so
 /// the interpreter's own `indexOf` and `string` have to be there already.
 pub fn declare(env: &mut Env) -> Result<(), DeclarationError> {
+    quantity::declare(env)?;
     for Entry { signature, run } in entries() {
         let parameters: Vec<_> = (0..signature.arity()).map(|_| DYN_TYPE).collect();
         match signature.is_method() {

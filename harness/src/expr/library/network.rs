@@ -8,7 +8,7 @@ use ipnet::IpNet;
 
 use super::call::{Call, Signature};
 use super::{Entry, opaque};
-use crate::expr::functions::{Outcome, result};
+use crate::expr::outcome::{Outcome, result};
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("ip(text)", |call| opaque::outcome(call.parsed(0, Ip::parse)?)),

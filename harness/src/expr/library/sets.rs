@@ -4,7 +4,7 @@ use cel::common::value::Val;
 
 use super::Entry;
 use super::call::{Call, Items, Signature};
-use crate::expr::functions::result;
+use crate::expr::outcome::result;
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("sets.contains(list, sublist)", |call| result(&covers(call.list(0)?, call.list(1)?).into())),

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 
 use super::Entry;
 use super::call::{Call, Signature};
-use crate::expr::functions::{Outcome, result};
+use crate::expr::outcome::{Outcome, result};
 
 pub const YAML_DECODE: &str = "yaml.decode";
 

@@ -9,7 +9,7 @@ use serde_json::{Map, Value as Json};
 
 use super::call::{Call, Signature};
 use super::{Entry, opaque};
-use crate::expr::functions::result;
+use crate::expr::outcome::result;
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("url(text)", |call| opaque::outcome(call.parsed(0, Url::parse)?)),

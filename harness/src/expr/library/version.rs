@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::call::{Call, Signature};
 use super::{Entry, opaque};
-use crate::expr::functions::{Outcome, result};
+use crate::expr::outcome::{Outcome, result};
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("semver(text)", |call| make(call, false)),

@@ -4,8 +4,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value as Json;
 
 use super::{Part, Path};
-use crate::expr::compile::listed;
 use crate::expr::quantity::Quantity;
+use crate::expr::scan::listed;
 
 /// The maps whose keys are the user's. A key that is not in one has no value at all.
 const FREE_MAPS: &str = "labels annotations matchLabels nodeSelector data binaryData stringData parameters \

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{Part, Path};
-use crate::expr::compile::listed;
+use crate::expr::scan::listed;
 use crate::object::{items, word};
 
 /// What the server writes for a field that is `null` or `""`.

@@ -11,7 +11,7 @@ use serde_json::{Map, Value as Json};
 pub use self::fields::decoded;
 use self::fields::selects_all;
 pub use self::filled::has_blanks;
-use super::openapi;
+use super::groups;
 use crate::object::{items, word};
 
 /// By which people tell the items of a list apart.
@@ -83,7 +83,7 @@ pub fn differences_given(
     may_be_applied: bool,
     likeness: Likeness,
 ) -> Vec<Difference> {
-    let built_in = object["kind"].as_str().filter(|_| openapi::is_built_in(word(&object["apiVersion"])));
+    let built_in = object["kind"].as_str().filter(|_| groups::is_built_in(word(&object["apiVersion"])));
     let is_whole = object["apiVersion"].is_string();
     // The server takes almost any part of a custom resource, so that it took this one shows no whole file.
     let stored = if built_in.is_some() || object["spec"] == stored["spec"] { stored } else { &Json::Null };

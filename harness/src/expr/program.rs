@@ -1,31 +1,26 @@
 //! An expression's tree, with a call to a hook put in wherever a doubt can arise.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
-
+use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operators};
-use cel::{Context, ExecutionError, IdedExpr};
-use tokio_util::sync::CancellationToken;
 
-use super::hooks::{Hooks, Sighting};
+use super::library::macros;
+use super::scan::listed;
 use super::tree::{self, EQUALITIES, ORDERINGS};
-use crate::expr::compile::listed;
-use crate::expr::library::macros;
-use crate::expr::{LazyScope, Value, calls, functions};
+use super::{calls, functions};
 
-const HOOK: &str = "@hook";
+pub const HOOK: &str = "@hook";
 
 #[derive(Debug, Default)]
 pub struct Program {
-    tree: IdedExpr,
+    pub tree: IdedExpr,
     /// Each with the node that it stands for. A call names its hook by the index.
-    pub(super) hooks: Vec<(u64, Hook)>,
+    pub hooks: Vec<(u64, Hook)>,
     /// The loops that say "every item" in other words than `all`.
     universal: Vec<u64>,
     /// The variables of the macros around the node that is being visited.
     locals: Vec<(String, Local)>,
-    /// It is for a [`LazyScope`], and has only the hooks that bear on its value.
-    pub(super) is_lazy: bool,
+    /// It is for a `LazyScope`, and has only the hooks that bear on its value.
+    pub is_lazy: bool,
 }
 
 #[derive(Debug)]
@@ -38,7 +33,7 @@ enum Local {
 }
 
 #[derive(Debug)]
-pub(super) enum Hook {
+pub enum Hook {
     /// In place of `==`, `<`, `in` and their kin.
     Compare(String),
     /// In place of `ready` or `condition`.
@@ -59,14 +54,14 @@ pub(super) enum Hook {
     Loop { every: Option<Every>, list: Option<String>, in_pairs: bool },
     /// In place of an operand whose error `&&`, `||`, `all` or `exists` could pass over.
     Operand(IdedExpr),
-    /// In place of a name of a [`LazyScope`].
+    /// In place of a name of a `LazyScope`.
     Name(String),
     /// In place of `matches`, which would compile its pattern at every call.
     Matches,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Every {
+pub enum Every {
     All,
     InOtherWords,
 }
@@ -83,36 +78,6 @@ impl Program {
     fn with(mut self, mut tree: IdedExpr) -> Self {
         self.visit(&mut tree, 0);
         Self { tree, ..self }
-    }
-
-    /// The nodes in `unknown` fail, where they would have been sighted.
-    pub fn run<'a>(
-        self: &Arc<Self>,
-        values: impl Iterator<Item = (&'a str, &'a Value)>,
-        unknown: Vec<u64>,
-        stop: &CancellationToken,
-    ) -> (Result<Value, ExecutionError>, Vec<(u64, Sighting)>) {
-        let hooks = Hooks::new(Arc::clone(self), unknown, stop.clone());
-        (self.resolve(values, &hooks), hooks.finish())
-    }
-
-    pub fn run_lazily(self: &Arc<Self>, scope: &LazyScope) -> Result<Value, ExecutionError> {
-        self.resolve(std::iter::empty(), &Hooks::lazy(Arc::clone(self), scope.clone()))
-    }
-
-    fn resolve<'a>(
-        &self,
-        values: impl Iterator<Item = (&'a str, &'a Value)>,
-        hooks: &Arc<Hooks>,
-    ) -> Result<Value, ExecutionError> {
-        let mut context = Context::with_env(Arc::clone(&functions::ENV));
-        values.for_each(|(name, value)| context.add_variable_as_val(name, value.0.clone_as_boxed()));
-        context.add_function(HOOK, hooks.function()).expect("no function has a name that nobody can type");
-        let resolve =
-            || cel::Value::resolve_val(&self.tree, &context).map(|value| Value::new(value.into_owned()));
-        catch_unwind(AssertUnwindSafe(resolve)).unwrap_or_else(|_| {
-            Err(ExecutionError::InternalError("the CEL interpreter could not evaluate this".into()))
-        })
     }
 
     /// `parent` is the node that this one is an operand of.

@@ -3,7 +3,7 @@
 use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, operators};
 
-use crate::expr::library::macros;
+use super::library::macros;
 
 pub const EQUALITIES: [&str; 2] = [operators::EQUALS, operators::NOT_EQUALS];
 pub const ORDERINGS: [&str; 4] =

@@ -1,0 +1,23 @@
+//! What a function gives back: a value, or why it has none.
+
+use cel::ExecutionError;
+use cel::common::value::{CowVal, Val};
+use serde_json::Value as Json;
+
+use super::shared;
+
+/// The message of a function that needs an item.
+pub const EMPTY_LIST: &str = "an empty list";
+
+pub type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
+
+pub fn result<'b, 'v>(json: &Json) -> Outcome<'b, 'v> {
+    Ok(CowVal::Owned(shared::share(shared::convert(json))))
+}
+
+pub fn wrong_types<'a>(function: &str, args: impl IntoIterator<Item = &'a (dyn Val + 'a)>) -> ExecutionError {
+    ExecutionError::no_such_overload(
+        function,
+        args.into_iter().map(|it| it.get_type().name().into()).collect(),
+    )
+}
