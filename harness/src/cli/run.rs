@@ -2,9 +2,10 @@
 
 use tokio_util::sync::CancellationToken;
 
+use super::once::{as_problems, play, prepare};
 use crate::model::{Exit, Problem, Report, VersionRequest};
-use crate::plan::{self, Filter, Selection, Sharding};
-use crate::report::{self, Outputs, Prepared, Terminal};
+use crate::plan::{self, Filter, Sharding};
+use crate::report::{self, Outputs, Terminal};
 use crate::run::{self, Control, Settings};
 
 #[derive(clap::Args)]
@@ -65,23 +66,6 @@ struct Common {
     outputs: Outputs,
 }
 
-/// Refuses bad input before any cluster starts.
-pub async fn prepare(
-    targets: &[String],
-    filter: &Filter,
-    settings: &Settings,
-    outputs: &Outputs,
-) -> Result<(Selection, Prepared), Vec<Problem>> {
-    let selection = plan::select(targets, filter, &settings.vars)?;
-    settings.check_single().map_err(as_problems)?;
-    settings.check_hops(&selection).await?;
-    Ok((selection, outputs.prepare().map_err(|problem| vec![problem])?))
-}
-
-fn as_problems(error: anyhow::Error) -> Vec<Problem> {
-    vec![Problem::new(format!("{error:#}"))]
-}
-
 pub async fn run(
     RunArgs { k8s, watch, common }: RunArgs,
     cancel: &CancellationToken,
@@ -94,18 +78,6 @@ pub async fn run(
         prepare(&common.targets, &common.filter, &settings, &common.outputs).await?;
     common.sharding.narrow(&mut selection, report::durations)?;
     Ok(play(&selection, &settings, outputs, cancel).await)
-}
-
-pub async fn play(
-    selection: &Selection,
-    settings: &Settings,
-    outputs: Prepared,
-    cancel: &CancellationToken,
-) -> Exit {
-    let terminal = Terminal::new();
-    let run = run::once(selection, settings, &Control::new(terminal.sink(), cancel)).await;
-    drop(terminal);
-    outputs.finish(&Report::new(vec![run]))
 }
 
 pub async fn matrix(args: MatrixArgs, cancel: &CancellationToken) -> Result<Exit, Vec<Problem>> {

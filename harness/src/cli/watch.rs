@@ -44,7 +44,7 @@ pub async fn run(
     let mut writes = Writes::default();
     loop {
         let mut seen = watched.stamps(&own);
-        match super::run::prepare(targets, filter, &settings, outputs).await {
+        match super::once::prepare(targets, filter, &settings, outputs).await {
             Ok((mut selection, prepared)) => {
                 let inputs: HashMap<String, Inputs> =
                     selection.cases.iter().map(|it| (it.id.clone(), it.case.inputs())).collect();
@@ -92,7 +92,7 @@ async fn play(
     cancel: &CancellationToken,
 ) {
     if !selection.cases.is_empty() {
-        super::run::play(selection, settings, outputs, cancel).await;
+        super::once::play(selection, settings, outputs, cancel).await;
         let ran = count(selection.cases.len(), "case");
         (!cancel.is_cancelled())
             .then(|| report::aside(&format!("\nran {ran}; waiting for a change; Ctrl-C ends")));

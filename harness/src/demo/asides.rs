@@ -2,22 +2,13 @@
 
 use ratatui::style::{Style, Stylize};
 
-use super::keys::HELP;
+use super::keys::{Aside, HELP};
 use super::page::Page;
 use super::playback::Playback;
 use super::recording::{Access, CaseState};
 use super::script::Scene;
 use super::{objects, shell};
 use crate::model::CommandReport;
-
-/// A page that covers the story until the next key.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Aside {
-    Keys,
-    Cluster,
-    Command,
-    Objects,
-}
 
 impl Aside {
     pub fn write(self, page: &mut Page, playback: &Playback) {

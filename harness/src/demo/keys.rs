@@ -2,7 +2,14 @@
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::asides::Aside;
+/// A page that covers the story until the next key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Aside {
+    Keys,
+    Cluster,
+    Command,
+    Objects,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Action {

@@ -6,8 +6,7 @@ use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, Borders, Padding};
 
-use super::asides::Aside;
-use super::keys::Action;
+use super::keys::{Action, Aside};
 use super::page::Page;
 use super::playback::Playback;
 use super::recording::{Access, CaseState};

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use unicode_width::UnicodeWidthStr;
 
+use crate::model::text::pattern;
 use crate::model::{CommandReport, Input, shell};
 use crate::report::plain;
 
@@ -40,8 +41,7 @@ pub(super) fn pasteable(command: &CommandReport) -> String {
 
 /// `pasteable`, unless a shell would not get what had run.
 pub(super) fn to_copy(command: &CommandReport) -> Result<String, &'static str> {
-    static CUT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\[[0-9]+ bytes left out\]").expect("the pattern is valid"));
+    static CUT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[[0-9]+ bytes left out\]"));
     let text = pasteable(command).replace("\r\n", "\n");
     let without_tabs = text.replace('\t', " ");
     if plain(&without_tabs) != without_tabs {

@@ -12,8 +12,7 @@ use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScr
 use ratatui::crossterm::{cursor, event, execute};
 use tokio_util::sync::CancellationToken;
 
-use super::asides::Aside;
-use super::keys::{self, Action};
+use super::keys::{self, Action, Aside};
 use super::playback::Playback;
 use super::screen::Screen;
 

@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 use tokio::process::Child;
 
 use super::process::Exec;
-
-pub const VARIABLE: &str = "KUBELORE_HELPER";
+pub use super::process::JOB_VARIABLE as VARIABLE;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Job {

@@ -12,8 +12,10 @@ use anyhow::{Context, Result, bail};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
-use super::helper;
 use crate::model::shorten;
+
+/// Makes this program a helper, so no child inherits it.
+pub const JOB_VARIABLE: &str = "KUBELORE_HELPER";
 
 /// Git tells a hook by these where its repository is. A program that runs Git for another, as kustomize does for a
 /// remote base, would write into that one. `GIT_CONFIG_COUNT` stays: it is the user's own, and may hold a login.
@@ -208,7 +210,7 @@ impl Exec {
         }
         OF_A_REPOSITORY.iter().for_each(|name| _ = command.env_remove(name));
         self.unset.iter().for_each(|name| _ = command.env_remove(name));
-        command.env_remove(helper::VARIABLE).envs(self.env.iter().cloned()).process_group(0);
+        command.env_remove(JOB_VARIABLE).envs(self.env.iter().cloned()).process_group(0);
         command
     }
 }

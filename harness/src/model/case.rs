@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, ClusterSettings, Doubt, Snapshot, StepReport, WatchInfo};
+use super::{Change, ClusterSettings, Doubt, Snapshot, Source, StepReport, WatchInfo};
 
 /// The reason of an attempt that a signal cut short.
 pub const INTERRUPTED: &str = "interrupted";
@@ -159,19 +159,4 @@ pub struct Failure {
     pub watches: Vec<String>,
     /// A shell line that runs the case again.
     pub again: String,
-}
-
-/// A stretch of one line of a file.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Source {
-    pub file: String,
-    /// From 1.
-    pub line: usize,
-    /// In characters, from 1.
-    pub column: usize,
-    /// In characters.
-    pub length: usize,
-    /// The whole line.
-    pub text: String,
 }

@@ -4,8 +4,7 @@ use std::sync::mpsc::{self, Sender};
 use serde_json::{Value, from_value, json};
 use tokio::sync::Semaphore;
 
-use super::super::asides::Aside;
-use super::super::keys::Action;
+use super::super::keys::{Action, Aside};
 use super::super::{LiveRun, Playback, Recording};
 use super::{BY_HAND, Screen, look};
 use crate::model::{Attempt, CaseReport, Event};

@@ -2,8 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
-use super::super::asides::Aside;
-use super::super::keys::Action;
+use super::super::keys::{Action, Aside};
 use super::super::{Pace, Playback, Recording};
 use super::{BY_HAND, Screen, case, kubectl, look, saved, told};
 use crate::report::tests::sample::filled_with;
