@@ -1,7 +1,7 @@
 //! `cluster`: the settings that a scenario or a case asks of its cluster.
 
 use super::data::Constant;
-use super::read::{Pairs, Read, Reader, written};
+use super::read::{Pairs, Read, Reader, parsed, written};
 use super::yaml::Node;
 use crate::model::{ClusterSettings, Flags, is_switch_name};
 
@@ -57,20 +57,23 @@ fn pairs<K, V>(pairs: &Option<Pairs<K, V>>) -> impl Iterator<Item = &(K, V)> {
     pairs.iter().flat_map(|pairs| &pairs.0)
 }
 
-impl Read for Switch {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        reader.parsed(node, "a name of letters and digits", |name| {
-            is_switch_name(name).then(|| Self(name.into()))
-        })
-    }
+parsed! {
+    Switch, "a name of letters and digits", |name| is_switch_name(name).then(|| Self(name.into()));
+    Zone, "a zone's name, of at most 63 letters, digits and `-_.`", |name| {
+        let has_ends = name.starts_with(char::is_alphanumeric) && name.ends_with(char::is_alphanumeric);
+        (name.len() <= 63 && is_plain(name) && has_ends).then(|| Self(name.into()))
+    };
+}
+
+fn is_plain(name: &str) -> bool {
+    name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
 impl Read for Flag {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         let name = reader.parsed(node, "the name of a flag, such as runtime-config", |name| {
             let name = name.strip_prefix("--").unwrap_or(name);
-            let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
-            (is_plain && name.starts_with(char::is_alphanumeric)).then(|| name.to_owned())
+            (is_plain(name) && name.starts_with(char::is_alphanumeric)).then(|| name.to_owned())
         })?;
         match name.as_str() {
             "feature-gates" => elsewhere(node, reader, "feature-gates"),
@@ -103,17 +106,6 @@ fn elsewhere<T>(node: &Node, reader: &mut Reader, key: &str) -> Option<T> {
         Some(format!("write `{key}` in `cluster`")),
     );
     None
-}
-
-impl Read for Zone {
-    fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        reader.parsed(node, "a zone's name, of at most 63 letters, digits and `-_.`", |name| {
-            let is_plain =
-                name.len() <= 63 && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
-            let has_ends = name.starts_with(char::is_alphanumeric) && name.ends_with(char::is_alphanumeric);
-            (is_plain && has_ends).then(|| Self(name.into()))
-        })
-    }
 }
 
 impl Read for Zones {

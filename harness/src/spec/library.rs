@@ -7,15 +7,38 @@ use itertools::Itertools;
 
 use super::place::File;
 use super::problems::Problems;
-use super::read::{Read, Reader};
+use super::read::{Reader, Shape};
 use super::{Located, file, limits, procedures, written, yaml};
 
+/// The keys of a scenario that scenarios can share.
+const LIBRARY: Shape = Shape {
+    noun: "a library",
+    keys: &[
+        "format",
+        "title",
+        "about",
+        "import",
+        "vars",
+        "vars-from-env",
+        "secret-vars",
+        "watch",
+        "may-stay-empty",
+        "define",
+        "procedures",
+        "before-all",
+        "after-all",
+        "timeout",
+        "within",
+    ],
+    required: &[],
+    extensible: true,
+};
 const CONTENT: [&str; 7] = ["import", "watch", "define", "vars", "procedures", "before-all", "after-all"];
 
 /// Whether a file with these keys at its top is a library, and no scenario.
 pub fn has_its_keys<'a>(keys: impl Iterator<Item = &'a str>) -> bool {
     let keys: Vec<&str> = keys.filter(|key| !key.starts_with("x-")).collect();
-    keys.iter().all(|key| written::Library::KEYS.contains(key))
+    keys.iter().all(|key| LIBRARY.keys.contains(key))
         && keys.iter().any(|key| CONTENT.contains(key))
         && !(keys.contains(&"format") && keys.contains(&"title"))
 }
@@ -97,7 +120,7 @@ impl Files {
             problems.help(&path.place, format!("{} is {what}, not a library", file.name), Some(help));
             return None;
         }
-        let library = Reader::with(problems, |reader| written::Library::read(&root, reader))?;
-        self.add(file, library.into(), open, problems)
+        let library = Reader::with(problems, |reader| written::Scenario::read_as(&LIBRARY, &root, reader))?;
+        self.add(file, library, open, problems)
     }
 }

@@ -115,21 +115,24 @@ macro_rules! written {
         }
 
         impl $name {
-            pub const KEYS: &[&str] = &[$($key),*];
-        }
-
-        impl $crate::spec::read::Read for $name {
-            fn read(node: &$crate::spec::yaml::Node, reader: &mut $crate::spec::read::Reader) -> Option<Self> {
-                use $crate::spec::read::{Read, Shape, Written};
-                let shape = Shape { noun: $noun, keys: Self::KEYS, required: &[$($required),*], extensible: $extensible };
+            /// `shape` may leave out some of its keys.
+            pub fn read_as(shape: &$crate::spec::read::Shape, node: &$crate::spec::yaml::Node, reader: &mut $crate::spec::read::Reader) -> Option<Self> {
+                use $crate::spec::read::{Read, Written};
                 let mut this = Self::default();
-                for (name, (key, value)) in reader.fields(node, &shape)? {
+                for (name, (key, value)) in reader.fields(node, shape)? {
                     this.keys.insert(name, Written { key: key.place.clone(), value: value.clone() });
                     $(if name == $key {
                         this.$field = Read::read(value, reader);
                     })*
                 }
                 Some(this)
+            }
+        }
+
+        impl $crate::spec::read::Read for $name {
+            fn read(node: &$crate::spec::yaml::Node, reader: &mut $crate::spec::read::Reader) -> Option<Self> {
+                let shape = $crate::spec::read::Shape { noun: $noun, keys: &[$($key),*], required: &[$($required),*], extensible: $extensible };
+                Self::read_as(&shape, node, reader)
             }
         }
     };

@@ -82,51 +82,6 @@ written! {
     }
 }
 
-written! {
-    /// The keys of a scenario that scenarios can share.
-    Library("a library", requires [], extensible true) {
-        "format" format: Format,
-        "title" title: String,
-        "about" about: String,
-        "import" import: OneOrMore<Located<String>>,
-        "vars" vars: Named<Constant>,
-        "vars-from-env" vars_from_env: Named<Variable>,
-        "secret-vars" secret_vars: Vec<Located<Name>>,
-        "watch" watch: Named<Located<Selection>>,
-        "may-stay-empty" may_stay_empty: Vec<Located<Name>>,
-        "define" define: Named<Cel>,
-        "procedures" procedures: Procedures,
-        "before-all" before_all: Steps,
-        "after-all" after_all: Steps,
-        "timeout" timeout: Span,
-        "within" within: Span,
-    }
-}
-
-impl From<Library> for Scenario {
-    fn from(library: Library) -> Self {
-        Self {
-            format: library.format,
-            title: library.title,
-            about: library.about,
-            import: library.import,
-            vars: library.vars,
-            vars_from_env: library.vars_from_env,
-            secret_vars: library.secret_vars,
-            watch: library.watch,
-            may_stay_empty: library.may_stay_empty,
-            define: library.define,
-            procedures: library.procedures,
-            before_all: library.before_all,
-            after_all: library.after_all,
-            timeout: library.timeout,
-            within: library.within,
-            keys: library.keys,
-            ..Self::default()
-        }
-    }
-}
-
 impl Scenario {
     /// Each list of steps, apart from those of procedures.
     pub fn phases(&self) -> impl Iterator<Item = &Steps> {

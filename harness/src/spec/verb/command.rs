@@ -178,17 +178,14 @@ impl Verb for Command {
         };
         let duration = step.duration.map(|span| span.0).unwrap_or_default();
         let mut command = Self {
-            program,
-            args,
             env: step.env.unwrap_or_default().0.into_iter().map(|(name, value)| (name.0, value)).collect(),
             background,
             stdin,
             fails: step.fails.map(|pattern| pattern.place.holding(pattern.value.0)),
             may_fail: step.may_fail.unwrap_or(awaits_code),
-            is_kuttl: false,
             repeat: step.until.map(Repeat::Until).or(step.during.map(|it| Repeat::While(it, duration))),
-            hides_output: false,
             doubt,
+            ..Self::new(program, args)
         };
         command.doubt = command.doubt.take().or_else(|| command.doubt_of_shell_text(place));
         if command.pastes_into_a_shell() {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Data, Located, Place, Problems, Site, Verb, WrittenStep};
+use super::{Data, Located, Place, Problems, Verb, WrittenStep};
 use crate::expr::like::Likeness;
 use crate::spec::objects;
 
@@ -33,10 +33,6 @@ impl Verb for Match {
 
     fn fields(&self) -> &'static [&'static str] {
         &["objects", "at", "started", "ended"]
-    }
-
-    fn holes<'a>(&'a self, _: &'a Place) -> Vec<Site<'a>> {
-        Site::in_texts(self.examples.iter().flat_map(|example| example.value.texts()))
     }
 
     fn manifests(&self) -> &[Located<Data>] {

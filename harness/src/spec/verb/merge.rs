@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Data, Located, Place, Problems, Site, Verb, WrittenStep};
+use super::{Data, Located, Place, Problems, Verb, WrittenStep};
 use crate::spec::objects;
 
 #[derive(Debug)]
@@ -34,10 +34,6 @@ impl Verb for Merge {
             objects::read(step.merge?.0, &step.replace.unwrap_or_default().0, problems)?,
             problems,
         ))
-    }
-
-    fn holes<'a>(&'a self, _: &'a Place) -> Vec<Site<'a>> {
-        Site::in_texts(self.objects.iter().flat_map(|object| object.value.texts()))
     }
 
     fn manifests(&self) -> &[Located<Data>] {

@@ -54,7 +54,7 @@ pub trait Verb {
 
     /// The expressions in `${{ }}` that say what to do, given the place of the verb's value.
     fn holes<'a>(&'a self, _: &'a Place) -> Vec<Site<'a>> {
-        Vec::new()
+        Site::in_texts(self.manifests().iter().flat_map(|it| it.value.texts()))
     }
 
     /// What it puts in the report.
