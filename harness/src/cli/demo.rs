@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
-use super::run::prepare;
+use super::once::prepare;
 use crate::demo::{self, Ending, LiveRun, Pace, Playback, Recording};
 use crate::lore::Recorded;
 use crate::model::{Event, EventSink, Exit, INTERRUPTED, Outcome, Problem, Report, Version, VersionRequest};

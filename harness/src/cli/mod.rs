@@ -9,6 +9,7 @@ mod images;
 mod lint;
 mod list;
 mod new;
+mod once;
 mod practice;
 mod report;
 mod run;

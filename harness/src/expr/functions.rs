@@ -5,14 +5,15 @@ use std::sync::{Arc, LazyLock};
 
 use cel::common::functions::Function;
 use cel::common::types::{CelBytes, CelString, DYN_TYPE};
-use cel::common::value::{CowVal, Val};
+use cel::common::value::CowVal;
 use cel::{DeclarationError, Env, ExecutionError, extensions};
 use serde_json::{Value as Json, json};
 
+use super::library;
 use super::like::{Likeness, Lists, differences, undecided};
-use super::shared::{self, Shared};
+use super::outcome::{Outcome, result, wrong_types};
+use super::shared::Shared;
 use super::value::to_json;
-use super::{library, quantity};
 use crate::object;
 
 /// What `condition(o, type)` becomes when a field is selected from it.
@@ -48,8 +49,6 @@ pub const TYPES: &str = "bool bytes double int list map null_type optional_type 
 pub static ENV: LazyLock<Arc<Env>> =
     LazyLock::new(|| Arc::new(declare().expect("no two functions share a name")));
 
-pub type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
-
 fn declare() -> Result<Env, DeclarationError> {
     let mut env = Env::stdlib();
     for extension in [extensions::strings, extensions::lists, extensions::math, extensions::encoders] {
@@ -68,13 +67,8 @@ fn declare() -> Result<Env, DeclarationError> {
     for (name, arity, function) in own {
         env.add_overload(name, name, (0..arity).map(|_| DYN_TYPE).collect(), function)?;
     }
-    quantity::declare(&mut env)?;
     library::declare(&mut env)?;
     Ok(env)
-}
-
-pub fn result<'b, 'v>(json: &Json) -> Outcome<'b, 'v> {
-    Ok(CowVal::Owned(shared::share(shared::convert(json))))
 }
 
 /// The first argument. A list is refused, or `!ready(pods)` would be true for ever.
@@ -90,13 +84,6 @@ pub fn object<'a>(function: &str, args: &'a [CowVal<'_, '_>]) -> Result<Cow<'a, 
         function,
         format!("takes a Kubernetes object, not this {found}{hint}"),
     ))
-}
-
-pub fn wrong_types<'a>(function: &str, args: impl IntoIterator<Item = &'a (dyn Val + 'a)>) -> ExecutionError {
-    ExecutionError::no_such_overload(
-        function,
-        args.into_iter().map(|it| it.get_type().name().into()).collect(),
-    )
 }
 
 fn wrong_kind(function: &str, wanted: &str, object: &Json) -> ExecutionError {

@@ -41,7 +41,7 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
     let Some(files) = files else { return Err(problems.finish()) };
     let mut cases = cases(&files, &mut problems);
     let exercise = exercise::of(&files, &mut problems);
-    rules.iter().for_each(|it| rule::check_cases(it, &cases, &mut problems));
+    rules.iter().for_each(|it| super::rule_cases::check_cases(it, &cases, &mut problems));
     if !problems.is_empty() {
         return Err(problems.finish());
     }

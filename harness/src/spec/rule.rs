@@ -7,37 +7,12 @@ use serde_json::Value as Json;
 
 use super::data::{Data, Raw};
 use super::problems::Problems;
-use super::read::{OneOrMore, Pairs, Read, Reader, written};
-use super::scalars::{CaseName, Versions};
-use super::written::Named;
-use super::{Case, Cel, Located, Place, Text, built_ins, outline, parts};
+use super::read::{OneOrMore, Pairs, Read, Reader, parsed, written};
+use super::rule_names::Given;
+use super::scalars::{CaseName, Named, Versions};
+use super::{Cel, Located, Place, Text, built_ins, outline, parts};
 use crate::expr::{Definitions, Expression};
-use crate::model::{Role, Severity, VersionRange, did_you_mean};
-
-/// A name that every rule can read.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::IntoStaticStr, strum::VariantNames,
-)]
-#[strum(serialize_all = "camelCase")]
-pub enum Given {
-    Object,
-    Written,
-    Pod,
-    Container,
-    Item,
-    Index,
-    Objects,
-    Everywhere,
-    NamespaceObject,
-    Selected,
-    SelectedBy,
-    OldObject,
-    OldWritten,
-    OldContainer,
-    OldObjects,
-    Source,
-    Version,
-}
+use crate::model::{Severity, VersionRange};
 
 /// What a stand-in keeps of the user's object only if the rule is about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, schemars::JsonSchema, strum::EnumString)]
@@ -56,6 +31,10 @@ pub enum Kept {
     HostPorts,
     /// A Service's `type` and traffic policies.
     ServiceType,
+}
+
+parsed! {
+    Kept, "placement, probes, resources, user, host-ports or service-type", |text| text.parse().ok();
 }
 
 written! {
@@ -194,7 +173,8 @@ impl Rule {
     /// The scenario's.
     pub fn title(&self) -> &str {
         let built_in = || outline::of(built_ins().find(|name| *name == self.scenario)?);
-        self.title.get_or_init(|| super::cases::one_line(&built_in().map(|it| it.title).unwrap_or_default()))
+        self.title
+            .get_or_init(|| super::scalars::one_line(&built_in().map(|it| it.title).unwrap_or_default()))
     }
 
     /// It is asked only of objects that were there before.
@@ -236,7 +216,8 @@ impl Rule {
             reads: IndexSet::new(),
             looks_up: IndexSet::new(),
         };
-        (rule.reads, rule.looks_up) = super::rule_names::check(&rule, &defined, problems);
+        (rule.reads, rule.looks_up) =
+            super::rule_names::check(rule.expressions(), rule.each.is_some(), &defined, problems);
         Some(rule)
     }
 
@@ -296,27 +277,6 @@ pub(super) fn rules(written: Vec<WrittenRule>, owner: &Owner, problems: &mut Pro
         rules.push(Arc::new(rule));
     }
     rules
-}
-
-/// A rule rests on cases of its scenario.
-pub(super) fn check_cases(rule: &Rule, cases: &[Case], problems: &mut Problems) {
-    if rule.mended_by.is_empty() {
-        problems.add(&rule.place, "`mended-by` names no case");
-    }
-    let wanted = rule.mended_by.iter().map(|name| (name, [Role::Fix; 2]));
-    // A fix that disappoints is a pitfall of its own.
-    for (name, roles) in wanted.chain([(&rule.pitfall, [Role::Pitfall, Role::Caveat])]) {
-        match cases.iter().find(|case| case.name == name.value) {
-            Some(case) if roles.contains(&case.role) => {}
-            Some(case) => {
-                problems.add(&name.place, format!("`{}` is a {}, not a {}", case.name, case.role, roles[0]));
-            }
-            None => {
-                let help = did_you_mean(&name.value, cases.iter().map(|case| &case.name));
-                problems.help(&name.place, format!("no case is named `{}`", name.value), help);
-            }
-        }
-    }
 }
 
 /// Those of a built-in scenario, without the cost of its cases.

@@ -2,8 +2,8 @@
 
 use super::compare::Family;
 use super::shape::{Map, Shape};
-use crate::expr::compile::listed;
 use crate::expr::library::macros;
+use crate::expr::scan::listed;
 
 const RESULTS: [(Family, &str); 6] = [
     (
