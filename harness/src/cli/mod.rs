@@ -10,6 +10,7 @@ mod lint;
 mod list;
 mod measure;
 mod new;
+mod once;
 mod practice;
 mod report;
 mod run;

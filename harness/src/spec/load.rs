@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::cases::{cases, one_line};
+use super::cases::cases;
 use super::library::{self, Files};
 use super::place::File;
 use super::read::{Read, Reader};
 use super::rule::{self, Owner, WrittenRules};
+use super::scalars::one_line;
 use super::{Folder, Scenario, doubts, exercise, file, kuttl, limits, parts, written, yaml};
 use crate::model::{Problem, ScenarioInfo};
 
@@ -40,7 +41,7 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
     let Some(files) = files else { return Err(problems.finish()) };
     let mut cases = cases(&files, &mut problems);
     let exercise = exercise::of(&files, &mut problems);
-    rules.iter().for_each(|it| rule::check_cases(it, &cases, &mut problems));
+    rules.iter().for_each(|it| super::rule_cases::check_cases(it, &cases, &mut problems));
     if !problems.is_empty() {
         return Err(problems.finish());
     }

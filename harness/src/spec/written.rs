@@ -4,17 +4,15 @@ use std::sync::Arc;
 
 use super::cluster::Cluster;
 use super::data::Constant;
-use super::exercise::WrittenExercise;
-use super::procedures::Procedure;
 use super::query::Selection;
 use super::read::{OneOrMore, Pairs, written};
 use super::rule::WrittenRule;
-use super::scalars::{CaseName, Format, Name, Span, Tag, Variable, Versions};
+use super::scalars::{CaseName, Format, Name, Named, Span, Tag, Variable, Versions};
+use super::verb::Steps;
+use super::verb::procedure::Procedure;
 use super::{Cel, Feature, Located};
 use crate::model::{Level, PodSecurity, Role};
 
-pub type Steps = Vec<Arc<super::Step>>;
-pub type Named<T> = Pairs<Located<Name>, T>;
 pub type Procedures = Pairs<Located<String>, Arc<Procedure>>;
 
 written! {
@@ -84,51 +82,6 @@ written! {
     }
 }
 
-written! {
-    /// The keys of a scenario that scenarios can share.
-    Library("a library", requires [], extensible true) {
-        "format" format: Format,
-        "title" title: String,
-        "about" about: String,
-        "import" import: OneOrMore<Located<String>>,
-        "vars" vars: Named<Constant>,
-        "vars-from-env" vars_from_env: Named<Variable>,
-        "secret-vars" secret_vars: Vec<Located<Name>>,
-        "watch" watch: Named<Located<Selection>>,
-        "may-stay-empty" may_stay_empty: Vec<Located<Name>>,
-        "define" define: Named<Cel>,
-        "procedures" procedures: Procedures,
-        "before-all" before_all: Steps,
-        "after-all" after_all: Steps,
-        "timeout" timeout: Span,
-        "within" within: Span,
-    }
-}
-
-impl From<Library> for Scenario {
-    fn from(library: Library) -> Self {
-        Self {
-            format: library.format,
-            title: library.title,
-            about: library.about,
-            import: library.import,
-            vars: library.vars,
-            vars_from_env: library.vars_from_env,
-            secret_vars: library.secret_vars,
-            watch: library.watch,
-            may_stay_empty: library.may_stay_empty,
-            define: library.define,
-            procedures: library.procedures,
-            before_all: library.before_all,
-            after_all: library.after_all,
-            timeout: library.timeout,
-            within: library.within,
-            keys: library.keys,
-            ..Self::default()
-        }
-    }
-}
-
 impl Scenario {
     /// Each list of steps, apart from those of procedures.
     pub fn phases(&self) -> impl Iterator<Item = &Steps> {
@@ -174,6 +127,39 @@ written! {
         "cleanup" cleanup: Steps,
         /// This case's limit, instead of the scenario's.
         "timeout" timeout: Span,
+    }
+}
+
+written! {
+    /// Something broken, for a student to mend with `kubelore practice`.
+    #[schemars(rename = "Exercise")]
+    WrittenExercise("an exercise", requires ["task", "steps", "solved", "solution"], extensible false) {
+        /// The symptom, in one line. The default is the start of `task`.
+        "title" title: String,
+        /// Markdown: the symptom and the goal, without the cause.
+        "task" task: String,
+        /// Markdown, shown one at a time.
+        "hints" hints: Vec<String>,
+        /// Each key overrides the scenario's. An exercise holds no lock, and never runs alone.
+        "needs" needs: Needs,
+        /// Narrows the scenario's range.
+        "versions" versions: Located<Versions>,
+        /// Constants, merged over the scenario's.
+        "vars" vars: Named<Constant>,
+        /// Watches, merged over the scenario's.
+        "watch" watch: Named<Located<Selection>>,
+        /// Further watches that need never hold an object.
+        "may-stay-empty" may_stay_empty: Vec<Located<Name>>,
+        /// Names for CEL expressions, merged over the scenario's.
+        "define" define: Named<Cel>,
+        /// Steps that build the broken state. The other two lists read the names that they bind.
+        "steps" steps: Steps,
+        /// Steps that claim the behaviour that any true remedy gives. The student is told what they `say`.
+        "solved" solved: Steps,
+        /// The limit for each step of `solved` that has none of its own, and so how long a wrong answer takes.
+        "within" within: Span,
+        /// Steps that apply one remedy.
+        "solution" solution: Steps,
     }
 }
 

@@ -1,12 +1,10 @@
 //! What is known of Kubernetes' own kinds beyond their schemas.
 
-use itertools::Itertools;
-
 use super::Why;
-use super::shape::Text;
-use crate::model::{DoubtKind, did_you_mean};
+use super::text::Text;
+use crate::model::DoubtKind;
+pub use crate::object::kinds::named;
 use crate::object::kinds::{Trait, has};
-pub use crate::object::kinds::{is_built_in, named};
 
 /// The types of a kind's conditions, and whether it has no others. Anybody may add one to a pod or a node.
 const CONDITIONS: [(&str, &str, bool); 7] = [
@@ -60,13 +58,4 @@ pub fn keys_counted() -> Why {
 pub fn keys_visited() -> Why {
     let help = "read the object itself; for a list, watch `TYPE` or `TYPE -l SELECTOR`";
     Why::new(DoubtKind::Function, "this goes over the keys of one object, not over objects", help)
-}
-
-/// `did you mean`, or else all that there is.
-pub fn choices<'a>(word: &str, known: impl Iterator<Item = &'a String> + Clone) -> String {
-    did_you_mean(word, known.clone()).unwrap_or_else(|| {
-        let names: Vec<&str> = known.map(String::as_str).filter(|name| !name.is_empty()).collect();
-        let more = if names.len() > 12 { ", ..." } else { "" };
-        format!("the choices are {}{more}", names.iter().take(12).format(", "))
-    })
 }
