@@ -6,10 +6,10 @@ use std::time::Instant;
 use anyhow::Result;
 use tokio::task::JoinHandle;
 
-use super::runner::Runner;
+use super::entry::{self, request};
 use super::schedule::{self, Results};
-use super::{Control, Settings, preparation, restore};
-use crate::cluster::{self, Client, Cluster, DEFAULT_VERSION, Lifetime, Request, Unserved};
+use super::{Control, Settings, features, preparation, tidy};
+use crate::cluster::{self, Client, Cluster, DEFAULT_VERSION, Request, Unserved};
 use crate::model::{ClusterInfo, Event, EventSink, INTERRUPTED, Outcome, Run, VersionRequest};
 use crate::plan::{Group, Planned, Selection};
 
@@ -28,52 +28,6 @@ impl Early {
             }
         });
         Some(Self(tokio::spawn(async move { cluster::acquire(&request, &notices, &cancel).await })))
-    }
-}
-
-fn request(
-    selection: &Selection,
-    settings: &Settings,
-    group: &Group,
-    version: Option<VersionRequest>,
-) -> Request {
-    let lifetime = match settings {
-        Settings { keep: true, .. } => Lifetime::Warm,
-        Settings { shared: true, .. } if !group.upgrades => Lifetime::Shared,
-        _ => Lifetime::Run,
-    };
-    let upgrades = selection.upgrades_of(group, version.unwrap_or(DEFAULT_VERSION));
-    Request {
-        options: settings.cluster.clone(),
-        version,
-        lifetime,
-        declared: group.settings.clone(),
-        upgrades,
-        kubectl: None,
-        name: None,
-    }
-}
-
-/// A runner on the cluster of a selection's first case, for work outside a run. Its cluster is the caller's to release.
-pub async fn join(selection: &Selection, settings: Settings, control: Control) -> Result<Runner> {
-    let client = super::versions::clients(&settings, &control).await?.swap_remove(0);
-    let group = settings.groups(selection).into_iter().next().unwrap_or_default();
-    let kubectl = client.as_ref().map(|client| client.program.clone());
-    let request = Request { kubectl, ..request(selection, &settings, &group, settings.version) };
-    enter(&request, client, settings, control).await
-}
-
-/// As `join`, on the cluster of a request.
-pub async fn enter(
-    request: &Request,
-    client: Option<Client>,
-    settings: Settings,
-    control: Control,
-) -> Result<Runner> {
-    let cluster = Arc::new(cluster::acquire(request, &control.events, &control.cancel).await?);
-    match Runner::open(Arc::clone(&cluster), client, false, settings, control).await {
-        Err(error) => cluster.release().await.and(Err(error)),
-        opened => opened,
     }
 }
 
@@ -233,7 +187,7 @@ impl<F: FnOnce()> Clusters<'_, F> {
             skew.into_iter().for_each(|warning| control.events.notice(warning));
 
             let is_followed = index < last && !group.upgrades;
-            let opening = Runner::open(
+            let opening = entry::open(
                 Arc::clone(cluster),
                 open.client.cloned(),
                 is_followed,
@@ -252,9 +206,9 @@ impl<F: FnOnce()> Clusters<'_, F> {
             let reserving = preparation::reserve(&runner, self.selection.cases_of(group).collect());
             let _reserved = control.cancel.run_until_cancelled(reserving).await.transpose()?;
             schedule::play(&runner, group, &mut open.results).await;
-            open.run.error = runner.preparations.end(&runner).await.or(open.run.error.take());
-            runner.features.clear(&runner).await;
-            restore::end_run(&runner).await?;
+            open.run.error = runner.preparations.end(&runner.control.events).await.or(open.run.error.take());
+            features::clear(&runner).await;
+            tidy::end_run(&runner).await?;
             open.run.seconds += std::mem::replace(&mut self.counted, Instant::now()).elapsed().as_secs_f64();
             if !is_followed || !runner.is_open() {
                 break;

@@ -4,10 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use http::Method;
-use parking_lot::Mutex;
 use serde_json::json;
-use strum::EnumCount;
-use tokio::sync::OnceCell;
 use tokio::time::timeout;
 
 use super::namespace;
@@ -24,60 +21,49 @@ const ENFORCED: Duration = Duration::from_secs(10);
 /// For a metrics server that has just been installed to have its first figures.
 const SERVED: Duration = Duration::from_secs(60);
 
-/// Each is tried once in a run, when a case first asks. A person may install an enforcer between two runs.
-#[derive(Default)]
-pub struct Features {
-    tried: [OnceCell<Result<bool, String>>; Feature::COUNT],
-    /// Those of the tries.
-    namespaces: Mutex<Vec<String>>,
+/// Why the cluster does not have it, if it does not. Each is tried once in a run.
+pub async fn lacks(runner: &Runner, feature: Feature) -> Result<Option<String>> {
+    let (does, does_not) = match feature {
+        Feature::NetworkPolicy => ("enforces NetworkPolicy", "does not enforce NetworkPolicy"),
+        Feature::CgroupV2 => ("has cgroup v2", "does not have cgroup v2"),
+        Feature::Metrics => ("serves the metrics API", "does not serve the metrics API"),
+        Feature::Kubeadm => ("was made by kubeadm", "was not made by kubeadm"),
+    };
+    let tried = runner.features[feature as usize].get_or_init(|| async {
+        runner.control.events.progress(format!("trying whether the cluster {does}"));
+        let has = match feature {
+            Feature::NetworkPolicy => in_a_namespace(runner, enforces_policy).await,
+            Feature::CgroupV2 => in_a_namespace(runner, has_cgroup_v2).await,
+            Feature::Metrics => serves_metrics(&runner.api).await,
+            Feature::Kubeadm => is_from_kubeadm(&runner.api).await,
+        };
+        has.map_err(|error| format!("cannot tell whether the cluster {does}: {error:#}"))
+    });
+    let has = tried.await.clone().map_err(|why| anyhow!(why))?;
+    Ok((!has).then(|| format!("this cluster {does_not}")))
 }
 
-impl Features {
-    /// Why the cluster does not have it, if it does not.
-    pub async fn lacks(&self, runner: &Runner, feature: Feature) -> Result<Option<String>> {
-        let (does, does_not) = match feature {
-            Feature::NetworkPolicy => ("enforces NetworkPolicy", "does not enforce NetworkPolicy"),
-            Feature::CgroupV2 => ("has cgroup v2", "does not have cgroup v2"),
-            Feature::Metrics => ("serves the metrics API", "does not serve the metrics API"),
-            Feature::Kubeadm => ("was made by kubeadm", "was not made by kubeadm"),
-        };
-        let tried = self.tried[feature as usize].get_or_init(|| async {
-            runner.control.events.progress(format!("trying whether the cluster {does}"));
-            let has = match feature {
-                Feature::NetworkPolicy => self.in_a_namespace(runner, enforces_policy).await,
-                Feature::CgroupV2 => self.in_a_namespace(runner, has_cgroup_v2).await,
-                Feature::Metrics => serves_metrics(&runner.api).await,
-                Feature::Kubeadm => is_from_kubeadm(&runner.api).await,
-            };
-            has.map_err(|error| format!("cannot tell whether the cluster {does}: {error:#}"))
-        });
-        let has = tried.await.clone().map_err(|why| anyhow!(why))?;
-        Ok((!has).then(|| format!("this cluster {does_not}")))
-    }
+async fn in_a_namespace<F: Future<Output = Result<bool>>>(
+    runner: &Runner,
+    probe: fn(Api, String) -> F,
+) -> Result<bool> {
+    let namespace = namespace::name_for("probe");
+    runner.probes.lock().push(namespace.clone());
+    runner.create_namespace(&namespace).await?;
+    namespace::await_usable(&runner.api, &namespace, runner.cluster.version).await?;
+    let has = probe(runner.api.clone(), namespace.clone()).await;
+    // `clear` tries again, and says what goes wrong.
+    runner.delete_namespace(&namespace).await.ok();
+    has
+}
 
-    async fn in_a_namespace<F: Future<Output = Result<bool>>>(
-        &self,
-        runner: &Runner,
-        probe: fn(Api, String) -> F,
-    ) -> Result<bool> {
-        let namespace = namespace::name_for("probe");
-        self.namespaces.lock().push(namespace.clone());
-        runner.create_namespace(&namespace).await?;
-        namespace::await_usable(&runner.api, &namespace, runner.cluster.version).await?;
-        let has = probe(runner.api.clone(), namespace.clone()).await;
-        // `clear` tries again, and says what goes wrong.
-        namespace::delete(&runner.cluster, &namespace, &runner.control.events).await.ok();
-        has
-    }
-
-    /// Also after a try that was cut short.
-    pub async fn clear(&self, runner: &Runner) {
-        let namespaces = std::mem::take(&mut *self.namespaces.lock());
-        for namespace in namespaces.iter().filter(|_| runner.cluster_lasts) {
-            let deleting = namespace::delete(&runner.cluster, namespace, &runner.control.events);
-            if !matches!(runner.control.finish_within(Duration::from_secs(2), deleting).await, Some(Ok(()))) {
-                runner.leave_untidy();
-            }
+/// Also after a try that was cut short.
+pub async fn clear(runner: &Runner) {
+    let namespaces = std::mem::take(&mut *runner.probes.lock());
+    for namespace in namespaces.iter().filter(|_| runner.cluster_lasts) {
+        let deleting = runner.delete_namespace(namespace);
+        if !matches!(runner.control.finish_within(Duration::from_secs(2), deleting).await, Some(Ok(()))) {
+            runner.leave_untidy();
         }
     }
 }

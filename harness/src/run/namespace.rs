@@ -1,17 +1,14 @@
-//! An attempt's namespace, from its creation to its end.
+//! An attempt's namespace: its creation, and the waits for it and its pods.
 
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use futures::future::try_join_all;
 use http::Method;
 use serde_json::{Value as Json, json};
 use tokio::time::timeout;
 
-use super::restore::{Rescue, Unsafe, release_dependents};
-use crate::cluster::Cluster;
 use crate::host::home;
-use crate::model::{EventSink, PodSecurity, Version};
+use crate::model::{PodSecurity, Version};
 use crate::object::{holds, items, name, running, terminating, word};
 use crate::observe::{Api, Feed, Resource, State, Target};
 
@@ -66,20 +63,6 @@ pub async fn await_usable(api: &Api, namespace: &str, version: Version) -> Resul
     let wait = async { Feed::open(api, &account).await?.until(|state| state.objects().any(usable)).await };
     let waited = timeout(PATIENCE, wait).await.ok().context("it did not come in 60s");
     waited.flatten().context("cannot wait for the namespace's default ServiceAccount")
-}
-
-/// Starts the deletion, and cuts the pods' grace periods short, so that they stop using the machine.
-///
-/// The volumes of others that its claims have taken stay, and are named.
-pub async fn delete(cluster: &Cluster, namespace: &str, events: &EventSink) -> Result<()> {
-    let rescue = Rescue::begin(cluster, namespace, events).await?;
-    if let Err(error) = release_dependents(cluster, namespace, events).await {
-        events.notice(format!("cannot keep what has the namespace {namespace} as its owner: {error:#}"));
-    }
-    cluster.api.delete(&format!("/api/v1/namespaces/{namespace}")).await?;
-    // A courtesy: without the permission, the namespace controller gets to them.
-    hurry_pods(&cluster.api, namespace).await.ok();
-    rescue.finish().await
 }
 
 pub async fn hurry_pods(api: &Api, namespace: &str) -> Result<()> {
@@ -173,43 +156,6 @@ fn obstacles(namespace: &Json) -> Vec<&str> {
     held.filter_map(|entry| entry["message"].as_str()).collect()
 }
 
-/// Deletes the namespaces of a run that is over, and waits for their pods, which may hold host ports.
-///
-/// A label can be copied, so each must also be among those that the run `noted`, a line each.
-pub async fn sweep(cluster: &Cluster, run: &str, noted: &str, events: &EventSink) -> Result<()> {
-    let api = &cluster.api;
-    let listing = Target { labels: Some(format!("{LABEL}={run}")), ..all() }.list(api).await?;
-    let (own, others): (Vec<String>, Vec<String>) =
-        listing.objects.iter().map(name).partition(|name| is_noted(name, noted));
-    if !own.is_empty() {
-        events.progress("removing the namespaces of an earlier run");
-    }
-    for other in others {
-        events.notice(format!(
-            "the namespace {other} stays: it has an earlier run's label, but that run did not create it"
-        ));
-    }
-    let removals = own.into_iter().map(|namespace| async move {
-        let emptied = match delete(cluster, &namespace, events).await {
-            Ok(()) => await_no_pods(api, &namespace, true).await,
-            Err(error) if error.is::<Unsafe>() => Err(error),
-            Err(error) => return Err(error),
-        };
-        if let Err(error) = emptied {
-            events.notice(format!("{error:#}"));
-        }
-        anyhow::Ok(())
-    });
-    try_join_all(removals).await.map(drop)
-}
-
-/// The note of a run of release 0.1.0 is empty, and its namespaces are known by the form of their names.
-fn is_noted(name: &str, noted: &str) -> bool {
-    let is_random = |digits: &str| digits.len() == 6 && digits.chars().all(|c| c.is_ascii_hexdigit());
-    let has_the_form = name.starts_with("kubelore-") && name.rsplit('-').next().is_some_and(is_random);
-    if noted.is_empty() { has_the_form } else { noted.lines().any(|line| line == name) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -244,13 +190,5 @@ mod tests {
         let (waiting, stuck) = (namespace(json!([remaining])), namespace(json!([remaining, finalizers])));
         assert_eq!([is_held(&waiting, &pod(600)), is_held(&waiting, &[])], [false; 2]);
         assert_eq!([is_held(&waiting, &pod(30)), is_held(&stuck, &[])], [true; 2]);
-    }
-
-    #[test]
-    fn a_copy_of_a_namespace_is_not_the_runs() {
-        let (own, other) = (name_for("a"), name_for("a"));
-        let noted = format!("{own}\n");
-        assert!(is_noted(&own, &noted) && !is_noted(&other, &noted));
-        assert!(is_noted(&own, "") && !is_noted(&format!("{own}-copy"), "") && !is_noted("mine", ""));
     }
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::restore;
 use super::runner::Runner;
+use super::tidy;
 use crate::host::home;
 use crate::host::lock::{Lock, Mode, Wait, signature};
 use crate::spec::Needs;
@@ -28,13 +28,13 @@ impl Permit {
         let mode = if needs.alone { Mode::Exclusive } else { Mode::Shared };
         loop {
             let cluster = ClusterLock::enter(runner, id, mode).await?;
-            if !restore::is_owed(runner) {
+            if !tidy::is_owed(runner) {
                 return Ok(Self { _locks: locks, _cluster: cluster });
             }
             // A process died in an `alone` case.
             drop(cluster);
             let _cluster = ClusterLock::enter(runner, id, Mode::Exclusive).await?;
-            restore::put_back(runner).await?;
+            tidy::put_back(runner).await?;
         }
     }
 }

@@ -5,18 +5,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
+use strum::EnumCount;
+use tokio::sync::OnceCell;
 
-use super::features::Features;
-use super::preparation::{self, Preparations};
+use super::prepared::{self, Preparations};
+use super::programs::Programs;
+use super::restore::{self, Access, Address, Note};
 use super::secrets::Lookout;
-use super::{Control, Settings, namespace, restore, verb};
+use super::{Control, Settings, namespace};
 use crate::cluster::{Client, Cluster};
 use crate::expr::Shape;
 use crate::host::home;
 use crate::host::lock::{Lock, Mode, Wait};
 use crate::model::shell::shell_line;
 use crate::observe::{Api, Catalog, Resource, Schemas};
-use crate::spec::Case;
+use crate::spec::Feature;
 
 pub struct Runner {
     pub cluster: Arc<Cluster>,
@@ -27,9 +31,14 @@ pub struct Runner {
     pub api: Api,
     pub catalog: Catalog,
     pub schemas: Schemas,
-    pub features: Features,
+    /// Whether the cluster has each, once a case has asked. A person may install an enforcer between two runs.
+    pub features: [OnceCell<Result<bool, String>>; Feature::COUNT],
+    /// The namespaces in which those were tried.
+    pub probes: Mutex<Vec<String>>,
     pub preparations: Preparations,
-    pub changes: restore::Shared,
+    /// That of the cases which do not run alone, from when the first needs it.
+    pub shared_note: OnceCell<Arc<Note>>,
+    named: Mutex<Vec<Address>>,
     /// For the Secrets outside the attempts' own namespaces.
     pub lookout: Lookout,
     pub settings: Settings,
@@ -50,25 +59,27 @@ struct Flags {
 }
 
 impl Runner {
-    /// Notes the run, and removes what dead runs left. It `is_followed` if another kubectl gets the cluster next.
-    pub async fn open(
+    /// Notes the run, and removes the namespaces of dead runs. No other run begins or ends while the lock is held.
+    ///
+    /// It `is_followed` if another kubectl gets the cluster next.
+    pub async fn begin(
         cluster: Arc<Cluster>,
         chosen_kubectl: Option<Client>,
         is_followed: bool,
         settings: Settings,
         control: Control,
-    ) -> Result<Self> {
+    ) -> Result<(Lock, Self)> {
         if settings.comes_back {
             cluster.lease.hold_until_exit().await?;
         }
-        preparation::forget_ended();
+        prepared::forget_ended();
         let notes = cluster.lasting_dir("runs")?;
         let (api, id) = (cluster.api.apart(), home::random_hex(12));
-        let _opening = lock_runs(&cluster, &control).await?;
+        let opening = lock_runs(&cluster, &control).await?;
         for other in home::children(&notes) {
             if let Some(_dead) = Lock::try_take(&other, Mode::Exclusive)? {
                 let (run, names) = (home::file_name(&other), std::fs::read_to_string(&other)?);
-                let swept = namespace::sweep(&cluster, &run, &names, &control.events).await;
+                let swept = restore::sweep_namespaces(&cluster, &run, &names, &control.events).await;
                 swept.context("cannot remove the namespaces of an earlier run")?;
                 remove(&other)?;
             }
@@ -79,7 +90,7 @@ impl Runner {
             namespace::long_held(&api).await.into_iter().for_each(|text| control.events.notice(text));
         }
         let (catalog, schemas) = (Catalog::new(api.clone()), Schemas::new(api.clone()));
-        let (features, preparations, changes, flags) = Default::default();
+        let (features, probes, preparations, shared_note, named, flags) = Default::default();
         let cluster_lasts = cluster.outlives_run || is_followed;
         let runner = Self {
             cluster,
@@ -89,8 +100,10 @@ impl Runner {
             catalog,
             schemas,
             features,
+            probes,
             preparations,
-            changes,
+            shared_note,
+            named,
             lookout: Lookout::default(),
             settings,
             control,
@@ -99,8 +112,7 @@ impl Runner {
             alive,
             flags,
         };
-        restore::sweep(&runner).await?;
-        preparation::sweep(&runner).await.map(|()| runner)
+        Ok((opening, runner))
     }
 
     pub async fn lock_runs(&self) -> Result<Lock> {
@@ -119,6 +131,15 @@ impl Runner {
         self.chosen_kubectl.as_ref().unwrap_or(&self.cluster.kubectl)
     }
 
+    pub fn programs(&self, namespace: &str, token: Option<&str>) -> Result<Programs> {
+        Programs::new(&self.cluster, self.kubectl(), namespace, token)
+    }
+
+    pub fn access(&self) -> Access<'_> {
+        let Self { cluster, api, catalog, named, .. } = self;
+        Access { cluster, api, catalog, events: &self.control.events, named }
+    }
+
     /// That of a type's objects, if the cluster has a schema for them now.
     pub async fn shape(&self, resource: &Resource) -> Option<Shape> {
         let unchecked = |error: &anyhow::Error| {
@@ -133,8 +154,12 @@ impl Runner {
         namespace::create(&self.api, name, &self.id, self.settings.pod_security).await
     }
 
+    pub async fn delete_namespace(&self, name: &str) -> Result<()> {
+        restore::delete_namespace(&self.cluster, name, &self.control.events).await
+    }
+
     pub fn close(&self) -> Result<()> {
-        preparation::forget_ended();
+        prepared::forget_ended();
         if self.settings.keep {
             let [kubectl, kubeconfig] =
                 [&self.kubectl().program, &self.cluster.kubeconfig].map(|path| path.display().to_string());
@@ -159,19 +184,6 @@ impl Runner {
     /// Whether a `before-all` may run, and kubelore's own verbs may write outside a case's namespace.
     pub fn may_prepare(&self) -> bool {
         !self.cluster.is_users() || self.settings.allow_cluster_wide
-    }
-
-    /// Why the case cannot run on this cluster.
-    pub fn lacks(&self, case: &Case) -> Option<String> {
-        if !case.preparations.is_empty() && !self.may_prepare() {
-            return Some(
-                "it has a `before-all`, and this is an existing cluster: give --allow-cluster-wide".into(),
-            );
-        }
-        let mut steps = case.preparations.iter().chain([case]).flat_map(Case::all_steps);
-        let of_steps = steps.find_map(|step| verb::lack(&step.action, &self.cluster));
-        let alone = || self.cluster.alone.lack().filter(|_| case.needs.alone);
-        of_steps.or_else(alone).or_else(|| too_few(case, self.workers()?))
     }
 
     /// How many workers the cluster was made with, if kubelore made it.
@@ -218,11 +230,6 @@ impl Runner {
 async fn lock_runs(cluster: &Cluster, control: &Control) -> Result<Lock> {
     let wait = Wait { who: "kubelore", what: "the clearing of earlier runs", events: &control.events };
     Lock::take(&cluster.state_dir().join("runs.lock"), &wait).await
-}
-
-pub fn too_few(case: &Case, workers: usize) -> Option<String> {
-    let needed = case.needs.workers;
-    (workers < needed).then(|| format!("it needs {needed} schedulable nodes, and this cluster has {workers}"))
 }
 
 fn remove(note: &Path) -> Result<()> {

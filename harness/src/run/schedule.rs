@@ -6,9 +6,9 @@ use std::sync::Arc;
 use futures::stream::{FuturesUnordered, StreamExt};
 use tokio::task::JoinSet;
 
-use super::Settings;
-use super::attempt::{self, Teardown};
+use super::attempt::{self, Followers, Teardown};
 use super::runner::Runner;
+use super::{Settings, case};
 use crate::model::{CaseReport, Event, EventSink, Outcome, Skip, VersionRequest};
 use crate::plan::{Group, Planned, Queue, Selection, Ticket};
 
@@ -68,7 +68,7 @@ impl<'a> Results<'a> {
 /// Returns early if the run is cancelled or the cluster spoiled, once what had started has ended.
 pub async fn play(runner: &Arc<Runner>, group: &Group, results: &mut Results<'_>) {
     results.skip_outside(group, &runner.settings, Some(runner.cluster.version.into()));
-    results.give_up(group, Outcome::Skipped, |planned| runner.lacks(&planned.case));
+    results.give_up(group, Outcome::Skipped, |planned| attempt::lack(runner, &planned.case));
     let cases = &results.selection.cases;
     let owed = group.attempts.iter().filter(|attempt| !results.ended.contains_key(attempt));
     let mut queue = Queue::new(
@@ -81,7 +81,7 @@ pub async fn play(runner: &Arc<Runner>, group: &Group, results: &mut Results<'_>
     loop {
         while let Some(ticket) = runner.is_open().then(|| queue.start()).flatten() {
             let planned = Arc::clone(&cases[ticket.index]);
-            let task = tokio::spawn(attempt::play(Arc::clone(runner), planned, ticket.attempt));
+            let task = tokio::spawn(case::play(Arc::clone(runner), planned, ticket.attempt));
             judging.push(async move { (ticket, task.await) });
         }
         // What is still leaving goes with the cluster.
@@ -112,15 +112,6 @@ pub async fn play(runner: &Arc<Runner>, group: &Group, results: &mut Results<'_>
             else => return,
         }
     }
-}
-
-/// What still has to run after an attempt.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Followers {
-    None,
-    Some,
-    /// One of them needs a lock of that attempt.
-    Contending,
 }
 
 fn followers(queue: &Queue, ticket: &Ticket, open: bool) -> Followers {

@@ -1,13 +1,9 @@
 //! The runs of a command: one for each version and each kubectl.
 
-use anyhow::Result;
-use itertools::Itertools;
-
 use super::clusters::{self, Early};
 use super::secrets::Secrets;
 use super::settings::cores;
-use super::{Control, Settings};
-use crate::cluster::Client;
+use super::{Control, Settings, entry};
 use crate::model::{Event, Run, VersionRequest};
 use crate::plan::Selection;
 
@@ -29,7 +25,7 @@ pub async fn each(
 ) -> Vec<Run> {
     let overlap = overlap.unwrap_or(cores() >= CORES_TO_OVERLAP);
     let on = |version: &Option<VersionRequest>| Settings { version: *version, ..settings.clone() };
-    let clients = match clients(settings, control).await {
+    let clients = match entry::clients(settings, control).await {
         Ok(clients) => clients,
         Err(error) => {
             return versions
@@ -55,16 +51,6 @@ pub async fn each(
     runs.iter_mut().for_each(|run| secrets.scrub_run(run));
     secrets.revise_files().iter().for_each(|error| control.events.notice(format!("{error:#}")));
     runs
-}
-
-/// Those of `--kubectl`, oldest first; or else `None`, for each cluster's own.
-pub(super) async fn clients(settings: &Settings, control: &Control) -> Result<Vec<Option<Client>>> {
-    let mut clients = Vec::new();
-    for choice in &settings.kubectl {
-        clients.push(choice.get(&settings.cluster.images, &control.events, &control.cancel).await?);
-    }
-    let distinct = clients.into_iter().sorted_by_key(|it| it.version).unique_by(|it| it.version);
-    Ok(distinct.map(Some).pad_using(1, |_| None).collect())
 }
 
 fn unstarted(selection: &Selection, settings: &Settings, error: &anyhow::Error, control: &Control) -> Run {

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::attempt::{self, Teardown};
-use super::fixture::{Fixture, Surroundings};
+use super::attempt::{self, Followers, Teardown};
+use super::fixture::{Fixture, Journal, Surroundings};
 use super::permit::Permit;
 use super::programs::Programs;
 use super::runner::Runner;
-use super::schedule::Followers;
 use super::verb::Steps;
-use super::{Control, Settings, clusters, namespace};
+use super::{Control, Settings, entry, namespace};
 use crate::expr::Scope;
 use crate::model::{CaseReport, ClusterInfo, EventSink};
 use crate::plan::{Planned, Selection};
@@ -28,7 +27,7 @@ pub struct Visit {
 impl Visit {
     /// `name` is that of the test.
     pub async fn open(name: &str, settings: Settings, control: Control) -> Result<Self> {
-        let runner = clusters::join(&Selection::default(), settings, control).await?;
+        let runner = entry::join(&Selection::default(), settings, control).await?;
         let mut teardown = Teardown::default();
         let entered = async {
             teardown.permit = Some(Permit::take(&runner, name, &Default::default()).await?);
@@ -36,7 +35,7 @@ impl Visit {
             let namespace = teardown.create_namespace(&runner, name).await?;
             namespace::await_usable(&runner.api, &namespace, runner.cluster.version).await?;
             anyhow::Ok((
-                Programs::new(&runner, &namespace, None)?,
+                runner.programs(&namespace, None)?,
                 Surroundings { namespace, identity: None, workers, prepared: Vec::new() },
             ))
         };
@@ -58,7 +57,7 @@ impl Visit {
 
     /// Plays a case here. Returns too the names that it has bound.
     pub async fn play(&self, planned: &Planned) -> (CaseReport, Scope) {
-        let (journal, _) = attempt::journal(planned, 1, EventSink::new(drop));
+        let (journal, _) = Journal::new(planned, 1, EventSink::new(drop));
         journal.start_clock();
         let (played, scope) =
             match Fixture::open(&self.runner, planned, &journal, self.surroundings.clone()).await {

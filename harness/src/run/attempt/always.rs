@@ -5,7 +5,8 @@ use futures::future::try_join_all;
 use tokio_util::sync::CancellationToken;
 
 use crate::model::Phase;
-use crate::run::fixture::{Fault, Guard};
+use crate::run::fault::Fault;
+use crate::run::fixture::Guard;
 use crate::run::verb::Steps;
 
 pub async fn play(steps: &mut Steps<'_>) -> Result<(), Fault> {

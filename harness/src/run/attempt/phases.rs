@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use futures::FutureExt;
 
-use super::{always, verdict};
+use super::verdict::unless_interrupted;
+use super::{always, review};
 use crate::model::Phase;
-use crate::run::fixture::{Fault, Fixture};
+use crate::run::fault::Fault;
+use crate::run::fixture::Fixture;
 use crate::run::verb::Steps;
 
 /// How long `cleanup` may go on after Ctrl-C.
@@ -37,15 +39,14 @@ pub async fn judge(steps: &mut Steps<'_>) -> Result<(), Fault> {
         if played.is_ok() {
             played = match journal.overflow().now_or_never() {
                 Some(overflow) => Err(overflow),
-                None => verdict::last_doubts(fixture, steps.policy.take()).await,
+                None => review::last_doubts(fixture, steps.policy.take()).await,
             };
         }
-        verdict::review(played.and_then(|()| fixture.broken().now_or_never().map_or(Ok(()), Err)), steps)
-            .await
+        review::review(played.and_then(|()| fixture.broken().now_or_never().map_or(Ok(()), Err)), steps).await
     };
     let outcome = runner.control.cancel.run_until_cancelled(judge).await;
     journal.abandon_step();
-    outcome.unwrap_or_else(|| Err(Fault::interrupted()))
+    unless_interrupted(outcome)
 }
 
 pub async fn clean_up(steps: &mut Steps<'_>) -> Result<(), Fault> {
@@ -53,15 +54,12 @@ pub async fn clean_up(steps: &mut Steps<'_>) -> Result<(), Fault> {
     let cleanup = tokio::time::timeout(planned.case.timeout, async {
         let cleaned = steps.phase(Phase::Cleanup, &planned.case.cleanup).await;
         match identity.as_ref().filter(|_| !planned.case.is_preparation) {
-            Some(identity) => cleaned.and(identity.undo_requests(runner).await.map_err(Fault::from)),
+            Some(identity) => cleaned.and(identity.undo_requests(runner.access()).await.map_err(Fault::from)),
             None => cleaned,
         }
     });
-    let cleaned = match runner.control.finish_within(CLEANUP_GRACE, cleanup).await {
-        Some(Ok(cleaned)) => cleaned,
-        Some(Err(_)) => Err(steps.out_of_time()),
-        None => Err(Fault::interrupted()),
-    };
+    let cleaned = runner.control.finish_within(CLEANUP_GRACE, cleanup).await;
+    let cleaned = unless_interrupted(cleaned.map(|it| it.unwrap_or_else(|_| Err(steps.out_of_time()))));
     journal.abandon_step();
     cleaned
 }

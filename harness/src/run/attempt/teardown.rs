@@ -7,20 +7,28 @@ use anyhow::Result;
 use crate::observe::refusal;
 use crate::run::permit::Permit;
 use crate::run::runner::Runner;
-use crate::run::schedule::Followers;
-use crate::run::{namespace, restore};
+use crate::run::{namespace, tidy};
 use crate::spec::Needs;
 
 /// How long this may go on after Ctrl-C. The next run finishes it.
 const GRACE: Duration = Duration::from_secs(6);
 
+/// What still has to run after an attempt.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Followers {
+    None,
+    Some,
+    /// One of them needs a lock of that attempt.
+    Contending,
+}
+
 #[derive(Default)]
 pub struct Teardown {
     pub permit: Option<Permit>,
-    pub(super) needs: Needs,
-    pub(super) namespace: Option<String>,
+    pub needs: Needs,
+    namespace: Option<String>,
     /// The case set a finalizer, which may keep its namespace from going.
-    pub(super) may_be_held: bool,
+    pub may_be_held: bool,
 }
 
 impl Teardown {
@@ -56,7 +64,7 @@ impl Teardown {
                 runner.cluster.freezer.get()?.thaw_all().await?;
             }
             let Some(namespace) = &self.namespace else { return Ok(()) };
-            namespace::delete(&runner.cluster, namespace, &runner.control.events).await?;
+            runner.delete_namespace(namespace).await?;
             if !self.needs.locks.is_empty() {
                 namespace::await_no_pods(api, namespace, true).await?;
             }
@@ -65,7 +73,7 @@ impl Teardown {
         let vacated = vacate.await;
         if self.needs.alone {
             // It reports its own failure.
-            restore::put_back(runner).await.ok();
+            tidy::put_back(runner).await.ok();
         }
         drop(self.permit);
         vacated?;

@@ -1,130 +1,116 @@
-//! What is done about a fault before it is reported.
+//! The verdict on an attempt, from plain facts. Nothing here asks a cluster.
 
-use std::collections::BTreeSet;
-use std::time::Duration;
+use crate::model::Outcome;
+use crate::run::fault::Fault;
 
-use tokio::time::timeout;
+/// What is known beside the result of the steps.
+#[derive(Default)]
+pub struct Facts {
+    /// The case claims that something stays as it is.
+    pub claims_constancy: bool,
+    /// The steps ended in the middle of an upgrade.
+    pub is_upgrading: bool,
+    /// Why the cluster is broken for good.
+    pub breakdown: Option<String>,
+    /// What is wrong with the API server, or with a node that the case did not freeze.
+    pub sickness: Option<String>,
+    pub failed_pull: Option<String>,
+    /// A connection to the API server broke, and the case does not restart it.
+    pub lost_server: bool,
+}
 
-use super::{evidence, pulls};
-use crate::model::shell::shell_line;
-use crate::model::{DoubtKind, HIDDEN, Outcome, VersionRequest};
-use crate::observe::{Resource, Target};
-use crate::plan::Planned;
-use crate::run::fixture::{Fault, Fixture};
-use crate::run::runner::Runner;
-use crate::run::secrets::Secrets;
-use crate::run::verb::Steps;
-use crate::run::{artifacts, health};
-use crate::spec::{Feature, Place};
-
-const PATIENCE: Duration = Duration::from_secs(60);
-
-/// Turns an outcome on a sick cluster, or after a failed pull, into an error, and saves the evidence.
-pub async fn review(played: Result<(), Fault>, steps: &Steps<'_>) -> Result<(), Fault> {
-    let Steps { fixture, frozen, is_upgrading, .. } = steps;
-    let Fixture { runner, api, namespace, workers, .. } = fixture;
-    // That something did not happen means little if a node was dead. That something did happen stays true.
-    if played.is_ok() && !fixture.planned.case.claims_constancy() {
-        return Ok(());
+impl Facts {
+    /// That something did not happen means little if a node was dead. That something did happen stays true.
+    pub fn is_settled(&self, played: &Result<(), Fault>) -> bool {
+        played.is_ok() && !self.claims_constancy
     }
-    let expected: Vec<&String> = workers.iter().filter(|node| !frozen.contains(*node)).collect();
-    let sickness = match runner.breakdown().await {
-        Some(breakdown) => Some(breakdown),
-        // An `always` may break while the API server is down on purpose.
-        None if *is_upgrading => None,
-        None => health::check(&runner.api, &expected).await.err().map(|error| format!("{error:#}")),
-    };
-    let is_verdict = played.as_ref().err().is_none_or(|fault| fault.outcome == Outcome::Failed);
-    let obstacle = match sickness {
-        Some(why) => Some(format!("the cluster is no longer healthy ({why})")),
-        None if is_verdict && !is_upgrading => pulls::obstacle(fixture, played.is_ok()).await,
-        None => None,
-    };
-    let mut fault = match (played, obstacle) {
-        (Ok(()), None) => return Ok(()),
-        (Ok(()), Some(obstacle)) => Fault::error(obstacle),
-        (Err(fault), Some(obstacle)) => fault.unjudged(&obstacle),
-        (Err(fault), None)
-            if fault.outcome == Outcome::Failed && api.breaks() > 0 && !api.expects_restarts =>
-        {
-            fault.unjudged("the API server was out of reach during the case")
+
+    /// An `always` may break while the API server is down on purpose.
+    pub fn minds_health(&self) -> bool {
+        self.breakdown.is_none() && !self.is_upgrading
+    }
+
+    pub fn minds_pulls(&self, played: &Result<(), Fault>) -> bool {
+        let is_judged = played.as_ref().err().is_none_or(|fault| fault.outcome == Outcome::Failed);
+        self.minds_health() && self.sickness.is_none() && is_judged
+    }
+
+    /// What says nothing of Kubernetes, as on a sick cluster or after a failed pull, becomes an error.
+    pub fn verdict(&self, played: Result<(), Fault>) -> Result<(), Fault> {
+        if self.is_settled(&played) {
+            return Ok(());
         }
-        (Err(fault), None) => fault,
-    };
-    fault = fault.details(evidence::gather(fixture).await);
-    if let Some(root) = &runner.settings.artifacts {
-        let info = &runner.cluster.info;
-        let dir = root
-            .join(format!("{}-{}", info.provider, info.version))
-            .join(&fixture.planned.scenario)
-            .join(namespace);
-        let saved = timeout(PATIENCE, artifacts::save(fixture, &dir)).await;
-        let trouble = saved.map_err(anyhow::Error::from).flatten().err();
-        let trouble = trouble.map(|error| format!(" (incomplete: {error:#})"));
-        let place = fixture.journal.secrets.spared(format!("artifacts: {}", dir.display()));
-        fault = fault.details([place + &trouble.unwrap_or_default()]);
+        let sickness = self.sickness.as_ref().filter(|_| self.minds_health()).or(self.breakdown.as_ref());
+        let obstacle = match sickness {
+            Some(why) => Some(format!("the cluster is no longer healthy ({why})")),
+            None => self.failed_pull.clone().filter(|_| self.minds_pulls(&played)),
+        };
+        match (played, obstacle) {
+            (Ok(()), Some(obstacle)) => Err(Fault::error(obstacle)),
+            (Err(fault), Some(obstacle)) => Err(fault.unjudged(&obstacle)),
+            (Err(fault), None) if fault.outcome == Outcome::Failed && self.lost_server => {
+                Err(fault.unjudged("the API server was out of reach during the case"))
+            }
+            (played, None) => played,
+        }
     }
-    Err(fault)
 }
 
-/// What can be said against a case only once all its steps have passed. `policy` is the step that made a NetworkPolicy.
-pub async fn last_doubts(fixture: &Fixture<'_>, policy: Option<Place>) -> Result<(), Fault> {
-    let Fixture { runner, api, planned, namespace, watches, judge, .. } = fixture;
-    watches.check_held()?;
-    watches.misplaced().await.into_iter().try_for_each(|doubt| judge.doubt(doubt))?;
-    // An operator or a folder of manifests may have made one.
-    let policies = Resource::built_in("networking.k8s.io/v1", "networkpolicies", "NetworkPolicy", true);
-    let has_one =
-        Target::all(policies, Some(namespace)).list(api).await.is_ok_and(|it| !it.objects.is_empty());
-    let Some(place) = policy.or_else(|| has_one.then(|| planned.case.place.clone())) else { return Ok(()) };
-    let lack = runner.features.lacks(runner, Feature::NetworkPolicy).await;
-    let Some(lack) = lack.unwrap_or_else(|error| Some(error.to_string())) else {
-        return Ok(());
-    };
-    let help = "write `needs: {features: [network-policy]}`, which skips the case on such a cluster";
-    let message = format!("the case has a NetworkPolicy, and {lack}");
-    judge.doubt(place.doubt(DoubtKind::NetworkPolicy, message, help))
+/// `None` is work that Ctrl-C has cut short.
+pub fn unless_interrupted<T>(ended: Option<Result<T, Fault>>) -> Result<T, Fault> {
+    ended.unwrap_or_else(|| Err(Fault::interrupted()))
 }
 
-/// `hidden` are the names of the case's secret vars.
-pub fn with_again(
-    mut fault: Fault,
-    runner: &Runner,
-    planned: &Planned,
-    hidden: &BTreeSet<String>,
-    secrets: &Secrets,
-) -> Fault {
-    let start = ["kubelore".to_owned(), "run".to_owned(), planned.target.clone()];
-    let (mut sets, mut words): (Vec<String>, Vec<String>) = Default::default();
-    for (var, text) in &planned.sets {
-        let text = if hidden.contains(var) { HIDDEN } else { text };
-        sets.extend(["--set".to_owned(), format!("{var}={text}")]);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Doubt;
+
+    fn verdict(played: &str, facts: &str) -> String {
+        let has = |fact: &str| facts.split(' ').any(|it| it == fact);
+        let told = |fact: &str| has(fact).then(|| fact.to_owned());
+        let facts = Facts {
+            claims_constancy: has("constancy"),
+            is_upgrading: has("upgrading"),
+            breakdown: told("broken"),
+            sickness: told("sick"),
+            failed_pull: told("unpulled"),
+            lost_server: has("lost"),
+        };
+        let played = match played {
+            "pass" => Some(Ok(())),
+            "fail" => Some(Err(Fault::failed("was 1"))),
+            "error" => Some(Err(Fault::error("no helm"))),
+            "doubt" => Some(Err(Fault::of_doubt(Doubt { message: "no pods".into(), ..Doubt::default() }))),
+            _ => None,
+        };
+        let verdict = unless_interrupted(played.map(|played| facts.verdict(played)));
+        verdict.map_or_else(|fault| format!("{:?}: {}", fault.outcome, fault.reason), |()| "Passed".into())
     }
-    if !runner.cluster.is_users() {
-        let minor = VersionRequest { patch: None, ..runner.cluster.version.into() };
-        words.extend(["--k8s".to_owned(), runner.settings.version.unwrap_or(minor).to_string()]);
+
+    #[test]
+    fn only_what_a_sound_cluster_has_shown_passes_or_fails() {
+        for (played, facts, wanted) in [
+            ("pass", "", "Passed"),
+            ("pass", "broken sick unpulled lost", "Passed"),
+            ("pass", "constancy lost", "Passed"),
+            ("pass", "constancy sick", "Error: the cluster is no longer healthy (sick)"),
+            ("pass", "constancy unpulled", "Error: unpulled"),
+            ("fail", "", "Failed: was 1"),
+            ("fail", "sick unpulled lost", "Error: the cluster is no longer healthy (sick): was 1"),
+            ("fail", "broken sick", "Error: the cluster is no longer healthy (broken): was 1"),
+            ("fail", "unpulled lost", "Error: unpulled: was 1"),
+            ("fail", "lost", "Error: the API server was out of reach during the case: was 1"),
+            ("fail", "upgrading sick unpulled", "Failed: was 1"),
+            ("fail", "upgrading unpulled", "Failed: was 1"),
+            ("fail", "upgrading broken", "Error: the cluster is no longer healthy (broken): was 1"),
+            ("error", "unpulled lost", "Error: no helm"),
+            ("error", "sick", "Error: the cluster is no longer healthy (sick): no helm"),
+            ("doubt", "unpulled lost", "Error: doubt: no pods"),
+            ("doubt", "sick", "Error: the cluster is no longer healthy (sick): doubt: no pods"),
+            ("cut short", "sick", "Error: interrupted"),
+        ] {
+            assert_eq!(verdict(played, facts), wanted, "{played}, {facts}");
+        }
     }
-    words.extend(runner.settings.cluster.flags());
-    // Of a matrix's several, it is the one that has this version.
-    let kubectl = runner
-        .chosen_kubectl
-        .as_ref()
-        .and_then(|client| runner.settings.kubectl.iter().find(|it| it.led_to(client)));
-    words.extend(kubectl.into_iter().flat_map(|choice| ["--kubectl".to_owned(), choice.to_string()]));
-    words.extend(
-        runner
-            .settings
-            .pod_security
-            .iter()
-            .flat_map(|level| ["--pod-security".to_owned(), level.to_string()]),
-    );
-    words.extend(planned.outside(runner.cluster.version.into()).map(|_| "--ignore-versions".to_owned()));
-    words.extend(runner.settings.allow_cluster_wide.then(|| "--allow-cluster-wide".to_owned()));
-    words.push("--keep".to_owned());
-    if !runner.control.cancel.is_cancelled() {
-        let [start, end] = [&start[..], &words].map(|own| secrets.spared(shell_line(own)));
-        let parts = [start, secrets.line(&sets), end].into_iter().filter(|part| !part.is_empty());
-        fault.failure.again = parts.collect::<Vec<_>>().join(" ");
-    }
-    fault
 }

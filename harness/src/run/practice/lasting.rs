@@ -11,9 +11,8 @@ use crate::host::home;
 use crate::host::lock::{Lock, Wait};
 use crate::model::{CaseReport, ClusterInfo, Outcome, VersionRequest};
 use crate::plan::Planned;
-use crate::run::programs::Programs;
 use crate::run::runner::Runner;
-use crate::run::{Control, Settings, attempt, clusters, namespace};
+use crate::run::{Control, Settings, attempt, entry, features, namespace};
 
 /// In place of a run's id on its namespace. No run has it, so none sweeps that away.
 const OWNER: &str = "exercise";
@@ -55,7 +54,7 @@ impl Practice {
         let settings =
             Settings { cluster: request.options.clone(), is_practice: true, ..Settings::default() };
         let request = Request { lifetime: Lifetime::Warm, ..request };
-        Ok(Self { runner: clusters::enter(&request, None, settings, control).await? })
+        Ok(Self { runner: entry::enter(&request, None, settings, control).await? })
     }
 
     pub fn cluster(&self) -> &ClusterInfo {
@@ -80,7 +79,7 @@ impl Practice {
         };
         note.save()?;
         namespace::create(&runner.api, &namespace, OWNER, None).await?;
-        let config = std::fs::read(Programs::new(runner, &namespace, None)?.kubeconfig())?;
+        let config = std::fs::read(runner.programs(&namespace, None)?.kubeconfig())?;
         home::write_private(&note.kubeconfig(), config)?;
         home::private_dir(&note.bin())?;
         std::os::unix::fs::symlink(
@@ -107,14 +106,14 @@ impl Practice {
 
     pub async fn end(&self, note: &Note) -> Result<()> {
         let (api, namespace) = (&self.runner.api, &note.state.namespace);
-        namespace::delete(&self.runner.cluster, namespace, &self.runner.control.events).await?;
+        self.runner.delete_namespace(namespace).await?;
         // Its pods may hold host ports.
         namespace::await_no_pods(api, namespace, false).await?;
         std::fs::remove_dir_all(&note.dir).with_context(|| format!("cannot remove {}", note.dir.display()))
     }
 
     pub async fn leave(self) -> Result<()> {
-        self.runner.features.clear(&self.runner).await;
+        features::clear(&self.runner).await;
         let closed = self.runner.close();
         self.runner.cluster.release().await.and(closed)
     }

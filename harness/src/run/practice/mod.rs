@@ -15,9 +15,9 @@ use serde_json::Value as Json;
 pub use self::lasting::Practice;
 pub use self::note::{Note, done, under_way};
 pub use self::trial::{Tried, try_out};
-use super::fixture::{Fixture, Surroundings};
+use super::fixture::{Fixture, Journal, Surroundings};
 use super::permit::Permit;
-use super::runner::{Runner, too_few};
+use super::runner::Runner;
 use super::verb::Steps;
 use super::{attempt, preparation};
 use crate::model::{CaseReport, Outcome, Problem};
@@ -81,20 +81,20 @@ impl Parts {
 
     /// Why it cannot be practised on this cluster.
     async fn lack(&self, runner: &Runner, workers: usize) -> Result<Option<String>> {
-        for feature in &self.steps.case.needs.features {
-            if let lack @ Some(_) = runner.features.lacks(runner, *feature).await? {
-                return Ok(lack);
-            }
+        if let lack @ Some(_) = attempt::missing_feature(runner, &self.steps.case).await? {
+            return Ok(lack);
         }
         let outside: Option<String> = self.steps.outside(runner.cluster.version.into());
-        Ok(outside.or_else(|| too_few(&self.steps.case, workers)).or_else(|| runner.lacks(&self.steps.case)))
+        Ok(outside
+            .or_else(|| attempt::too_few(&self.steps.case, workers))
+            .or_else(|| attempt::lack(runner, &self.steps.case)))
     }
 }
 
 impl State {
     /// Plays one part.
     async fn play(&mut self, runner: &Runner, planned: &Planned) -> CaseReport {
-        let (journal, _) = attempt::journal(planned, 1, runner.control.events.clone());
+        let (journal, _) = Journal::new(planned, 1, runner.control.events.clone());
         journal.secrets.adopt(&self.secrets);
         let played = async {
             let permit = Permit::take(runner, "an exercise", &planned.case.needs);

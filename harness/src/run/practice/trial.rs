@@ -10,9 +10,8 @@ use crate::cluster::Request;
 use crate::host::process::Exec;
 use crate::model::{CaseReport, ClusterInfo, Outcome};
 use crate::plan::Planned;
-use crate::run::programs::Programs;
 use crate::run::runner::Runner;
-use crate::run::{Control, Settings, attempt, clusters, namespace};
+use crate::run::{Control, Settings, attempt, entry, features, namespace};
 
 const WORKLOADS: &str = "deployments,statefulsets,daemonsets,cronjobs,jobs,replicasets,pods";
 
@@ -34,7 +33,7 @@ pub async fn try_out(
     for group in all.chunk_by(|a, b| a.steps.case.cluster == b.steps.case.cluster) {
         let (options, declared) = (settings.cluster.clone(), group[0].steps.case.cluster.clone());
         let request = Request { options, version: settings.version, declared, ..Request::default() };
-        let runner = clusters::enter(&request, None, settings.clone(), control.clone()).await?;
+        let runner = entry::enter(&request, None, settings.clone(), control.clone()).await?;
         let trials: Vec<_> =
             group.iter().map(|parts| async { (&*parts, one(&runner, parts).await) }).collect();
         let (mut trials, mut outcome) =
@@ -45,7 +44,7 @@ pub async fn try_out(
                 Err(error) => outcome = outcome.and(Err(error.context(parts.name.clone()))),
             }
         }
-        runner.features.clear(&runner).await;
+        features::clear(&runner).await;
         if outcome.is_err() {
             runner.leave_untidy();
         }
@@ -66,7 +65,7 @@ async fn one(runner: &Runner, parts: &Parts) -> Result<Tried> {
     let state = State { namespace: namespace.clone(), workers, ..State::default() };
     let mut trial = Trial { runner, state };
     let tried = trial.stages(parts).await;
-    namespace::delete(&runner.cluster, &namespace, &runner.control.events).await?;
+    runner.delete_namespace(&namespace).await?;
     namespace::await_no_pods(&runner.api, &namespace, false).await?;
     tried
 }
@@ -119,7 +118,7 @@ impl Trial<'_> {
 
     /// Says whether there was anything to do it to.
     async fn cheat(&self, words: &[&str]) -> Result<bool> {
-        let programs = Programs::new(self.runner, &self.state.namespace, None)?;
+        let programs = self.runner.programs(&self.state.namespace, None)?;
         let kubectl = || Exec::new(&self.runner.kubectl().program).env("KUBECONFIG", programs.kubeconfig());
         let kinds = if words[0] == "scale" { "deployments,statefulsets" } else { WORKLOADS };
         let names = kubectl().args(["get", kinds, "--output=name"]).run().await?;

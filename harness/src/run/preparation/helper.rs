@@ -8,15 +8,15 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 
-use super::notes::{File, Given, Notes};
-use super::{PAUSE, keeper};
+use super::keeper;
 use crate::cluster::LINGER;
 use crate::host::helper::Job;
 use crate::model::{BEFORE_ALL_FAILED, EventSink};
 use crate::plan::{self, Planned};
-use crate::run::fixture::Fault;
+use crate::run::fault::Fault;
+use crate::run::prepared::{File, Given, Notes, PAUSE};
 use crate::run::runner::Runner;
-use crate::run::{Control, Settings, clusters, restore};
+use crate::run::{Control, Settings, entry, tidy};
 
 /// All else comes from the variables that the helper inherits.
 #[derive(Serialize, Deserialize)]
@@ -65,8 +65,8 @@ pub async fn prepare_for_others(order: &Path, settings: Settings) -> Result<()> 
         }
     };
     keeper::keep(Arc::clone(&runner), planned, notes, alive, LINGER).await;
-    runner.preparations.end(&runner).await;
-    let ended = restore::end_run(&runner).await;
+    runner.preparations.end(&runner.control.events).await;
+    let ended = tidy::end_run(&runner).await;
     runner.cluster.release().await.and(ended)
 }
 
@@ -76,7 +76,7 @@ async fn open(order: Order, mut settings: Settings, control: Control) -> Result<
     let mut all = selection.cases.iter().flat_map(|case| &case.preparations);
     let planned = all.find(|it| it.case.path() == order.file).context("its file has changed")?;
     settings.version = order.version.map(|text| text.parse()).transpose()?;
-    let runner = clusters::join(&selection, settings, control).await?;
+    let runner = entry::join(&selection, settings, control).await?;
     ensure!(runner.cluster.name() == order.cluster, "two clusters fit, and it met the other");
     Ok((Arc::new(runner), Arc::clone(planned)))
 }

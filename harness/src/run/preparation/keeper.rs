@@ -10,53 +10,52 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use super::PAUSE;
-use super::notes::{File, Given, Notes};
 use crate::expr::Scope;
 use crate::host::lock::{Lock, Mode, Wait};
 use crate::model::{BEFORE_ALL_FAILED, EventSink};
 use crate::plan::Planned;
-use crate::run::attempt::{self, Teardown};
-use crate::run::fixture::{Fault, Fixture, Journal, Surroundings};
+use crate::run::attempt::{self, Followers, Teardown};
+use crate::run::fault::Fault;
+use crate::run::fixture::{Fixture, Journal, Surroundings};
 use crate::run::namespace;
 use crate::run::permit::Permit;
+use crate::run::prepared::{File, Given, Notes, PAUSE};
 use crate::run::programs::Log;
-use crate::run::restore::{self, GRACE, Identity, Note};
+use crate::run::restore::{Identity, Note};
 use crate::run::runner::Runner;
-use crate::run::schedule::Followers;
+use crate::run::tidy::{self, GRACE};
 use crate::run::verb::Steps;
 
 /// `alive` is the keeper's lock. After its last user it waits for the next for `linger`.
 pub async fn keep(runner: Arc<Runner>, planned: Arc<Planned>, notes: Notes, alive: Lock, linger: Duration) {
-    let (journal, _) = attempt::journal(&planned, 1, EventSink::new(drop));
+    let (journal, _) = Journal::new(&planned, 1, EventSink::new(drop));
     let (mut teardown, cancel) = (Teardown::default(), &runner.control.cancel);
     let opened = cancel.run_until_cancelled(open(&runner, &planned, &journal, &notes, &mut teardown)).await;
-    let (sole, troubles): (Option<Lock>, Vec<String>) =
-        match opened.unwrap_or_else(|| Err(Fault::interrupted())) {
-            Ok((fixture, scope, note, turn)) => {
-                let mut steps = Steps::new(&fixture, scope);
-                let played = attempt::judge(&mut steps).await;
-                drop(turn);
-                let told = tell(&notes, &steps, played).await;
-                let sole = tokio::select! {
-                    sole = await_idle(&runner, &notes, linger), if told.is_ok() => sole,
-                    never = pass_on(&fixture, &notes), if told.is_ok() => never,
-                    else => None,
-                };
-                let troubles = told
-                    .err()
-                    .map(|error| format!("{error:#}"))
-                    .into_iter()
-                    .chain(end(&mut steps, &notes, &note).await);
-                (sole, troubles.collect())
-            }
-            Err(fault) => {
-                notes
-                    .write(File::Given, &Given { fault: Some(failed(fault, &journal)), ..Given::default() })
-                    .ok();
-                (await_idle(&runner, &notes, linger).await, Vec::new())
-            }
-        };
+    let (sole, troubles): (Option<Lock>, Vec<String>) = match attempt::unless_interrupted(opened) {
+        Ok((fixture, scope, note, turn)) => {
+            let mut steps = Steps::new(&fixture, scope);
+            let played = attempt::judge(&mut steps).await;
+            drop(turn);
+            let told = tell(&notes, &steps, played).await;
+            let sole = tokio::select! {
+                sole = await_idle(&runner, &notes, linger), if told.is_ok() => sole,
+                never = pass_on(&fixture, &notes), if told.is_ok() => never,
+                else => None,
+            };
+            let troubles = told
+                .err()
+                .map(|error| format!("{error:#}"))
+                .into_iter()
+                .chain(end(&mut steps, &notes, &note).await);
+            (sole, troubles.collect())
+        }
+        Err(fault) => {
+            notes
+                .write(File::Given, &Given { fault: Some(failed(fault, &journal)), ..Given::default() })
+                .ok();
+            (await_idle(&runner, &notes, linger).await, Vec::new())
+        }
+    };
     teardown.clear(&runner, Followers::None).await;
     if !troubles.is_empty() && !cancel.is_cancelled() {
         notes.write(File::Trouble, &troubles.join("\n")).ok();
@@ -85,11 +84,11 @@ async fn open<'a>(
 ) -> Result<(Fixture<'a>, Scope, Arc<Note>, Turn), Fault> {
     let prepared = super::join_all(runner, planned).await?;
     let turn = take_turn(runner, planned).await?;
-    restore::undo_noted(runner, &notes.path(File::Changes)).await?;
-    let note = restore::own_note(runner, notes.path(File::Changes)).await?;
+    tidy::undo_noted(runner, &notes.path(File::Changes)).await?;
+    let note = tidy::own_note(runner, notes.path(File::Changes)).await?;
     let workers = attempt::workers(runner, planned.case.asks_for_workers()).await?;
     let namespace = teardown.create_namespace(runner, &planned.case.name).await?;
-    let identity = Some(Arc::new(Identity::new(runner, Arc::clone(&note), &namespace).await?));
+    let identity = Some(Arc::new(Identity::new(runner.access(), Arc::clone(&note), &namespace).await?));
     let (fixture, scope) =
         Fixture::open(runner, planned, journal, Surroundings { namespace, identity, workers, prepared })
             .await?;
@@ -193,7 +192,7 @@ async fn end(steps: &mut Steps<'_>, notes: &Notes, note: &Note) -> Vec<String> {
         join_all(waits.collect::<Vec<_>>()).await;
         if is_removed {
             // What fails here is tried again, and named, at the end of the run.
-            restore::undo_cases(runner).await.ok();
+            tidy::undo_cases(runner).await.ok();
         }
         take_turn(runner, planned).await
     };
@@ -206,9 +205,9 @@ async fn end(steps: &mut Steps<'_>, notes: &Notes, note: &Note) -> Vec<String> {
     if is_removed {
         let undo = async {
             // Its programs may have finalizers to take off. Until they have stopped, they may also write again.
-            note.undo(runner).await?;
+            note.undo(runner.access()).await?;
             programs.backgrounds.stop().await;
-            restore::undo_noted(runner, &notes.path(File::Changes)).await
+            tidy::undo_noted(runner, &notes.path(File::Changes)).await
         };
         let undone = runner.control.finish_within(GRACE, undo).await;
         troubles.extend(undone.and_then(Result::err).map(|error| format!("{error:#}")));

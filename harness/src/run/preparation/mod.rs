@@ -8,55 +8,25 @@
 
 mod helper;
 mod keeper;
-mod notes;
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use indexmap::IndexMap;
-use itertools::Itertools;
-use tokio::sync::Mutex;
-use tokio::task::JoinHandle;
 
 pub use self::helper::prepare_for_others;
 #[cfg(feature = "cli")]
 pub use self::keeper::names;
-pub use self::notes::forget_ended;
-use self::notes::{File, Given, Notes};
-use super::fixture::{Fault, Journal};
-use super::programs::Log;
-use super::restore;
+use super::fault::Fault;
+use super::prepared::{File, Notes, PAUSE, Prepared, Use, await_given};
 use super::runner::Runner;
-use crate::expr::Scope;
 use crate::host::lock::{Lock, Mode};
 use crate::host::{self, home};
-use crate::model::BEFORE_ALL_FAILED;
 use crate::plan::Planned;
-
-const PAUSE: Duration = Duration::from_millis(50);
-
-/// Those that a run uses, by their folders, each after those that it imports.
-#[derive(Default)]
-pub struct Preparations(Mutex<IndexMap<PathBuf, Use>>);
-
-struct Use {
-    lock: Lock,
-    /// If it is a task of this run: with its name.
-    keeper: Option<(String, JoinHandle<()>)>,
-}
-
-/// A `before-all` that has passed.
-#[derive(Clone)]
-pub struct Prepared {
-    notes: Notes,
-    pub given: Arc<Given>,
-}
 
 fn nextest_run() -> Option<String> {
     host::text_variable("NEXTEST_RUN_ID").or_else(|| host::text_variable("NEXTEST"))
@@ -144,84 +114,4 @@ async fn enter(runner: &Arc<Runner>, planned: &Arc<Planned>, notes: &Notes) -> R
         drop(gate);
         tokio::time::sleep(PAUSE).await;
     }
-}
-
-async fn await_given(notes: Notes) -> Result<Prepared, Fault> {
-    loop {
-        let has_keeper = notes.has_keeper();
-        match notes.read::<Given>(File::Given) {
-            Some(Given { fault: Some(fault), .. }) => return Err(fault),
-            Some(given) => return Ok(Prepared { notes, given: Arc::new(given) }),
-            None if has_keeper => tokio::time::sleep(PAUSE).await,
-            None => return Err(abandoned()),
-        }
-    }
-}
-
-fn abandoned() -> Fault {
-    Fault::error("the process that ran it has gone").unjudged(BEFORE_ALL_FAILED)
-}
-
-impl Prepared {
-    /// Gives an attempt the names, and takes note of its namespace.
-    pub fn lend(&self, scope: &mut Scope, journal: &Journal, namespace: &str) -> Result<()> {
-        self.given.names.iter().for_each(|(name, saved)| scope.restore(name, saved));
-        journal.secrets.adopt(&self.given.secrets);
-        let path = self.notes.path(File::Namespaces);
-        let file = std::fs::File::options().create(true).append(true).open(&path);
-        let written = file.and_then(|mut file| file.write_all(format!("{namespace}\n").as_bytes()));
-        written.with_context(|| format!("cannot write {}", path.display()))
-    }
-
-    /// Waits until one of its programs has ended.
-    pub async fn broken(&self) -> Fault {
-        loop {
-            match self.notes.read(File::Broken) {
-                Some(fault) => return fault,
-                None if self.notes.has_keeper() => tokio::time::sleep(PAUSE * 4).await,
-                None => return abandoned(),
-            }
-        }
-    }
-
-    pub fn logs(&self) -> Vec<Log> {
-        self.notes.read(File::Logs).unwrap_or_default()
-    }
-}
-
-impl Preparations {
-    /// Gives them up, and waits for the end of those that this run keeps. Returns what went wrong in that.
-    pub async fn end(&self, runner: &Runner) -> Option<String> {
-        let mut troubles: Vec<String> = Vec::new();
-        while let Some((dir, Use { lock, keeper })) = self.pop().await {
-            drop(lock);
-            let (notes, Some((id, keeper))) = (Notes(dir), keeper) else { continue };
-            runner.control.events.progress(format!("ending the {id}, once no other run uses it"));
-            troubles.extend(keeper.await.err().map(|panic| format!("kubelore itself failed: {panic}")));
-            troubles.extend(notes.take::<String>(File::Trouble));
-        }
-        (!troubles.is_empty()).then(|| troubles.iter().join("\n"))
-    }
-
-    async fn pop(&self) -> Option<(PathBuf, Use)> {
-        self.0.lock().await.pop()
-    }
-}
-
-/// Undoes what those of killed or kept runs made.
-pub async fn sweep(runner: &Runner) -> Result<()> {
-    for notes in home::children(&Notes::root(&runner.cluster)?).into_iter().map(Notes) {
-        let is_left = || notes.path(File::Changes).exists() && !notes.has_keeper();
-        if is_left() {
-            let _gate = notes.lock(File::Gate, &runner.control.events).await?;
-            if is_left() {
-                runner.control.events.progress("removing what the `before-all` of an earlier run made");
-                // Only the cases of that `before-all` need it gone.
-                if let Err(error) = restore::undo_noted(runner, &notes.path(File::Changes)).await {
-                    runner.notice(format!("{error:#}"));
-                }
-            }
-        }
-    }
-    Ok(())
 }

@@ -1,7 +1,6 @@
 //! kubectl and the user's own programs, cut off from the user's Kubernetes configuration.
 
 mod background;
-pub mod input;
 mod script;
 pub mod usage;
 
@@ -16,9 +15,9 @@ use serde_json::Value as Json;
 use tempfile::TempDir;
 
 pub use self::background::{Background, Backgrounds, Log, Printed};
-pub use self::script::{Expected, REMARK, mark_for_a_script};
-use self::script::{Marked, Setting};
-use super::runner::Runner;
+pub use self::script::{Expected, Facts, REMARK, mark_for_a_script};
+use self::script::{Found, Marked};
+use crate::cluster::{Client, Cluster};
 use crate::host::group::Group;
 use crate::host::process::{Exec, Output};
 use crate::host::program::Program as Running;
@@ -68,14 +67,8 @@ pub struct Invocation<'a> {
     pub is_in_default: bool,
     /// A failure that its shell passes over fails it.
     pub is_strict: bool,
-    /// No claim is made of its errors, which the lines of `set -x` could satisfy.
-    pub may_trace: bool,
-    /// An expression may read what it prints.
-    pub is_read: bool,
-    /// No step follows, for which it could leave a job running.
-    pub is_last: bool,
     pub place: &'a Place,
-    pub expected: Expected,
+    pub facts: Facts,
 }
 
 impl Invocation<'_> {
@@ -94,23 +87,14 @@ impl Invocation<'_> {
 
     /// The text that it gives to a shell, with marks that keep their notes under `parent`.
     fn marked(&self, parent: &Path) -> Result<Option<Marked>> {
-        let (expected, may_trace, stdin) = (self.expected, self.may_trace, self.stdin.as_deref());
-        let env: Vec<String> = self.env.iter().map(|(name, _)| (*name).to_owned()).collect();
-        let setting = Setting {
-            folder: &self.folder,
-            env,
-            expected,
-            may_trace,
-            is_read: self.is_read,
-            is_last: self.is_last,
-            parent,
-        };
+        let env = self.env.iter().map(|(name, _)| (*name).to_owned()).collect();
+        let found = Found { folder: self.folder.clone(), env, facts: self.facts, ..Found::default() };
         match self.program {
             Program::Script(text) if self.is_strict && is_for_a_shell(text) => {
-                Marked::of_script(text, setting).map(Some)
+                Marked::of_script(text, found, parent).map(Some)
             }
             Program::Named | Program::Kubectl if self.is_strict => {
-                Marked::of_command(&self.words(), stdin, setting)
+                Marked::of_command(&self.words(), self.stdin.as_deref(), found, parent)
             }
             _ => Ok(None),
         }
@@ -128,8 +112,8 @@ impl Invocation<'_> {
 
 impl Programs {
     /// The namespace goes in the kubeconfig: as a flag it would clash with a manifest that names another.
-    pub fn new(runner: &Runner, namespace: &str, token: Option<&str>) -> Result<Self> {
-        let (shared, state) = (&runner.cluster.kubeconfig, runner.cluster.state_dir());
+    pub fn new(cluster: &Cluster, kubectl: &Client, namespace: &str, token: Option<&str>) -> Result<Self> {
+        let (shared, state) = (&cluster.kubeconfig, cluster.state_dir());
         let text =
             std::fs::read_to_string(shared).with_context(|| format!("cannot read {}", shared.display()))?;
         let mut config: Json =
@@ -159,7 +143,7 @@ impl Programs {
             entry["context"]["namespace"] = "default".into();
         }
         home::write_private(&programs.kubeconfig().with_extension("default"), config.to_string())?;
-        programs.switch_to(&runner.kubectl().program).map(|()| programs)
+        programs.switch_to(&kubectl.program).map(|()| programs)
     }
 
     pub fn kubeconfig(&self) -> PathBuf {

@@ -1,33 +1,19 @@
 //! All that would go with an object: what it holds, what it owns, and so on from those.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use anyhow::Result;
 use futures::future::try_join_all;
 use itertools::Itertools;
 use serde_json::Value as Json;
-use tokio::sync::OnceCell;
 
-use super::content::Contents;
+use super::content::{Contents, Dependents};
 use super::objects::{self, Address, owners, uid};
 use crate::object::{items, word};
 use crate::observe::refusal;
 
 /// The log leaves out those that controllers make.
 const UNLOGGED_OWNERS: [&str; 2] = ["pods", "replicasets.apps"];
-
-/// By the UID of an owner.
-type Dependents = HashMap<String, Vec<Address>>;
-
-/// Who owns what in each namespace, and in the whole cluster. Each is listed when it is first needed.
-pub struct Ownership(HashMap<Option<String>, OnceCell<Dependents>>);
-
-impl Ownership {
-    pub fn new(namespaces: &HashSet<String>) -> Self {
-        let scopes = namespaces.iter().cloned().map(Some).chain([None]);
-        Self(scopes.map(|scope| (scope, OnceCell::new())).collect())
-    }
-}
 
 impl Contents<'_> {
     /// Why something else that would go with it must stay.

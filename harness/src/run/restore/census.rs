@@ -8,11 +8,11 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::access::Access;
 use super::objects::{self, Address, Key};
 use crate::object::{items, terminating};
 use crate::observe::Resource;
 use crate::run::namespace;
-use crate::run::runner::Runner;
 
 /// It serves only to name things. Nothing is ever deleted by it.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -40,21 +40,20 @@ fn is_passing(address: &Address, object: &Json) -> bool {
 }
 
 /// Each type that the user may list, with its objects.
-async fn list(runner: &Runner) -> Result<Vec<(Resource, Vec<Address>)>> {
-    let lists =
-        objects::editable(&objects::types(runner).await?, false).into_iter().map(|resource| async move {
-            let list = runner.api.list_metadata(&resource.path(None)).await.ok()?;
-            let all = items(&list["items"]).iter().map(|it| (Address::of(&resource, it), it));
-            let lasting =
-                all.filter(|(address, it)| !is_passing(address, it)).map(|(address, _)| address).collect();
-            Some((resource, lasting))
-        });
+async fn list(access: Access<'_>) -> Result<Vec<(Resource, Vec<Address>)>> {
+    let lists = objects::editable(&access.types().await?, false).into_iter().map(|resource| async move {
+        let list = access.api.list_metadata(&resource.path(None)).await.ok()?;
+        let all = items(&list["items"]).iter().map(|it| (Address::of(&resource, it), it));
+        let lasting =
+            all.filter(|(address, it)| !is_passing(address, it)).map(|(address, _)| address).collect();
+        Some((resource, lasting))
+    });
     Ok(join_all(lists.collect::<Vec<_>>()).await.into_iter().flatten().collect())
 }
 
 impl Census {
-    pub async fn take(runner: &Runner) -> Result<Self> {
-        let (types, objects): (Vec<Resource>, Vec<Vec<Address>>) = list(runner).await?.into_iter().unzip();
+    pub async fn take(access: Access<'_>) -> Result<Self> {
+        let (types, objects): (Vec<Resource>, Vec<Vec<Address>>) = list(access).await?.into_iter().unzip();
         Ok(Self {
             collections: types.iter().map(|it| it.path(None)).collect(),
             objects: objects.iter().flatten().map(|it| (key(it), Json::Null)).collect(),
@@ -62,12 +61,12 @@ impl Census {
     }
 
     /// A notice of what has appeared since.
-    pub async fn news(&self, runner: &Runner) -> Result<Option<String>> {
+    pub async fn news(&self, access: Access<'_>) -> Result<Option<String>> {
         if self.collections.is_empty() {
             return Ok(None);
         }
-        let now = list(runner).await?.into_iter().flat_map(|(_, objects)| objects);
-        let named: Vec<Key> = runner.changes.named.lock().iter().map(Address::key).collect();
+        let now = list(access).await?.into_iter().flat_map(|(_, objects)| objects);
+        let named: Vec<Key> = access.named.lock().iter().map(Address::key).collect();
         Ok(self.news_among(now.filter(|it| !named.contains(&it.key()))))
     }
 

@@ -1,12 +1,12 @@
 //! What is in a namespace or a CRD, and whether that is the case's.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use futures::future::try_join_all;
 use serde_json::Value as Json;
+use tokio::sync::OnceCell;
 
-use super::cascade::Ownership;
 use super::history::History;
 use super::objects::{self, Address, is_claim, owners, uid};
 use super::volumes;
@@ -41,6 +41,19 @@ fn is_child(object: &Json) -> bool {
     // `kubectl create job --from` names the CronJob as the controller.
     let is_by_hand = object["metadata"]["annotations"]["cronjob.kubernetes.io/instantiate"] == "manual";
     !is_by_hand && CHILDREN.contains(&word(&object["kind"])) && owners(object).iter().any(is_parent)
+}
+
+/// By the UID of an owner.
+pub type Dependents = HashMap<String, Vec<Address>>;
+
+/// Who owns what in each namespace, and in the whole cluster. Each is listed when it is first needed.
+pub struct Ownership(pub HashMap<Option<String>, OnceCell<Dependents>>);
+
+impl Ownership {
+    pub fn new(namespaces: &HashSet<String>) -> Self {
+        let scopes = namespaces.iter().cloned().map(Some).chain([None]);
+        Self(scopes.map(|scope| (scope, OnceCell::new())).collect())
+    }
 }
 
 pub struct Contents<'a> {

@@ -7,15 +7,15 @@ use anyhow::Result;
 use serde_json::Value as Json;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::access::Access;
 use super::history::History;
 use super::note::Note;
-use super::objects::{is_claim_of, owners, uid};
-use super::volumes::{self, POLICY, is_free, is_of_a_case, is_of_disk_step, is_provisioned_for};
+use super::objects::{is_claim_of, is_provisioned_for, owners, uid};
+use super::volumes::{self, POLICY, is_free, is_of_a_case, is_of_disk_step};
 use crate::cluster::Audit;
 use crate::model::EventSink;
 use crate::object::{name, terminating, word};
 use crate::observe::{Api, Feed};
-use crate::run::runner::Runner;
 
 pub struct Guard {
     api: Api,
@@ -35,17 +35,21 @@ pub struct Guard {
 
 impl Guard {
     /// It works until it is dropped. None where volumes cannot be watched; the namespace's deletion still asks.
-    pub async fn start(runner: &Runner, note: Arc<Note>, namespace: &str) -> Option<AbortOnDropHandle<()>> {
-        let mut feed = Feed::open(&runner.api, &volumes::all()).await.ok()?;
-        let since: u64 = match &runner.cluster.audit {
+    pub async fn start(
+        access: Access<'_>,
+        note: Arc<Note>,
+        namespace: &str,
+    ) -> Option<AbortOnDropHandle<()>> {
+        let mut feed = Feed::open(access.api, &volumes::all()).await.ok()?;
+        let since: u64 = match &access.cluster.audit {
             Some(audit) => audit.end().await.unwrap_or(0),
             None => 0,
         };
         let taken = feed.state().objects().filter(|it| !is_free(it));
         let mut guard = Self {
-            api: runner.api.clone(),
-            audit: runner.cluster.audit.as_ref().map(|it| Audit(it.0.clone())),
-            events: runner.control.events.clone(),
+            api: access.api.clone(),
+            audit: access.cluster.audit.as_ref().map(|it| Audit(it.0.clone())),
+            events: access.events.clone(),
             note,
             namespace: namespace.to_owned(),
             since,

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::Result;
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::change::{Change, Version};
 use super::objects::{
-    Address, DEFINITIONS, Key, essence, is_as_issued, is_claim, is_claim_of, is_edited, is_token_of,
-    named_by, owners, uid,
+    Address, DEFINITIONS, Key, is_as_issued, is_claim, is_claim_of, is_edited, is_token_of, named_by, owners,
+    uid,
 };
 use super::wishes;
 use super::write::{self, Effect, Write};
@@ -18,34 +18,6 @@ use crate::cluster::Audit;
 use crate::object::{name, terminating, word};
 
 const FOR_ANOTHER: &str = "an operator may have made it for someone else's object";
-
-/// An object at one time.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Version {
-    pub uid: String,
-    pub essence: Json,
-}
-
-impl From<&Json> for Version {
-    fn from(object: &Json) -> Self {
-        Self { uid: uid(object).to_owned(), essence: essence(object) }
-    }
-}
-
-/// One write of the case's own. An object that is being deleted counts as gone.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Change {
-    pub address: Address,
-    pub before: Option<Version>,
-    pub after: Option<Version>,
-}
-
-impl Change {
-    /// The object that it brought into being.
-    pub fn made(&self) -> Option<&Version> {
-        self.after.as_ref().filter(|_| self.before.is_none())
-    }
-}
 
 #[derive(Default)]
 pub struct History {

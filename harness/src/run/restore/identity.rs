@@ -7,12 +7,12 @@ use parking_lot::Mutex;
 use serde_json::Value as Json;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::access::Access;
+use super::change::Change;
 use super::guard::Guard;
-use super::history::Change;
 use super::note::Note;
 use super::objects::{Address, Key};
 use super::undo::Left;
-use crate::run::runner::Runner;
 
 pub struct Identity {
     /// Without an audit log it would tell nothing, and the case acts as the user.
@@ -26,13 +26,13 @@ pub struct Identity {
 
 impl Identity {
     /// It is noted before it exists.
-    pub async fn new(runner: &Runner, note: Arc<Note>, namespace: &str) -> Result<Self> {
+    pub async fn new(access: Access<'_>, note: Arc<Note>, namespace: &str) -> Result<Self> {
         note.add_identity(namespace)?;
-        let token = match &runner.cluster.audit {
+        let token = match &access.cluster.audit {
             Some(audit) => Some(audit.add_identity(namespace).await?),
             None => None,
         };
-        let guard = Guard::start(runner, Arc::clone(&note), namespace).await;
+        let guard = Guard::start(access, Arc::clone(&note), namespace).await;
         Ok(Self { token, name: namespace.to_owned(), note, written: Mutex::default(), _guard: guard })
     }
 
@@ -49,12 +49,12 @@ impl Identity {
     }
 
     /// What stays for now is tried again, and named, when its note is closed.
-    pub async fn undo_requests(&self, runner: &Runner) -> Result<()> {
+    pub async fn undo_requests(&self, access: Access<'_>) -> Result<()> {
         let written: Vec<Key> = std::mem::take(&mut self.written.lock());
         if written.is_empty() {
             return Ok(());
         }
-        let left = self.note.undo_part(runner, [self.name.clone()].into(), |it| written.contains(&it.key()));
+        let left = self.note.undo_part(access, [self.name.clone()].into(), |it| written.contains(&it.key()));
         Left::check(&left.await?.0)
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::Value as Json;
 
 use super::history::History;
-use super::objects::{CLAIMS, VOLUMES, owners, uid};
+use super::objects::{CLAIMS, VOLUMES, is_provisioned_for, owners, uid};
 use super::undo::{Left, spared};
 use super::volumes;
 use crate::object::{name, terminating, word};
@@ -29,7 +29,7 @@ pub async fn leftovers(api: &Api, history: &History) -> Result<Vec<Left>> {
         let was_own = history.made().any(|it| claim["uid"] == *it.uid || is_named(&it.essence));
         let is_released = history.namespaces.contains(word(&claim["namespace"]))
             || (was_own && api.get_if_there(&claim_path(claim)).await?.is_none());
-        let is_its = volumes::is_provisioned_for(&name(&volume), word(&claim["uid"]));
+        let is_its = is_provisioned_for(&name(&volume), word(&claim["uid"]));
         if is_released && is_its && volume["spec"]["persistentVolumeReclaimPolicy"] == "Retain" {
             left.extend(address.map(|it| spared(it, "its claim has gone, and its policy is `Retain`")));
         }

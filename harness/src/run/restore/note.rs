@@ -8,14 +8,15 @@ use futures::future::try_join_all;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use super::access::Access;
 use super::census::Census;
-use super::history::{Change, History};
+use super::change::Change;
+use super::history::History;
 use super::leftovers::leftovers;
 use super::objects::{Address, Key};
 use super::undo::{Left, undo};
 use crate::cluster::Audit;
 use crate::host::home;
-use crate::run::runner::Runner;
 
 /// An operator that still runs may write again while its work is undone.
 const PASSES: usize = 3;
@@ -42,8 +43,8 @@ pub struct Note {
 
 impl Note {
     /// For identities that are yet to be made.
-    pub async fn begin(runner: &Runner, file: PathBuf, census: Census) -> Result<Self> {
-        let since: u64 = match &runner.cluster.audit {
+    pub async fn begin(access: Access<'_>, file: PathBuf, census: Census) -> Result<Self> {
+        let since: u64 = match &access.cluster.audit {
             Some(audit) => audit.end().await?,
             None => 0,
         };
@@ -72,10 +73,10 @@ impl Note {
     }
 
     /// Undoes what its identities did. That can be done again, to no effect.
-    pub async fn undo(&self, runner: &Runner) -> Result<Vec<Left>> {
+    pub async fn undo(&self, access: Access<'_>) -> Result<Vec<Left>> {
         let identities = self.content.lock().identities.clone();
-        let (mut left, history) = self.undo_part(runner, identities, |_| true).await?;
-        left.extend(leftovers(&runner.api, &history).await?);
+        let (mut left, history) = self.undo_part(access, identities, |_| true).await?;
+        left.extend(leftovers(access.api, &history).await?);
         Ok(left)
     }
 
@@ -94,13 +95,13 @@ impl Note {
     /// What some of them did to the addresses that are `wanted`. Returns too what is known of them.
     pub async fn undo_part(
         &self,
-        runner: &Runner,
+        access: Access<'_>,
         identities: BTreeSet<String>,
         wanted: impl Fn(&Address) -> bool,
     ) -> Result<(Vec<Left>, History)> {
-        let Some(audit) = &runner.cluster.audit else {
+        let Some(audit) = &access.cluster.audit else {
             let history = self.history(None, &identities).await?;
-            let left = undo(runner, &history, &wanted).await?;
+            let left = undo(access, &history, &wanted).await?;
             self.forget_reverted(&identities, |it| {
                 wanted(it) && left.iter().all(|left| left.address != *it)
             })?;
@@ -115,7 +116,7 @@ impl Note {
             if changes().all(|change| undone.contains(change)) {
                 break;
             }
-            left = undo(runner, &history, &wanted).await?;
+            left = undo(access, &history, &wanted).await?;
             undone = changes().cloned().collect();
         }
         Ok((left, history))
@@ -138,12 +139,12 @@ impl Note {
     }
 
     /// Names what is `left` and what is new, and removes the identities and the note.
-    pub async fn close(&self, runner: &Runner, left: Vec<Left>) -> Result<()> {
+    pub async fn close(&self, access: Access<'_>, left: Vec<Left>) -> Result<()> {
         let Content { identities, census, .. } = self.content.lock().clone();
-        runner.changes.named.lock().extend(left.iter().map(|it| it.address.clone()));
-        let news = census.news(runner).await?;
-        left.into_iter().map(|it| it.notice).chain(news).for_each(|notice| runner.notice(notice));
-        if let Some(audit) = &runner.cluster.audit {
+        access.named.lock().extend(left.iter().map(|it| it.address.clone()));
+        let news = census.news(access).await?;
+        left.into_iter().map(|it| it.notice).chain(news).for_each(|notice| access.events.notice(notice));
+        if let Some(audit) = &access.cluster.audit {
             for some in Vec::from_iter(identities).chunks(AT_ONCE) {
                 try_join_all(some.iter().map(|name| audit.remove_identity(name)).collect::<Vec<_>>()).await?;
             }

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -10,7 +9,6 @@ use serde_json::{Value as Json, json};
 use crate::model::shell::shell_line;
 use crate::object::{items, name, word};
 use crate::observe::Resource;
-use crate::run::runner::Runner;
 
 /// Types that Kubernetes keeps for itself, in step with pods, volumes, Services and nodes.
 const DERIVED: [&str; 6] = [
@@ -118,11 +116,6 @@ impl std::fmt::Display for Address {
     }
 }
 
-/// Every type that is served, in every version.
-pub async fn types(runner: &Runner) -> Result<Vec<Resource>> {
-    Ok(runner.catalog.all(&runner.catalog.fingerprint().await?).await?.to_vec())
-}
-
 /// Each type that can be edited, in its preferred version.
 pub fn editable(all: &[Resource], namespaced: bool) -> Vec<Resource> {
     let mut seen = HashSet::new();
@@ -155,6 +148,11 @@ pub fn is_claim(object: &Json) -> bool {
 pub fn is_claim_of(set: &Json, claim: &str) -> bool {
     let stem = claim.rsplit_once('-').filter(|(_, index)| index.parse::<u32>().is_ok()).unwrap_or_default().0;
     items(&set["spec"]["volumeClaimTemplates"]).iter().any(|it| stem == format!("{}-{}", name(it), name(set)))
+}
+
+/// A provisioner names a volume after the claim's UID, which it may cut short.
+pub fn is_provisioned_for(volume: &str, claim_uid: &str) -> bool {
+    claim_uid.get(..8).is_some_and(|start| volume.contains(start))
 }
 
 /// The values of a key, such as `claimName`, in a pod or in a template of pods at any depth.

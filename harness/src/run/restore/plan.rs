@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use super::history::{Change, Version};
+use super::change::{Change, Version};
 use super::objects::{essence, has_controller, uid};
 use crate::object::{items, terminating};
 

@@ -2,7 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
-use super::history::{Change, History};
+use super::change::Change;
+use super::history::History;
 use super::objects::Address;
 use super::plan::{Plan, plan};
 use super::{wishes, write};

@@ -9,17 +9,17 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 use tokio::time::timeout;
 
-use super::cascade::Ownership;
-use super::content::Contents;
-use super::history::{Change, History, Version};
-use super::objects::{self, Address, CLAIMS, VOLUMES, is_claim, uid, unattended};
+use super::access::Access;
+use super::change::{Change, Version};
+use super::content::{Contents, Ownership};
+use super::history::History;
+use super::objects::{Address, CLAIMS, VOLUMES, is_claim, uid, unattended};
 use super::plan::{Plan, plan};
 use super::wishes;
 use crate::host::retry;
 use crate::object::{name, terminating, word};
 use crate::observe::refusal;
 use crate::run::namespace;
-use crate::run::runner::Runner;
 
 /// A kubelet and the controllers write a node too.
 const WRITE_RACES: usize = 10;
@@ -68,7 +68,7 @@ fn stage_of_deletion(address: &Address) -> Stage {
 
 /// Of those addresses that are `wanted`. An error means that the server could not be asked.
 pub async fn undo(
-    runner: &Runner,
+    access: Access<'_>,
     history: &History,
     wanted: impl Fn(&Address) -> bool,
 ) -> Result<Vec<Left>> {
@@ -77,7 +77,7 @@ pub async fn undo(
     if all.is_empty() {
         return Ok(Vec::new());
     }
-    let (api, types) = (&runner.api, objects::types(runner).await?);
+    let (api, types) = (access.api, access.types().await?);
     let namespaces = namespace::all().list(api).await?.objects;
     let live = namespaces.iter().filter(|it| !terminating(it)).map(name).collect();
     let ownership = Ownership::new(&live);

@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use tokio::time::{Instant, sleep};
 
 use super::history::History;
-use super::objects::{Address, CLAIMS, VOLUMES, is_claim, owners, uid};
+use super::objects::{Address, CLAIMS, VOLUMES, is_claim, is_provisioned_for, owners, uid};
 use crate::cluster::{Audit, Cluster};
 use crate::model::EventSink;
 use crate::object::{name, terminating, word};
@@ -36,11 +36,6 @@ pub fn all() -> Target {
 
 pub fn address(volume: &Json) -> Address {
     Address::of(&all().resource, volume)
-}
-
-/// A provisioner names a volume after the claim's UID, which it may cut short.
-pub fn is_provisioned_for(volume: &str, claim_uid: &str) -> bool {
-    claim_uid.get(..8).is_some_and(|start| volume.contains(start))
 }
 
 fn is_unbound(claim: &Json) -> bool {

@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::history::{Change, Version};
+use super::change::{Change, Version};
 use super::plan::{has_names, revert};
 use crate::object::{items, word};
 

@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::Value as Json;
 
-use super::objects::{Key, VOLUMES, essence, has_controller, owners, remove};
-use super::volumes::is_provisioned_for;
+use super::objects::{Key, VOLUMES, essence, has_controller, is_provisioned_for, owners, remove};
 use super::write::{Effect, Write};
 use crate::cluster::{IDENTITIES, USER_AGENT};
 use crate::object::{items, word};

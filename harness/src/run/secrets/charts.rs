@@ -14,7 +14,7 @@ use super::passwords::settings;
 use super::{Origin, Secrets};
 use crate::host::process::Output;
 use crate::model::text::pattern;
-use crate::run::programs::input;
+use crate::run::input;
 use crate::spec::{Arguments, credentials_in, is_credential, is_workload_setting, looks_generated};
 
 /// A shorter value may be part of a secret one by chance.

@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use super::Secrets;
 use crate::host::{self, home};
 use crate::object::items;
-use crate::run::programs::input;
+use crate::run::input;
 use crate::spec::{Arguments, credentials_in, is_credential_variable, is_plain_setting};
 
 static REFERENCE: LazyLock<Regex> =

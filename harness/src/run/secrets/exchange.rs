@@ -27,7 +27,7 @@ impl Secrets {
     }
 
     /// Adds a file with what is new here to a folder, and learns those of other processes.
-    pub(super) fn exchange(&self, folder: &Path) -> Result<()> {
+    pub fn exchange(&self, folder: &Path) -> Result<()> {
         let Exchanged { told, heard } = &mut *self.known.exchanged.lock();
         let told = told.entry((folder.to_owned(), self.origin)).or_default();
         let new: Vec<_> = self.known.values.read().up_to(self.origin)[*told..].iter().cloned().collect();

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::Secrets;
 use super::vars::mark;
 use crate::expr::{Expression, Scope, Template, Value};
-use crate::run::programs::input;
+use crate::run::input;
 use crate::spec::{Action, Case, Command, FOLDER, Folder, Stdin, Step, replace_all};
 
 /// For the expressions of one case. One that never ends is for its step to report.

@@ -10,7 +10,7 @@ use super::Secrets;
 use super::charts::ChartValues;
 use super::passwords::settings;
 use crate::object::{items, word};
-use crate::run::programs::input;
+use crate::run::input;
 use crate::spec::{Arguments, Program, is_plain_setting, is_yaml};
 
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];

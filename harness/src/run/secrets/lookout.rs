@@ -53,7 +53,7 @@ impl Lookout {
     /// Returns once those that exist are known, and says whether the user may list them.
     ///
     /// If the server cannot be reached, no command can read a Secret either; the next call tries again.
-    pub(super) async fn follow(&self, api: &Api, namespace: Option<&str>) -> bool {
+    pub async fn follow(&self, api: &Api, namespace: Option<&str>) -> bool {
         if self.watches.lock().get(&None).is_some_and(|all| matches!(all.get(), Some(Some(_)))) {
             return true;
         }
@@ -72,7 +72,7 @@ impl Lookout {
     }
 
     /// In all namespaces at once or, for a user who may not, in each that is open to them.
-    pub(super) async fn follow_all(&self, api: &Api) {
+    pub async fn follow_all(&self, api: &Api) {
         if !self.follow(api, None).await {
             let namespaces = api.apart().list_metadata("/api/v1/namespaces").await.unwrap_or_default();
             let names: Vec<String> = items(&namespaces["items"]).iter().map(name).collect();
@@ -81,19 +81,19 @@ impl Lookout {
         }
     }
 
-    pub(super) fn was_asked_for_all(&self) -> bool {
+    pub fn was_asked_for_all(&self) -> bool {
         self.watches.lock().contains_key(&None)
     }
 
     /// For a user who may get a Secret, and not list it.
-    pub(super) async fn read(&self, api: &Api, namespace: &str, name: &str) {
+    pub async fn read(&self, api: &Api, namespace: &str, name: &str) {
         if let Ok(secret) = api.get(&format!("{}/{name}", resource().path(Some(namespace)))).await {
             self.reader.learn(&secret);
         }
     }
 
     /// Learns what the watches have yet to deliver: a quiet one may only be behind.
-    pub(super) async fn catch_up(&self, api: &Api) {
+    pub async fn catch_up(&self, api: &Api) {
         let is_open = |watch: &OnceCell<Watch>| !matches!(watch.get(), Some(None));
         let mut scopes: Vec<Scope> = self
             .watches

@@ -15,7 +15,6 @@ mod hide;
 mod lookout;
 mod manifests;
 mod passwords;
-mod reach;
 mod values;
 mod vars;
 
@@ -57,7 +56,7 @@ struct Known {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-enum Origin {
+pub enum Origin {
     /// A case of this process has handled it, or has it in its namespace.
     #[default]
     Cases,
@@ -79,7 +78,8 @@ impl Secrets {
         ALL.clone()
     }
 
-    fn with(&self, origin: Origin) -> Self {
+    /// The same values, to which it adds with another origin.
+    pub fn with(&self, origin: Origin) -> Self {
         Self { known: Arc::clone(&self.known), origin }
     }
 

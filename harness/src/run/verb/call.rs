@@ -1,21 +1,11 @@
 //! `call`.
 
-use super::eventually::Lookbacks;
+use super::steps::Caller;
 use super::{Fields, Step, Steps};
-use crate::expr::{Scope, Shape, Shapes, Value};
-use crate::run::fixture::Fault;
+use crate::expr::{Shape, Value};
+use crate::run::fault::Fault;
 use crate::spec::is_credential;
 use crate::spec::verb::call::Call;
-
-/// What a caller gets back, also if the call is cut short.
-pub struct Caller {
-    scope: Scope,
-    shapes: Shapes,
-    /// The procedure's own names.
-    locals: Vec<String>,
-    /// Those of the caller's steps that have one of these names.
-    lookbacks: Lookbacks,
-}
 
 pub async fn play(verb: &Call, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
     let procedure = verb.procedure();
@@ -52,17 +42,4 @@ pub async fn play(verb: &Call, step: &Step, steps: &mut Steps<'_>) -> Result<Fie
     let carried = locals.iter().flat_map(|name| scope.carried(name).into_iter().map(|it| it.under(name)));
     let fields = Fields { carried: carried.collect(), ..Fields::of(bound) };
     played.map(|()| fields).map_err(|fault| fault.details([format!("called from {}", step.place.source())]))
-}
-
-impl Steps<'_> {
-    /// Returns to the caller that has `depth` calls around it.
-    pub(super) fn end_calls(&mut self, depth: usize) {
-        for Caller { scope, shapes, locals, lookbacks } in self.callers.drain(depth..).rev() {
-            (self.variables.scope, *self.fixture.judge.shapes.lock()) = (scope, shapes);
-            self.lookbacks.split_off(|name| locals.iter().any(|own| own == name));
-            self.lookbacks.join(lookbacks);
-            // The procedure may have upgraded the cluster.
-            self.fixture.versions.bind(&mut self.variables.scope);
-        }
-    }
 }

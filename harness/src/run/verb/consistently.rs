@@ -1,7 +1,8 @@
 //! `consistently`.
 
 use super::{Fields, Step, Steps};
-use crate::run::fixture::{Fault, Guard};
+use crate::run::fault::Fault;
+use crate::run::fixture::Guard;
 use crate::spec::verb::consistently::Consistently;
 
 pub async fn play(verb: &Consistently, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {

@@ -6,7 +6,8 @@ use tokio::time::{Instant, sleep};
 use super::{Fields, PAUSE, Step, Steps, late, resource};
 use crate::object::name;
 use crate::observe::{Api, Target};
-use crate::run::fixture::{Fault, Fixture};
+use crate::run::fault::Fault;
+use crate::run::fixture::Fixture;
 use crate::run::restore::{Address, Rescue};
 use crate::spec::verb::delete::Delete;
 

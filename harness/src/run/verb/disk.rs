@@ -1,7 +1,8 @@
 //! `disk`.
 
 use super::{Fields, Step, Steps, in_time};
-use crate::run::fixture::{Fault, Fixture};
+use crate::run::fault::Fault;
+use crate::run::fixture::Fixture;
 use crate::spec::verb::disk::Disk;
 
 pub async fn play(verb: &Disk, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {

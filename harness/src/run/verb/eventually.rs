@@ -1,6 +1,5 @@
 //! `eventually`.
 
-use std::collections::HashMap;
 use std::time::{Duration, SystemTime};
 
 use futures::FutureExt;
@@ -12,39 +11,10 @@ use super::{Fields, Steps};
 use crate::expr::{EvalError, Scope};
 use crate::model::DoubtKind;
 use crate::observe::was_lost;
-use crate::run::fixture::{Fault, Fixture, Followed, Judged, Moment, OVERTIME};
+use crate::run::fault::Fault;
+use crate::run::fixture::{Fixture, Followed, Judged, Moment, OVERTIME};
 use crate::spec::verb::eventually::Eventually;
-use crate::spec::{Action, Cel, Step};
-
-/// For `since`: by a step's name and a watch's, the changes from that step's start.
-#[derive(Default)]
-pub struct Lookbacks(HashMap<(String, String), Followed>);
-
-impl Lookbacks {
-    /// Takes out those of the steps whose names are `hidden`.
-    pub fn split_off(&mut self, hidden: impl Fn(&str) -> bool) -> Self {
-        Self(self.0.extract_if(|(step, _), _| hidden(step)).collect())
-    }
-
-    pub fn join(&mut self, other: Self) {
-        self.0.extend(other.0);
-    }
-
-    /// Starts to collect the changes that later steps will look back on, from the start of this one.
-    pub async fn open(&mut self, step: &Step, fixture: &Fixture<'_>, scope: &Scope) -> Result<(), Fault> {
-        let (Fixture { runner, planned, watches, .. }, Some(name)) = (fixture, &step.name) else {
-            return Ok(());
-        };
-        let conditions = planned.case.all_steps().into_iter().filter_map(|later| {
-            let Action::Eventually(later) = &later.action else { return None };
-            (later.since.as_ref()?.value == name.value).then_some(later.condition.value.as_ref())
-        });
-        for watch in watches.read_by(scope, conditions.collect::<Vec<_>>()) {
-            self.0.insert((name.value.clone(), watch.to_owned()), watches.follow(runner, watch).await?);
-        }
-        Ok(())
-    }
-}
+use crate::spec::{Cel, Step};
 
 pub async fn play(verb: &Eventually, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
     steps.begin(step);

@@ -1,7 +1,8 @@
 //! `expect`.
 
 use super::{Fields, Step, Steps};
-use crate::run::fixture::{Fault, Moment};
+use crate::run::fault::Fault;
+use crate::run::fixture::Moment;
 use crate::spec::verb::expect::Expect;
 
 pub async fn play(verb: &Expect, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {

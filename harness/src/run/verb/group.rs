@@ -5,7 +5,8 @@ use std::time::Duration;
 use tokio::time::{Instant, timeout};
 
 use super::{Fields, PAUSE, Step, Steps, late, within};
-use crate::run::fixture::{Fault, Judged, Moment};
+use crate::run::fault::Fault;
+use crate::run::fixture::{Judged, Moment};
 use crate::spec::verb::group::Group;
 
 pub async fn play(verb: &Group, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {

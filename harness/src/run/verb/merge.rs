@@ -5,7 +5,8 @@ use tokio::time::Instant;
 
 use super::{Fields, Step, Steps, command, resource};
 use crate::expr::Template;
-use crate::run::fixture::{Fault, Fixture};
+use crate::run::fault::Fault;
+use crate::run::fixture::Fixture;
 use crate::run::programs::WRITE_RACES;
 use crate::run::restore::Address;
 use crate::spec::verb::merge::Merge;

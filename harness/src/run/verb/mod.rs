@@ -9,6 +9,7 @@ mod eventually;
 mod expect;
 mod group;
 mod image;
+mod lookbacks;
 mod matching;
 mod merge;
 mod node;
@@ -24,7 +25,8 @@ use serde_json::Value as Json;
 use tokio::time::Instant;
 
 pub use self::steps::Steps;
-use super::fixture::{Fault, Fixture};
+use super::fault::Fault;
+use super::fixture::Fixture;
 use crate::cluster::Cluster;
 use crate::expr::Value;
 use crate::object::word;

@@ -1,7 +1,8 @@
 //! `node`.
 
 use super::{Fields, Step, Steps, in_time};
-use crate::run::fixture::{Fault, Fixture};
+use crate::run::fault::Fault;
+use crate::run::fixture::Fixture;
 use crate::run::health;
 use crate::spec::verb::node::Node;
 

@@ -1,6 +1,7 @@
 //! `sleep`.
 
-use super::{Fault, Fields, Step, Steps};
+use super::{Fields, Step, Steps};
+use crate::run::fault::Fault;
 use crate::spec::verb::sleep::Sleep;
 
 pub async fn play(verb: &Sleep, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {

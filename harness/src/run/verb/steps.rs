@@ -8,11 +8,11 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use humantime::format_duration;
 
-use super::call::Caller;
-use super::eventually::Lookbacks;
-use crate::expr::{Scope, Value};
+use super::lookbacks::Lookbacks;
+use crate::expr::{Scope, Shapes, Value};
 use crate::model::{Minors, Phase, StepReport};
-use crate::run::fixture::{Fault, Fixture, Variables};
+use crate::run::fault::Fault;
+use crate::run::fixture::{Fixture, Variables};
 use crate::spec::{Place, Step};
 
 /// In one phase. Each has its place in the report.
@@ -35,6 +35,16 @@ pub struct Steps<'a> {
     narration: [Option<String>; 2],
     place: Place,
     played: u32,
+}
+
+/// What a caller gets back, also if the call is cut short.
+pub struct Caller {
+    pub scope: Scope,
+    pub shapes: Shapes,
+    /// The procedure's own names.
+    pub locals: Vec<String>,
+    /// Those of the caller's steps that have one of these names.
+    pub lookbacks: Lookbacks,
 }
 
 impl<'a> Steps<'a> {
@@ -129,6 +139,17 @@ impl<'a> Steps<'a> {
             self.variables.scope.bind_result(&name.value, value, fields.is_void, fields.carried);
         }
         Ok(())
+    }
+
+    /// Returns to the caller that has `depth` calls around it.
+    fn end_calls(&mut self, depth: usize) {
+        for Caller { scope, shapes, locals, lookbacks } in self.callers.drain(depth..).rev() {
+            (self.variables.scope, *self.fixture.judge.shapes.lock()) = (scope, shapes);
+            self.lookbacks.split_off(|name| locals.iter().any(|own| own == name));
+            self.lookbacks.join(lookbacks);
+            // The procedure may have upgraded the cluster.
+            self.fixture.versions.bind(&mut self.variables.scope);
+        }
     }
 
     /// The start of the report of a step; it takes the pending narration.

@@ -6,7 +6,7 @@ use humantime::format_duration;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::{Fields, Step, Steps, command, late, matching};
-use crate::run::fixture::Fault;
+use crate::run::fault::Fault;
 use crate::spec::Action;
 use crate::spec::verb::matching::Match;
 use crate::spec::verb::together::Together;

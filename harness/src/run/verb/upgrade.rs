@@ -1,6 +1,7 @@
 //! `upgrade`.
 
-use super::{Fault, Fields, Step, Steps, in_time};
+use super::{Fields, Step, Steps, in_time};
+use crate::run::fault::Fault;
 use crate::run::fixture::Fixture;
 use crate::spec::verb::upgrade::Upgrade;
 

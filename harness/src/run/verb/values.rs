@@ -1,7 +1,8 @@
 //! `let`, `record` and `measure`.
 
 use super::{Fields, Steps};
-use crate::run::fixture::{Fault, Fixture, examine};
+use crate::run::fault::Fault;
+use crate::run::fixture::{Fixture, examine};
 use crate::spec::{Action, Located, Step, is_credential};
 
 pub async fn play(step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {

@@ -8,11 +8,32 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::Expected;
 use super::sites::Site;
 
 const NOTES: &str = "codes";
 const FILE: &str = "found.json";
+
+/// How a step says that its script ends.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Expected {
+    #[default]
+    Success,
+    Any,
+    /// In certain words.
+    Failure,
+}
+
+/// What a step tells about the program that it runs.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Facts {
+    pub expected: Expected,
+    /// A claim may be made of its errors, which the lines of `set -x` could satisfy.
+    pub is_untraced: bool,
+    /// An expression may read what it prints.
+    pub is_read: bool,
+    /// Later steps follow, and its jobs are judged after them.
+    pub may_leave_jobs: bool,
+}
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Found {
@@ -22,13 +43,7 @@ pub struct Found {
     pub folder: PathBuf,
     /// The names in the step's `env`.
     pub env: Vec<String>,
-    pub expected: Expected,
-    /// A claim may be made of its errors, which the lines of `set -x` could satisfy.
-    pub is_untraced: bool,
-    /// An expression may read what it prints.
-    pub is_read: bool,
-    /// Later steps follow, and its jobs are judged after them.
-    pub may_leave_jobs: bool,
+    pub facts: Facts,
     /// The commands, by their numbers in the marks.
     pub sites: Vec<Site>,
     pub functions: HashMap<String, Function>,

@@ -20,10 +20,9 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use self::found::Found;
+pub use self::found::{Expected, Facts, Found};
 use self::handover::{Handover, without_notes};
 pub use self::helper::serve as mark_for_a_script;
 use self::marks::Origin;
@@ -32,29 +31,6 @@ use crate::host::helper::Job;
 use crate::host::process::{Output, Status};
 use crate::host::retry;
 use crate::spec::script::Source;
-
-/// How a step says that its script ends.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub enum Expected {
-    #[default]
-    Success,
-    Any,
-    /// In certain words.
-    Failure,
-}
-
-/// What a step tells about the program that it runs.
-pub struct Setting<'a> {
-    pub folder: &'a Path,
-    /// The names in its `env`.
-    pub env: Vec<String>,
-    pub expected: Expected,
-    pub may_trace: bool,
-    pub is_read: bool,
-    pub is_last: bool,
-    /// Where the notes get their folder.
-    pub parent: &'a Path,
-}
 
 /// One run of a shell's program.
 pub struct Marked {
@@ -67,12 +43,18 @@ pub struct Marked {
 }
 
 impl Marked {
-    pub fn of_script(text: &str, setting: Setting) -> Result<Self> {
-        Self::new(text, Origin::Shell, None, setting)
+    /// Its notes get a folder under `parent`.
+    pub fn of_script(text: &str, found: Found, parent: &Path) -> Result<Self> {
+        Self::new(text, Origin::Shell, None, found, parent)
     }
 
     /// If this command gives a shell a text that needs marks. Refuses one whose failure could not be seen.
-    pub fn of_command(words: &[String], stdin: Option<&str>, setting: Setting) -> Result<Option<Self>> {
+    pub fn of_command(
+        words: &[String],
+        stdin: Option<&str>,
+        found: Found,
+        parent: &Path,
+    ) -> Result<Option<Self>> {
         let Some(handover) = Handover::of(words) else { return Ok(None) };
         let text = match handover.source {
             Some(Source::Argument(index)) => &words[index],
@@ -83,24 +65,19 @@ impl Marked {
             bail!("this command {objection}");
         }
         let origin = Origin::of(handover.target, text);
-        origin.map(|origin| Self::new(text, origin, handover.source, setting)).transpose()
+        origin.map(|origin| Self::new(text, origin, handover.source, found, parent)).transpose()
     }
 
-    fn new(written: &str, origin: Origin, source: Option<Source>, setting: Setting) -> Result<Self> {
-        let Setting { folder, env, expected, may_trace, is_read, is_last, parent } = setting;
+    fn new(
+        written: &str,
+        origin: Origin,
+        source: Option<Source>,
+        mut found: Found,
+        parent: &Path,
+    ) -> Result<Self> {
         let unwritable = || format!("cannot write in {}", parent.display());
         let dir = TempDir::with_prefix_in("script-", parent).with_context(unwritable)?;
-        let (path, folder) = (std::path::absolute(dir.path())?, folder.to_owned());
-        let mut found = Found {
-            dir: path,
-            folder,
-            env,
-            expected,
-            may_leave_jobs: !is_last && expected == Expected::Success,
-            is_untraced: !may_trace,
-            is_read,
-            ..Found::default()
-        };
+        found.dir = std::path::absolute(dir.path())?;
         let text = marks::mark(written, origin, None, &mut found)
             .map_err(|error| anyhow!("cannot read the script: {}", error.message))?;
         let is_in_container = origin == Origin::Container;

@@ -29,10 +29,10 @@ impl Found {
         let found = untold.find_map(|(number, failure)| {
             Some((failure.code(), self.remark(number, failure, said(number), &is_cut_off)?))
         });
-        if self.expected != Expected::Success && (output.failed() || found.is_some()) {
+        if self.facts.expected != Expected::Success && (output.failed() || found.is_some()) {
             self.show_mistakes(&mut output.stderr, &failures, said);
         }
-        if self.expected == Expected::Failure
+        if self.facts.expected == Expected::Failure
             && output.failed()
             && let Some(why) = self.other_cause(&output.stderr, failures.last().map(|(number, _)| *number))
         {
@@ -41,7 +41,7 @@ impl Found {
         if let Some((code, remark)) = found {
             add_line(&mut output.stderr, &remark);
             output.status = Status::Ended(ExitStatus::from_raw(code << 8));
-        } else if self.expected == Expected::Success
+        } else if self.facts.expected == Expected::Success
             && output.failed()
             && output.stderr.is_empty()
             && let Some((number, failure)) = failures.last().filter(|(it, _)| self.sites[*it].is_test())
@@ -58,7 +58,7 @@ impl Found {
     }
 
     fn failures(&self, notes: &str) -> impl Iterator<Item = (usize, Failure)> {
-        notes::failures(notes, &self.sites, self.may_leave_jobs).into_iter()
+        notes::failures(notes, &self.sites, self.facts.may_leave_jobs).into_iter()
     }
 
     /// Whether a job that the script has left running has yet to give its answer.

@@ -400,7 +400,13 @@ async fn run_for(expected: Expected, shell: &[&str], script: &str) -> Output {
     let (folder, env) = (dir.path(), vec!["GIVEN".into()]);
     let marked = Marked::of_script(
         script,
-        Setting { folder, env, expected, may_trace: true, is_read: false, is_last: true, parent: folder },
+        Found {
+            folder: folder.to_owned(),
+            env,
+            facts: Facts { expected, ..Facts::default() },
+            ..Found::default()
+        },
+        folder,
     )
     .unwrap_or_else(|error| panic!("{script}: {error}"));
     let path = format!("{}:{}", dir.path().display(), std::env::var("PATH").unwrap());
@@ -482,7 +488,8 @@ fn no_text_makes_marking_panic_or_moves_a_line() {
     for _ in 0..20_000 {
         let piece = |_| [pieces[random.usize(..pieces.len())], if random.bool() { " " } else { "" }].concat();
         let text: String = (0..6).map(piece).collect();
-        let mut found = Found { expected: Expected::Failure, ..Found::default() };
+        let mut found =
+            Found { facts: Facts { expected: Expected::Failure, ..Facts::default() }, ..Found::default() };
         if let Ok(marked) = marks::mark(&text, Origin::Shell, None, &mut found) {
             assert_eq!(marked.matches('\n').count(), text.matches('\n').count(), "{text:?}");
         }

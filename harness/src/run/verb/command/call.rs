@@ -5,13 +5,17 @@ use std::time::Duration;
 
 use tokio::sync::watch::Receiver;
 
+use super::RESULT;
+use crate::expr::Expression;
 use crate::host::process::Output;
 use crate::model::{CommandReport, HIDDEN, Input, StepReport, shorten};
-use crate::run::fixture::{Fault, Fixture, Variables};
-use crate::run::programs::{Background, Expected, Invocation, Printed, input, script_line};
+use crate::run::fault::Fault;
+use crate::run::fixture::{Fixture, Variables};
+use crate::run::input;
+use crate::run::programs::{Background, Expected, Facts, Invocation, Printed, script_line};
 use crate::run::secrets::{ChartValues, Given};
 use crate::run::verb::Steps;
-use crate::spec::{Arguments, Command, Located, Program, Stdin, Step, replace_all};
+use crate::spec::{Arguments, Case, Command, Located, Program, Stdin, Step, replace_all};
 
 pub struct Call<'a> {
     pub fixture: &'a Fixture<'a>,
@@ -55,30 +59,24 @@ impl<'a> Call<'a> {
         // On an existing cluster `default` is the user's, and only a `before-all` has leave to write there.
         let is_in_default =
             spec.is_kuttl && (!runner.cluster.is_users() || fixture.planned.case.is_preparation);
-        let invocation = Invocation {
-            program: &spec.program,
-            arguments,
-            env,
-            stdin,
-            folder,
-            is_in_default,
-            is_strict: !spec.is_kuttl,
-            expected: match spec.fails {
-                Some(_) => Expected::Failure,
-                None if spec.may_fail => Expected::Any,
-                None => Expected::Success,
-            },
-            is_read: step.name.is_some() || step.action.claim().is_some(),
-            is_last: !fixture.planned.case.is_preparation
-                && fixture
-                    .planned
-                    .case
-                    .steps
-                    .last()
-                    .is_some_and(|last| std::ptr::eq(&raw const **last, step)),
-            place: &step.place,
-            may_trace: spec.fails.is_none() && !super::outcome::reads_stderr(step, &fixture.planned.case),
+        let case = &fixture.planned.case;
+        let expected = match spec.fails {
+            Some(_) => Expected::Failure,
+            None if spec.may_fail => Expected::Any,
+            None => Expected::Success,
         };
+        let is_last = !case.is_preparation
+            && case.steps.last().is_some_and(|last| std::ptr::eq(&raw const **last, step));
+        let facts = Facts {
+            expected,
+            is_untraced: spec.fails.is_some()
+                || asking_how(step, case).any(|it| it.text().contains("stderr")),
+            is_read: step.name.is_some() || step.action.claim().is_some(),
+            may_leave_jobs: !is_last && expected == Expected::Success,
+        };
+        let (program, place, is_strict) = (&spec.program, &step.place, !spec.is_kuttl);
+        let invocation =
+            Invocation { program, arguments, env, stdin, folder, is_in_default, is_strict, place, facts };
         let call = Self {
             fixture,
             step,
@@ -193,6 +191,13 @@ impl<'a> Call<'a> {
         let [stdout, stderr] = self.withheld();
         [shown(&output.stdout, stdout), shown(&output.stderr, stderr)]
     }
+}
+
+/// The expressions that ask how the step's command has ended.
+pub fn asking_how<'a>(step: &'a Step, case: &'a Case) -> impl Iterator<Item = &'a Expression> {
+    let own =
+        step.action.claim().into_iter().flat_map(|condition| case.asking_how_in(&condition.value, RESULT));
+    own.chain(step.name.iter().flat_map(|name| case.asking_how(&name.value)))
 }
 
 /// The `commands` of a script are judged apart, unless one may get its words from another.

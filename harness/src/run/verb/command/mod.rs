@@ -13,7 +13,8 @@ use self::call::Call;
 use super::{Fields, PAUSE, Steps};
 use crate::expr::{Scope, Value};
 use crate::host::process::{Output, Status};
-use crate::run::fixture::{Fault, Fixture, Judged, Moment, OVERTIME};
+use crate::run::fault::Fault;
+use crate::run::fixture::{Fixture, Judged, Moment, OVERTIME};
 use crate::spec::{Command, Repeat, Step};
 
 const RESULT: &str = "result";

@@ -2,22 +2,15 @@
 
 use regex::Regex;
 
-use super::call::Call;
-use super::{RESULT, fields};
+use super::call::{Call, asking_how};
+use super::fields;
 use crate::host::process::{Output, Status};
 use crate::host::program::OUTPUT_LIMIT;
 use crate::model::{DoubtKind, Phase};
-use crate::run::fixture::Fault;
+use crate::run::fault::Fault;
 use crate::run::programs::{REMARK, usage};
 use crate::run::verb::{Fields, Steps, late};
-use crate::spec::{Case, Command, Program, Step};
-
-pub fn reads_stderr(step: &Step, case: &Case) -> bool {
-    let own =
-        step.action.claim().into_iter().flat_map(|condition| case.asking_how_in(&condition.value, RESULT));
-    let mut asking = own.chain(step.name.iter().flat_map(|name| case.asking_how(&name.value)));
-    asking.any(|it| it.text().contains("stderr"))
-}
+use crate::spec::{Command, Program};
 
 impl Call<'_> {
     /// For a run that the step counts on: its result, unless it never got to its job.
@@ -39,13 +32,7 @@ impl Call<'_> {
             *policy = policy.take().or_else(|| self.makes_policy(output).then(|| step.place.clone()));
             return Ok(fields);
         }
-        let own = step
-            .action
-            .claim()
-            .into_iter()
-            .flat_map(|condition| case.asking_how_in(&condition.value, RESULT));
-        let asking = own.chain(step.name.iter().flat_map(|name| case.asking_how(&name.value)));
-        let texts = asking.flat_map(|it| {
+        let texts = asking_how(step, case).flat_map(|it| {
             it.strings().map(|range| it.text()[range].trim_matches(['\'', '"']).replace("\\'", "'"))
         });
         let sought = texts.flat_map(|text| [Regex::new(&regex::escape(&text)), Regex::new(&text)]).flatten();

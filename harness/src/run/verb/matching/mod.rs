@@ -20,7 +20,8 @@ use crate::expr::Value;
 use crate::expr::like::pair_off;
 use crate::object::word;
 use crate::observe::{Feed, PATIENCE, State, Target, Witness, was_lost};
-use crate::run::fixture::{Fault, Fixture};
+use crate::run::fault::Fault;
+use crate::run::fixture::Fixture;
 use crate::spec::verb::matching::Match;
 use crate::spec::{Data, Located};
 

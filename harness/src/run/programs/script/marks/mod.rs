@@ -49,7 +49,7 @@ impl Origin<'_> {
 
 /// What the marks call on this machine. `helper` are the words with which `env` starts that.
 pub fn functions(found: &Found, [order, program]: &[String; 2]) -> String {
-    let untraced = if found.is_untraced { "y" } else { "" };
+    let untraced = if found.facts.is_untraced { "y" } else { "" };
     let settings = [
         ("dir", &*found.dir.to_string_lossy()),
         ("order", order),

@@ -79,7 +79,7 @@ impl Marker<'_> {
             self.edits.splice(first..first, marks.into_iter().map(|(at, text)| (at..at, text)));
         }
         // So `set -e` strikes only after the note, which names a silent failure, and tells whether it is a mistake.
-        if is_test(&name) || (is_program && self.found.expected != Expected::Success) {
+        if is_test(&name) || (is_program && self.found.facts.expected != Expected::Success) {
             self.insert(end, " && :");
         }
         self.note(end, number);
@@ -149,7 +149,7 @@ impl Marker<'_> {
             Use::Asked => !(may_last && context.is_job),
             Use::Needed if may_last => false,
             Use::Needed if context.may_be_cut_short && self.joins_errors(command) => true,
-            Use::Needed => !context.is_job && self.found.expected != Expected::Success,
+            Use::Needed => !context.is_job && self.found.facts.expected != Expected::Success,
             Use::Waived => false,
         }
     }

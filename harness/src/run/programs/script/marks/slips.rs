@@ -131,7 +131,7 @@ impl Marker<'_> {
     ) -> bool {
         let (words, name) = (self.words(ranges), self.name(ranges));
         let has = |any: &[&str]| words.iter().any(|word| any.contains(&&**word));
-        let is_shown = !self.found.is_read && !context.is_unseen;
+        let is_shown = !self.found.facts.is_read && !context.is_unseen;
         let compares = words
             .iter()
             .any(|word| ["==", "!=", " > ", " < ", ">=", "<="].iter().any(|it| word.contains(it)));
@@ -140,7 +140,9 @@ impl Marker<'_> {
                 return false;
             }
             _ if self.origin == Origin::Container => return false,
-            _ if self.found.expected != Expected::Success || self.found.functions.contains_key(&name) => {
+            _ if self.found.facts.expected != Expected::Success
+                || self.found.functions.contains_key(&name) =>
+            {
                 return false;
             }
             "jq" if !context.is_value

@@ -21,7 +21,7 @@ impl Marker<'_> {
                 })
             };
             let later = &list[index + 1..];
-            let only_prints = !self.found.is_read
+            let only_prints = !self.found.facts.is_read
                 && !self.shell.is_unseen
                 && self.function.is_none()
                 && next.is_some_and(|it| {
@@ -72,7 +72,7 @@ impl Marker<'_> {
             };
             // Its errors could satisfy the step's `fails`.
             let is_muted =
-                self.found.expected == Expected::Failure && (is_waived || self.is_remark(pipeline));
+                self.found.facts.expected == Expected::Failure && (is_waived || self.is_remark(pipeline));
             if is_muted {
                 self.insert(pipeline.range.start, "{ ");
             }

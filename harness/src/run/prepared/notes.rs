@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 use indexmap::IndexMap;
@@ -9,14 +10,15 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::Prepared;
 use crate::cluster::Cluster;
 use crate::host::home;
 use crate::host::lock::{Lock, Mode, Wait};
 use crate::model::EventSink;
 use crate::plan::Planned;
-use crate::run::fixture::Fault;
+use crate::run::fault::Fault;
 
+/// Between two looks at them.
+pub const PAUSE: Duration = Duration::from_millis(50);
 const FOLDER: &str = "before-all";
 /// Those that may hold secrets, or what programs have printed.
 const PRIVATE: [File; 5] = [File::Order, File::Given, File::Logs, File::Broken, File::Learned];
@@ -131,12 +133,6 @@ impl Notes {
 
     pub fn has_keeper(&self) -> bool {
         matches!(Lock::try_take(&self.path(File::Keeper), Mode::Shared), Ok(None))
-    }
-}
-
-impl Prepared {
-    pub fn learned(&self) -> PathBuf {
-        self.notes.learned(&self.given.namespace)
     }
 }
 

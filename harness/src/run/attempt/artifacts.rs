@@ -6,11 +6,11 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use super::fixture::Fixture;
-use super::{namespace, restore};
 use crate::host::home;
 use crate::object::{items, name};
 use crate::observe::Target;
+use crate::run::fixture::Fixture;
+use crate::run::{namespace, restore};
 
 const LOG_LINES: usize = 5000;
 
@@ -71,7 +71,7 @@ async fn contents(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<(String,
             ));
         }
     }
-    let types = restore::editable(&restore::types(fixture.runner).await?, true);
+    let types = restore::editable(&fixture.runner.access().types().await?, true);
     for resource in
         types.into_iter().filter(|it| it.is_custom() || !["Pod", "Event"].contains(&it.kind.as_str()))
     {
