@@ -85,7 +85,7 @@ static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
         r"^BusyBox v[^\n]* multi-call binary",
         r"^curl: (?:option [^\n]*: is unknown|\([23]\))",
     ];
-    Regex::new(&format!("(?m){}", phrases.join("|"))).expect("the pattern is constant")
+    pattern(&format!("(?m){}", phrases.join("|")))
 });
 
 /// The line that says what is wrong with the command, unless one of `patterns` names that.
@@ -131,7 +131,7 @@ pub fn unnamed_error<'a>(arguments: &Arguments, stderr: &'a str, patterns: &[Reg
             r"unable to drain|cannot (?:evict|delete)|already has|not available|pod is not running",
             r"unknown object type|must be an existing cronjob|no rollout history|is (?:already|not) paused",
         ];
-        Regex::new(&format!("(?i){}", phrases.join("|"))).expect("the pattern is constant")
+        pattern(&format!("(?i){}", phrases.join("|")))
     });
     // The errors may then be a container's.
     let is_relayed = matches!(arguments.verb(), Some("exec" | "attach" | "debug"))
@@ -178,16 +178,14 @@ pub fn is_only_in_names(fails: &Regex, stderr: &str) -> bool {
 
 /// Without the lines in which `set -x` repeats the commands of a shell that has no marks.
 pub fn untraced(stderr: &str) -> String {
-    static TRACE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?m)^\++ \S.*\n?").expect("the pattern is constant"));
+    static TRACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\++ \S.*\n?"));
     TRACE.replace_all(stderr, "").into_owned()
 }
 
 /// The line in which a shell has reported a mistake, which it may then have passed over.
 pub fn shell_complaint(stderr: &str) -> Option<&str> {
     const OF_INPUT: &str = r"^\S+: (?:\d+: cannot open |line \d+: [^:]*: No such file or directory$)";
-    static PATTERN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&format!("{OF_A_SHELL}|{OF_INPUT}")).expect("the pattern is constant"));
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("{OF_A_SHELL}|{OF_INPUT}")));
     stderr.lines().find(|line| PATTERN.is_match(line))
 }
 

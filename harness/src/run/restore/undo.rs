@@ -20,9 +20,8 @@ use crate::host::retry;
 use crate::object::{name, terminating, word};
 use crate::observe::refusal;
 use crate::run::namespace;
+use crate::run::programs::WRITE_RACES;
 
-/// A kubelet and the controllers write a node too.
-const WRITE_RACES: usize = 10;
 /// For a controller to let go of the objects of a CRD that is being deleted.
 const FINALIZING: Duration = Duration::from_secs(5);
 /// For a deleted object to go.
@@ -144,7 +143,7 @@ impl Undo<'_> {
         if !changes.iter().any(has_part) {
             return Ok(None);
         }
-        let mut races: usize = 0;
+        let mut races = 0;
         loop {
             let now = api.get_if_there(&address.path()).await?;
             let (wanted, granted) = self.without_wishes(address, changes, now.as_ref());

@@ -14,10 +14,9 @@ use crate::cluster::{Audit, Cluster};
 use crate::model::EventSink;
 use crate::object::{name, terminating, word};
 use crate::observe::{Api, Resource, Target, refusal};
+use crate::run::programs::WRITE_RACES;
 
 pub const POLICY: &str = "persistentVolumeReclaimPolicy";
-/// The controllers write a volume too.
-const WRITE_RACES: usize = 10;
 /// The namespace controller gets to the claims after five seconds.
 const BINDING: Duration = Duration::from_secs(20);
 const PAUSE: Duration = Duration::from_millis(100);

@@ -8,12 +8,12 @@ use serde_json::{Value as Json, json};
 
 use super::Secrets;
 use crate::host::{self, home};
+use crate::model::text::pattern;
 use crate::object::items;
 use crate::run::input;
 use crate::spec::{Arguments, credentials_in, is_credential_variable, is_plain_setting};
 
-static REFERENCE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$\{?([A-Za-z_][A-Za-z0-9_]*)\}?").expect("the pattern is constant"));
+static REFERENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{?([A-Za-z_][A-Za-z0-9_]*)\}?"));
 
 /// Whether it is just a variable, such as `$DB_PASSWORD`, which a shell fills in.
 pub fn is_reference(value: &str) -> bool {

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::model::text::pattern;
+
 /// As in JSON that is itself in the quotes of a shell line.
 const LAYERS: usize = 2;
 
@@ -22,15 +24,12 @@ static KINDS: LazyLock<[(Regex, Meaning); 5]> = LazyLock::new(|| {
         ("&#?[[:alnum:]]{2,7};", entity),
         (r#"'\\''|'"'"'|''|"""#, |quotes| Some(quotes[..1].to_owned())),
     ];
-    kinds.map(|(escape, meaning)| (Regex::new(escape).expect("the pattern is constant"), meaning))
+    kinds.map(|(escape, meaning)| (pattern(escape), meaning))
 });
 
 /// YAML breaks a long value at a space, and an error may show that break as `\n`.
-static FOLD: LazyLock<(Regex, Meaning)> = LazyLock::new(|| {
-    (Regex::new(r"\\{0,2}(?:\r?\n|\\n) +(?:\\{1,2} )?").expect("the pattern is constant"), |_| {
-        Some(" ".into())
-    })
-});
+static FOLD: LazyLock<(Regex, Meaning)> =
+    LazyLock::new(|| (pattern(r"\\{0,2}(?:\r?\n|\\n) +(?:\\{1,2} )?"), |_| Some(" ".into())));
 
 type Find<'a> = &'a dyn Fn(&str) -> Vec<Range<usize>>;
 

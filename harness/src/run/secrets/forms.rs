@@ -8,7 +8,7 @@ use itertools::Itertools;
 use regex::Regex;
 use serde_json::Value as Json;
 
-use crate::model::text::SHORTEST;
+use crate::model::text::{SHORTEST, pattern};
 
 /// A longer text is a file, whose lines are found one by one however it is quoted.
 const LONGEST_QUOTED: usize = 4096;
@@ -53,7 +53,7 @@ pub fn is_trivial(value: &str) -> bool {
 fn is_outline(line: &str) -> bool {
     static OUTLINE: LazyLock<Regex> = LazyLock::new(|| {
         let outline = r#"^(?:- )?"?(?:[A-Za-z_-]+"?: *(?:true|false|null|""|[|>]-?|[\[\]{}]*)|(?:apiVersion|kind)"?: "?[A-Za-z0-9./]+"?),?$"#;
-        Regex::new(outline).expect("the pattern is constant")
+        pattern(outline)
     });
     OUTLINE.is_match(line)
 }

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use super::Secrets;
 use super::escapes::find_escaped;
 use crate::model::shell::shell_line;
-use crate::model::text::hide_places;
+use crate::model::text::{hide_places, pattern};
 use crate::model::{CaseReport, Change, Event, EventSink, HIDDEN, Run, Snapshot, StepReport};
 use crate::spec::credential_places;
 
@@ -20,8 +20,7 @@ static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
     let key = r"-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*(?:-----END [A-Z ]*-----)?";
     let field = r#"(?-u:(?<label>(?:client-key-data|\btoken)"?: +"?|\bBearer )(?:[a-z0-9]{6}\.)?[\w+/=~-]{16,}[\w+/=.~-]*)"#;
     let dump = r"00000000  6b 38 73 00 0a .. 0a 02  76 31 12 .. 53 65 63 72.*(?:\n[ \t]*[0-9a-f]{8}  .*)*";
-    Regex::new(&format!("{token}|{key}|{field}|{dump}|(?<alias>unknown anchor ')[^'\n]+"))
-        .expect("the pattern is constant")
+    pattern(&format!("{token}|{key}|{field}|{dump}|(?<alias>unknown anchor ')[^'\n]+"))
 });
 
 impl Secrets {

@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use regex::Regex;
 
 use super::escapes::readings;
+use crate::model::text::pattern;
 use crate::spec::{is_plain_setting, looks_generated};
 
 /// The group of each is one. `KEY` stands for a name such as `db_password`.
@@ -35,7 +36,7 @@ const PLACES: [&str; 13] = [
 pub fn inside(value: &str) -> BTreeSet<String> {
     static PATTERNS: LazyLock<[Regex; 13]> = LazyLock::new(|| {
         let key = r"(?i-u:pass|secret|token|key|pw|auth|cred)[A-Za-z0-9_-]*";
-        PLACES.map(|place| Regex::new(&place.replace("KEY", key)).expect("the pattern is constant"))
+        PLACES.map(|place| pattern(&place.replace("KEY", key)))
     });
     // Base64 has none of them, and may be a megabyte.
     if value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte)) {
