@@ -9,20 +9,19 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 use tokio::time::timeout;
 
-use super::cascade::Ownership;
-use super::content::Contents;
-use super::history::{Change, History, Version};
-use super::objects::{self, Address, CLAIMS, VOLUMES, is_claim, uid, unattended};
+use super::access::Access;
+use super::change::{Change, Version};
+use super::content::{Contents, Ownership};
+use super::history::History;
+use super::objects::{Address, CLAIMS, VOLUMES, is_claim, uid, unattended};
 use super::plan::{Plan, plan};
 use super::wishes;
 use crate::host::retry;
 use crate::object::{name, terminating, word};
 use crate::observe::refusal;
 use crate::run::namespace;
-use crate::run::runner::Runner;
+use crate::run::programs::WRITE_RACES;
 
-/// A kubelet and the controllers write a node too.
-const WRITE_RACES: usize = 10;
 /// For a controller to let go of the objects of a CRD that is being deleted.
 const FINALIZING: Duration = Duration::from_secs(5);
 /// For a deleted object to go.
@@ -68,7 +67,7 @@ fn stage_of_deletion(address: &Address) -> Stage {
 
 /// Of those addresses that are `wanted`. An error means that the server could not be asked.
 pub async fn undo(
-    runner: &Runner,
+    access: Access<'_>,
     history: &History,
     wanted: impl Fn(&Address) -> bool,
 ) -> Result<Vec<Left>> {
@@ -77,7 +76,7 @@ pub async fn undo(
     if all.is_empty() {
         return Ok(Vec::new());
     }
-    let (api, types) = (&runner.api, objects::types(runner).await?);
+    let (api, types) = (access.api, access.types().await?);
     let namespaces = namespace::all().list(api).await?.objects;
     let live = namespaces.iter().filter(|it| !terminating(it)).map(name).collect();
     let ownership = Ownership::new(&live);
@@ -144,7 +143,7 @@ impl Undo<'_> {
         if !changes.iter().any(has_part) {
             return Ok(None);
         }
-        let mut races: usize = 0;
+        let mut races = 0;
         loop {
             let now = api.get_if_there(&address.path()).await?;
             let (wanted, granted) = self.without_wishes(address, changes, now.as_ref());
