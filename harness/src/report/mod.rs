@@ -5,6 +5,7 @@ mod destination;
 mod differences;
 mod durations;
 mod failure;
+mod files;
 #[cfg(feature = "cli")]
 mod findings;
 mod html;

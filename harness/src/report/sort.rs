@@ -1,18 +1,18 @@
 //! The sorts of file that kubelore writes, and how an earlier one is known.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Path;
 
 use regex::Regex;
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use crate::host::home;
 use crate::model::{Findings, Report};
 
-/// More than the Markdown and the styles that come before a report's last mark.
+/// More than comes before a report's last mark. Of a file that lacks the marks, no more is read.
 const HEAD_BYTES: u64 = 16 << 20;
 const SEAL: &str = "<!-- kubelore replaces this file only while it is unedited: ";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -41,42 +41,26 @@ pub(super) enum Sort {
     SitePage,
 }
 
-/// Only what tells kubelore's JSON from any other. The rest is passed over as it is read.
-#[derive(Deserialize)]
-struct Outline {
-    format: Option<u32>,
-    objects: Option<u64>,
-    findings: Option<Vec<IgnoredAny>>,
-    runs: Option<Vec<RunOutline>>,
-}
-
-#[derive(Deserialize)]
-struct RunOutline {
-    provider: Option<String>,
-    #[serde(default)]
-    tool: Json,
-}
-
 impl Sort {
     /// Whether the file is one of this sort, from this release or an earlier one.
     pub fn is_of(self, path: &Path) -> io::Result<bool> {
         const JUNIT: &str = r#"^<\?xml[^>]*>\s*<testsuites name="kubelore"[^>]*>\s*"#;
         const PAGE: &str = r"^\s*<!doctype html>\s*<html[^>]*>\s*<head>\s*(?:<meta [^>]*>\s*)*";
-        let mut file = File::open(path)?;
         let mut head: Vec<u8> = Vec::new();
-        (&file).take(HEAD_BYTES).read_to_end(&mut head)?;
+        File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
         let head = String::from_utf8_lossy(&head);
         let text = head.trim_start_matches(BYTE_ORDER_MARK);
-        file.seek(SeekFrom::Start((head.len() - text.len()) as u64))?;
         let starts = |parts: &[&str]| Regex::new(&parts.concat()).expect("it is a pattern").is_match(text);
-        let json =
-            |holds: fn(Outline) -> bool| text.trim_start().starts_with('{') && read(&file).is_some_and(holds);
+        let json = |mark: &str, holds: fn(&Json) -> bool| -> io::Result<bool> {
+            Ok(text.trim_start().starts_with('{')
+                && text.contains(mark)
+                && whole(path)?.is_some_and(|it| holds(&it)))
+        };
         let is_of_check = || starts(&[JUNIT, r#"<testsuite name="kubelore check""#]);
         let has_the_form = match self {
-            Self::RunJson => {
-                json(|it| it.format.is_some() && each(it.runs, |run| run.provider.is_some()))
-                    && !has_notes::<Report>(path)?
-            }
+            Self::RunJson => json(r#""provider""#, |it| {
+                each_run(it, |run| run["provider"].is_string()) && is_just::<Report>(it)
+            })?,
             Self::RunJunit => starts(&[JUNIT]) && !is_of_check(),
             Self::RunMarkdown => {
                 starts(&["^# kubelore on "]) && text.contains("\n| Cluster | Result | Time |")
@@ -84,19 +68,15 @@ impl Sort {
             Self::RunHtml => {
                 starts(&[PAGE, "<title>kubelore on "]) && text.contains("<h1><span>kubelore on</span>")
             }
-            Self::FindingsJson => {
-                json(|it| it.format.is_some() && it.objects.is_some() && it.findings.is_some())
-                    && !has_notes::<Findings>(path)?
-            }
-            Self::FindingsSarif => {
-                json(|it| each(it.runs, |run| run.tool["driver"]["name"] == "kubelore"))
-                    && !has_triage(&whole(path)?)
-            }
+            Self::FindingsJson => json(r#""findings""#, is_just::<Findings>)?,
+            Self::FindingsSarif => json("kubelore", |it| {
+                each_run(it, |run| run["tool"]["driver"]["name"] == "kubelore") && !has_triage(it)
+            })?,
             Self::FindingsJunit => is_of_check(),
             Self::FindingsMarkdown => starts(&[r"^# kubelore check\s+[0-9]+ objects?: "]),
             Self::SitePage => starts(&[PAGE, SITE_SIGNATURE]),
         };
-        Ok(has_the_form && (!self.is_sealed() || self.is_unedited(&std::fs::read(path)?)))
+        Ok(has_the_form && (!self.is_sealed() || self.is_unedited(&fs::read(path)?)))
     }
 
     /// Whether such a file ends in a `seal`. People add their notes to these, and JSON has no comments.
@@ -138,6 +118,8 @@ pub(super) fn seal(text: &str) -> String {
 pub(super) const SITE_SIGNATURE: &str = r#"<meta name="generator" content="kubelore site">"#;
 
 /// Whether a part of a SARIF file has a key that kubelore does not write, such as `suppressions`.
+///
+/// The keys are listed, and not taken from the writer, since those of every earlier release count too.
 fn has_triage(json: &Json) -> bool {
     const KEYS: &str = "$schema version runs tool driver name rules id shortDescription help text invocations \
         executionSuccessful toolExecutionNotifications results ruleId level message locations physicalLocation \
@@ -152,12 +134,14 @@ fn has_triage(json: &Json) -> bool {
     }
 }
 
-fn whole(path: &Path) -> io::Result<Json> {
-    Ok(serde_json::from_str(std::fs::read_to_string(path)?.trim_start_matches(BYTE_ORDER_MARK))?)
+/// `None` if the file is no JSON.
+fn whole(path: &Path) -> io::Result<Option<Json>> {
+    let bytes = fs::read(path)?;
+    Ok(serde_json::from_slice(bytes.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(&bytes)).ok())
 }
 
-/// Whether someone has given the file a key, at any depth, that `T` lacks.
-fn has_notes<T: DeserializeOwned + Serialize>(path: &Path) -> io::Result<bool> {
+/// Whether this is a `T` to which nobody has added a key, at any depth.
+fn is_just<T: DeserializeOwned + Serialize>(written: &Json) -> bool {
     fn has_more(written: &Json, known: &Json) -> bool {
         match written {
             Json::Object(map) => map.iter().any(|(key, it)| has_more(it, &known[key])),
@@ -166,15 +150,9 @@ fn has_notes<T: DeserializeOwned + Serialize>(path: &Path) -> io::Result<bool> {
             _ => known.is_null() && ![Json::Null, false.into(), 0.into(), "".into()].contains(written),
         }
     }
-    let written = whole(path)?;
-    Ok(T::deserialize(&written)
-        .map_or(Ok(true), |it| serde_json::to_value(it).map(|it| has_more(&written, &it)))?)
+    T::deserialize(written).and_then(serde_json::to_value).is_ok_and(|known| !has_more(written, &known))
 }
 
-fn read<T: DeserializeOwned>(file: &File) -> Option<T> {
-    serde_json::from_reader(BufReader::new(file)).ok()
-}
-
-fn each(runs: Option<Vec<RunOutline>>, holds: fn(&RunOutline) -> bool) -> bool {
-    runs.is_some_and(|runs| !runs.is_empty() && runs.iter().all(holds))
+fn each_run(json: &Json, holds: fn(&Json) -> bool) -> bool {
+    json["runs"].as_array().is_some_and(|runs| !runs.is_empty() && runs.iter().all(holds))
 }

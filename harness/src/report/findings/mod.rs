@@ -10,13 +10,11 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::destination::Destination;
-use super::outputs::{baseline_at_risk, unwritable};
+use super::files::{self, Files};
 use super::paint::Paint;
 use super::sort::Sort;
-use super::terminal::complain;
 use super::text::count;
-use crate::host::output::{self, print};
+use crate::host::output::print;
 use crate::model::{Exit, Findings, Problem, Severity};
 
 // A doc comment here would become the description of each command that flattens this.
@@ -39,60 +37,35 @@ pub struct FindingFiles {
 /// The severity is that from which a finding fails the check.
 type Writer = fn(&Findings, Severity, &mut dyn Write) -> io::Result<()>;
 
-struct File {
-    flag: &'static str,
-    path: PathBuf,
-    destination: Destination,
-    sort: Sort,
-    write: Writer,
-}
-
 /// [`FindingFiles`] that are known to be usable.
-pub struct Usable(Vec<File>);
+pub struct Usable(Files<Writer>);
 
 const STANDARD_OUTPUT: &str = "/dev/stdout";
 
 impl FindingFiles {
     /// Finds what would go wrong at the end, before anything is read.
     pub fn prepare(&self, baseline: Option<&Path>) -> Result<Usable, Problem> {
-        let json: Writer = |findings, _, out| writeln!(out, "{}", serde_json::to_string_pretty(findings)?);
+        let json: Writer = |findings, _, out| files::json(findings, out);
+        let named = |path: &Option<PathBuf>| {
+            path.clone().map(|it| if it == Path::new("-") { STANDARD_OUTPUT.into() } else { it })
+        };
         let wanted = [
-            ("--json", &self.json, Sort::FindingsJson, json),
-            ("--sarif", &self.sarif, Sort::FindingsSarif, sarif::write),
-            ("--junit", &self.junit, Sort::FindingsJunit, junit::write),
-            ("--markdown", &self.markdown, Sort::FindingsMarkdown, markdown::write),
+            ("--json", named(&self.json), Sort::FindingsJson, json),
+            ("--sarif", named(&self.sarif), Sort::FindingsSarif, sarif::write),
+            ("--junit", named(&self.junit), Sort::FindingsJunit, junit::write),
+            ("--markdown", named(&self.markdown), Sort::FindingsMarkdown, markdown::write),
         ];
-        let mut files: Vec<File> = Vec::new();
-        for (flag, path, sort, write) in wanted {
-            let Some(path) = path else { continue };
-            let path = if path == "-" { STANDARD_OUTPUT.into() } else { path.clone() };
-            let destination = Destination::check(&path, sort).map_err(|error| unwritable(&path, &error))?;
-            if let Some(other) = files.iter().find(|other| other.destination == destination) {
-                return Err(Problem::new(format!("{} and {flag} both name {}", other.flag, path.display())));
-            }
-            if baseline.is_some_and(|baseline| destination.replaces(baseline)) {
-                return Err(baseline_at_risk(flag, &path));
-            }
-            files.push(File { flag, path, destination, sort, write });
-        }
-        Ok(Usable(files))
+        Files::check(wanted, baseline).map(Usable)
     }
 }
 
 impl Usable {
     /// Prints the findings, unless a file takes standard output, and writes every file that can be written.
     pub fn finish(&self, findings: &Findings, fail_on: Severity) -> Exit {
-        if self.0.iter().all(|file| file.path != Path::new(STANDARD_OUTPUT)) {
+        if !self.0.has(Path::new(STANDARD_OUTPUT)) {
             print(&terminal::render(findings, Paint::stdout()));
         }
-        output::written().recv().ok();
-        let unwritten = self.0.iter().filter_map(|File { path, destination, sort, write, .. }| {
-            destination
-                .write(*sort, |out| write(findings, fail_on, out))
-                .err()
-                .map(|error| complain(&[unwritable(path, &error)]))
-        });
-        if unwritten.count() > 0 { Exit::Environment } else { Exit::Success }
+        self.0.write(|write, out| write(findings, fail_on, out))
     }
 }
 
