@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::lore::{Change, Measured, Recorded, Span};
+use crate::lore::{Change, Index, Measured, Recorded, Span};
 use crate::model::{Problem, VersionRequest};
 use crate::report::{Article, ArticleCase, Passes, Site, count};
 use crate::spec::{self, Case, Scenario};
@@ -20,26 +20,19 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
     let scenarios = spec::find(&[])?;
-    let outlines = spec::outlines();
     let recordings: Vec<Option<Recorded>> = scenarios.iter().map(Recorded::of).collect();
     let measured = Measured::built_in();
     let articles = scenarios.iter().zip(&recordings).map(|(scenario, recorded)| Article {
         name: &scenario.name,
         info: &scenario.info,
         area: scenario.area().unwrap_or_default(),
-        tags: &scenario.tags,
-        keywords: outlines.iter().find(|it| it.name == scenario.name).map_or("", |it| &it.keywords),
         symptoms: &scenario.symptoms,
         has_exercise: scenario.exercise.is_some(),
         cases: scenario.cases.iter().map(|it| case(it, recorded.as_ref())).collect(),
         versions: measured.minors().into_iter().map(|minor| passes(&measured, scenario, minor)).collect(),
         changes: changes(&measured, scenario),
     });
-    let site = Site {
-        articles: articles.collect(),
-        common: include_str!("../lore/common.txt"),
-        synonyms: include_str!("../lore/synonyms.txt"),
-    };
+    let site = Site { articles: articles.collect(), search: Index::built_in().tables() };
     site.write(&args.folder).map_err(|error| vec![Problem::new(format!("{error:#}"))])?;
     let index = args.folder.join("index.html");
     Ok(format!("wrote {}; open {}\n", count(scenarios.len() + 1, "page"), index.display()))

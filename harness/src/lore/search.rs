@@ -1,9 +1,10 @@
 //! Ranks the built-in scenarios against a complaint or a pasted message.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use bm25::{SearchEngine, SearchEngineBuilder, Tokenizer};
 use itertools::Itertools;
+use serde_json::{Value as Json, json};
 
 use super::words::{Vocabulary, flattened, trouble, without_names};
 use crate::spec::{Outline, outlines};
@@ -60,10 +61,9 @@ impl Index {
         let vocabulary = Vocabulary::new();
         let terms = |text: &str| vocabulary.terms(text).into_iter().map(|(_, term)| term).join(" ");
         let index = |outline: Outline| {
-            let Outline { name, title, about, keywords, tags, symptoms } = &outline;
             // What names the trouble counts for more than what explains it.
-            let head = terms(&format!("{name} {title} {keywords} {} {}", tags.join(" "), symptoms.join(" ")));
-            let all = format!("{head} {head} {}", terms(about));
+            let head = terms(&head(&outline));
+            let all = format!("{head} {head} {}", terms(&outline.about));
             (Entry { outline, terms: all.split_whitespace().map(str::to_owned).collect() }, all)
         };
         let (entries, corpus): (Vec<Entry>, Vec<String>) = outlines().into_iter().map(index).unzip();
@@ -93,11 +93,45 @@ impl Index {
         hits.into_iter().take(MOST_HITS).filter(|hit| least.is_some_and(|least| hit.score >= least)).collect()
     }
 
+    /// The index as tables, in which the site's `search.js` looks a text up and adds the weights.
+    pub fn tables(&self) -> Json {
+        let outlines = || self.entries.iter().map(|entry| &entry.outline);
+        let (words, terms) =
+            self.vocabulary.tables(&outlines().map(|it| format!("{} {}", head(it), it.about)).join(" "));
+        let short = |number: f32| (f64::from(number) * 1e3).round() / 1e3;
+        // A scenario's score for a text is the sum of its scores for each term.
+        let weighed = |term: &str| {
+            let found = self.engine.search(term, None).into_iter();
+            let weights: BTreeMap<u32, f64> = found.map(|it| (it.document.id, short(it.score))).collect();
+            json!([short(self.rarity(term)), weights])
+        };
+        let scenario = |outline: &Outline| {
+            let symptoms = outline.symptoms.iter().sorted_by_key(|it| it.len()).rev();
+            let symptoms: Json = symptoms.map(|it| json!({"text": it, "flat": flattened(it)})).collect();
+            json!({"name": outline.name, "symptoms": symptoms})
+        };
+        json!({
+            "scenarios": outlines().map(scenario).collect::<Json>(),
+            "words": words,
+            "terms": terms.iter().map(|term| weighed(term)).collect::<Json>(),
+            "unknown": weighed(""),
+            "limits": {
+                "hits": MOST_HITS, "symptomWord": SYMPTOM_WORD, "leastOfBest": LEAST_OF_BEST,
+                "symptom": TELLING_SYMPTOM, "share": TELLING_SHARE, "score": TELLING_SCORE,
+            },
+        })
+    }
+
     /// Greatest for a term that no scenario has.
     fn rarity(&self, term: &str) -> f32 {
         let having = self.entries.iter().filter(|entry| entry.terms.contains(term)).count();
         ((self.entries.len() + 1) as f32 / (having + 1) as f32).ln()
     }
+}
+
+/// All that names a scenario's trouble.
+fn head(Outline { name, title, keywords, tags, symptoms, .. }: &Outline) -> String {
+    format!("{name} {title} {keywords} {} {}", tags.join(" "), symptoms.join(" "))
 }
 
 impl Entry {

@@ -1,15 +1,22 @@
 //! Text to the terms that a search compares.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
 use rust_stemmers::{Algorithm, Stemmer};
+use serde_json::{Value as Json, json};
 
 /// A paste with more lines than this is mostly about what is well.
 const SHORT: usize = 12;
 /// Parts of the words by which a line tells of trouble.
 const TROUBLE: &str = "warn err fail reason: message: back-off backoff denied refused forbidden invalid cannot \
     can't unable exceed killed evict terminating pending released notready timed exception fatal panic";
+/// Words with digits that mean something: HTTP statuses, and the exit codes of signals.
+const CODES: [&str; 8] = ["137", "143", "401", "403", "502", "503", "504", "base64"];
+/// What is tried after a stem, to find its forms.
+const ENDINGS: &str =
+    "s e es ed ing ly er ers ion ions ate ates ated ating ation ations ment ments able al ity";
+const SYNONYMS: &str = include_str!("synonyms.txt");
 
 pub struct Vocabulary {
     stemmer: Stemmer,
@@ -22,7 +29,7 @@ pub struct Vocabulary {
 impl Vocabulary {
     pub fn new() -> Self {
         let stemmer = Stemmer::create(Algorithm::English);
-        let groups = include_str!("synonyms.txt").lines().filter(|line| !line.starts_with('#'));
+        let groups = SYNONYMS.lines().filter(|line| !line.starts_with('#'));
         let synonyms = groups.flat_map(|group| {
             let stems: Vec<String> = group.split(' ').map(|word| stemmer.stem(word).into_owned()).collect();
             stems.clone().into_iter().map(move |stem| (stem, stems[0].clone()))
@@ -38,12 +45,48 @@ impl Vocabulary {
     pub fn terms(&self, text: &str) -> Vec<(String, String)> {
         let is_telling =
             |word: &String| word.len() > 1 && !is_made_up(word) && !self.common.contains(word.as_str());
-        let term = |word: String| {
-            let stem = self.stemmer.stem(&word);
-            let term = self.synonyms.get(&*stem).cloned().unwrap_or_else(|| stem.into_owned());
+        let with_term = |word: String| {
+            let term = self.term(&word);
             (word, term)
         };
-        pieces(text).flat_map(with_parts).filter(is_telling).map(term).collect()
+        pieces(text).flat_map(with_parts).filter(is_telling).map(with_term).collect()
+    }
+
+    fn term(&self, word: &str) -> String {
+        let stem = self.stemmer.stem(word);
+        self.synonyms.get(&*stem).cloned().unwrap_or_else(|| stem.into_owned())
+    }
+
+    /// What a page needs to find the terms of a text with no stemmer, and those terms in the order of their numbers.
+    ///
+    /// `forms` has the words of `text`, the synonyms, and the other forms of both. It is keyed by a list of endings,
+    /// and gives the starts that take those, each with its term's number.
+    pub fn tables(&self, text: &str) -> (Json, Vec<String>) {
+        let words: BTreeMap<String, String> = self.terms(&format!("{text} {SYNONYMS}")).into_iter().collect();
+        let terms: Vec<String> = words.values().cloned().sorted().dedup().collect();
+        let mut forms: BTreeMap<String, BTreeMap<String, usize>> = BTreeMap::new();
+        let mut listed: HashSet<String> = HashSet::new();
+        let stems = words.iter().map(|(word, term)| (self.stemmer.stem(word), term)).unique();
+        let guesses = stems.flat_map(|(stem, term)| {
+            // As in `stopping` and `policy`.
+            let doubled: String = stem.chars().chain(stem.chars().last()).collect();
+            let cut = stem.trim_end_matches('i').to_owned();
+            [(stem.into_owned(), ENDINGS, term), (doubled, "ed ing", term), (cut, "y ying", term)]
+        });
+        for (start, tried, term) in guesses.chain(words.iter().map(|(word, term)| (word.clone(), "", term))) {
+            let is_new_form = |ending: &&str| {
+                let form = format!("{start}{ending}");
+                self.term(&form) == *term && listed.insert(form)
+            };
+            let endings: Vec<&str> = tried.split_whitespace().chain([""]).filter(is_new_form).collect();
+            if !endings.is_empty() {
+                let number = terms.partition_point(|it| it < term);
+                forms.entry(endings.join(" ")).or_default().insert(start, number);
+            }
+        }
+        let common: Vec<_> = self.common.iter().sorted().collect();
+        let trouble: Vec<_> = TROUBLE.split_whitespace().collect();
+        (json!({"forms": forms, "common": common, "codes": CODES, "short": SHORT, "trouble": trouble}), terms)
     }
 }
 
@@ -60,9 +103,8 @@ fn with_parts(word: &str) -> Vec<String> {
     [word].into_iter().chain(parts).map(str::to_lowercase).collect()
 }
 
-/// A hash, a count or an age. An HTTP status or the exit code of a signal is none.
+/// A hash, a count or an age.
 fn is_made_up(word: &str) -> bool {
-    const CODES: [&str; 8] = ["137", "143", "401", "403", "502", "503", "504", "base64"];
     word.contains(|c: char| c.is_ascii_digit()) && !CODES.contains(&word)
 }
 

@@ -11,9 +11,6 @@ use crate::Folder;
 use crate::browser::{Browser, DESKTOP, PHONE};
 use crate::page::IS_OPEN;
 
-const MULTI_ATTACH: &str = "Warning  FailedAttachVolume  2m  attachdetach-controller  \
-    Multi-Attach error for volume \"pvc-1f3a\" Volume is already used by pod(s) web-5f6d8c7b9-k2j4h";
-
 fn kubelore(folder: &Folder, arguments: &[&str]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kubelore"));
     command.env_clear().current_dir(&folder.0).args(arguments).output().unwrap()
@@ -37,12 +34,11 @@ fn hits(browser: &mut Browser, text: &str) -> Vec<String> {
     serde_json::from_value(browser.value("visible('li').map((e) => e.dataset.name)")).unwrap()
 }
 
-fn scenarios() -> Vec<(String, String)> {
-    let files = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios")).unwrap();
-    let paths = files.map(|it| it.unwrap().path()).filter(|it| it.extension().is_some_and(|it| it == "yaml"));
-    let read =
-        |path: PathBuf| (path.file_stem().unwrap().display().to_string(), fs::read_to_string(path).unwrap());
-    paths.map(read).collect()
+/// The name and the folder of each.
+fn scenarios() -> Vec<(String, PathBuf)> {
+    let folders =
+        fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios")).unwrap().map(Result::unwrap);
+    folders.map(|it| (it.file_name().display().to_string(), it.path())).collect()
 }
 
 #[test]
@@ -51,11 +47,11 @@ fn each_scenario_has_a_page_with_its_commands_and_its_row_of_the_matrix() {
     let (index, matrix) = (folder.read("index.html"), include_str!("../../../docs/matrix.md"));
     let cell = Regex::new(r"<small>1\.\d+</small> ([^<]+)</li>").unwrap();
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), scenarios().len() + 1);
-    for (name, yaml) in scenarios() {
+    for (name, source) in scenarios() {
         assert!(index.contains(&format!("href=\"{name}.html\"")), "{name}");
         let page = folder.read(&format!("{name}.html"));
         assert!(page.contains(&format!("kubelore run {name}<")), "{name}");
-        assert_eq!(page.contains("kubelore practice"), yaml.contains("\nexercise:"), "{name}");
+        assert_eq!(page.contains("kubelore practice"), source.join("exercise.yaml").exists(), "{name}");
         let cells: Vec<String> = cell.captures_iter(&page).map(|it| it[1].replace("&#x2f;", "/")).collect();
         let row = format!("(scenarios/{name}.md) | {} |\n", cells.join(" | "));
         assert!(matrix.contains(&row), "{row}");
@@ -90,7 +86,7 @@ fn only_the_sites_own_files_are_replaced() {
 
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
-fn the_search_finds_each_title_and_symptom_and_says_when_nothing_fits() {
+fn the_search_finds_each_title_and_symptom() {
     let folder = site();
     let mut browser = browse(&folder, "index.html", DESKTOP);
     browser.click("textarea", "");
@@ -98,23 +94,35 @@ fn the_search_finds_each_title_and_symptom_and_says_when_nothing_fits() {
     assert_eq!(all.as_array().unwrap().len(), scenarios().len());
     for scenario in all.as_array().unwrap() {
         let name = scenario["name"].as_str().unwrap().to_owned();
-        assert_eq!(hits(&mut browser, scenario["title"].as_str().unwrap()).first(), Some(&name));
+        let title = browser.value(&format!("document.querySelector('[data-name={name}] a').textContent"));
+        assert_eq!(hits(&mut browser, title.as_str().unwrap()).first(), Some(&name));
         for symptom in scenario["symptoms"].as_array().unwrap() {
-            assert!(hits(&mut browser, symptom.as_str().unwrap()).contains(&name), "{name}: {symptom}");
+            assert!(
+                hits(&mut browser, symptom["text"].as_str().unwrap()).contains(&name),
+                "{name}: {symptom}"
+            );
         }
     }
-    let healthy = "Name: cronjob-webhook\nNamespace: quota\nLiveness: #failure=3\n".repeat(5);
-    for (text, name) in [
-        ("my config change did nothing", "config-change-no-rollout"),
-        ("pod webhook-5f6d8c7b9-k2j4h of \"webhook\" was OOMKilled 12 times", "memory-emptydir-counts"),
-        (&format!("{healthy}{MULTI_ATTACH}"), "rwo-rolling-update"),
-    ] {
-        assert_eq!(hits(&mut browser, text)[0], name);
-    }
-    for text in ["x509: certificate signed by unknown authority", "how long to boil an egg", "端口", &healthy]
+}
+
+#[test]
+#[ignore = "needs `chromium` on the PATH"]
+fn each_query_has_the_hits_of_the_command() {
+    let folder = site();
+    let mut browser = browse(&folder, "index.html", DESKTOP);
+    browser.click("textarea", "");
+    for query in
+        serde_saphyr::from_str::<Vec<Value>>(include_str!("../../src/lore/tests/queries.yaml")).unwrap()
     {
-        assert_eq!(hits(&mut browser, text), [""; 0], "{text}");
-        assert!(browser.texts("[role=status]").starts_with("No scenario fits."));
+        let text = query["text"].as_str().unwrap();
+        let shown = hits(&mut browser, text);
+        assert_eq!(json!(shown.first()), query["first"], "{text}");
+        assert_eq!(browser.texts("[role=status]").starts_with("No scenario fits."), shown.is_empty());
+        let printed: Value =
+            serde_json::from_slice(&kubelore(&folder, &["search", "--json", text]).stdout).unwrap();
+        let printed: Value =
+            printed["hits"].as_array().unwrap().iter().map(|it| it["name"].clone()).collect();
+        assert_eq!(json!(shown), printed, "{text}");
     }
 }
 
@@ -125,8 +133,11 @@ fn the_index_narrows_by_area_and_level() {
     let mut browser = browse(&folder, "index.html", DESKTOP);
     browser.press("Tab Tab ArrowDown Tab ArrowDown ArrowDown");
     let is_chosen = |yaml: &str| yaml.contains("\ntags: [apply") && yaml.contains("\nlevel: intermediate");
-    let mut chosen: Vec<String> =
-        scenarios().into_iter().filter(|it| is_chosen(&it.1)).map(|it| it.0).collect();
+    let mut chosen: Vec<String> = scenarios()
+        .into_iter()
+        .filter(|it| is_chosen(&fs::read_to_string(it.1.join("scenario.yaml")).unwrap()))
+        .map(|it| it.0)
+        .collect();
     chosen.sort();
     assert_eq!(browser.value("visible('li').map((e) => e.dataset.name).sort()"), json!(chosen));
     assert_eq!(browser.texts("h2"), "Apply");

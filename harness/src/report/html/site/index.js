@@ -1,8 +1,7 @@
 // The index's form: it narrows the catalogue by area and level, or replaces it with the hits of a search.
 
-const MOST_HITS = 5;
 const lore = embedded("lore");
-const search = ranking(lore.scenarios, vocabulary(lore));
+const search = searching(lore);
 const [symptom, area, level, found, hits, catalogue] =
   ["symptom", "area", "level", "found", "hits", "catalogue"].map((id) => document.getElementById(id));
 const items = new Map(all("li", catalogue).map((item) => [item.dataset.name, item]));
@@ -20,7 +19,7 @@ function update() {
   }
   for (const section of catalogue.children) section.hidden = all("li", section).every((item) => item.hidden);
   catalogue.hidden = text !== "";
-  hits.replaceChildren(...(text ? search(text) : []).filter(({ name }) => !items.get(name).hidden).slice(0, MOST_HITS).map(hitView));
+  hits.replaceChildren(...(text ? search(text) : []).filter(({ name }) => !items.get(name).hidden).slice(0, lore.limits.hits).map(hitView));
 
   const count = text ? hits.children.length : [...items.values()].filter((item) => !item.hidden).length;
   const advice = area.value || level.value ? "Try every area and level." : "Try the words of an error or an event.";

@@ -3,17 +3,11 @@
 use anyhow::Result;
 use itertools::Itertools;
 use minijinja::{Value, context};
-use serde_json::{Value as Json, json};
 
 use super::{Article, Site, page};
 use crate::report::html::{embedded, list};
 
-const SCRIPT: &str = concat!(
-    include_str!("../dom.js"),
-    include_str!("words.js"),
-    include_str!("rank.js"),
-    include_str!("index.js")
-);
+const SCRIPT: &str = concat!(include_str!("../dom.js"), include_str!("search.js"), include_str!("index.js"));
 
 pub(super) fn render(site: &Site) -> Result<String> {
     let sorted: Vec<&Article> = site.articles.iter().sorted_by_key(|it| (it.area, it.info.level)).collect();
@@ -24,16 +18,10 @@ pub(super) fn render(site: &Site) -> Result<String> {
         context! { name => members[0].area, entries => list(entries) }
     });
     let levels = site.articles.iter().filter_map(|it| it.info.level).sorted().dedup();
-    let scenarios: Vec<Json> = site.articles.iter().map(searched).collect();
     let values = context! {
         areas => list(areas),
         levels => list(levels.map(|level| Value::from(level.to_string()))),
-        lore => embedded(json!({"scenarios": scenarios, "common": site.common, "synonyms": site.synonyms})),
+        lore => embedded(site.search.clone()),
     };
     page("Kubernetes pitfalls", include_str!("index.html"), values, SCRIPT.to_owned())
-}
-
-fn searched(article: &Article) -> Json {
-    let Article { name, info, keywords, tags, symptoms, .. } = article;
-    json!({"name": name, "title": info.title, "about": info.about, "keywords": keywords, "tags": tags, "symptoms": symptoms})
 }

@@ -16,10 +16,8 @@ use crate::report::sort::{SITE_SIGNATURE, Sort};
 
 pub struct Site<'a> {
     pub articles: Vec<Article<'a>>,
-    /// Words that a search ignores.
-    pub common: &'a str,
-    /// The words of a line count as one in a search.
-    pub synonyms: &'a str,
+    /// The tables that `search.js` reads.
+    pub search: serde_json::Value,
 }
 
 /// A scenario.
@@ -27,8 +25,6 @@ pub struct Article<'a> {
     pub name: &'a str,
     pub info: &'a ScenarioInfo,
     pub area: &'a str,
-    pub tags: &'a [String],
-    pub keywords: &'a str,
     pub symptoms: &'a [String],
     pub has_exercise: bool,
     pub cases: Vec<ArticleCase<'a>>,
