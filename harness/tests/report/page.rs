@@ -61,7 +61,7 @@ fn a_page_leaves_whole_objects_out() {
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
 fn each_kind_of_control_answers_a_click() {
-    let (_folder, _, mut browser) = browse("#0-0");
+    let (_folder, _, mut browser) = browse("#case=a::b&on=kind+1.30.3");
     browser.click(".step summary", "");
     assert_eq!(browser.texts(".step details pre"), "kind: Pod");
     browser.click(".about summary", "");
@@ -106,12 +106,9 @@ fn a_link_opens_its_attempt_in_a_report_that_has_grown() {
 
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
-fn a_link_by_number_still_opens_and_a_missing_target_is_named() {
-    let (_folder, path, mut browser) = browse("#1-1");
-    assert_eq!(browser.value("location.hash"), "#case=c::d&on=kind+1.34.3&attempt=1");
-    assert!(browser.texts("dialog .remark").contains("another case may be there"));
+fn a_missing_target_is_named() {
+    let (_folder, path, mut browser) = browse("");
     for (fragment, lacking) in [
-        ("#7-0", "cell #7-0"),
         ("#case=%3Cb%3Ex", "case <b>x"),
         ("#case=a::b&on=kind+1.20.0", "run of a::b on kind 1.20.0"),
         ("#case=a::b&on=kind+1.30.3&attempt=3", "attempt 3 of a::b on kind 1.30.3"),

@@ -9,7 +9,7 @@ use crate::page::{IS_OPEN, case, page, run};
 fn browse(case: Value, screen: (u32, u32)) -> (Folder, Browser) {
     let (folder, path) = page(json!([run("1.34.3", json!([case]))]));
     let mut browser = Browser::new(screen);
-    browser.open(&path, "#0-0");
+    browser.open(&path, "#case=a::b");
     (folder, browser)
 }
 

@@ -3,16 +3,7 @@
 const rows = all("#all tr[data-id]");
 const heads = all("#all thead th[title]");
 
-/** Links of the form #ROW-COLUMN count their cell's place in the grid. */
-function findByPlace(number, column) {
-  const row = document.getElementById(`row-${number}`);
-  if (!document.getElementById(`data-${number}-${column}`)) return `This report has no cell #${number}-${column}.`;
-  return { ...cell(row, column), remark: "The link gave a place in the grid. In another report, another case may be there." };
-}
-
 function findCell(fragment) {
-  const place = /^(\d+)-(\d+)$/.exec(fragment);
-  if (place) return findByPlace(Number(place[1]), Number(place[2]));
   const { case: id, on, attempt, at } = Object.fromEntries(new URLSearchParams(fragment));
   if (id === undefined) return undefined;
   const row = rows.find((each) => each.dataset.id === id);
