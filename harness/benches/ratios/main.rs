@@ -15,15 +15,12 @@ use self::bench::Bench;
 
 type Part = fn(&Bench) -> Result<()>;
 
-const PARTS: [(&str, Part); 14] = [
+const PARTS: [(&str, Part); 11] = [
     ("lint", suites::lint),
     ("check", check::check),
     // These come before any part that leaves a warm cluster.
-    ("install", |_| earlier::install()),
     ("five", |_| earlier::five()),
     ("up", |_| earlier::up()),
-    ("dependent", |_| earlier::dependent()),
-    ("memory", |_| earlier::memory()),
     ("cold", cold::start),
     ("one-step", suites::one_step),
     ("latency", changes::latency),

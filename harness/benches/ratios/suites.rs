@@ -63,12 +63,10 @@ pub fn growth(bench: &Bench) -> Result<()> {
 
 pub fn jobs(bench: &Bench) -> Result<()> {
     bench.kubeconfig()?;
-    let run = |flags: &[&str]| {
-        Ok::<_, anyhow::Error>(bench.cost(bench.kubelore(&["run"]).args(FIVE).args(flags))?.seconds)
-    };
-    let (together, in_turn) = (run(&[])?, run(&["--jobs", "1"])?);
+    let run = |flags: &[&str]| bench.cost(bench.kubelore(&["run"]).args(FIVE).args(flags));
+    let (Cost { seconds: together, megabytes, .. }, in_turn) = (run(&[])?, run(&["--jobs", "1"])?.seconds);
     println!(
-        "the five scenarios against `--jobs 1`: {:.1} times as fast ({together:.0} s, {in_turn:.0} s)",
+        "the five scenarios against `--jobs 1`: {:.1} times as fast ({together:.0} s, {in_turn:.0} s), in {megabytes:.0} MB",
         in_turn / together
     );
     Ok(())
