@@ -35,6 +35,41 @@ impl Folder {
 }
 
 #[test]
+fn an_archive_has_the_notices_of_what_is_linked() {
+    let folder = Folder::with(&[]);
+    let archive = folder.publish("/bin/true");
+    assert_eq!(folder.shell(&format!("tar --extract --file '{archive}'")).code, 0);
+    assert_eq!(folder.read("LICENSE"), include_str!("../../../LICENSE"));
+    let notices = folder.read("THIRD-PARTY-NOTICES");
+    let of = |name: &str| notices.split("\n======== ").find(|it| it.starts_with(&format!("{name} v")));
+    for (name, words) in [
+        ("tokio", "Tokio Contributors"),
+        ("option-ext", "Mozilla Public License Version 2.0"),
+        ("libmimalloc-sys", "Microsoft Corporation"),
+        ("kube", "TERMS AND CONDITIONS"),
+        ("cel", "Permission is hereby granted"),
+    ] {
+        assert!(of(name).unwrap().contains(words), "{name}");
+    }
+    for name in ["kubelore", "insta", "serde_derive", "cc", "windows-sys"] {
+        assert_eq!(of(name), None);
+    }
+}
+
+#[test]
+fn a_crate_with_no_licence_text_is_named() {
+    let folder = Folder::with(&[
+        ("Cargo.toml", "package.name = 'app'\ndependencies.bare.path = 'bare'"),
+        ("src/lib.rs", ""),
+        ("bare/Cargo.toml", "package = {name = 'bare', version = '1.0.0', license = 'Zlib'}"),
+        ("bare/src/lib.rs", ""),
+    ]);
+    assert_eq!(folder.shell("cargo generate-lockfile --offline").code, 0);
+    let ran = folder.script("ci/notices x86_64-unknown-linux-gnu", &[]);
+    assert!(ran.code == 1 && ran.stderr.contains("bare v1.0.0 has no licence file"), "{ran:?}");
+}
+
+#[test]
 fn a_release_that_is_absent_or_changed_is_not_installed() {
     let folder = Folder::with(&[]);
     let archive = folder.publish("/bin/true");
@@ -49,7 +84,7 @@ fn a_release_that_is_absent_or_changed_is_not_installed() {
 }
 
 #[test]
-fn the_action_ends_as_its_cases_do_and_writes_the_summary() {
+fn on_a_cluster_the_action_ends_as_its_cases_do_and_writes_the_summary() {
     let folder = Folder::with(&[
         ("my $(specs)/a.yaml", SCENARIO),
         ("-red.yaml", &SCENARIO.replace("ns != ''", "ns == 'other'")),
@@ -79,7 +114,9 @@ fn the_action_ends_as_its_cases_do_and_writes_the_summary() {
 #[test]
 fn the_action_checks_manifests_and_leaves_sarif() {
     let folder = Folder::with(&[("my k8s/db.yaml", crate::check::DB)]);
-    folder.publish(env!("CARGO_BIN_EXE_kubelore"));
+    // To compress the program itself takes seconds, and the test above does that.
+    folder.write("program", format!("#!/bin/sh\nexec '{}' \"$@\"", env!("CARGO_BIN_EXE_kubelore")));
+    folder.publish(folder.path("program").to_str().unwrap());
     assert_eq!(folder.install("").code, 0);
     for (flags, code) in [("", 1), ("--notes\r\n--fail-on=error\n", 0)] {
         let inputs = [("INPUT_CHECK", "my k8s\n"), ("INPUT_CHECK_FLAGS", flags), ("INPUT_K8S", "1.33, 1.34")];
