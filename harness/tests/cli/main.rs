@@ -1,4 +1,4 @@
-//! The commands for authors, and the examples in the manual. Only `on_a_cluster`, `practice`, `prove` and `action` need one.
+//! The commands for authors, and the examples in the manual. A test that needs a cluster has `on_a_cluster` in its path.
 
 mod action;
 mod browse;

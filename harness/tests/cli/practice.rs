@@ -39,7 +39,7 @@ fn the_list_gives_symptoms_and_mistakes_are_refused() {
 
 #[test]
 #[ignore = "leaves its cluster warm"]
-fn a_student_mends_a_hidden_exercise_in_their_own_way_across_other_runs() {
+fn on_a_cluster_a_student_mends_a_hidden_exercise_in_their_own_way_across_other_runs() {
     let with_disk = example()
         .replace("\n  steps:\n", "\n  steps:\n    - {disk: {size: 16Mi}, as: disk}\n")
         .replace("  solved:\n", "  solved:\n    - kubectl: get persistentvolume ${{ disk.storage_class }}\n");
@@ -85,7 +85,7 @@ fn a_student_mends_a_hidden_exercise_in_their_own_way_across_other_runs() {
 }
 
 #[test]
-fn the_test_of_an_exercise_finds_one_that_is_never_broken_and_one_that_a_cheat_passes() {
+fn on_a_cluster_the_test_of_an_exercise_finds_one_that_is_never_broken_and_one_that_a_cheat_passes() {
     let (start, rest) =
         example().split_once("  solved:\n").map(|(a, b)| (a.to_owned(), b.to_owned())).unwrap();
     let solution = &rest[rest.find("  solution:").unwrap()..];

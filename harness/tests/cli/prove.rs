@@ -13,7 +13,7 @@ fn proofs(folder: &Folder, line: &str) -> Vec<Value> {
 }
 
 #[test]
-fn a_proof_shows_the_fix_and_can_be_kept_without_the_users_values() {
+fn on_a_cluster_a_proof_shows_the_fix_and_can_be_kept_without_the_users_values() {
     let web = WEB
         .replace("postgres://", "postgres://app:{{ .Values.password }}@")
         .replace("value: db", "value: hunter3");
@@ -38,7 +38,7 @@ fn a_proof_shows_the_fix_and_can_be_kept_without_the_users_values() {
 }
 
 #[test]
-fn a_proof_says_when_it_is_not_reproduced_and_when_it_could_not_be_tried() {
+fn on_a_cluster_a_proof_says_when_it_is_not_reproduced_and_when_it_could_not_be_tried() {
     let page = crate::manual::blocks(include_str!("../../../docs/rules.md"), "yaml");
     let rule = format!("{}{}", page[0], textwrap::indent(&page[1], "    "));
     let pod = |name: &str| {
@@ -77,7 +77,7 @@ fn a_proof_says_when_it_is_not_reproduced_and_when_it_could_not_be_tried() {
 }
 
 #[test]
-fn a_live_cluster_is_read_and_what_its_workloads_made_is_passed_over() {
+fn on_a_cluster_a_live_cluster_is_read_and_what_its_workloads_made_is_passed_over() {
     let scenario = format!(
         "format: 2\ntitle: Live\nwatch: {{pods: pods}}\ncases:\n- name: one\n  steps:\n  - kubectl: apply -f web.yaml\n  \
          - eventually: size(pods) == 2\n  - script: '{} check --kubeconfig \"$KUBECONFIG\" -n \"$NAMESPACE\" --json out.json || test $? = 1'\n",

@@ -50,7 +50,7 @@ fn demo(arguments: &[&str]) -> Tmux {
 
 #[test]
 #[ignore = "needs `tmux` on the PATH, and a cluster"]
-fn the_display_is_held_while_the_cluster_goes_on() {
+fn on_a_cluster_the_display_is_held_while_the_cluster_goes_on() {
     let tmux = demo(&[SCENARIO, "--json", "class.json"]);
     tmux.wait_for("short::first");
     let first = Access::of(&tmux);
@@ -78,7 +78,7 @@ fn the_display_is_held_while_the_cluster_goes_on() {
 
 #[test]
 #[ignore = "needs `tmux` on the PATH, and a cluster"]
-fn ctrl_c_and_a_closed_window_clean_up() {
+fn on_a_cluster_ctrl_c_and_a_closed_window_clean_up() {
     for way_out in [&["send-keys", "C-c"][..], &["kill-server"]] {
         let tmux = demo(&[&format!("{SCENARIO}::second")]);
         tmux.wait_for("1/1 short::second");
@@ -93,7 +93,7 @@ fn ctrl_c_and_a_closed_window_clean_up() {
 
 #[test]
 #[ignore = "needs a cluster"]
-fn a_live_demo_and_its_replay_tell_the_same_story() {
+fn on_a_cluster_a_live_demo_and_its_replay_tell_the_same_story() {
     let folder = tempfile::tempdir().unwrap();
     let told = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kubelore"));
