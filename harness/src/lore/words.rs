@@ -14,8 +14,8 @@ const TROUBLE: &str = "warn err fail reason: message: back-off backoff denied re
 /// Words with digits that mean something: HTTP statuses, and the exit codes of signals.
 const CODES: [&str; 8] = ["137", "143", "401", "403", "502", "503", "504", "base64"];
 /// What is tried after a stem, to find its forms.
-const ENDINGS: &str =
-    "s e es ed ing ly er ers ion ions ate ates ated ating ation ations ment ments able al ity";
+const ENDINGS: &str = "s e es ed ing ly er ers ion ions ate ates ated ating ation ations ment ments \
+    able al ally ity ities ent ently ive";
 const SYNONYMS: &str = include_str!("synonyms.txt");
 
 pub struct Vocabulary {

@@ -5,6 +5,7 @@
 
 # Other forms of a word count, and so do its synonyms.
 - {text: modifying configurations restarted nothing, first: config-change-no-rollout}
+- {text: scheduling failures with affinities, first: anti-affinity}
 
 # Names, hashes and numbers do not.
 - {text: 'pod shop-5f6d8c7b9-k2j4h of "shop" was OOMKilled 12 times after 3h4m', first: memory-emptydir-counts}
