@@ -12,7 +12,7 @@ use crate::spec::find;
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs a cluster"]
-async fn each_proof_reproduces_and_mends_its_own_pitfall() {
+async fn on_a_cluster_each_proof_reproduces_and_mends_its_own_pitfall() {
     let mut found = Vec::new();
     for scenario in find(&[]).unwrap() {
         for rule in scenario.rules.iter().filter(|it| it.proof.is_some()) {
