@@ -1,6 +1,7 @@
-//! The shapes of what the functions of Kubernetes' library give.
+//! The shapes of what the functions of the library give.
 
 use super::compare::Family;
+use super::fields;
 use super::shape::{Map, Shape};
 use crate::expr::compile::listed;
 use crate::expr::library::macros;
@@ -9,9 +10,10 @@ const RESULTS: [(Family, &str); 6] = [
     (
         Family::Bool,
         "isSorted includes sets.contains sets.equivalent sets.intersects isURL isSemver isIP ip.isCanonical isUnspecified \
-        isLoopback isLinkLocalMulticast isLinkLocalUnicast isGlobalUnicast isCIDR containsIP containsCIDR",
+        isLoopback isLinkLocalMulticast isLinkLocalUnicast isGlobalUnicast isCIDR containsIP containsCIDR \
+        selects quotaCovers ruleCovers isRecreated isReloaded",
     ),
-    (Family::Number, "family prefixLength major minor patch"),
+    (Family::Number, "family prefixLength major minor patch roundUp roundDown"),
     (Family::Url, "url"),
     (Family::Ip, "ip"),
     (Family::Cidr, "cidr masked"),
@@ -29,11 +31,19 @@ pub fn result(function: &str, operands: &[Shape]) -> Shape {
         "min" | "max" => item,
         "first" | "last" => Shape::optional(item),
         "unwrapOpt" | "optional.unwrap" => Shape::list(item.item()),
-        "findAll" => Shape::list(Shape::TEXT),
+        "findAll" | "unmet" | "selectorKeys" | "commandLine" => Shape::list(Shape::TEXT),
         "getQuery" => Map { others: Some(Shape::list(Shape::TEXT)), ..Map::default() }.into(),
         "validate" => Shape::optional(Shape::list(Shape::TEXT)),
         "format.named" => Shape::optional(Shape::Plain(Family::Format)),
-        macros::MERGE => Shape::written_map(std::iter::empty()),
+        "containers" => Shape::list(fields::named("Container")),
+        "changedSchemas" => Shape::list(fields::named("SchemaChange")),
+        "jobSpec" => fields::named("JobSpec"),
+        "image" => fields::named("Image"),
+        "securityContext" => fields::named("SecurityContext"),
+        "envSources" => Shape::list(fields::named("EnvSource")),
+        "envFrom" => fields::named("EnvFrom"),
+        "podSecurity" => fields::named("PodSecurity"),
+        macros::MERGE | "merged" => Shape::written_map(std::iter::empty()),
         _ if function.starts_with("format.") => Shape::Plain(Family::Format),
         _ if listed(TEXTS, function) => Shape::TEXT,
         _ => RESULTS

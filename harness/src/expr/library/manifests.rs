@@ -1,0 +1,151 @@
+//! What rules ask of manifests. Kubernetes' CEL has none of these.
+
+use std::borrow::Cow;
+
+use cel::ExecutionError;
+use cel::common::types::{CelList, CelString, Kind};
+use cel::common::value::{CowVal, Val};
+use itertools::Itertools;
+use serde_json::{Value as Json, json};
+
+use super::Entry;
+use super::call::{Call, Signature};
+use crate::expr::functions::{Outcome, result};
+use crate::expr::shared::Shared;
+use crate::expr::value::to_json;
+use crate::object::selector::{Selector, label};
+use crate::object::{items, pod, policy, word};
+
+pub(super) const ENTRIES: &[Entry] = &[
+    entry!("selects(selector, labels)", |call| {
+        result(&Selector::new(&*map(call, 0)?).matches(&*map(call, 1)?).into())
+    }),
+    entry!("unmet(selector, labels)", |call| {
+        result(&Selector::new(&*map(call, 0)?).unmet(&*map(call, 1)?).sorted().dedup().collect())
+    }),
+    entry!("selectorKeys(selector)", |call| {
+        result(&Selector::new(&*map(call, 0)?).keys().sorted().dedup().collect())
+    }),
+    entry!("roundUp(amount, replicas)", |call| share(call, 99)),
+    entry!("roundDown(amount, replicas)", |call| share(call, 0)),
+    entry!("containers(pod)", |call| containers(call)),
+    entry!("jobSpec(object)", |call| {
+        let spec = at(call.any(0), "spec.jobTemplate.spec").or_else(|| at(call.any(0), "spec"));
+        spec.map(CowVal::Owned).ok_or_else(|| ExecutionError::no_such_key("spec"))
+    }),
+    entry!("image(container)", |call| result(&pod::image(word(&part(call, 0, "image")?)))),
+    entry!("commandLine(container)", |call| {
+        let lists = [part(call, 0, "command")?, part(call, 0, "args")?];
+        result(&lists.iter().flat_map(items).map(label).collect())
+    }),
+    entry!("securityContext(pod, container)", |call| {
+        let (shared, own) = (part(call, 0, "spec.securityContext")?, part(call, 1, "securityContext")?);
+        result(&pod::security_context(&shared, &own))
+    }),
+    entry!("envSources(container)", |call| {
+        result(&pod::env_sources(&part(call, 0, "envFrom")?, &part(call, 0, "env")?).collect())
+    }),
+    entry!("envFrom(container, configMaps, secrets)", |call| env_from(call)),
+    entry!("podSecurity(pod, container, level, minor)", |call| {
+        let (pod, container) = (map(call, 0)?, map(call, 1)?);
+        result(&policy::pod_security(&pod["spec"], &container, call.text(2)?, call.int(3)?))
+    }),
+    entry!("quotaCovers(quota, pod)", |call| {
+        result(&policy::quota_covers(&part(call, 0, "spec")?, &part(call, 1, "spec")?).into())
+    }),
+    entry!("ruleCovers(rule, verb, group, resource)", |call| {
+        result(&policy::rule_covers(&*map(call, 0)?, call.text(1)?, call.text(2)?, call.text(3)?).into())
+    }),
+    entry!("isRecreated(object)", |call| {
+        result(&policy::is_recreated(&part(call, 0, "metadata.annotations")?).into())
+    }),
+    entry!("isReloaded(workload)", |call| {
+        let both = [part(call, 0, "metadata.annotations")?, part(call, 0, "pod.metadata.annotations")?];
+        result(&both.iter().any(policy::is_reloaded).into())
+    }),
+    entry!("changedSchemas(path, now, before, depth)", |call| {
+        result(&changed_schemas(call.text(0)?, &*map(call, 1)?, &*map(call, 2)?, call.int(3)?).into())
+    }),
+    entry!("merged(map, other)", |call| {
+        let both = [map(call, 0)?, map(call, 1)?];
+        result(
+            &both
+                .iter()
+                .filter_map(|it| it.as_object())
+                .flatten()
+                .map(|(key, it)| (key, it.clone()))
+                .collect(),
+        )
+    }),
+];
+
+/// An argument that must be a map. Of null a field is absent, as it is for `.`.
+fn checked<'a, 'v>(call: &Call<'a, '_, 'v>, index: usize) -> Result<&'a (dyn Val + 'v), ExecutionError> {
+    match call.any(index).get_type().kind() {
+        Kind::Map => Ok(call.any(index)),
+        Kind::NullType => Err(ExecutionError::no_such_key(call.signature.name())),
+        _ => Err(call.wrong_types()),
+    }
+}
+
+fn map<'a>(call: &Call<'a, '_, '_>, index: usize) -> Result<Cow<'a, Json>, ExecutionError> {
+    let value = checked(call, index)?;
+    Ok(Shared::json(value).map_or_else(|| Cow::Owned(to_json(value)), Cow::Borrowed))
+}
+
+fn at<'v>(value: &(dyn Val + 'v), path: &str) -> Option<Box<dyn Val + 'v>> {
+    let (key, rest) = path.split_once('.').unwrap_or((path, ""));
+    let field = value.as_indexer()?.get(&CelString::from(key)).ok()?;
+    if rest.is_empty() { Some(field.into_owned()) } else { at(field.as_ref(), rest) }
+}
+
+/// Only this part of an argument is converted. It is null if it is absent.
+fn part(call: &Call, index: usize, path: &str) -> Result<Json, ExecutionError> {
+    Ok(at(checked(call, index)?, path).map(|it| to_json(it.as_ref())).unwrap_or_default())
+}
+
+fn containers<'b, 'v>(call: &Call<'_, 'b, 'v>) -> Outcome<'b, 'v> {
+    let pod = checked(call, 0)?;
+    let own = at(pod, "spec.containers").ok_or_else(|| call.refuse("takes a pod, or a pod template"))?;
+    let mut all: Vec<Box<dyn Val + 'v>> = Vec::new();
+    for list in [own].into_iter().chain(at(pod, "spec.initContainers")) {
+        all.extend_from_slice(list.downcast_ref::<CelList>().ok_or_else(|| call.wrong_types())?.inner());
+    }
+    Ok(CowVal::owned(CelList::from(all)))
+}
+
+/// `carry` is added to the hundredths before they are cut off.
+fn share<'b, 'v>(call: &Call, carry: i64) -> Outcome<'b, 'v> {
+    let replicas = call.int(1)?;
+    let of_percent = |text: &str| {
+        let percent = text.strip_suffix('%').and_then(|it| it.parse::<i64>().ok());
+        let hundredths = percent.and_then(|it| it.checked_mul(replicas)?.checked_add(carry));
+        hundredths.map(|it| it / 100).ok_or("takes a whole number, or a percentage such as 25%")
+    };
+    result(&call.int(0).or_else(|_| call.parsed(0, of_percent))?.into())
+}
+
+fn env_from<'b, 'v>(call: &Call) -> Outcome<'b, 'v> {
+    let (mut names, mut is_whole) = (Vec::new(), true);
+    for source in pod::env_sources(&part(call, 0, "envFrom")?, &Json::Null) {
+        let all = checked(call, if source["kind"] == "ConfigMap" { 1 } else { 2 })?;
+        let found = all.as_indexer().and_then(|it| it.get(&CelString::from(word(&source["name"]))).ok());
+        is_whole &= found.is_some();
+        for field in ["data", "stringData"] {
+            let data = found.as_ref().and_then(|it| at(it.as_ref(), field)).map(|it| to_json(it.as_ref()));
+            let keys = data.iter().filter_map(Json::as_object).flat_map(|it| it.keys());
+            names.extend(keys.map(|key| format!("{}{key}", word(&source["prefix"]))));
+        }
+    }
+    result(&json!({"names": names, "isWhole": is_whole}))
+}
+
+fn changed_schemas(path: &str, now: &Json, before: &Json, depth: i64) -> Vec<Json> {
+    if now == before || before.is_null() || depth < 0 {
+        return Vec::new();
+    }
+    let below = now["properties"].as_object().into_iter().flatten().flat_map(|(key, now)| {
+        changed_schemas(&format!("{path}.{key}"), now, &before["properties"][key], depth - 1)
+    });
+    [json!({"path": path, "now": now, "before": before})].into_iter().chain(below).collect()
+}
