@@ -27,9 +27,11 @@ pub fn hold_to_cases(scenario: &Scenario) -> Vec<Problem> {
 
 fn hold(rule: &Arc<Rule>, scenario: &Scenario) -> Result<(), Problem> {
     let case = |name: &Located<String>| scenario.cases.iter().find(|case| case.name == name.value);
-    // A command line may have named other cases only.
-    let Some(pitfall) = case(&rule.pitfall) else { return Ok(()) };
-    let of_pitfall = |message: String| rule.pitfall.place.problem(message);
+    // The rule may be unproved, or a command line may have named other cases only.
+    let Some((name, pitfall)) = rule.pitfall.as_ref().and_then(|it| Some((it, case(it)?))) else {
+        return Ok(());
+    };
+    let of_pitfall = |message: String| name.place.problem(message);
     if let Some(Located { value, place }) = &rule.upgrades_from {
         if !pitfall.upgrades() || !value.parse().is_ok_and(|it| pitfall.versions.may_contain(it)) {
             return Err(place.problem(format!("`{}` is no upgrade from {value}", pitfall.name)));

@@ -101,7 +101,9 @@ impl Judge<'_> {
         for rule in rules.iter().filter(applies) {
             scope.define(&rule.definitions);
             for &name in &rule.reads {
-                if !bound.contains(&name) {
+                if name == Given::Vars {
+                    scope.bind(name.into(), rule.constants.clone());
+                } else if !bound.contains(&name) {
                     bound.push(name);
                     subject
                         .value(name, old, self.version)
@@ -197,7 +199,8 @@ impl Judge<'_> {
             message: words(&rule.message)?,
             fix: words(&rule.fix)?,
             title: rule.title().to_owned(),
-            show: self.command(rule),
+            show: rule.pitfall.as_ref().map(|it| self.command(rule, &it.value)).unwrap_or_default(),
+            unproved: rule.pitfall.is_none(),
             reason: silences
                 .into_iter()
                 .find(|it| it.covers(rule))
@@ -208,9 +211,8 @@ impl Judge<'_> {
         Ok(Found { finding, rule: Arc::clone(question.rule), material })
     }
 
-    fn command(&self, rule: &Rule) -> String {
-        let mut words =
-            vec!["kubelore".into(), "run".into(), format!("{}::{}", rule.target, rule.pitfall.value)];
+    fn command(&self, rule: &Rule, pitfall: &str) -> String {
+        let mut words = vec!["kubelore".into(), "run".into(), format!("{}::{pitfall}", rule.target)];
         if let Some(version) = &rule.upgrades_from {
             words.extend(["--k8s".to_owned(), version.value.clone()]);
         } else if !rule.versions.to_string().is_empty() || rule.reads.contains(&Given::Version) {

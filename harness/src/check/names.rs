@@ -110,7 +110,7 @@ impl<'a> Subject<'a> {
             Given::OldObjects => old?.value(Given::Objects, None, version)?,
             Given::Source => (&source(entry)).into(),
             Given::Version => (&json!({"major": version.major, "minor": version.minor})).into(),
-            Given::Container | Given::OldContainer | Given::Item | Given::Index => return None,
+            Given::Container | Given::OldContainer | Given::Item | Given::Index | Given::Vars => return None,
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::hold_to_cases;
+use super::{hold_to_cases, hold_to_schema};
 use crate::model::{Problem, did_you_mean};
 use crate::spec::{self, Rule};
 
@@ -11,8 +11,10 @@ type Rules = Vec<Arc<Rule>>;
 
 /// Those to ask, and all: the built-in ones and the user's `own`, whose scenarios replace built-in ones of the same name.
 pub fn rules(own: &[PathBuf], skipped: &[String]) -> Result<(Rules, Rules), Vec<Problem>> {
-    let scenarios = spec::find_paths(own)?;
-    let mut problems: Vec<Problem> = scenarios.iter().flat_map(hold_to_cases).collect();
+    let scenarios = spec::find_rules(own)?;
+    let mut problems: Vec<Problem> =
+        scenarios.iter().flat_map(|it| &it.rules).flat_map(|it| hold_to_schema(it)).collect();
+    problems.extend(scenarios.iter().flat_map(hold_to_cases));
     if !own.is_empty() && scenarios.iter().all(|it| it.rules.is_empty()) {
         problems.push(Problem::new("--rules: no scenario there has a `detect`"));
     }

@@ -74,9 +74,12 @@ pub struct Finding {
     /// The scenario's.
     #[serde(default)]
     pub title: String,
-    /// The command that shows the pitfall.
+    /// The command that shows the pitfall. Empty if it is unproved.
     #[serde(default)]
     pub show: String,
+    /// Its rule rests on no case.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unproved: bool,
     /// Why it is silenced.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -112,6 +115,9 @@ pub struct Proof {
 }
 
 impl Finding {
+    /// Why one is called unproved.
+    pub const UNPROVED: &str = "no case shows this rule on a cluster";
+
     pub fn id(&self) -> String {
         format!("{}/{}", self.scenario, self.rule)
     }

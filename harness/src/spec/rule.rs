@@ -5,39 +5,16 @@ use std::sync::{Arc, OnceLock};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value as Json;
 
-use super::data::{Data, Raw};
+use super::data::{Constant, Data, Raw};
 use super::problems::Problems;
 use super::read::{OneOrMore, Pairs, Read, Reader, written};
+use super::rule_names::Given;
+use super::rule_near_miss::WrittenNearMiss;
 use super::scalars::{CaseName, Versions};
 use super::written::Named;
-use super::{Case, Cel, Located, Place, Text, built_ins, outline, parts};
-use crate::expr::{Definitions, Expression};
-use crate::model::{Role, Severity, VersionRange, did_you_mean};
-
-/// A name that every rule can read.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::IntoStaticStr, strum::VariantNames,
-)]
-#[strum(serialize_all = "camelCase")]
-pub enum Given {
-    Object,
-    Written,
-    Pod,
-    Container,
-    Item,
-    Index,
-    Objects,
-    Everywhere,
-    NamespaceObject,
-    Selected,
-    SelectedBy,
-    OldObject,
-    OldWritten,
-    OldContainer,
-    OldObjects,
-    Source,
-    Version,
-}
+use super::{Cel, Located, Place, Text, built_ins, outline, parts};
+use crate::expr::{Definitions, Expression, Value};
+use crate::model::{Severity, VersionRange};
 
 /// What a stand-in keeps of the user's object only if the rule is about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, schemars::JsonSchema, strum::EnumString)]
@@ -60,14 +37,14 @@ pub enum Kept {
 
 written! {
     /// How manifests show the pitfall.
-    WrittenRule("a rule", requires ["name", "severity", "pitfall", "mended-by", "when", "message", "fix"], extensible false) {
+    WrittenRule("a rule", requires ["name", "severity", "when", "message", "fix"], extensible false) {
         /// The rule's id is `scenario/name`.
         "name" name: Located<CaseName>,
         /// Whether it will happen, will under a condition that the message names, or depends on the program.
         "severity" severity: Severity,
         /// A condition under which a finding is only a note.
         "note-when" note_when: Cel,
-        /// The case that shows it. The rule must fire on what this applies.
+        /// The case that shows it. The rule must fire on what this applies. Without one, its findings are unproved.
         "pitfall" pitfall: Located<String>,
         /// The cases that mend it. The rule must be silent on what they apply, unless that is the pitfall's manifest.
         "mended-by" mended_by: OneOrMore<Located<String>>,
@@ -77,6 +54,10 @@ written! {
         "upgrades-from" upgrades_from: Located<String>,
         /// The kinds that it is asked of. `Workload` is each that holds a pod template. The default is all.
         "kinds" kinds: OneOrMore<String>,
+        /// Fields that it names although Kubernetes has none such.
+        "unknown-fields" unknown_fields: OneOrMore<String>,
+        /// Constants, such as tables, which expressions read as `vars.NAME`.
+        "vars" vars: Named<Constant>,
         /// A list. The rule is asked of each `item`, which has an `index`.
         "each" each: Cel,
         /// Names for CEL expressions.
@@ -127,10 +108,13 @@ written! {
 }
 
 written! {
-    /// The file `rules.yaml` of a scenario that is a folder.
+    /// The file `rules.yaml` of a scenario that is a folder, or rules that have no scenario.
+    #[schemars(rename = "Rules", extend("patternProperties" = {"^x-": {"description": "Ignored: a place for YAML anchors."}}))]
     WrittenRules("`rules.yaml`", requires ["detect"], extensible true) {
         /// Rules by which `kubelore check` finds this pitfall in manifests.
         "detect" detect: Vec<WrittenRule>,
+        /// Objects at the edge of those rules, with what the rules must find in them.
+        "near-misses" near_misses: Vec<WrittenNearMiss>,
     }
 }
 
@@ -146,12 +130,19 @@ pub struct Rule {
     pub place: Place,
     pub severity: Severity,
     pub note_when: Option<Cel>,
-    pub pitfall: Located<String>,
+    /// Without one, the rule is unproved.
+    pub pitfall: Option<Located<String>>,
     pub mended_by: Vec<Located<String>>,
     pub versions: VersionRange,
     pub upgrades_from: Option<Located<String>>,
     pub kinds: Vec<String>,
+    pub unknown_fields: Vec<String>,
+    pub vars: IndexMap<String, Json>,
+    /// The same, as expressions read them.
+    pub constants: Value,
     pub each: Option<Cel>,
+    pub defined: Vec<(String, Cel)>,
+    /// The same, without their places.
     pub definitions: Arc<Definitions>,
     pub when: Cel,
     pub at: Option<Text>,
@@ -212,6 +203,9 @@ impl Rule {
         let defined = named(written.define);
         let Located { value: CaseName(name), place } = written.name?;
         let definitions = defined.iter().map(|(name, cel)| (name.clone(), Arc::clone(&cel.value)));
+        let definitions = Arc::new(Definitions(definitions.collect()));
+        let vars: IndexMap<String, Json> =
+            written.vars.unwrap_or_default().0.into_iter().map(|(name, it)| (name.value.0, it.0)).collect();
         let mut rule = Self {
             scenario: owner.name.to_owned(),
             title: owner.title.map_or_else(OnceLock::new, |title| title.to_owned().into()),
@@ -220,13 +214,17 @@ impl Rule {
             place,
             severity: written.severity?,
             note_when: written.note_when,
-            pitfall: written.pitfall?,
-            mended_by: written.mended_by?.0,
+            pitfall: written.pitfall,
+            mended_by: written.mended_by.map(|it| it.0).unwrap_or_default(),
             versions: written.versions.map(|it| it.0).unwrap_or_default(),
             upgrades_from: written.upgrades_from,
             kinds: written.kinds.map(|it| it.0).unwrap_or_default(),
+            unknown_fields: written.unknown_fields.map(|it| it.0).unwrap_or_default(),
+            constants: Value::map(vars.iter().map(|(name, it)| (name.as_str(), it.into()))),
+            vars,
             each: written.each,
-            definitions: Arc::new(Definitions(definitions.collect())),
+            defined,
+            definitions,
             when: written.when?,
             at: written.at,
             message: written.message?,
@@ -236,12 +234,13 @@ impl Rule {
             reads: IndexSet::new(),
             looks_up: IndexSet::new(),
         };
-        (rule.reads, rule.looks_up) = super::rule_names::check(&rule, &defined, problems);
+        (rule.reads, rule.looks_up) =
+            super::rule_names::check(rule.expressions(), rule.each.is_some(), &rule.defined, problems);
         Some(rule)
     }
 
     /// Each expression outside `define`, with the place and the text of its scalar, and its offset there.
-    pub(super) fn expressions(&self) -> Vec<(&Place, &str, usize, &Expression)> {
+    pub fn expressions(&self) -> Vec<(&Place, &str, usize, &Expression)> {
         let recipe = self.proof.iter();
         let whole = [&self.when].into_iter().chain(&self.each).chain(&self.note_when);
         let of_proof = recipe.clone().flat_map(|it| it.with.iter().chain(it.vars.iter().map(|(_, cel)| cel)));
@@ -298,32 +297,11 @@ pub(super) fn rules(written: Vec<WrittenRule>, owner: &Owner, problems: &mut Pro
     rules
 }
 
-/// A rule rests on cases of its scenario.
-pub(super) fn check_cases(rule: &Rule, cases: &[Case], problems: &mut Problems) {
-    if rule.mended_by.is_empty() {
-        problems.add(&rule.place, "`mended-by` names no case");
-    }
-    let wanted = rule.mended_by.iter().map(|name| (name, [Role::Fix; 2]));
-    // A fix that disappoints is a pitfall of its own.
-    for (name, roles) in wanted.chain([(&rule.pitfall, [Role::Pitfall, Role::Caveat])]) {
-        match cases.iter().find(|case| case.name == name.value) {
-            Some(case) if roles.contains(&case.role) => {}
-            Some(case) => {
-                problems.add(&name.place, format!("`{}` is a {}, not a {}", case.name, case.role, roles[0]));
-            }
-            None => {
-                let help = did_you_mean(&name.value, cases.iter().map(|case| &case.name));
-                problems.help(&name.place, format!("no case is named `{}`", name.value), help);
-            }
-        }
-    }
-}
-
-/// Those of a built-in scenario, without the cost of its cases.
+/// Those of a built-in scenario, without the cost of its cases and its near misses.
 fn built_in(name: &'static str) -> Option<Vec<Arc<Rule>>> {
     let mut reader = Reader::default();
-    let written = WrittenRules::read(&*outline::tree(name, parts::RULES)?, &mut reader)?;
-    Some(rules(written.detect?, &Owner { name, title: None, target: name }, &mut reader.problems))
+    let written = Vec::read(&outline::tree(name, parts::RULES)?.entry("detect")?.1, &mut reader)?;
+    Some(rules(written, &Owner { name, title: None, target: name }, &mut reader.problems))
 }
 
 pub fn built_in_rules() -> Vec<Arc<Rule>> {
@@ -333,4 +311,28 @@ pub fn built_in_rules() -> Vec<Arc<Rule>> {
         .flatten()
         .flatten()
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A longer one wants a function, or a table in `vars`.
+    #[test]
+    fn the_logic_of_each_built_in_rule_fits_on_a_screen() {
+        let size = |rule: &Arc<Rule>| {
+            let defined = rule.defined.iter().map(|(_, cel)| cel);
+            let all = defined.chain([&rule.when]).chain(&rule.each).chain(&rule.note_when);
+            let lines = |cel: &Cel| cel.place.file.text[cel.place.range.clone()].trim().lines().count();
+            (
+                rule.id(),
+                all.clone().map(|it| it.value.text().len()).sum::<usize>(),
+                all.map(lines).sum::<usize>(),
+            )
+        };
+        let rules = built_in_rules();
+        let long: Vec<_> =
+            rules.iter().map(size).filter(|(_, bytes, lines)| *bytes >= 1000 || *lines > 25).collect();
+        assert!(!rules.is_empty() && long.is_empty(), "{long:?}");
+    }
 }

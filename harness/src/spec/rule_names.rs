@@ -7,7 +7,6 @@ use regex::Regex;
 use strum::VariantNames;
 
 use super::problems::Problems;
-use super::rule::{Given, Rule};
 use super::{Cel, Place};
 use crate::expr::{Expression, Mistake};
 use crate::model::did_you_mean;
@@ -17,9 +16,36 @@ static BY_INDEX: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"\b(?:objects|oldObjects|everywhere)\[\??['"]([\w.-]+)['"]"#).expect("the pattern is valid")
 });
 
+/// A name that every rule can read.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::IntoStaticStr, strum::VariantNames,
+)]
+#[strum(serialize_all = "camelCase")]
+pub enum Given {
+    Object,
+    Written,
+    Pod,
+    Container,
+    Item,
+    Index,
+    Objects,
+    Everywhere,
+    NamespaceObject,
+    Selected,
+    SelectedBy,
+    OldObject,
+    OldWritten,
+    OldContainer,
+    OldObjects,
+    Source,
+    Version,
+    Vars,
+}
+
 /// Refuses unknown names. Returns the given ones that it reads, and the kinds that it looks up.
 pub fn check(
-    rule: &Rule,
+    expressions: Vec<(&Place, &str, usize, &Expression)>,
+    has_each: bool,
     defined: &[(String, Cel)],
     problems: &mut Problems,
 ) -> (IndexSet<Given>, IndexSet<String>) {
@@ -30,9 +56,7 @@ pub fn check(
         for reference in expression.references().iter().filter(|it| !earlier().any(|name| name == it.name)) {
             let name = &reference.name;
             let (message, help) = match name.parse::<Given>() {
-                Ok(Given::Item | Given::Index) if rule.each.is_none() => {
-                    (format!("`{name}` needs `each`"), None)
-                }
+                Ok(Given::Item | Given::Index) if !has_each => (format!("`{name}` needs `each`"), None),
                 Ok(given) => {
                     let has_kinds = matches!(given, Given::Objects | Given::OldObjects | Given::Everywhere);
                     kinds.extend(reference.field.clone().filter(|_| has_kinds));
@@ -59,7 +83,7 @@ pub fn check(
     for (index, (_, cel)) in defined.iter().enumerate() {
         visit((&cel.place, cel.value.text(), 0, &cel.value), index);
     }
-    rule.expressions().into_iter().for_each(|it| visit(it, defined.len()));
+    expressions.into_iter().for_each(|it| visit(it, defined.len()));
     for (name, cel) in defined.iter().filter(|(name, _)| name.parse::<Given>().is_ok()) {
         problems.add(&cel.place, format!("every rule has the name `{name}` already"));
     }

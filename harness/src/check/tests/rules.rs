@@ -1,15 +1,11 @@
-//! The built-in rules: held to their cases, and to the edges in `rules/`.
+//! Rules, held to their cases, their near misses and Kubernetes' schema.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use serde::Deserialize;
-use serde_json::Value as Json;
 
-use super::read;
-use crate::check::{Groups, Judge, hold_to_cases};
-use crate::spec::{Rule, built_in_rules, find, from_text};
+use crate::check::{foreign_kinds, hold_to_cases, hold_to_near_misses, hold_to_schema};
+use crate::spec::{Rule, Scenario, built_in_rules, find, from_text};
 
 #[test]
 fn each_rule_fires_on_its_pitfall_and_is_silent_on_its_fixes() {
@@ -21,55 +17,124 @@ fn each_rule_fires_on_its_pitfall_and_is_silent_on_its_fixes() {
     assert!(whole.len() >= 35);
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Edge {
-    title: String,
-    objects: Vec<Json>,
-    #[serde(default)]
-    old: Vec<Json>,
-    k8s: Option<String>,
-    /// `RULE SEVERITY OBJECT`.
-    finds: Vec<String>,
+fn mistakes(scenario: &Scenario) -> Vec<String> {
+    let fields = scenario.rules.iter().flat_map(|it| hold_to_schema(it));
+    fields.chain(hold_to_near_misses(scenario)).map(|it| it.to_string()).collect()
 }
 
 #[test]
-fn each_rule_finds_what_its_edges_say() {
-    let mut wrong = Vec::new();
-    for (scenario, rules) in built_in_rules().into_iter().into_group_map_by(|it| it.scenario.clone()) {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join(format!("harness/src/check/tests/rules/{scenario}.yaml"));
-        let text = std::fs::read_to_string(&path).expect(&scenario);
-        // As manifests are read, so that merge keys and `yes` mean the same.
-        let list = read(&format!("apiVersion: v1\nkind: Edges\nedges:\n{text}")).remove(0);
-        let edges: Vec<Edge> = serde_json::from_value(list.json["edges"].clone()).expect(&scenario);
-        for rule in &rules {
-            let prefix = format!("{} ", rule.name);
-            assert!(edges.iter().flat_map(|it| &it.finds).any(|it| it.starts_with(&prefix)), "{}", rule.id());
-        }
-        for Edge { title, objects, old, k8s, finds } in edges {
-            let [new, old] = [objects, old].map(|all| {
-                // An object may be text, for what JSON cannot say.
-                let text = |it: &Json| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
-                Groups::new(all.iter().flat_map(|it| read(&text(it))).collect())
-            });
-            let version = k8s.as_deref().unwrap_or("1.34").parse().unwrap();
-            let judged = Judge { rules: &rules, version, old: &old, gathers: false }.judge(&new);
-            let found = judged.found.iter().map(|it| &it.finding);
-            let found = found.map(|it| format!("{} {} {}", it.rule, it.severity, it.object.name));
-            let found = found.chain(judged.unjudged).sorted().collect_vec();
-            if found != finds.into_iter().sorted().collect_vec() {
-                wrong.push(format!("{scenario}: {title}: {found:?}"));
-            }
-        }
+fn each_built_in_rule_has_a_case_a_near_miss_that_fires_it_and_no_unknown_field() {
+    let scenarios = find(&[]).unwrap();
+    assert_eq!(scenarios.iter().flat_map(mistakes).collect_vec(), [""; 0]);
+    for (scenario, rule) in scenarios.iter().flat_map(|it| it.rules.iter().map(move |rule| (it, rule))) {
+        let mut finds = scenario.near_misses.iter().flat_map(|it| &it.finds.value);
+        assert!(finds.any(|it| it.starts_with(&format!("{} ", rule.name))), "{}", rule.id());
+        assert!(rule.pitfall.is_some(), "{}", rule.id());
     }
-    assert_eq!(wrong, [""; 0]);
+}
+
+fn unproved(keys: &str) -> Scenario {
+    from_text(
+        "a",
+        &format!(
+            "detect:\n- name: r\n  severity: error\n  message: M\n  fix: F\n  {}",
+            keys.replace("; ", "\n  ")
+        ),
+    )
+    .unwrap()
+}
+
+#[test]
+fn a_mistyped_field_is_refused_wherever_it_stands() {
+    for (keys, right, wrong) in [
+        ("when: pod.spec.nodeSelector.pool == 'a'", "nodeSelector", "nodeSelecter"),
+        ("when: has(container.livenessProbe)", "livenessProbe", "livenesProbe"),
+        (
+            "kinds: [Job, Service]; when: object.spec.?backoffLimit.orValue(0) > 1",
+            "backoffLimit",
+            "backofLimit",
+        ),
+        ("kinds: Workload; when: oldObject.spec.replicas > 1", "replicas", "replica"),
+        ("when: has(object.metadata.labels)", "labels", "lables"),
+        ("define: {own: pod.spec}; when: own.hostPID", "hostPID", "hostPid"),
+        ("define: {unread: pod.spec.hostPID}; when: 'true'", "hostPID", "hostPid"),
+        ("each: pod.spec.volumes; define: {v: item.emptyDir}; when: v.medium == ''", "medium", "medum"),
+        ("when: containers(pod).exists(c, c.ports.exists(p, has(p.hostPort)))", "hostPort", "hostPorts"),
+        ("when: objects.Service[?'a'].?spec.?clusterIP.hasValue()", "clusterIP", "clusterIp"),
+        ("when: everywhere.Secret['a'][0].immutable", "immutable", "imutable"),
+        ("when: selected.exists(w, w.pod.spec.hostIPC)", "hostIPC", "hostIpc"),
+        ("when: securityContext(pod, container).runAsUser == 0", "runAsUser", "runAsUsr"),
+        ("vars: {pools: [a]}; when: size(vars.pools) > 0", "vars.pools", "vars.pool"),
+        ("when: size(objects.ConfigMap) > 0", "ConfigMap", "Configmap"),
+        ("kinds: Deployment; when: 'true'", "Deployment", "Deploymnet"),
+        ("when: has(pod.spec); at: 'pod.spec.volumes[${{ 0 }}].secret'", "secret", "secrt"),
+        ("kinds: Deployment; when: 'true'; patch: {object.spec.paused: null}", "paused", "pased"),
+        ("kinds: Deployment; when: 'true'; patch: {object.spec.strategy: {type: Recreate}}", "type", "tpye"),
+    ] {
+        assert_eq!(mistakes(&unproved(keys)), [""; 0], "{keys}");
+        let scenario = unproved(&keys.replace(right, wrong));
+        let said = hold_to_schema(&scenario.rules[0]);
+        let meant = format!("did you mean `{}`?", right.trim_start_matches("vars."));
+        assert!(said.len() == 1 && format!("{said:?}").contains(&meant), "{wrong}: {said:?}");
+    }
+}
+
+#[test]
+fn a_field_may_be_old_new_custom_or_meant_to_be_unknown() {
+    for keys in [
+        "kinds: Service; when: has(object.spec.topologyKeys) || has(object.spec.trafficDistribution)",
+        "kinds: Deployment; unknown-fields: updateStrategy; when: has(object.spec.updateStrategy)",
+        "kinds: [Deployment, Rollout.argoproj.io]; when: has(object.spec.workloadRef)",
+    ] {
+        let scenario = unproved(keys);
+        assert_eq!(mistakes(&scenario), [""; 0]);
+        assert_eq!(foreign_kinds(&scenario.rules[0]).count(), usize::from(keys.contains("Rollout")));
+    }
+}
+
+#[test]
+fn a_near_miss_that_the_rules_do_not_bear_out_is_refused_at_its_line() {
+    let page = include_str!("../../../../docs/rules.md");
+    let example = page.split("```yaml\n").find(|it| it.contains("\nnear-misses:")).unwrap();
+    let example = example.split("```").next().unwrap();
+    let problems = |text: &str| from_text("a", text).map_or_else(|it| it, |it| hold_to_near_misses(&it));
+    assert!(problems(example).is_empty() && mistakes(&from_text("a", example).unwrap()).is_empty());
+    for (old, new, words) in [
+        ("finds: []", "finds: [foreign warning app]", "the rules find []"),
+        (
+            "finds: [foreign warning app]",
+            "finds: [foreign error app]",
+            "the rules find [foreign warning app]",
+        ),
+        ("{apiVersion: v1, kind: Pod,", "{apiVersion: v1,", "no Kubernetes object"),
+        ("    finds: []", "    k8s: newest\n    finds: []", "expected a version"),
+    ] {
+        let line = example[..example.find(old).unwrap()].matches('\n').count() + 1;
+        let said = problems(&example.replace(old, new)).remove(0);
+        assert!(said.message.contains(words) && said.source.as_ref().unwrap().line == line, "{said}");
+    }
+}
+
+#[test]
+fn the_functions_do_what_the_manual_says() {
+    let page = include_str!("../../../../docs/rules.md");
+    let lines = page.split("```cel\n").nth(1).unwrap().split("```").next().unwrap();
+    for line in lines.replace("\n  ", " ").lines() {
+        let value = crate::expr::Scope::default().evaluate(&crate::expr::Expression::compile(line).unwrap());
+        assert_eq!(value.map(|it| it.truth()), Ok(Some(true)), "{line}");
+    }
+    for wrong in ["roundUp('1', 2)", "roundUp(1.5, 2)", "containers({})", "image('nginx')", "selects([], {})"]
+    {
+        let value = crate::expr::Scope::default().evaluate(&crate::expr::Expression::compile(wrong).unwrap());
+        assert!(matches!(value, Err(crate::expr::EvalError::Invalid(_))), "{wrong}");
+    }
 }
 
 #[test]
 fn a_rule_that_its_cases_do_not_bear_out_is_refused() {
     let page = include_str!("../../../../docs/rules.md");
-    let example = page.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap();
+    let example =
+        page.split("```yaml\n").find(|it| it.contains("\ncases:")).unwrap().split("```").next().unwrap();
     let problems = |text: &str| {
         let problems = from_text("a", text).map_or_else(|problems| problems, |it| hold_to_cases(&it));
         problems.iter().join("\n")
@@ -97,6 +162,7 @@ fn a_rule_that_its_cases_do_not_bear_out_is_refused() {
         ("role: fix", "role: check", "`any-node` is a check, not a fix"),
         ("mended-by: any-node", "mended-by: any-nod", "did you mean `any-node`?"),
         ("mended-by: any-node", "mended-by: []", "names no case"),
+        ("    pitfall: old-pool\n", "", "this needs `pitfall`"),
         ("when: pod.", "when: pods.", "did you mean `pod`?"),
         ("when: pod.", "when: item.", "`item` needs `each`"),
         ("at: pod.", "at: spec.", "starts from no `object`"),
