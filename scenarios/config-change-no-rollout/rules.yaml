@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: stale-environment
     severity: error
@@ -7,14 +8,8 @@ detect:
     mended-by: [checksum-annotation, rollout-restart]
     kinds: [Deployment, StatefulSet, DaemonSet]
     each: >-
-      pod != oldObject.pod ? [] : (pod.spec.containers + pod.spec.initContainers).map(c,
-      c.envFrom.filter(e, has(e.configMapRef)).map(e, {'kind': 'ConfigMap', 'ref': e.configMapRef})
-      + c.envFrom.filter(e, has(e.secretRef)).map(e, {'kind': 'Secret', 'ref': e.secretRef})
-      + c.env.filter(e, e.?valueFrom.?configMapKeyRef.hasValue())
-      .map(e, {'kind': 'ConfigMap', 'ref': e.valueFrom.configMapKeyRef})
-      + c.env.filter(e, e.?valueFrom.?secretKeyRef.hasValue())
-      .map(e, {'kind': 'Secret', 'ref': e.valueFrom.secretKeyRef}))
-      .flatten().map(it, {'kind': it.kind, 'name': it.ref.?name.orValue(''), 'key': it.ref.?key.orValue('')}).distinct()
+      pod != oldObject.pod ? []
+      : containers(pod).map(c, envSources(c)).flatten().map(s, merged(s, {'prefix': ''})).distinct()
     define:
       now: "item.kind == 'Secret' ? objects.Secret[item.name] : objects.ConfigMap[item.name]"
       before: "item.kind == 'Secret' ? oldObjects.Secret[item.name] : oldObjects.ConfigMap[item.name]"
@@ -26,11 +21,7 @@ detect:
         item.kind == 'Secret' ? now.dataDigest != before.dataDigest
         : item.key == '' ? now.data != before.data
         : [now.data[?item.key]].unwrapOpt() != [before.data[?item.key]].unwrapOpt()
-      # Reloader or Wave is asked to restart the pods.
-      reloaded: >-
-        [object, pod].exists(o, o.metadata.annotations.exists(k, v,
-        (k.contains('reloader.stakater.com/') || k.startsWith('wave.pusher.com/')) && string(v) != 'false'))
-    when: changes && !reloaded && object.spec.?replicas.orValue(1) > 0
+    when: changes && !isReloaded(object) && object.spec.?replicas.orValue(1) > 0
     at: object.spec.template
     message: >-
       The ${{ item.kind }} `${{ item.name }}` changes, and the pod template of `${{ object.metadata.name }}` does not.
@@ -39,3 +30,59 @@ detect:
     fix: >-
       Put a checksum of the ${{ item.kind }} in an annotation of the pod template, or run `kubectl rollout restart`
       afterwards.
+
+near-misses:
+  - title: envFrom
+    old:
+      - &blue {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {colour: blue, size: s}}
+      - &web
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec: {template: {spec: &reads {containers: [{envFrom: [{configMapRef: {name: settings}}]}]}}}
+    objects: [&green {<<: *blue, data: {colour: green, size: s}}, *web]
+    finds: [stale-environment error web]
+  - title: the template changes too
+    old: [*blue, *web]
+    objects: [*green, {<<: *web, spec: {template: {metadata: {annotations: {sum: b}}, spec: *reads}}}]
+    finds: []
+  - title: Reloader
+    old: [*blue, *web]
+    objects: [*green, {<<: *web, metadata: {name: web, annotations: {reloader.stakater.com/auto: "true"}}}]
+    finds: []
+  - title: the ConfigMap is not in the files
+    old: [*web]
+    objects: [*web]
+    finds: []
+  - title: another key changes
+    old:
+      - *blue
+      - &by-key
+        <<: *web
+        spec: {template: {spec: {containers: [{env: [{valueFrom: {configMapKeyRef: {name: settings, key: size}}}]}]}}}
+    objects: [*green, *by-key]
+    finds: []
+  - title: its key changes
+    old: [*blue, *by-key]
+    objects: [{<<: *blue, data: {size: m}}, *by-key]
+    finds: [stale-environment error web]
+  - title: a Secret's only key changes
+    old:
+      - &secret {apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {word: one}}
+      - &by-secret
+        <<: *web
+        spec: {template: {spec: {containers: [{env: [{valueFrom: {secretKeyRef: {name: login, key: word}}}]}]}}}
+    objects: [{<<: *secret, stringData: {word: two}}, *by-secret]
+    finds: [stale-environment error web]
+  - title: one of several may have
+    old: [*secret, *by-secret]
+    objects: [{<<: *secret, stringData: {word: one, user: a}}, *by-secret]
+    finds: [stale-environment note web]
+  - title: a chart may have made it up
+    old: [*secret, *by-secret]
+    objects: [{<<: *secret, metadata: {name: login, labels: {heritage: Helm}}, stringData: {word: two}}, *by-secret]
+    finds: [stale-environment note web]
+  - title: the Secret stays
+    old: [*secret, *by-secret]
+    objects: [*secret, *by-secret]
+    finds: []

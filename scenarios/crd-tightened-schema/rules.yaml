@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: stricter-field
     severity: warning
@@ -5,25 +6,15 @@ detect:
     pitfall: label-refused
     mended-by: mend-first
     kinds: CustomResourceDefinition
+    vars: {upper: [maximum, maxLength, maxItems], lower: [minimum, minLength, minItems]}
     each: object.spec.versions
     define:
-      # Each is a field with its new schema and its old one: `spec`, and two levels below it.
-      top: >-
-        [{'path': 'spec', 'now': item.schema.openAPIV3Schema.properties.spec,
-        'before': oldObject.spec.versions.filter(v, v.name == item.name)[0].schema.openAPIV3Schema.properties.spec}]
-        .filter(f, f.now != f.before)
-      second: >-
-        top.map(f, f.now.?properties.orValue({})
-        .filter(k, k in f.before.?properties.orValue({}) && f.now.properties[k] != f.before.properties[k])
-        .map(k, {'path': f.path + '.' + k, 'now': f.now.properties[k], 'before': f.before.properties[k]})).flatten()
-      third: >-
-        second.map(f, f.now.?properties.orValue({})
-        .filter(k, k in f.before.?properties.orValue({}) && f.now.properties[k] != f.before.properties[k])
-        .map(k, {'path': f.path + '.' + k, 'now': f.now.properties[k], 'before': f.before.properties[k]})).flatten()
+      now: item.schema.openAPIV3Schema.properties.spec
+      before: oldObject.spec.versions.filter(v, v.name == item.name)[0].schema.openAPIV3Schema.properties.spec
       stricter: >-
-        (top + second + third).filter(f,
-        ['maximum', 'maxLength', 'maxItems'].exists(k, k in f.now && (!(k in f.before) || f.now[k] < f.before[k]))
-        || ['minimum', 'minLength', 'minItems'].exists(k, k in f.now && (!(k in f.before) || f.now[k] > f.before[k]))
+        changedSchemas('spec', now, before, 2).filter(f,
+        vars.upper.exists(k, k in f.now && (!(k in f.before) || f.now[k] < f.before[k]))
+        || vars.lower.exists(k, k in f.now && (!(k in f.before) || f.now[k] > f.before[k]))
         || (has(f.now.pattern) && !has(f.before.pattern))
         || (has(f.now.enum) && !(has(f.before.enum) && sets.contains(f.now.enum, f.before.enum)))
         || f.now.?required.orValue([]).exists(k,
@@ -34,3 +25,46 @@ detect:
       Version ${{ item.name }} of `${{ object.metadata.name }}` gets stricter at `${{ stricter.join('`, `') }}`. If a
       stored object breaks the new schema, any update that leaves it so is refused, even that of a label or a finalizer.
     fix: Mend the stored objects first, or put the stricter schema in a new version.
+
+near-misses:
+  - title: a lower maximum
+    k8s: "1.29"
+    old:
+      - &loose
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: pools}
+        spec:
+          versions:
+            - name: v1
+              schema: {openAPIV3Schema: {properties: {spec: {properties: {size: {maximum: 50}}}}}}
+    objects:
+      - &strict
+        <<: *loose
+        spec:
+          versions:
+            - name: v1
+              schema: {openAPIV3Schema: {properties: {spec: {properties: {size: {maximum: 10}}}}}}
+    finds: [stricter-field warning pools]
+  - {title: ratcheting, k8s: "1.30", old: [*loose], objects: [*strict], finds: []}
+  - {title: a higher maximum, k8s: "1.29", old: [*strict], objects: [*loose], finds: []}
+  - title: a required field
+    k8s: "1.29"
+    old: [*loose]
+    objects:
+      - <<: *loose
+        spec:
+          versions:
+            - name: v1
+              schema: {openAPIV3Schema: {properties: {spec: {required: [size]}}}}
+    finds: [stricter-field warning pools]
+  - title: one with a default
+    k8s: "1.29"
+    old: [*loose]
+    objects:
+      - <<: *loose
+        spec:
+          versions:
+            - name: v1
+              schema: {openAPIV3Schema: {properties: {spec: {required: [size], properties: {size: {default: 1}}}}}}
+    finds: []

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: later
     severity: error
@@ -9,14 +10,10 @@ detect:
       # `$$` is an escaped dollar.
       references: >-
         item.value.findAll(r'\$\$|\$\([^)]+\)').filter(r, r != '$$').map(r, r.substring(2, size(r) - 1)).distinct()
-      # The keys of each source of `envFrom`, which come before `env`. They are absent if it is not in the files.
-      sources: >-
-        container.envFrom.map(s, (has(s.configMapRef)
-        ? objects.ConfigMap[?s.configMapRef.name].optMap(o, o.data.map(k, k))
-        : objects.Secret[?s.secretRef.name].optMap(o, o.data.map(k, k) + o.stringData.map(k, k)))
-        .optMap(keys, keys.map(k, s.prefix + k)))
-      late: references.filter(r, names.indexOf(r) > index && !sources.exists(s, r in s.orValue([])))
-      unsure: sources.exists(s, !s.hasValue())
+      # These come before all of `env`.
+      earlier: envFrom(container, objects.ConfigMap, objects.Secret)
+      late: references.filter(r, names.indexOf(r) > index && !(r in earlier.names))
+      unsure: "!earlier.isWhole"
       entries: >-
         container.env.map(e, e.value == '' ? e.transformMap(k, v, k != 'value', v) : e)
       below: entries.slice(index, size(entries))
@@ -78,3 +75,39 @@ detect:
     fix: Write `$(${{ known[0] }})`.
     patch:
       container.env[${{ index }}].value: ${{ item.value.replace('${' + known[0] + '}', '$(' + known[0] + ')') }}
+
+near-misses:
+  - title: a reference to a later variable
+    objects:
+      - &pod
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: app}
+        spec: {containers: [&app {name: app, env: [{name: URL, value: "db://$(HOST)"}, &host {name: HOST, value: db}]}]}
+    finds: [later error app]
+  - title: escaped, undefined, or defined above as well
+    objects:
+      - <<: *pod
+        spec:
+          containers:
+            - {name: a, env: [{name: URL, value: "$$(HOST) $(date)"}, {name: PORT, value: 80}, *host]}
+            - {name: b, env: [*host, {name: URL, value: $(HOST)}, *host]}
+    finds: []
+  - title: envFrom may give it
+    objects: [&from {<<: *pod, spec: {containers: [{<<: *app, envFrom: [{configMapRef: {name: settings}}]}]}}]
+    finds: [later note app]
+  - title: envFrom gives it
+    objects: [*from, &settings {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {HOST: db}}]
+    finds: []
+  - title: envFrom does not give it
+    objects: [*from, {<<: *settings, data: {PORT: "80"}}]
+    finds: [later error app]
+  - title: a Secret gives it, with a prefix
+    objects:
+      - {<<: *pod, spec: {containers: [{<<: *app, envFrom: [{prefix: HO, secretRef: {name: settings}}]}]}}
+      - {apiVersion: v1, kind: Secret, metadata: {name: settings}, stringData: {ST: db}}
+    finds: []
+  - title: braces around a variable of the list, and around another
+    objects:
+      - {<<: *pod, spec: {containers: [{name: a, env: [*host, {name: A, value: "${HOST}"}, {name: B, value: "${C}"}]}]}}
+    finds: [braces note app]

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: not-sent
     severity: error
@@ -14,3 +15,25 @@ detect:
     at: container.lifecycle.${{ item }}.httpGet
     message: Before 1.26, the `${{ item }}` hook of `${{ container.name }}` is sent ${{ lost.join(' and ') }}.
     fix: Use an `exec` hook that makes the request itself.
+
+near-misses:
+  - title: headers, and HTTPS
+    k8s: "1.25"
+    objects:
+      - &pod
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: web}
+        spec:
+          containers:
+            - name: web
+              lifecycle: {postStart: {httpGet: {scheme: HTTPS}}, preStop: {httpGet: {httpHeaders: [{name: A, value: b}]}}}
+    finds: [not-sent error web, not-sent error web]
+  - title: both are sent from 1.26
+    k8s: "1.26"
+    objects: [*pod]
+    finds: []
+  - title: a plain request, and a command
+    k8s: "1.25"
+    objects: [{<<: *pod, spec: {containers: [{name: a, lifecycle: {postStart: {exec: {}}, preStop: {httpGet: {}}}}]}}]
+    finds: []

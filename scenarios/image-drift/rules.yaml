@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: pulled-anew
     severity: warning
@@ -7,10 +8,10 @@ detect:
     mended-by: pin-by-digest
     kinds: &long-running [Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController]
     define: &tag
-      tag: container.image.find(':[^:/]+$')
+      tag: image(container).tag
       moves: >-
-        tag == '' || tag.matches('^:(latest|stable|main|master|edge|nightly|dev|develop|canary|lts|alpine)(-[a-z]+)*$')
-    when: container.imagePullPolicy == 'Always' && container.image != '' && !container.image.contains('@')
+        tag == '' || tag.matches('^(latest|stable|main|master|edge|nightly|dev|develop|canary|lts|alpine)(-[a-z]+)*$')
+    when: container.imagePullPolicy == 'Always' && container.image != '' && image(container).digest == ''
     at: container.image
     message: >-
       The container `${{ container.name }}` pulls `${{ container.image }}` at every start. If that tag is pushed again,
@@ -67,10 +68,41 @@ detect:
     kinds: *long-running
     define: *tag
     when: >-
-      container.imagePullPolicy == 'IfNotPresent' && moves && container.image != '' && !container.image.contains('@')
+      container.imagePullPolicy == 'IfNotPresent' && moves && container.image != '' && image(container).digest == ''
     at: container.image
     message: >-
       The container `${{ container.name }}` runs whichever `${{ container.image }}` its node pulled first. If that tag
       is pushed again, the code depends on the node, and deleting the pod does not update it.
     fix: *pin
     proof: *two-pulls
+
+near-misses:
+  - title: no tag, and a registry with a port
+    objects:
+      - &web
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec: {template: {spec: {containers: [{name: a, image: "registry:5000/web"}]}}}
+    finds: [pulled-anew warning web]
+  - title: a version that is pulled each time
+    objects: [{<<: *web, spec: {template: {spec: {containers: [{name: a, image: "web:1.2", imagePullPolicy: Always}]}}}}]
+    finds: [pulled-anew note web]
+  - title: a version
+    objects: [{<<: *web, spec: {template: {spec: {containers: [{name: a, image: "web:1.2"}]}}}}]
+    finds: []
+  - title: a moving tag that is pulled once
+    objects: [{<<: *web, spec: {template: {spec: {containers: [{name: a, image: "web:stable"}]}}}}]
+    finds: [cached warning web]
+  - title: a digest
+    objects: [{<<: *web, spec: {template: {spec: {containers: [{name: a, image: "web:latest@sha256:ab"}]}}}}]
+    finds: []
+  - title: never pulled
+    objects: [{<<: *web, spec: {template: {spec: {containers: [{name: a, image: web, imagePullPolicy: Never}]}}}}]
+    finds: []
+  - title: an init container
+    objects: [{<<: *web, spec: {template: {spec: {containers: [], initContainers: [{name: a, image: web}]}}}}]
+    finds: [pulled-anew note web]
+  - title: a Job runs once
+    objects: [{<<: *web, apiVersion: batch/v1, kind: Job}]
+    finds: []

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: changed
     severity: error
@@ -7,16 +8,9 @@ detect:
     define:
       now: object.spec.selector.?matchLabels.orValue({})
       before: oldObject.spec.selector.?matchLabels.orValue({})
-      keys: >-
-        (now.map(k, k) + before.map(k, k)).distinct()
-        .filter(k, !(k in now && k in before && now[k] == before[k])).sort()
-      # Helm, Argo CD or Flux is told to delete it and create it again.
-      recreated: >-
-        object.metadata.annotations.exists(k, v, k in ['helm.sh/hook', 'argocd.argoproj.io/hook']
-        || (k == 'argocd.argoproj.io/sync-options' && v.contains('Force=true'))
-        || (k == 'kustomize.toolkit.fluxcd.io/force' && v in ['enabled', 'Enabled']))
+      keys: (unmet(now, before) + unmet(before, now)).distinct().sort()
     when: >-
-      object.spec.selector != oldObject.spec.selector && object.apiVersion == 'apps/v1' && !recreated
+      object.spec.selector != oldObject.spec.selector && object.apiVersion == 'apps/v1' && !isRecreated(object)
       && (size(keys) > 0
       || object.spec.selector.?matchExpressions.orValue([]) != oldObject.spec.selector.?matchExpressions.orValue([]))
     at: object.spec.selector
@@ -29,9 +23,7 @@ detect:
       again, which stops its pods.
     patch:
       object.spec.selector: ${{ oldObject.spec.selector }}
-      pod.metadata.labels: >-
-        ${{ (pod.metadata.labels.map(k, k) + before.map(k, k)).distinct()
-        .transformMapEntry(i, k, {k: k in before ? before[k] : pod.metadata.labels[k]}) }}
+      pod.metadata.labels: ${{ merged(pod.metadata.labels, before) }}
     proof:
       # A StatefulSet's other immutable fields would be refused in the same words.
       change:
@@ -50,3 +42,33 @@ detect:
           as: updated
         - expect: updated.stdout == created.stdout
           say: With the old selector, the same object is updated.
+
+near-misses:
+  - title: a label's value changes
+    old:
+      - &web
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec: {selector: {matchLabels: {app: a}}, template: &bare {spec: {containers: []}}}
+    objects: [&other {<<: *web, spec: {selector: {matchLabels: {app: b}}, template: *bare}}]
+    finds: [changed error web]
+  - title: a DaemonSet gets an expression
+    old: [{<<: *web, kind: DaemonSet}]
+    objects:
+      - <<: *web
+        kind: DaemonSet
+        spec: {selector: {matchLabels: {app: a}, matchExpressions: [{key: b, operator: Exists}]}, template: *bare}
+    finds: [changed error web]
+  - title: an empty list is no change
+    old: [*web]
+    objects: [{<<: *web, spec: {selector: {matchLabels: {app: a}, matchExpressions: []}, template: *bare}}]
+    finds: []
+  - title: a new name
+    old: [*web]
+    objects: [{<<: *other, metadata: {name: new}}]
+    finds: []
+  - title: Flux creates it again
+    old: [*web]
+    objects: [{<<: *other, metadata: {name: web, annotations: {kustomize.toolkit.fluxcd.io/force: enabled}}}]
+    finds: []

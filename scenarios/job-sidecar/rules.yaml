@@ -1,20 +1,23 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: never-ends
     severity: warning
     pitfall: never-completes
     mended-by: [native-sidecar, done-file]
     kinds: [Job, CronJob]
+    vars:
+      images:
+        [cloud-sql-proxy, cloudsql-proxy, gce-proxy, alloydb-auth-proxy, envoy, proxyv2, pgbouncer, fluent-bit, fluentd]
     each: pod.spec.containers
     define:
       sidecars: >-
-        pod.spec.containers.filter(c, c.name.matches('(^|-)(sidecar|proxy)$') || c.?image.orValue('').matches(
-        '(^|/)(cloud-?sql-proxy|gce-proxy|alloydb-auth-proxy|envoy|proxyv2|pgbouncer|fluent-bit|fluentd)([:@]|$)'))
+        pod.spec.containers.filter(c, c.name.matches('(^|-)(sidecar|proxy)$') || image(c).name in vars.images)
         .map(c, c.name)
       # A call to the sidecar's endpoint for that, a signal, or a script that watches for a file.
       is_told: >-
-        pod.spec.containers.exists(c, (c.command + c.args).exists(word,
-        string(word).matches(r'quitquitquit|/shutdown|\b(pkill|killall|kill)\b')))
-        || (item.command + item.args).exists(word, string(word).matches(r'(test|\[) +(! +)?-[ef] |\btimeout\b'))
+        pod.spec.containers.exists(c,
+        commandLine(c).exists(word, word.matches(r'quitquitquit|/shutdown|\b(pkill|killall|kill)\b')))
+        || commandLine(item).exists(word, word.matches(r'(test|\[) +(! +)?-[ef] |\btimeout\b'))
       job: "object.kind == 'CronJob' ? written.?spec.?jobTemplate : optional.of(written)"
     when: item.name in sidecars && size(sidecars) < size(pod.spec.containers) && !is_told
     message: >-
@@ -67,3 +70,44 @@ detect:
       Before 1.29, the `restartPolicy` of `${{ container.name }}` is refused or dropped. Without it, this is an init
       container that never ends, and the other containers never start.
     fix: Move it to `containers`. In a Job, let it exit when the work leaves a file in a shared volume.
+
+near-misses:
+  - title: a database proxy beside a CronJob's work
+    objects:
+      - apiVersion: batch/v1
+        kind: CronJob
+        metadata: {name: report}
+        spec:
+          jobTemplate:
+            spec:
+              template: &template
+                spec: {containers: [&work {name: work}, &proxy {name: db, image: "example.com/cloud-sql-proxy:2"}]}
+    finds: [never-ends warning report]
+  - title: two workers
+    objects:
+      - &job
+        apiVersion: batch/v1
+        kind: Job
+        metadata: {name: report}
+        spec: {template: {spec: {containers: [*work, {name: more}]}}}
+    finds: []
+  - title: the only container is no sidecar
+    objects: [{<<: *job, spec: {template: {spec: {containers: [*proxy]}}}}]
+    finds: []
+  - title: the work stops the proxy
+    objects: [{<<: *job, spec: {template: {spec: {containers: [{name: work, args: [localhost/quitquitquit]}, *proxy]}}}}]
+    finds: []
+  - title: a Deployment is not meant to end
+    objects: [{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {template: *template}}]
+    finds: []
+  - title: a native sidecar
+    k8s: "1.29"
+    objects:
+      - &native
+        <<: *job
+        spec: {template: {spec: {initContainers: [{<<: *proxy, restartPolicy: Always}], containers: [*work]}}}
+    finds: []
+  - title: a native sidecar before its time
+    k8s: "1.28"
+    objects: [*native]
+    finds: [too-early error report]

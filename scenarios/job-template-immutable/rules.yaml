@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: changed
     severity: error
@@ -6,14 +7,8 @@ detect:
     pitfall: cannot-run-again
     mended-by: [name-for-each-release, replace-by-force, time-to-live]
     kinds: Job
-    define:
-      # Helm, Argo CD or Flux is told to delete it and create it again.
-      recreated: &recreated >-
-        object.metadata.annotations.exists(k, v, k in ['helm.sh/hook', 'argocd.argoproj.io/hook']
-        || (k == 'argocd.argoproj.io/sync-options' && v.contains('Force=true'))
-        || (k == 'kustomize.toolkit.fluxcd.io/force' && v in ['enabled', 'Enabled']))
     when: >-
-      object.metadata.name != '' && !recreated && oldObject.spec.?ttlSecondsAfterFinished.orValue(3600) >= 3600
+      object.metadata.name != '' && !isRecreated(object) && oldObject.spec.?ttlSecondsAfterFinished.orValue(3600) >= 3600
       && pod != oldObject.pod && written.spec.template != oldWritten.spec.template
     at: object.spec.template
     message: >-
@@ -53,12 +48,11 @@ detect:
     mended-by: replace-by-force
     kinds: Job
     define:
-      recreated: *recreated
       versioned: >-
         ['helm.sh/chart', 'chart', 'app.kubernetes.io/version']
         .filter(k, string(pod.metadata.labels[?k].orValue('')).matches(r'[0-9]\.[0-9]'))
     when: >-
-      object.metadata.name != '' && !has(object.spec.ttlSecondsAfterFinished) && !recreated
+      object.metadata.name != '' && !has(object.spec.ttlSecondsAfterFinished) && !isRecreated(object)
       && !has(object.metadata.ownerReferences)
     at: object.metadata.name
     message: >-
@@ -67,3 +61,42 @@ detect:
       template${{ size(versioned) > 0 ? ', as the label `' + versioned[0] + '` will' : '' }}, that update is refused.
     fix: Set `ttlSecondsAfterFinished`, give each release's Job a name of its own, or make it a Helm hook.
     patch: {object.spec.ttlSecondsAfterFinished: 600}
+
+near-misses:
+  - title: a new image
+    old:
+      - &job
+        apiVersion: batch/v1
+        kind: Job
+        metadata: {name: job}
+        spec: {template: &first {spec: {containers: [{image: "a:1"}]}}}
+    objects: [&next {<<: *job, spec: {template: {spec: {containers: [{image: "a:2"}]}}}}]
+    finds: [changed error job, fixed-name note job]
+  - title: a default is spelled out
+    old: [*job]
+    objects: [{<<: *job, spec: {template: {spec: {dnsPolicy: ClusterFirst, containers: [{image: "a:1"}]}}}}]
+    finds: [fixed-name note job]
+  - title: a hook
+    old: [*job]
+    objects: [{<<: *next, metadata: {name: job, annotations: {helm.sh/hook: pre-upgrade}}}]
+    finds: []
+  - title: the old one deletes itself soon
+    old: [&brief {<<: *job, spec: {ttlSecondsAfterFinished: 60, template: *first}}]
+    objects: [*next]
+    finds: [fixed-name note job]
+  - title: or after a day
+    old: [{<<: *job, spec: {ttlSecondsAfterFinished: 86400, template: *first}}]
+    objects: [*next]
+    finds: [changed note job, fixed-name note job]
+  - title: the chart's version is on its pods
+    objects: [&versioned {<<: *job, spec: {template: {<<: *first, metadata: {labels: {helm.sh/chart: a-1.2.0}}}}}]
+    finds: [fixed-name warning job]
+  - title: and a revision in its name
+    objects: [{<<: *versioned, metadata: {name: job-1}}]
+    finds: [fixed-name note job-1]
+  - title: a time to live
+    objects: [*brief]
+    finds: []
+  - title: a generated name
+    objects: [{<<: *job, metadata: {generateName: job-}}]
+    finds: []

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: no-startup-probe
     severity: warning
@@ -21,3 +22,23 @@ detect:
       container.startupProbe: >-
         ${{ probe.transformMap(k, v, k in ['exec', 'httpGet', 'tcpSocket', 'grpc', 'timeoutSeconds'], v) }}
       container.startupProbe.failureThreshold: ${{ 30 + expected / 10 }}
+
+near-misses:
+  - title: the defaults
+    objects: [&pod {apiVersion: v1, kind: Pod, metadata: {name: app}, spec: {containers: [{name: a, livenessProbe: {}}]}}]
+    finds: [no-startup-probe note app]
+  - title: readiness expects a start that liveness does not allow
+    objects:
+      - <<: *pod
+        spec:
+          containers: [{name: a, livenessProbe: {initialDelaySeconds: 30}, readinessProbe: {initialDelaySeconds: 90}}]
+    finds: [no-startup-probe warning app]
+  - title: a startup probe, a long delay, or no liveness probe
+    objects:
+      - <<: *pod
+        spec:
+          containers:
+            - {name: a, livenessProbe: {}, startupProbe: {}}
+            - {name: b, livenessProbe: {initialDelaySeconds: 60}}
+            - {name: c, readinessProbe: {initialDelaySeconds: 60}}
+    finds: []

@@ -1,32 +1,31 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: no-room
     severity: error
     pitfall: eviction-refused
     mended-by: [max-unavailable, one-more-replica]
     kinds: PodDisruptionBudget
+    vars: {passing: [Job, CronJob, PodTemplate]}
     define:
       # What only runs for a while does not make room.
-      lasting: >-
-        selected.filter(w, !(w.kind in ['Job', 'CronJob', 'PodTemplate']) && w.pod.spec.restartPolicy == 'Always')
+      lasting: selected.filter(w, !(w.kind in vars.passing) && w.pod.spec.restartPolicy == 'Always')
+      hpas: objects.HorizontalPodAutoscaler
+      keda: objects['ScaledObject.keda.sh']
       # For each of those, the least that its autoscalers allow. An autoscaler mostly has its workload's name.
       minimums: >-
-        lasting.map(w, cel.bind(all, objects.HorizontalPodAutoscaler,
-        (all[?w.metadata.name].spec.scaleTargetRef.name.orValue('') == w.metadata.name ? [w.metadata.name]
-        : all.filter(n, all[n].spec.?scaleTargetRef.name.orValue('') == w.metadata.name))
-        .map(n, all[n].spec.minReplicas))
-        + cel.bind(all, objects[?'ScaledObject.keda.sh'].orValue({}),
-        all.filter(n, all[n].spec.?scaleTargetRef.name.orValue('') == w.metadata.name)
-        .map(n, math.greatest(1, all[n].spec.?minReplicaCount.orValue(1)))))
+        lasting.map(w, w.metadata.name).map(own,
+        (hpas[?own].spec.scaleTargetRef.name.orValue('') == own ? [own]
+        : hpas.filter(n, hpas[n].spec.?scaleTargetRef.name.orValue('') == own)).map(n, hpas[n].spec.minReplicas)
+        + keda.transformList(n, s, s.spec.?scaleTargetRef.name.orValue('') == own,
+        math.greatest(1, s.spec.?minReplicaCount.orValue(1))))
       is_scaled: minimums.exists(m, size(m) > 0)
       replicas: >-
         lasting.transformList(i, w, size(minimums[i]) > 0 ? minimums[i][0] : w.spec.?replicas.orValue(1)).sum()
       field: "has(object.spec.maxUnavailable) ? 'maxUnavailable' : 'minAvailable'"
       amount: object.spec[field]
-      never: "field == 'maxUnavailable' ? string(amount) in ['0', '0%'] : string(amount) == '100%'"
-      # A percentage is rounded up.
-      wants_all: >-
-        field == 'minAvailable' && replicas <=
-        (type(amount) == int ? amount : (int(amount.replace('%', '')) * replicas + 99) / 100)
+      never: >-
+        string(amount) in (field == 'minAvailable' ? ['100%'] : ['0', '0%'])
+      wants_all: field == 'minAvailable' && replicas <= roundUp(amount, replicas)
       # A drain leaves a DaemonSet's pods alone, and the files do not say how many there are.
       is_counted: size(lasting) > 0 && size(selected) < 50 && !lasting.exists(w, w.kind == 'DaemonSet')
     when: is_counted && (never || wants_all) && replicas > 0
@@ -63,3 +62,60 @@ detect:
       fix:
         - expect: eviction.code == 0
           say: The eviction is granted.
+
+near-misses:
+  - title: one replica by default, and minAvailable 1
+    objects:
+      - &web
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec: {template: &pod {metadata: {labels: {app: web}}, spec: {containers: [{name: web}]}}}
+      - &budget
+        apiVersion: policy/v1
+        kind: PodDisruptionBudget
+        metadata: {name: web}
+        spec: {minAvailable: 1, selector: &all {matchLabels: {app: web}}}
+    finds: [no-room error web]
+  - title: no workload in the files
+    objects: [*budget]
+    finds: []
+  - title: two workloads add up
+    objects: [*web, {<<: *web, metadata: {name: canary}}, *budget]
+    finds: []
+  - title: a Job makes no room
+    objects: [*web, {<<: *web, apiVersion: batch/v1, kind: Job}, *budget]
+    finds: [no-room error web]
+  - title: 70% of three is three
+    objects:
+      - &three {<<: *web, spec: {replicas: 3, template: *pod}}
+      - {<<: *budget, spec: {minAvailable: 70%, selector: *all}}
+    finds: [no-room error web]
+  - title: 66% of three is two
+    objects: [*three, {<<: *budget, spec: {minAvailable: 66%, selector: *all}}]
+    finds: []
+  - title: maxUnavailable 0
+    objects: [*three, {<<: *budget, spec: {maxUnavailable: 0, selector: *all}}]
+    finds: [no-room error web]
+  - title: a percentage in maxUnavailable is rounded up too
+    objects: [*web, {<<: *budget, spec: {maxUnavailable: 10%, selector: *all}}]
+    finds: []
+  - title: no replicas
+    objects: [{<<: *web, spec: {replicas: 0, template: *pod}}, *budget]
+    finds: []
+  - title: a DaemonSet
+    objects: [{<<: *web, kind: DaemonSet}, *budget]
+    finds: []
+  - title: an autoscaler of another name keeps two
+    objects:
+      - *web
+      - *budget
+      - &scaler
+        apiVersion: autoscaling/v2
+        kind: HorizontalPodAutoscaler
+        metadata: {name: scaler}
+        spec: {minReplicas: 2, scaleTargetRef: &target {apiVersion: apps/v1, kind: Deployment, name: web}}
+    finds: []
+  - title: an autoscaler may go down to one
+    objects: [*three, *budget, {<<: *scaler, metadata: {name: web}, spec: {scaleTargetRef: *target}}]
+    finds: [no-room error web]

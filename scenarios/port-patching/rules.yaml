@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: duplicate
     severity: warning
@@ -73,3 +74,39 @@ detect:
       The entries for port ${{ item.containerPort }} in the container `${{ container.name }}` go from ${{ before }} to
       ${{ now }}. If `kubectl apply` or Helm 3 sends this as a patch, the live ports will not be those of the manifest.
     fix: Send this update with `kubectl replace`, and read the ports back.
+
+near-misses:
+  - title: one port under two names
+    objects:
+      - &twice
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec:
+          template:
+            spec: {containers: [{name: a, ports: [{name: x, containerPort: 80, protocol: TCP}, {containerPort: 80}]}]}
+    finds: [duplicate warning web]
+  - title: TCP beside UDP
+    objects:
+      - &both
+        <<: *twice
+        spec:
+          template: {spec: {containers: [{name: a, ports: [{containerPort: 80}, {containerPort: 80, protocol: UDP}]}]}}
+    finds: [two-protocols note web]
+  - title: the same port in two containers
+    objects:
+      - &once
+        <<: *twice
+        spec:
+          template:
+            spec: {containers: [{name: a, ports: [{containerPort: 80}]}, {name: b, ports: [{containerPort: 80}]}]}
+    finds: []
+  - title: the ports of a Job are never patched
+    objects: [{<<: *twice, apiVersion: batch/v1, kind: Job}]
+    finds: []
+  - {title: UDP is added, old: [*once], objects: [*both], finds: [two-protocols note web, lost-in-update warning web]}
+  - {title: a duplicate is removed, old: [*twice], objects: [*once], finds: [lost-in-update warning web]}
+  - title: both protocols are added at once
+    old: [{<<: *twice, spec: {template: {spec: {containers: [{name: a}]}}}}]
+    objects: [*both]
+    finds: [two-protocols note web]

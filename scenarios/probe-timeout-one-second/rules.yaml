@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: one-second
     severity: warning
@@ -24,3 +25,23 @@ detect:
       container.${{ named[0] }}.timeoutSeconds: 10
       container.${{ named[size(named) / 2] }}.timeoutSeconds: 10
       container.${{ named[size(named) - 1] }}.timeoutSeconds: 10
+
+near-misses:
+  - title: one finding for a container's probes
+    objects:
+      - &pod
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: app}
+        spec: {containers: [{name: a, livenessProbe: {httpGet: {port: 80}}, readinessProbe: {httpGet: {port: 80}}}]}
+    finds: [one-second note app]
+  - title: a program that is slow to start
+    objects: [{<<: *pod, spec: {containers: [{name: a, livenessProbe: {exec: {command: [sh, -c, rabbitmqctl status]}}}]}}]
+    finds: [one-second warning app]
+  - title: the kernel answers a TCP probe, and the other has time
+    objects:
+      - <<: *pod
+        spec:
+          containers:
+            - {name: a, livenessProbe: {tcpSocket: {port: 80}}, readinessProbe: {httpGet: {port: 80}, timeoutSeconds: 5}}
+    finds: []

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: back-to-one
     severity: warning
@@ -34,3 +35,31 @@ detect:
         - kubectl: apply -f ${{ manifest }}
         - expect: workload.spec.replicas == 3
           say: After `kubectl apply set-last-applied`, the same change leaves all three.
+
+near-misses:
+  - title: three replicas are removed
+    old:
+      - &web
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec: {replicas: 3, template: &bare {spec: {containers: []}}}
+    objects: [&without {<<: *web, spec: {template: *bare}}]
+    finds: [back-to-one warning web]
+  - title: one replica is removed, and an autoscaler comes
+    old: [&one {<<: *web, spec: {replicas: 1, template: *bare}}]
+    objects:
+      - *without
+      - &scaler
+        apiVersion: autoscaling/v2
+        kind: HorizontalPodAutoscaler
+        metadata: {name: web}
+        spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 5}
+    finds: []
+  - title: the autoscaler was there before
+    old: [*one, *scaler]
+    objects: [*without, *scaler]
+    finds: [back-to-one warning web]
+  - {title: one replica is removed, old: [*one], objects: [*without], finds: []}
+  - {title: the count changes, old: [*web], objects: [*one], finds: []}
+  - {title: there never was one, old: [*without], objects: [*without], finds: []}

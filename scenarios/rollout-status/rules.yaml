@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: slow-to-stop
     severity: note
@@ -54,3 +55,18 @@ detect:
         - *reported
         - expect: status.stdout.contains('successfully rolled out') && !old_pod_runs
           say: When kubectl reports success, the old pod has stopped.
+
+near-misses:
+  - title: a long grace period
+    objects:
+      - &web
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec: {template: &slow {spec: {containers: [], terminationGracePeriodSeconds: 300}}}
+    finds: [slow-to-stop note web]
+  - title: a preStop hook
+    objects: [{<<: *web, spec: {template: {spec: {containers: [{lifecycle: {preStop: {sleep: {seconds: 9}}}}]}}}}]
+    finds: [slow-to-stop note web]
+  - {title: the default grace period, objects: [{<<: *web, spec: {template: {spec: {containers: [{}]}}}}], finds: []}
+  - {title: Recreate, objects: [{<<: *web, spec: {strategy: {type: Recreate}, template: *slow}}], finds: []}

@@ -1,19 +1,24 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: root
     severity: error
     pitfall: never-starts
     mended-by: numeric-user
+    vars:
+      # Docker's official images that have no USER.
+      root_images:
+        [busybox, alpine, ubuntu, debian, centos, fedora, bash, nginx, httpd, redis, postgres, mariadb, mongo, rabbitmq,
+         python, node, golang, ruby, php]
     define:
       # -1 stands for the image's user.
-      user: container.securityContext.?runAsUser.orValue(pod.spec.securityContext.?runAsUser.orValue(-1))
-      # Docker's official images that have no USER.
+      user: securityContext(pod, container).?runAsUser.orValue(-1)
       root_image: >-
-        container.?image.orValue('').matches(r'^((docker\.io|mirror\.gcr\.io|public\.ecr\.aws/docker)/)?(library/)?'
-        + '(busybox|alpine|ubuntu|debian|centos|fedora|bash|nginx|httpd|redis|postgres|mariadb|mongo|rabbitmq'
-        + '|python|node|golang|ruby|php)([:@]|$)')
+        image(container).name in vars.root_images
+        && image(container).repository
+        .matches(r'^((docker\.io|mirror\.gcr\.io|public\.ecr\.aws/docker)/)?(library/)?[^/]+$')
       certain: user == 0 || root_image
     when: >-
-      container.securityContext.?runAsNonRoot.orValue(pod.spec.securityContext.?runAsNonRoot.orValue(false))
+      securityContext(pod, container).?runAsNonRoot.orValue(false)
       && user <= 0 && pod.spec.?os.?name.orValue('') != 'windows'
     note-when: "!certain"
     at: "${{ has(container.securityContext.runAsNonRoot) ? 'container' : 'pod.spec' }}.securityContext.runAsNonRoot"
@@ -60,3 +65,30 @@ detect:
       fix:
         - eventually: has_run
           say: The container runs.
+
+near-misses:
+  - title: root by number, and by image
+    objects:
+      - &pod
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: app}
+        spec:
+          securityContext: {runAsNonRoot: true}
+          initContainers: [{name: chown, image: shop/tools, securityContext: {runAsUser: 0}}]
+          containers: [{name: app, image: "docker.io/library/nginx:1.27"}]
+    finds: [root error app, root error app]
+  - title: an image whose user is not known
+    objects: [{<<: *pod, spec: {containers: [{name: app, image: shop/nginx, securityContext: {runAsNonRoot: true}}]}}]
+    finds: [root note app]
+  - title: the pod's user counts, and a container may opt out
+    objects:
+      - <<: *pod
+        spec:
+          securityContext: {runAsNonRoot: true, runAsUser: 1000}
+          initContainers: [{name: chown, image: busybox, securityContext: {runAsUser: 0, runAsNonRoot: false}}]
+          containers: [{name: app, image: busybox}]
+    finds: []
+  - title: root is allowed
+    objects: [{<<: *pod, spec: {containers: [{name: app, image: busybox, securityContext: {runAsUser: 0}}]}}]
+    finds: []

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: surge
     severity: warning
@@ -17,12 +18,8 @@ detect:
         || pod.spec.affinity.?podAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([])
         .exists(term, term.?topologyKey.orValue('') == 'kubernetes.io/hostname')
       steps: object.spec.strategy.rollingUpdate
-      # An old pod may go first only if maxUnavailable, rounded down, is at least one.
-      may_stop: >-
-        type(steps.maxUnavailable) == int ? steps.maxUnavailable
-        : int(steps.maxUnavailable.replace('%', '')) * object.spec.replicas / 100
     when: >-
-      one_node && object.spec.replicas == 1 && !(string(steps.maxSurge) in ['0', '0%']) && may_stop == 0
+      one_node && object.spec.replicas == 1 && roundUp(steps.maxSurge, 1) > 0 && roundDown(steps.maxUnavailable, 1) == 0
     at: object.spec.strategy.type
     message: >-
       An update starts the new pod while the old one holds the ${{ claim.spec.accessModes[0] }} claim
@@ -96,6 +93,7 @@ detect:
     pitfall: update-strategy-is-no-field
     mended-by: recreate
     kinds: Deployment
+    unknown-fields: updateStrategy
     when: has(object.spec.updateStrategy)
     at: object.spec.updateStrategy
     message: >-
@@ -122,3 +120,56 @@ detect:
     fix: >-
       First run `kubectl patch deployment ${{ object.metadata.name }} --type merge -p
       '{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'`.
+
+near-misses:
+  - title: the default strategy
+    objects:
+      - &claim {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce]}}
+      - &web
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec: &mounts
+          template: {spec: &pod {containers: [], volumes: [{name: a, persistentVolumeClaim: {claimName: data}}]}}
+    finds: [surge warning web]
+  - title: the claim is not in the files
+    objects: [*web]
+    finds: []
+  - title: ReadWriteMany
+    objects: [{<<: *claim, spec: {accessModes: [ReadWriteOnce, ReadWriteMany]}}, *web]
+    finds: []
+  - title: Recreate
+    objects: [*claim, &recreates {<<: *web, spec: {<<: *mounts, strategy: {type: Recreate}}}]
+    finds: []
+  - title: no surge
+    objects: [*claim, {<<: *web, spec: {<<: *mounts, strategy: {rollingUpdate: {maxSurge: 0}}}}]
+    finds: []
+  - title: the old pod may go first
+    objects: [*claim, {<<: *web, spec: {<<: *mounts, strategy: {rollingUpdate: {maxUnavailable: 100%}}}}]
+    finds: []
+  - title: held to one node
+    objects: [*claim, &pinned-object {<<: *web, spec: {template: {spec: {<<: *pod, nodeName: a}}}}]
+    finds: [surge note web]
+  - title: which is no help with ReadWriteOncePod
+    objects: [{<<: *claim, spec: {accessModes: [ReadWriteOncePod]}}, *pinned-object]
+    finds: [surge warning web]
+  - title: updateStrategy
+    objects: [{<<: *web, spec: {<<: *mounts, updateStrategy: {type: Recreate}}}]
+    finds: [update-strategy error web]
+  - title: a StatefulSet has that field
+    objects: [*claim, {<<: *web, kind: StatefulSet, spec: {<<: *mounts, updateStrategy: {type: OnDelete}}}]
+    finds: []
+  - title: a switch to Recreate
+    old: [*web]
+    objects: [*recreates]
+    finds: [switch-to-recreate note web]
+  - title: Recreate as before
+    old: [*recreates]
+    objects: [*recreates]
+    finds: []
+  - title: two replicas on one claim
+    objects: [*claim, {<<: *web, spec: {<<: *mounts, replicas: 2}}]
+    finds: [replicas warning web]
+  - title: two replicas on a claim for many nodes
+    objects: [{<<: *claim, spec: {accessModes: [ReadWriteMany]}}, {<<: *web, spec: {<<: *mounts, replicas: 2}}]
+    finds: []

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: line-end
     severity: warning
@@ -9,10 +10,8 @@ detect:
       is_text: item in object.stringData
       value: "is_text ? object.stringData[item] : string(base64.decode(object.data[item]))"
       readers: >-
-        objects.Workload.filter(w, (objects.Workload[w].pod.spec.containers
-        + objects.Workload[w].pod.spec.initContainers).exists(c,
-        c.envFrom.exists(s, s.?secretRef.?name.orValue('') == object.metadata.name)
-        || c.env.exists(e, like(e, {'valueFrom': {'secretKeyRef': {'name': object.metadata.name, 'key': item}}}))))
+        objects.Workload.filter(w, containers(objects.Workload[w].pod).exists(c,
+        envSources(c).exists(s, s.kind == 'Secret' && s.name == object.metadata.name && s.key in ['', item])))
     # One word and a line end. A key with a dot is a file's name, unless a variable is made of it.
     when: value.matches(r'^x+\r?\n$') && (!item.contains('.') || size(readers) > 0)
     note-when: size(readers) == 0
@@ -24,3 +23,25 @@ detect:
     fix: >-
       ${{ is_text ? 'Write the value without its line end: as a block, with `|-`.'
       : 'Encode it again with `printf %s VALUE | base64`.' }}
+
+near-misses:
+  - title: a variable with a line end
+    objects:
+      - &secret {apiVersion: v1, kind: Secret, metadata: {name: db}, data: {password: YQo=, user: YQ==}}
+      - &pod
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: app}
+        spec: {containers: [{name: app, env: [{name: A, valueFrom: {secretKeyRef: {name: db, key: password}}}]}]}
+    finds: [line-end warning db]
+  - title: text, through envFrom
+    objects:
+      - {<<: *secret, data: {}, stringData: {TOKEN: "a\n"}}
+      - {<<: *pod, spec: {containers: [{name: app, envFrom: [{secretRef: {name: db}}]}]}}
+    finds: [line-end warning db]
+  - title: no variable is made of it
+    objects: [{<<: *secret, data: {token: YQo=}}, *pod]
+    finds: [line-end note db]
+  - title: files, and a value that stringData replaces
+    objects: [{<<: *secret, stringData: {password: a, config: "a: b\n", key: "a\nb\n", app.env: "a=b\n"}}, *pod]
+    finds: []

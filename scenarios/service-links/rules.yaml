@@ -1,24 +1,20 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: port-variable
     severity: warning
     # Many programs read a variable named after themselves, but only the program can tell.
-    note-when: "!(item in read) || sources.exists(s, s.object == null)"
+    note-when: "!(item in read) || !given.isWhole"
     pitfall: port-becomes-a-url
     mended-by: [no-service-links, set-it-yourself]
     kinds: Workload
     define:
-      script: (container.command + container.args).map(word, string(word)).join('\n')
+      script: commandLine(container).join('\n')
       read: >-
         script.findAll(r'\$[{(]?[A-Z][A-Z0-9_]*_PORT\b').map(text, text.find('[A-Z].*'))
-      program: container.?image.orValue('').split('@')[0].find('[^/]*$').split(':')[0]
+      program: image(container).name
       service: objects.Service[item.substring(0, size(item) - 5).lowerAscii().replace('_', '-')]
-      sources: >-
-        container.envFrom.map(from, {'prefix': from.prefix, 'object': has(from.configMapRef)
-        ? objects.ConfigMap[?from.configMapRef.name].orValue(null)
-        : objects.Secret[?from.secretRef.name].orValue(null)})
-      is_set: >-
-        container.env.exists(e, e.name == item) || sources.exists(s, s.object != null
-        && ['data', 'stringData'].exists(part, s.object[?part].orValue({}).exists(key, s.prefix + key == item)))
+      given: envFrom(container, objects.ConfigMap, objects.Secret)
+      is_set: container.env.exists(e, e.name == item) || item in given.names
       # A script may assign the variable, or take the URL apart.
       is_handled: >-
         script.findAll(r'(?m)(^|[\s;])' + item + r'=\S*').exists(text, !text.matches(r'=.*\$\{?' + item))
@@ -57,3 +53,38 @@ detect:
       fix:
         - expect: printed.stdout.contains('is []')
           say: ${{ variable }} is not set.
+
+near-misses:
+  - title: an argument reads the variable of a Service with a dash
+    objects:
+      - &service {apiVersion: v1, kind: Service, metadata: {name: my-db}, spec: {ports: [{port: 5432}]}}
+      - &pod
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: app}
+        spec: {containers: [&reader {name: a, args: ["--port=$(MY_DB_PORT)"]}]}
+    finds: [port-variable warning app]
+  - title: a headless Service sets no variables
+    objects: [{<<: *service, spec: {clusterIP: None}}, *pod]
+    finds: []
+  - title: no such Service
+    objects: [*pod]
+    finds: []
+  - title: the variable that holds the number
+    objects: [*service, {<<: *pod, spec: {containers: [{name: a, args: [$MY_DB_SERVICE_PORT, $MY_DB_PORT_5432_TCP]}]}}]
+    finds: []
+  - title: a ConfigMap sets it
+    objects:
+      - *service
+      - &from {<<: *pod, spec: {containers: [{<<: *reader, envFrom: [{prefix: MY_, configMapRef: {name: settings}}]}]}}
+      - {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {DB_PORT: "5432"}}
+    finds: []
+  - title: a ConfigMap that is not in the files may set it
+    objects: [*service, *from]
+    finds: [port-variable note app]
+  - title: the script sets it
+    objects: [*service, {<<: *pod, spec: {containers: [{name: a, args: [MY_DB_PORT=5432; run $MY_DB_PORT]}]}}]
+    finds: []
+  - title: the Service has the program's name
+    objects: [*service, {<<: *pod, spec: {containers: [{name: a, image: "example.com:5000/my-db:1"}]}}]
+    finds: [port-variable note app]

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: selector
     severity: warning
@@ -8,22 +9,19 @@ detect:
     pitfall: wrong-label
     mended-by: matching
     kinds: Service
-    define:
+    vars:
       # Controllers add these to the labels of the template.
-      wanted: >-
-        object.spec.selector.filter(k, !k.matches(
-        '(pod-name|pod-index|job-name|job-completion-index|controller-uid|-hash)$|^deployment(config)?$'))
+      added: (pod-name|pod-index|job-name|job-completion-index|controller-uid|-hash)$|^deployment(config)?$
+    define:
+      wanted: object.spec.selector.transformMap(k, v, !k.matches(vars.added), v)
       # The workload that was meant has the Service's name, or else most of its labels.
       alike: >-
         object.metadata.name in objects.Workload ? [objects.Workload[object.metadata.name]]
         : size(objects.Workload) > 100 ? []
         : objects.Workload.map(n, objects.Workload[n]).filter(w, !(w.kind in ['Job', 'CronJob'])
-        && 2 * size(wanted.filter(k, w.pod.metadata.labels[?k].orValue(null) == object.spec.selector[k]))
-        > size(wanted))
-      near: >-
-        alike.sortBy(w, size(wanted.filter(k,
-        w.pod.metadata.labels[?k].orValue(null) != object.spec.selector[k])))[0]
-      lacks: wanted.filter(k, near.pod.metadata.labels[?k].orValue(null) != object.spec.selector[k]).sort()
+        && 2 * size(unmet(wanted, w.pod.metadata.labels)) < size(wanted))
+      near: alike.sortBy(w, size(unmet(wanted, w.pod.metadata.labels)))[0]
+      lacks: unmet(wanted, near.pod.metadata.labels)
       own: near.spec.?selector.?matchLabels.orValue(near.pod.metadata.labels)
     when: >-
       size(selected) == 0 && size(wanted) > 0 && object.spec.type != 'ExternalName'
@@ -101,3 +99,59 @@ detect:
       fix:
         - eventually: serves
           say: The port has an endpoint.
+
+near-misses:
+  - title: a label too many, on the workload of the same name
+    objects:
+      - &web
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec:
+          template:
+            metadata: {labels: {app: web, part: shop}}
+            spec: {containers: [{name: web, ports: [{name: http, containerPort: 8080}]}]}
+      - &service {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web, tier: front}}}
+    finds: [selector warning web]
+  - title: no workload in the files
+    objects: [*service]
+    finds: []
+  - title: the workload is in another namespace
+    objects: [*web, {<<: *service, metadata: {name: web, namespace: other}}]
+    finds: []
+  - title: a workload of another name has most of the labels
+    objects: [*web, {<<: *service, metadata: {name: front}, spec: {selector: {app: web, part: shop, tier: front}}}]
+    finds: [selector note front]
+  - title: a label that the program sets on its leader
+    objects: [*web, {<<: *service, spec: {selector: {app: web, role: primary}}}]
+    finds: [selector note web]
+  - title: a label that a controller adds
+    objects: [*web, {<<: *service, spec: {selector: {app: web, statefulset.kubernetes.io/pod-name: web-0}}}]
+    finds: []
+  - title: an ExternalName Service ignores its selector
+    objects: [*web, {<<: *service, spec: {type: ExternalName, selector: {app: other}}}]
+    finds: []
+  - title: a port name that no container has, beside one that it has
+    objects:
+      - *web
+      - {<<: *service, spec: {selector: {app: web}, ports: [{port: 80, targetPort: http}, {port: 81, targetPort: web}]}}
+    finds: [port-name error web]
+  - title: the name is that of a port of another protocol
+    objects: [*web, {<<: *service, spec: {selector: {app: web}, ports: [{port: 80, targetPort: http, protocol: UDP}]}}]
+    finds: [port-name error web]
+  - title: clients of a headless Service reach the pod all the same
+    objects: [*web, {<<: *service, spec: {clusterIP: None, selector: {app: web}, ports: [{port: 80, targetPort: web}]}}]
+    finds: [port-name note web]
+  - title: a number need not be declared
+    objects: [*web, {<<: *service, spec: {selector: {app: web}, ports: [{port: 80, targetPort: 9090}]}}]
+    finds: []
+  - title: a sidecar has the port
+    objects:
+      - apiVersion: v1
+        kind: Pod
+        metadata: {name: web, labels: {app: web}}
+        spec:
+          containers: [{name: web}]
+          initContainers: [{name: proxy, restartPolicy: Always, ports: [{name: web, containerPort: 80}]}]
+      - {<<: *service, spec: {selector: {app: web}, ports: [{port: 80, targetPort: web}]}}
+    finds: []

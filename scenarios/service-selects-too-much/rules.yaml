@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: other-pods
     severity: warning
@@ -11,8 +12,8 @@ detect:
     each: object.spec.ports
     define:
       declared: >-
-        selected.map(w, {'workload': w, 'ports': (w.pod.spec.containers + w.pod.spec.initContainers)
-        .map(c, c.ports).flatten().filter(p, p.?containerPort.orValue(0) == item.targetPort)})
+        selected.map(w, {'workload': w, 'ports':
+        containers(w.pod).map(c, c.ports).flatten().filter(p, p.?containerPort.orValue(0) == item.targetPort)})
       servers: declared.filter(d, size(d.ports) > 0).map(d, d.workload)
       strangers: declared.filter(d, size(d.ports) == 0 && d.workload.spec.?replicas.orValue(1) != 0).map(d, d.workload)
       names: declared.map(d, d.ports).flatten().map(p, p.?name.orValue('')).distinct()
@@ -20,11 +21,8 @@ detect:
       labels: servers[0].pod.metadata.labels
       # Those that tell the servers from the others, and do not change with each release.
       keys: >-
-        labels.filter(k, !k.matches('version|chart')
-        && servers.all(w, w.pod.metadata.labels[?k].orValue(null) == labels[k])
-        && strangers.all(w, w.pod.metadata.labels[?k].orValue(null) != labels[k])).sort()
-      narrowed: >-
-        labels.transformMap(k, v, k in object.spec.selector || (!by_name && size(keys) > 0 && k == keys[0]), v)
+        labels.filter(k, !k.matches('version|chart') && !servers.exists(w, k in unmet(labels, w.pod.metadata.labels))
+        && strangers.all(w, k in unmet(labels, w.pod.metadata.labels))).sort()
     when: >-
       size(selected) > 1 && type(item.targetPort) == int && object.spec.type != 'ExternalName'
       && size(servers) > 0 && size(strangers) > 0
@@ -38,7 +36,8 @@ detect:
       : size(keys) > 0 ? 'Add `' + keys[0] + ': ' + string(labels[keys[0]]) + '` to the selector.'
       : 'Give the pods of `' + servers[0].metadata.name + '` a label of their own, and add it to the selector.' }}
     patch:
-      object.spec.selector: ${{ narrowed }}
+      object.spec.selector: >-
+        ${{ labels.transformMap(k, v, k in object.spec.selector || (!by_name && size(keys) > 0 && k == keys[0]), v) }}
       object.spec.ports[${{ index }}].targetPort: "${{ by_name ? names[0] : item.targetPort }}"
     proof:
       with: "[servers[0], strangers[0]]"
@@ -74,3 +73,40 @@ detect:
       fix:
         - expect: size(replies.stdout.trim().split('\n')) == 100
           say: All hundred are answered.
+
+near-misses:
+  - title: a CronJob's pods have the labels too
+    objects:
+      - &web
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: web, labels: {app: shop}}
+        spec: {containers: [{name: web, ports: [{name: http, containerPort: 8080}]}]}
+      - apiVersion: batch/v1
+        kind: CronJob
+        metadata: {name: report}
+        spec: {jobTemplate: {spec: {template: &plain {metadata: {labels: {app: shop}}, spec: {containers: [{name: a}]}}}}}
+      - &service
+        apiVersion: v1
+        kind: Service
+        metadata: {name: shop}
+        spec: {selector: {app: shop}, ports: [{port: 8080}]}
+    finds: [other-pods warning shop]
+  - title: a named target port
+    objects:
+      - *web
+      - &worker {apiVersion: apps/v1, kind: Deployment, metadata: {name: worker}, spec: {template: *plain}}
+      - {<<: *service, spec: {selector: {app: shop}, ports: [{port: 80, targetPort: http}]}}
+    finds: []
+  - title: a canary serves the same port
+    objects: [*web, {<<: *web, metadata: {name: canary, labels: {app: shop}}}, *service]
+    finds: []
+  - title: nothing declares the port
+    objects: [*worker, {<<: *worker, metadata: {name: other}}, *service]
+    finds: []
+  - title: the other workload has no replicas
+    objects: [*web, {<<: *worker, spec: {replicas: 0, template: *plain}}, *service]
+    finds: []
+  - title: a headless Service
+    objects: [*web, *worker, {<<: *service, spec: {clusterIP: None, selector: {app: shop}, ports: [{port: 8080}]}}]
+    finds: [other-pods note shop]

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: ordered
     severity: note
@@ -23,7 +24,7 @@ detect:
     kinds: StatefulSet
     when: >-
       object.spec.podManagementPolicy != oldObject.spec.podManagementPolicy
-      && has(object.pod) && !('helm.sh/hook' in object.metadata.annotations)
+      && has(object.pod) && !isRecreated(object)
     at: object.spec.podManagementPolicy
     message: >-
       The `podManagementPolicy` of `${{ object.metadata.name }}` changes to ${{ object.spec.podManagementPolicy }}. It
@@ -33,3 +34,31 @@ detect:
       `kubectl delete statefulset ${{ object.metadata.name }} --cascade=orphan`.
     patch:
       object.spec.podManagementPolicy: ${{ oldObject.spec.podManagementPolicy }}
+
+near-misses:
+  - title: the default policy
+    objects:
+      - &db
+        apiVersion: apps/v1
+        kind: StatefulSet
+        metadata: {name: db}
+        spec: {template: &bare {spec: {containers: []}}}
+    finds: [ordered note db]
+  - title: Parallel
+    objects: [&parallel {<<: *db, spec: {podManagementPolicy: Parallel, template: *bare}}]
+    finds: []
+  - title: OnDelete
+    objects: [{<<: *db, spec: {updateStrategy: {type: OnDelete}, template: *bare}}]
+    finds: []
+  - title: the policy changes
+    old: [*db]
+    objects: [*parallel]
+    finds: [policy-changed error db]
+  - title: the default is spelled out
+    old: [*db]
+    objects: [{<<: *db, spec: {podManagementPolicy: OrderedReady, template: *bare}}]
+    finds: [ordered note db]
+  - title: Flux creates it again
+    old: [*db]
+    objects: [{<<: *parallel, metadata: {name: db, annotations: {kustomize.toolkit.fluxcd.io/force: enabled}}}]
+    finds: []

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: changed
     severity: error
@@ -22,7 +23,7 @@ detect:
         : both[0].transformList(i, t, t.filter(k, t[k] != both[1][i][k])).flatten().distinct().sort()
     when: >-
       object.spec.volumeClaimTemplates != oldObject.spec.volumeClaimTemplates && size(changes) > 0
-      && has(object.pod) && !('helm.sh/hook' in object.metadata.annotations)
+      && has(object.pod) && !isRecreated(object)
     at: object.spec.volumeClaimTemplates
     message: >-
       The claim templates of `${{ object.metadata.name }}` change in their ${{ changes.join(' and ') }}. They are
@@ -59,3 +60,58 @@ detect:
         - eventually: >-
             pods.exists(p, p.metadata.uid == first && p.metadata.ownerReferences[0].uid == workload.metadata.uid)
           say: Deleted with `--cascade=orphan` and created again, it has the new templates and the same pod.
+
+near-misses:
+  - title: the template is removed
+    old:
+      - &db
+        apiVersion: apps/v1
+        kind: StatefulSet
+        metadata: {name: db}
+        spec:
+          template: &bare {spec: {containers: []}}
+          volumeClaimTemplates: [{metadata: {name: data}, spec: &small {resources: {requests: {storage: 1Gi}}}}]
+    objects: [{<<: *db, spec: {template: *bare}}]
+    finds: [changed error db]
+  - title: a patch says nothing of them
+    old: [*db]
+    objects: [{<<: *db, spec: {replicas: 2}}]
+    finds: []
+  - title: a larger size
+    old: [*db]
+    objects:
+      - <<: *db
+        spec:
+          template: *bare
+          volumeClaimTemplates:
+            - {metadata: {name: data}, spec: {resources: {requests: {storage: 2Gi}}}}
+    finds: [changed error db]
+  - title: a label
+    old: [*db]
+    objects:
+      - <<: *db
+        spec:
+          template: *bare
+          volumeClaimTemplates:
+            - {metadata: {name: data, labels: {chart: db-2}}, spec: *small}
+    finds: [changed error db]
+  - title: an empty class is not the default one
+    old: [*db]
+    objects:
+      - <<: *db
+        spec:
+          template: *bare
+          volumeClaimTemplates:
+            - {metadata: {name: data}, spec: {<<: *small, storageClassName: ""}}
+    finds: [changed error db]
+  - title: the same in other words
+    old: [*db]
+    objects:
+      - <<: *db
+        spec:
+          template: *bare
+          volumeClaimTemplates:
+            - kind: PersistentVolumeClaim
+              metadata: {name: data, annotations: {}}
+              spec: {volumeMode: Filesystem, resources: {requests: {storage: 1024Mi}}}
+    finds: []

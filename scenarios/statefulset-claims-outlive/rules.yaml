@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: retained
     severity: note
@@ -16,3 +17,19 @@ detect:
     fix: >-
       Delete the claims when you uninstall. From 1.27, `persistentVolumeClaimRetentionPolicy` says what you want:
       `whenDeleted: Retain`, or `Delete`, which destroys the data with the StatefulSet.
+
+near-misses:
+  - title: a claim template
+    objects:
+      - &db
+        apiVersion: apps/v1
+        kind: StatefulSet
+        metadata: {name: db}
+        spec: &claims {template: &bare {spec: {containers: []}}, volumeClaimTemplates: [{metadata: {name: data}}]}
+    finds: [retained note db]
+  - title: none
+    objects: [{<<: *db, spec: {template: *bare}}]
+    finds: []
+  - title: Retain on purpose
+    objects: [{<<: *db, spec: {<<: *claims, persistentVolumeClaimRetentionPolicy: {whenDeleted: Retain}}}]
+    finds: []

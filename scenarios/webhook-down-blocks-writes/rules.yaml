@@ -1,42 +1,34 @@
+# yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: covers-itself
     severity: warning
     # The files do not show all of the namespace's labels, or a condition may exempt the pods.
-    note-when: size(unknown) > 0 || size(item.?matchConditions.orValue([])) > 0
+    note-when: size(unknown + item.?matchConditions.orValue([])) > 0
     pitfall: blocks-itself
     mended-by: [exempt-itself, fail-open]
     kinds: [ValidatingWebhookConfiguration, MutatingWebhookConfiguration]
+    vars: {name: kubernetes.io/metadata.name, passing: [Job, CronJob]}
     each: object.webhooks
     define:
       home: item.clientConfig.service.namespace
       service: >-
         everywhere.Service[item.clientConfig.service.name].filter(s, s.metadata.?namespace.orValue(home) == home)[0]
       servers: >-
-        everywhere.Workload.map(n, everywhere.Workload[n]).flatten().filter(w, !(w.kind in ['Job', 'CronJob'])
-        && w.metadata.?namespace.orValue(home) == home
-        && service.spec.selector.all(k, w.pod.metadata.labels[?k].orValue(null) == service.spec.selector[k]))
-      space: objects.Namespace[?home].metadata.labels.orValue({})
-      # Both selectors as one list of requirements, each with the value that it meets.
-      requirements: >-
-        ['namespaceSelector', 'objectSelector'].map(field,
-        (item[field].?matchExpressions.orValue([]) + item[field].?matchLabels.orValue({})
-        .transformList(k, v, {'key': k, 'operator': 'In', 'values': [v]})).map(e, {
-        'field': field, 'operator': e.operator, 'values': e.?values.orValue([]),
-        'is_known': field == 'objectSelector' || e.key == 'kubernetes.io/metadata.name' || home in objects.Namespace,
-        'value': field == 'objectSelector' ? servers[0].pod.metadata.labels[?e.key].orValue(null)
-        : e.key == 'kubernetes.io/metadata.name' ? home : space[?e.key].orValue(null)})).flatten()
-      unknown: requirements.filter(r, !r.is_known)
+        everywhere.Workload.transformList(n, all, all).flatten().filter(w, !(w.kind in vars.passing)
+        && w.metadata.?namespace.orValue(home) == home && selects(service.spec.selector, w.pod.metadata.labels))
+      space: >-
+        merged(objects.Namespace[?home].metadata.labels.orValue({}), {vars.name: home})
+      unknown: >-
+        home in objects.Namespace ? [] : selectorKeys(item.namespaceSelector).filter(k, k != vars.name)
       is_covered: >-
-        requirements.all(r, !r.is_known || (r.operator in ['In', 'NotIn']
-        ? (r.value in r.values) == (r.operator == 'In') : (r.value != null) == (r.operator == 'Exists')))
+        selects(item.objectSelector, servers[0].pod.metadata.labels)
+        && sets.contains(unknown, unmet(item.namespaceSelector, space))
       # In v1beta1 the default was Ignore.
       fails: >-
         item.failurePolicy == 'Fail'
         && (!object.apiVersion.endsWith('beta1') || has(written.webhooks[index].failurePolicy))
     when: >-
-      item.rules.exists(r, sets.intersects(r.?resources.orValue([]), ['pods', '*', '*/*'])
-      && sets.intersects(r.?apiGroups.orValue([]), ['', '*']) && r.?scope.orValue('*') != 'Cluster'
-      && sets.intersects(r.?operations.orValue([]), ['CREATE', '*']))
+      item.rules.exists(r, ruleCovers(r, 'create', '', 'pods') && r.?scope.orValue('*') != 'Cluster')
       && fails && size(service.spec.selector) > 0 && size(servers) > 0 && is_covered
     message: >-
       The webhook `${{ item.name }}` must approve the pods of its own server, `${{ servers[0].metadata.name }}`${{
@@ -48,3 +40,54 @@ detect:
       object.webhooks[${{ index }}].namespaceSelector.matchExpressions: >-
         ${{ item.namespaceSelector.?matchExpressions.orValue([])
         + [{'key': 'kubernetes.io/metadata.name', 'operator': 'NotIn', 'values': [home]}] }}
+
+near-misses:
+  - title: it covers every pod, and fails by default
+    objects:
+      - &server
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: policy, namespace: guard}
+        spec: {template: {metadata: {labels: {app: policy}}, spec: {containers: [{name: a}]}}}
+      - &service {<<: *server, apiVersion: v1, kind: Service, spec: {selector: {app: policy}}}
+      - &hooks
+        apiVersion: admissionregistration.k8s.io/v1
+        kind: MutatingWebhookConfiguration
+        metadata: {name: hooks}
+        webhooks:
+          - &hook
+            name: pods.example.com
+            clientConfig: {service: {name: policy, namespace: guard}}
+            rules: [&rule {apiGroups: [""], resources: [pods], operations: ["*"]}]
+    finds: [covers-itself warning hooks]
+  - title: its server is not in the files
+    objects: [*service, *hooks]
+    finds: []
+  - title: v1beta1 ignores failures by default
+    k8s: "1.21"
+    objects: [*server, *service, {<<: *hooks, apiVersion: admissionregistration.k8s.io/v1beta1}]
+    finds: []
+  - title: it is not asked about new pods
+    objects: [*server, *service, {<<: *hooks, webhooks: [{<<: *hook, rules: [{<<: *rule, operations: [DELETE]}]}]}]
+    finds: []
+  - title: its namespace is exempt by name
+    objects:
+      - *server
+      - *service
+      - <<: *hooks
+        webhooks:
+          - <<: *hook
+            namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [guard]}]}
+    finds: []
+  - title: pods opt in
+    objects: [*server, *service, {<<: *hooks, webhooks: [{<<: *hook, objectSelector: {matchLabels: {inject: "yes"}}}]}]
+    finds: []
+  - title: namespaces opt in, and its own is not in the files
+    objects:
+      - *server
+      - *service
+      - &opt-in {<<: *hooks, webhooks: [{<<: *hook, namespaceSelector: {matchLabels: {inject: "yes"}}}]}
+    finds: [covers-itself note hooks]
+  - title: its own has not opted in
+    objects: [*server, *service, *opt-in, {apiVersion: v1, kind: Namespace, metadata: {name: guard}}]
+    finds: []
