@@ -25,10 +25,8 @@ fn their_findings_are_unproved_in_every_format() {
             ("--sarif -", "Unproved: no case"),
         ] {
             let ran = folder.kubelore(&format!("check pod.yaml --rules . {flag}"));
-            assert!(
-                ran.code == 1 && ran.stdout.contains(words) && ran.stdout.contains("team/pool"),
-                "{ran:?}"
-            );
+            let name = if flag == "--json -" { r#""scenario": "team""# } else { "team/pool" };
+            assert!(ran.code == 1 && ran.stdout.contains(words) && ran.stdout.contains(name), "{ran:?}");
             assert!(!ran.stdout.contains("kubelore run"), "{ran:?}");
         }
     }
