@@ -7,11 +7,11 @@ use itertools::Itertools;
 use serde_json::Value as Json;
 
 use super::input::Manifest;
-use super::selector::{Selector, label};
 use super::{defaults, kinds};
 use crate::expr::{Object, Value};
 use crate::host::parallel;
 use crate::model::ObjectName;
+use crate::object::selector::{Selector, label};
 use crate::object::{self, word};
 
 /// Of `selected` and of `selectedBy`. It keeps the time of a check in step with the number of objects.

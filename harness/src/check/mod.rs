@@ -5,22 +5,25 @@
 
 mod defaults;
 mod examples;
+mod fields;
 mod group;
 pub mod input;
 mod judge;
 mod kinds;
 mod names;
+mod near_misses;
 mod path;
 mod prove;
 mod rules;
-mod selector;
 mod sift;
 mod silence;
 
 pub use examples::hold_to_cases;
+pub use fields::{foreign_kinds, hold_to_schema};
 pub use group::Groups;
 pub use judge::{Found, Judge};
 pub use kinds::read_by;
+pub use near_misses::hold_to_near_misses;
 pub use prove::prove;
 pub use rules::rules;
 pub use sift::{Sieve, baseline};

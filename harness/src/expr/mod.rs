@@ -19,7 +19,7 @@ mod value;
 
 pub use carried::Carried;
 pub use compile::{Expression, ExpressionId, Mistake};
-pub use doubt::{Doubt, Shape, Shapes, openapi};
+pub use doubt::{Doubt, Shape, Shapes, fields, openapi};
 pub use error::EvalError;
 pub use explain::{Explanation, explain};
 pub use lazy::LazyScope;

@@ -1,5 +1,9 @@
 //! What is known of Kubernetes' JSON: conditions, counters, and what `ready` and its kin mean. Null is none of them.
 
+pub mod pod;
+pub mod policy;
+pub mod selector;
+
 use serde_json::Value;
 
 /// Empty unless it is text.

@@ -109,7 +109,7 @@ impl Sort {
             r"\n## Clusters\n\n\| Cluster \|.*\n\|:--.*(?:\n\| .* \| [0-9][0-9.hms ]* \|.*\|.*\|.*\|)*$";
         const FINDINGS: &str = concat!(
             r"^# kubelore check\n\n.*(?:\n\n(?:## Not checked|And [0-9]+ more, .*|`{3,}text\n(?s:.*?)\n`{3,}",
-            r"|### (?:error|warning|note): .*\n\n.*\n\n- Fix: .*\n- Show: .*(?:\n- Proof: .*)?))*$"
+            r"|### (?:error|warning|note): .*\n\n.*\n\n- Fix: .*\n- (?:Show|Unproved): .*(?:\n- Proof: .*)?))*$"
         );
         let text = String::from_utf8_lossy(content).replace("\r\n", "\n");
         let text = text.trim_start_matches(BYTE_ORDER_MARK).trim_end();

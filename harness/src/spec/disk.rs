@@ -128,5 +128,8 @@ fn is_meant_as_scenario(bytes: &[u8], for_helm: bool) -> bool {
     // Of a file that is too large only the start has been read, which may be all comments.
     let unknown = text.trim().is_empty() || (is_blank && bytes.len() > limits::FILE_BYTES);
     let json = || text.contains(r#""cases""#) && text.contains(r#""format""#);
-    unknown || cases || (!manifest && (format || step || json() || (heading && text.contains("steps:"))))
+    let rules = || parts::top_keys(&text).any(|key| key == "detect") && text.contains("severity:");
+    unknown
+        || cases
+        || (!manifest && (format || step || rules() || json() || (heading && text.contains("steps:"))))
 }

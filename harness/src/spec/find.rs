@@ -14,6 +14,11 @@ use crate::model::{Problem, did_you_mean};
 /// The scenarios that the targets name, with only the cases that they name; no target means every built-in one.
 /// Their notices are printed.
 pub fn find(targets: &[String]) -> Result<Vec<Scenario>, Vec<Problem>> {
+    with_cases(find_with_rules(targets)?)
+}
+
+/// As `find`, and also the files that have only rules.
+pub fn find_with_rules(targets: &[String]) -> Result<Vec<Scenario>, Vec<Problem>> {
     let mut search = Search::default();
     let all: Vec<_> = built_ins().map(str::to_owned).collect();
     for target in if targets.is_empty() { &all } else { targets } {
@@ -26,6 +31,23 @@ pub fn find(targets: &[String]) -> Result<Vec<Scenario>, Vec<Problem>> {
 
 /// The scenarios in these files and folders, whatever the built-in ones are called.
 pub fn find_paths(paths: &[PathBuf]) -> Result<Vec<Scenario>, Vec<Problem>> {
+    with_cases(find_rules(paths)?)
+}
+
+/// A file of rules alone is no test, and must not look like one that passed.
+fn with_cases(all: Vec<Scenario>) -> Result<Vec<Scenario>, Vec<Problem>> {
+    let (scenarios, rules): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| !it.cases.is_empty());
+    let said = rules.iter().map(|it| format!("{} has only rules, and no cases", it.files[0].name));
+    if scenarios.is_empty() && !rules.is_empty() {
+        let help = "`kubelore lint` tests them, and `kubelore check --rules` asks them";
+        return Err(said.map(|text| Problem::new(text).help(help.to_owned())).collect());
+    }
+    said.for_each(|text| aside(&format!("notice: {text}")));
+    Ok(scenarios)
+}
+
+/// As `find_paths`, and also the files that have only rules.
+pub fn find_rules(paths: &[PathBuf]) -> Result<Vec<Scenario>, Vec<Problem>> {
     let mut search = Search::default();
     for path in paths {
         let found = search.path(path);
@@ -141,8 +163,9 @@ impl Search {
         let (mut scenarios, mut targets) = (Vec::new(), HashMap::new());
         for (index, scenario) in self.files.into_values().enumerate() {
             let Some(mut scenario) = scenario else { continue };
+            let has_cases = !scenario.cases.is_empty();
             scenario.cases.retain(|case| self.chosen.contains(&(index, case.name.clone())));
-            if scenario.cases.is_empty() {
+            if has_cases && scenario.cases.is_empty() {
                 continue;
             }
             if let Some(first) = targets.insert(scenario.name.clone(), scenario.target.clone()) {

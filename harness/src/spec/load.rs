@@ -7,7 +7,7 @@ use super::library::{self, Files};
 use super::place::File;
 use super::read::{Read, Reader};
 use super::rule::{self, Owner, WrittenRules};
-use super::{Folder, Scenario, doubts, exercise, file, kuttl, limits, parts, written, yaml};
+use super::{Folder, NearMiss, Scenario, doubts, exercise, file, kuttl, limits, parts, written, yaml};
 use crate::model::{Problem, ScenarioInfo};
 
 pub type Loaded = Result<Scenario, Vec<Problem>>;
@@ -32,7 +32,14 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
         own.extend(add_parts(file, written, &mut reader));
     }
     let mut problems = reader.problems;
-    let title = one_line(written.as_ref().and_then(|it| it.title.as_deref()).unwrap_or_default());
+    // Many teams will call such a file `rules.yaml`, so it has its folder's name.
+    let has_no_cases = written.as_ref().is_some_and(|it| it.cases.is_none());
+    let lone = file.as_ref().filter(|it| has_no_cases && it.is_named(parts::RULES));
+    let name =
+        lone.and_then(|it| Some(it.path().parent()?.file_name()?.to_str()?.to_owned())).unwrap_or(name);
+    let title = one_line(written.as_ref().and_then(|it| it.title.as_deref()).unwrap_or(&name));
+    let near_misses = written.as_mut().and_then(|it| it.near_misses.take()).into_iter().flatten();
+    let near_misses = near_misses.filter_map(|it| NearMiss::of(it, &mut problems)).collect();
     let detect = written.as_mut().and_then(|it| it.detect.take()).unwrap_or_default();
     let rules =
         rule::rules(detect, &Owner { name: &name, title: Some(&title), target: &target }, &mut problems);
@@ -40,7 +47,7 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
     let Some(files) = files else { return Err(problems.finish()) };
     let mut cases = cases(&files, &mut problems);
     let exercise = exercise::of(&files, &mut problems);
-    rules.iter().for_each(|it| rule::check_cases(it, &cases, &mut problems));
+    rules.iter().for_each(|it| super::rule_cases::check_cases(it, &cases, &mut problems));
     if !problems.is_empty() {
         return Err(problems.finish());
     }
@@ -68,6 +75,7 @@ pub fn load(FileInfo { name, target, file, folder }: FileInfo, bytes: &[u8]) -> 
         cases,
         exercise,
         rules,
+        near_misses,
         notices: reader.notices,
         files: own,
     })
@@ -84,7 +92,13 @@ fn add_parts(own: &Arc<File>, written: &mut written::Scenario, reader: &mut Read
         }
         match yaml::parse(&file, &mut reader.problems) {
             Some(root) if part == parts::EXERCISE => written.exercise = Read::read(&root, reader),
-            Some(root) => written.detect = WrittenRules::read(&root, reader).and_then(|it| it.detect),
+            Some(root) => {
+                let rules = WrittenRules::read(&root, reader).unwrap_or_default();
+                if let Some(twice) = written.keys.get("near-misses") {
+                    reader.problems.add(&twice.key, format!("`near-misses` belongs in {}", file.name));
+                }
+                (written.detect, written.near_misses) = (rules.detect, rules.near_misses);
+            }
             None => {}
         }
         files.push(file);
@@ -128,8 +142,13 @@ fn read(root: &yaml::Node, reader: &mut Reader) -> Option<written::Scenario> {
             _ => {}
         }
     }
+    let has = |key: &str| root.entry(key).is_some();
+    if has("detect") && !["format", "title", "cases", "kuttl"].into_iter().any(has) {
+        let WrittenRules { detect, near_misses, .. } = WrittenRules::read(root, reader)?;
+        return Some(written::Scenario { detect, near_misses, ..Default::default() });
+    }
     let mut written = written::Scenario::read(root, reader)?;
-    if !["cases", "kuttl"].iter().any(|key| written.keys.contains_key(key)) {
+    if !["cases", "kuttl", "detect"].iter().any(|key| written.keys.contains_key(key)) {
         reader.problems.add(&root.place, "a scenario needs `cases`");
     }
     kuttl::add_cases(&mut written, reader);

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::place::File;
-use super::{Cel, Folder, Place, Rule, Step, parts};
+use super::{Cel, Folder, NearMiss, Place, Rule, Step, parts};
 use crate::expr::{Definitions, Template};
 use crate::model::{ClusterSettings, Doubt, PodSecurity, Role, ScenarioInfo, VersionRange};
 
@@ -25,6 +25,7 @@ pub struct Scenario {
     pub cases: Vec<Case>,
     pub exercise: Option<super::Exercise>,
     pub rules: Vec<Arc<Rule>>,
+    pub near_misses: Vec<NearMiss>,
     /// What its files say that has no effect.
     pub notices: Vec<String>,
     /// Its own, and then the other parts of its folder.

@@ -20,11 +20,13 @@ use crate::expr::{Expression, Template};
 
 /// Draft 7, which is what editors read.
 pub fn schema() -> String {
-    let mut schema =
-        SchemaSettings::draft07().into_generator().into_root_schema_for::<written::Scenario>().to_value();
+    let mut generator = SchemaSettings::draft07().into_generator();
+    // No key leads to it, but the first line of a `rules.yaml` does.
+    generator.subschema_for::<super::rule::WrittenRules>();
+    let mut schema = generator.into_root_schema_for::<written::Scenario>().to_value();
     schema["definitions"]["Step"]["oneOf"] =
         VERBS.iter().map(|(verb, _)| json!({"required": [verb]})).collect();
-    schema["anyOf"] = json!([{"required": ["cases"]}, {"required": ["kuttl"]}]);
+    schema["anyOf"] = json!([{"required": ["cases"]}, {"required": ["kuttl"]}, {"required": ["detect"]}]);
     format!("{schema:#}\n")
 }
 

@@ -9,6 +9,7 @@ use super::procedures::Procedure;
 use super::query::Selection;
 use super::read::{OneOrMore, Pairs, written};
 use super::rule::WrittenRule;
+use super::rule_near_miss::WrittenNearMiss;
 use super::scalars::{CaseName, Format, Name, Span, Tag, Variable, Versions};
 use super::{Cel, Feature, Located};
 use crate::model::{Level, PodSecurity, Role};
@@ -81,6 +82,8 @@ written! {
         "exercise" exercise: WrittenExercise,
         /// Rules by which `kubelore check` finds this pitfall in manifests.
         "detect" detect: Vec<WrittenRule>,
+        /// Objects at the edge of those rules, with what the rules must find in them.
+        "near-misses" near_misses: Vec<WrittenNearMiss>,
     }
 }
 

@@ -11,6 +11,7 @@ mod manual;
 mod new;
 mod on_a_cluster;
 mod outputs;
+mod own_rules;
 mod practice;
 mod prove;
 mod search;

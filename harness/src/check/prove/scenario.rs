@@ -40,8 +40,12 @@ pub fn stem(Found { finding, .. }: &Found, set: &Literals) -> String {
 impl Files {
     pub fn of(found: &Found, name: String, set: &Literals) -> Result<Self, String> {
         let Found { finding, rule, material } = found;
-        let no_recipe =
-            || format!("this rule has no proof for your own object; `{}` shows it on ours", finding.show);
+        let no_recipe = || match finding.unproved {
+            true => "this rule has no proof".to_owned(),
+            false => {
+                format!("this rule has no proof for your own object; `{}` shows it on ours", finding.show)
+            }
+        };
         let recipe = rule.proof.as_ref().ok_or_else(no_recipe)?;
         let material = material.as_ref().ok_or("nothing was gathered")?.as_ref().map_err(Clone::clone)?;
         let others = material.old.iter().chain(&material.others).chain(&material.old_others);

@@ -16,7 +16,8 @@ async fn each_proof_reproduces_and_mends_its_own_pitfall() {
     let mut found = Vec::new();
     for scenario in find(&[]).unwrap() {
         for rule in scenario.rules.iter().filter(|it| it.proof.is_some()) {
-            let pitfall = scenario.cases.iter().find(|it| it.name == rule.pitfall.value).unwrap();
+            let pitfall =
+                scenario.cases.iter().find(|it| it.name == rule.pitfall.as_ref().unwrap().value).unwrap();
             let mut fired = fired(rule, pitfall).unwrap().unwrap();
             assert_eq!(fired.version, DEFAULT_VERSION, "{}", rule.id());
             found.push(fired.found.remove(0));

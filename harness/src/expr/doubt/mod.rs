@@ -5,6 +5,7 @@
 
 mod compare;
 mod example;
+pub mod fields;
 mod hooks;
 mod infer;
 mod kinds;

@@ -17,6 +17,7 @@ mod call;
 mod formats;
 mod lists;
 pub mod macros;
+mod manifests;
 mod network;
 pub mod opaque;
 mod sets;
@@ -40,6 +41,7 @@ fn entries() -> impl Iterator<Item = &'static Entry> {
     [
         formats::ENTRIES,
         lists::ENTRIES,
+        manifests::ENTRIES,
         network::ENTRIES,
         opaque::ENTRIES,
         sets::ENTRIES,

@@ -22,7 +22,12 @@ pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<
 }
 
 fn finding(it: &Finding) -> Vec<String> {
-    let mut facts = format!("- Fix: {}\n- Show: {}", prose(&it.fix), code(&it.show));
+    let show = if it.unproved {
+        format!("Unproved: {}", Finding::UNPROVED)
+    } else {
+        format!("Show: {}", code(&it.show))
+    };
+    let mut facts = format!("- Fix: {}\n- {show}", prose(&it.fix));
     if let Some(proof) = &it.proof {
         let reason = proof.reason.as_ref().map(|it| format!(": {}", escape(it))).unwrap_or_default();
         facts += &format!("\n- Proof: {}{reason}", proof.verdict());

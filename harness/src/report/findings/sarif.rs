@@ -15,7 +15,12 @@ const IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(
 pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<()> {
     // GitHub would raise an alert for a suppressed result too, so the silenced and the known are left out.
     let rules = report.findings.iter().unique_by(|it| it.id()).map(|it| {
-        json!({"id": it.id(), "shortDescription": message(&it.title), "help": message(&format!("See it happen: {}", it.show))})
+        let help = if it.unproved {
+            format!("Unproved: {}", Finding::UNPROVED)
+        } else {
+            format!("See it happen: {}", it.show)
+        };
+        json!({"id": it.id(), "shortDescription": message(&it.title), "help": message(&help)})
     });
     let problems = report.problems.iter().map(|text| json!({"level": "error", "message": message(text)}));
     let mut seen: HashMap<String, usize> = HashMap::new();
@@ -45,7 +50,9 @@ fn message(text: &str) -> Json {
 fn result(it: &Finding, hash: &str, number: usize) -> Json {
     let scheme = if it.file.starts_with('/') { "file://" } else { "" };
     let uri = format!("{scheme}{}", utf8_percent_encode(&it.file, IN_A_PATH));
-    let proof = it.proof.as_ref().map(|proof| format!("\nProof: {}", proof.verdict())).unwrap_or_default();
+    let proof = it.proof.as_ref().map(|proof| format!("\nProof: {}", proof.verdict()));
+    let proof =
+        proof.or(it.unproved.then(|| format!("\nUnproved: {}", Finding::UNPROVED))).unwrap_or_default();
     json!({
         "ruleId": it.id(),
         "level": it.severity,

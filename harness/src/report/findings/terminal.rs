@@ -50,7 +50,9 @@ pub fn finding(it: &Finding, width: usize, paint: Paint) -> String {
     let command = |label: &str, text: &str| format!("  {}{}\n", paint.accent(label), line(text));
     let mut lines = vec![heading, labelled("", &it.message), labelled("fix:  ", &it.fix)];
     let Some(proof @ Proof { reason, pitfall, fix, diff, saved, .. }) = &it.proof else {
-        return lines.concat() + &command("show: ", &it.show);
+        let (label, text) =
+            if it.unproved { ("unproved: ", Finding::UNPROVED) } else { ("show: ", &*it.show) };
+        return lines.concat() + &command(label, text);
     };
     lines.push(labelled(
         "proof: ",

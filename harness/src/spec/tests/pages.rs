@@ -67,7 +67,7 @@ fn rule_table(rules: &[Arc<Rule>]) -> String {
             rule.name,
             rule.severity,
             if rule.note_when.is_some() { " or note" } else { "" },
-            rule.pitfall.value,
+            rule.pitfall.as_ref().unwrap().value,
             asked.into_iter().flatten().join(", "),
             if rule.proof.is_some() { "yes" } else { "" },
         )
