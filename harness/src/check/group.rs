@@ -8,11 +8,11 @@ use serde_json::Value as Json;
 
 use super::defaults;
 use super::input::Manifest;
-use super::selector::{Selector, label};
 use crate::expr::{Object, Value};
 use crate::host::parallel;
 use crate::model::ObjectName;
 pub use crate::object::Identity;
+use crate::object::selector::{Selector, label};
 use crate::object::{kinds, word};
 
 /// Of `selected` and of `selectedBy`. It keeps the time of a check in step with the number of objects.

@@ -5,24 +5,27 @@
 
 mod defaults;
 mod examples;
+mod fields;
 mod group;
 pub mod input;
 mod judge;
 mod material;
 mod names;
+mod near_misses;
 pub mod path;
 mod pipeline;
 mod rules;
-mod selector;
 mod sift;
 mod silence;
 
 pub use defaults::without_nulls;
 pub use examples::{fired, hold_to_cases};
+pub use fields::{foreign_kinds, hold_to_schema};
 use group::Groups;
 pub use input::{Live, Values};
 pub use judge::Found;
 use judge::Judge;
+pub use near_misses::hold_to_near_misses;
 pub use pipeline::{Request, check};
 
 use crate::object::kinds;

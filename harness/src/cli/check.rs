@@ -135,7 +135,7 @@ pub fn run(args: Args, runtime: &Runtime, cancel: &CancellationToken) -> Result<
         notes: args.notes || args.fail_on == Severity::Note,
         baseline: args.baseline,
         skip: args.skip,
-        scenarios: spec::find_paths(&args.rules)?,
+        scenarios: spec::find_rules(&args.rules)?,
         gathers: args.prove,
     };
     let unprovable: Vec<Problem> = request.scenarios.iter().flat_map(prove::mistakes).collect();

@@ -74,8 +74,8 @@ fn measure(scenarios: &[Scenario], args: &Args) -> Result<Exit> {
             }
         }
         run.args(["run", "--images=packages", "--objects", &format!("--k8s=1.{minor}"), "--json"]);
-        run.arg(&path).args(targets).status()?;
-        ensure!(path.exists(), "the run on {} left no report", version(minor));
+        let status = run.arg(&path).args(targets).status()?;
+        ensure!(path.exists(), "the run on {} left no report ({status})", version(minor));
         let report = report::load(&path).map_err(|problem| anyhow::anyhow!("{problem}"))?;
         for (run, index) in report.runs.iter().cartesian_product(0..all.len()) {
             let folder = Path::new("scenarios").join(&all[index].scenario.name);

@@ -15,9 +15,26 @@ const QUIET: Duration = Duration::from_secs(2);
 
 static HELD: AtomicUsize = AtomicUsize::new(0);
 
-/// Whether this process may have something to clean up: it does all that under a lock.
+/// Whether this process may have something to clean up, all of which it does under a lock, or a file to write.
 pub fn is_any_held() -> bool {
     HELD.load(Ordering::Relaxed) > 0
+}
+
+/// While there is one, the process has work to finish, even after a signal.
+#[derive(Debug)]
+pub struct Unfinished(());
+
+impl Default for Unfinished {
+    fn default() -> Self {
+        HELD.fetch_add(1, Ordering::Relaxed);
+        Self(())
+    }
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        HELD.fetch_sub(1, Ordering::Relaxed);
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +44,10 @@ pub enum Mode {
 }
 
 #[derive(Debug)]
-pub struct Lock(File);
+pub struct Lock {
+    file: File,
+    _work: Unfinished,
+}
 
 impl Lock {
     /// Takes the lock if nobody is in the way, creating the file if need be.
@@ -35,10 +55,7 @@ impl Lock {
         let take = || -> io::Result<_> {
             let file = File::options().create(true).append(true).open(path)?;
             match if mode == Mode::Shared { file.try_lock_shared() } else { file.try_lock() } {
-                Ok(()) => {
-                    HELD.fetch_add(1, Ordering::Relaxed);
-                    Ok(Some(Self(file)))
-                }
+                Ok(()) => Ok(Some(Self { file, _work: Unfinished::default() })),
                 Err(TryLockError::WouldBlock) => Ok(None),
                 Err(TryLockError::Error(error)) => Err(error),
             }
@@ -82,11 +99,11 @@ impl Lock {
 
     /// A courtesy, which a full disk must not turn into a fault.
     pub fn sign(&self, who: &str) {
-        self.0.set_len(0).and_then(|()| write!(&self.0, "process {} ({who})", std::process::id())).ok();
+        self.file.set_len(0).and_then(|()| write!(&self.file, "process {} ({who})", std::process::id())).ok();
     }
 
     pub fn append(&self, line: &str) -> io::Result<()> {
-        (&self.0).write_all(format!("{line}\n").as_bytes())
+        (&self.file).write_all(format!("{line}\n").as_bytes())
     }
 }
 
@@ -106,8 +123,7 @@ impl Drop for Lock {
     fn drop(&mut self) {
         // Closing is not enough: a child that another thread is starting still shares the descriptor.
         // If this fails, closing frees the lock a moment later.
-        self.0.unlock().ok();
-        HELD.fetch_sub(1, Ordering::Relaxed);
+        self.file.unlock().ok();
     }
 }
 

@@ -2,6 +2,9 @@
 
 mod identity;
 pub mod kinds;
+pub mod pod;
+pub mod policy;
+pub mod selector;
 
 use serde_json::Value;
 

@@ -18,7 +18,8 @@ pub fn mistakes(scenario: &Scenario) -> Vec<Problem> {
 
 /// What the rule finds in its own pitfall. If that is nothing to prove, `check` says why.
 fn example(rule: &Arc<Rule>, scenario: &Scenario) -> Option<Found> {
-    let pitfall = scenario.cases.iter().find(|case| case.name == rule.pitfall.value)?;
+    let name = &rule.pitfall.as_ref()?.value;
+    let pitfall = scenario.cases.iter().find(|case| case.name == *name)?;
     fired(rule, pitfall).ok()??.found.into_iter().next().filter(|it| matches!(it.material, Some(Ok(_))))
 }
 

@@ -6,12 +6,18 @@ use crate::model::{Role, did_you_mean};
 
 /// A rule rests on cases of its scenario.
 pub(super) fn check_cases(rule: &Rule, cases: &[Case], problems: &mut Problems) {
+    let Some(pitfall) = &rule.pitfall else {
+        if let Some(other) = rule.mended_by.first().or(rule.upgrades_from.as_ref()) {
+            problems.add(&other.place, "this needs `pitfall`, the case that shows the rule");
+        }
+        return;
+    };
     if rule.mended_by.is_empty() {
         problems.add(&rule.place, "`mended-by` names no case");
     }
     let wanted = rule.mended_by.iter().map(|name| (name, [Role::Fix; 2]));
     // A fix that disappoints is a pitfall of its own.
-    for (name, roles) in wanted.chain([(&rule.pitfall, [Role::Pitfall, Role::Caveat])]) {
+    for (name, roles) in wanted.chain([(pitfall, [Role::Pitfall, Role::Caveat])]) {
         match cases.iter().find(|case| case.name == name.value) {
             Some(case) if roles.contains(&case.role) => {}
             Some(case) => {

@@ -39,6 +39,7 @@ pub enum Given {
     OldObjects,
     Source,
     Version,
+    Vars,
 }
 
 /// Refuses unknown names. Returns the given ones that it reads, and the kinds that it looks up.

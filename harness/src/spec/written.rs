@@ -7,6 +7,7 @@ use super::data::Constant;
 use super::query::Selection;
 use super::read::{OneOrMore, Pairs, written};
 use super::rule::WrittenRule;
+use super::rule_near_miss::WrittenNearMiss;
 use super::scalars::{CaseName, Format, Name, Named, Span, Tag, Variable, Versions};
 use super::verb::Steps;
 use super::verb::procedure::Procedure;
@@ -79,6 +80,8 @@ written! {
         "exercise" exercise: WrittenExercise,
         /// Rules by which `kubelore check` finds this pitfall in manifests.
         "detect" detect: Vec<WrittenRule>,
+        /// Objects at the edge of those rules, with what the rules must find in them.
+        "near-misses" near_misses: Vec<WrittenNearMiss>,
     }
 }
 
