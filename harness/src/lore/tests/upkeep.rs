@@ -65,25 +65,3 @@ fn a_change_outdates_what_rests_on_it_and_no_more() {
         assert_eq!(after(file, old, new), (due.to_owned(), passed, recorded), "{file}: {new}");
     }
 }
-
-#[test]
-fn migrate() {
-    let old: serde_json::Value =
-        serde_json::from_str(&fs::read_to_string("/tmp/matrix-old.json").unwrap()).unwrap();
-    for it in find_paths(&["scenarios".into()]).unwrap() {
-        let mut all = crate::lore::results::read(&it).unwrap();
-        for (name, own) in &mut all {
-            let Some(mut was) = old.get(format!("{}::{name}", it.name)).cloned() else { continue };
-            was["steps"] =
-                if it.name == "cpu-limit-throttles" { "earlier".into() } else { own.steps.clone().into() };
-            *own = serde_json::from_value(was).unwrap();
-        }
-        fs::write(format!("scenarios/{}/results.json", it.name), crate::lore::results::text(&all)).unwrap();
-        let path = format!("scenarios/{}/recording.json.gz", it.name);
-        let was: Recorded =
-            serde_json::from_reader(flate2::read::GzDecoder::new(fs::File::open(&path).unwrap())).unwrap();
-        let mut now = Recorded::of(&it).unwrap();
-        now.report = was.report;
-        fs::write(path, now.packed().unwrap()).unwrap();
-    }
-}
