@@ -84,12 +84,8 @@ impl Backgrounds {
     pub fn add(&self, background: Background, program: Program) -> Receiver<Printed> {
         let (sender, printed) = watch::channel(Printed::default());
         let ended = (!background.may_end).then(|| self.ended.clone());
-        self.tasks.lock().push(AbortOnDropHandle::new(tokio::spawn(follow(
-            program,
-            sender,
-            ended,
-            self.stop.clone(),
-        ))));
+        let following = follow(program, sender, ended, self.stop.clone());
+        self.tasks.lock().push(AbortOnDropHandle::new(tokio::spawn(following)));
         self.all.lock().push((background, printed.clone()));
         printed
     }

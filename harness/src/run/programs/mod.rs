@@ -6,10 +6,11 @@ pub mod usage;
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use parking_lot::Mutex;
 use serde_json::Value as Json;
 use tempfile::TempDir;
@@ -118,9 +119,6 @@ impl Programs {
             std::fs::read_to_string(shared).with_context(|| format!("cannot read {}", shared.display()))?;
         let mut config: Json =
             serde_saphyr::from_str(&text).ok().context("the cluster's kubeconfig is damaged")?;
-        for entry in config["contexts"].as_array_mut().into_iter().flatten() {
-            entry["context"]["namespace"] = namespace.into();
-        }
         if let Some(token) = token {
             config["users"][0]["user"] = serde_json::json!({"token": token});
         }
@@ -138,11 +136,12 @@ impl Programs {
             with_jobs: Mutex::default(),
             backgrounds: Backgrounds::default(),
         };
-        home::write_private(&programs.kubeconfig(), config.to_string())?;
-        for entry in config["contexts"].as_array_mut().into_iter().flatten() {
-            entry["context"]["namespace"] = "default".into();
+        for (namespace, extension) in [(namespace, ""), ("default", "default")] {
+            for entry in config["contexts"].as_array_mut().into_iter().flatten() {
+                entry["context"]["namespace"] = namespace.into();
+            }
+            home::write_private(&programs.kubeconfig().with_extension(extension), config.to_string())?;
         }
-        home::write_private(&programs.kubeconfig().with_extension("default"), config.to_string())?;
         programs.switch_to(&kubectl.program).map(|()| programs)
     }
 
@@ -205,16 +204,12 @@ impl Programs {
 
     /// After the last step: what is wrong with a job that a script has left running, and that script's place.
     pub async fn late_failure(&self) -> Result<Option<(String, Place)>> {
+        const ENDLESS: &str =
+            "a job that it has left running does not end; `wait` for it, or write `|| true`";
         let scripts: Vec<(Marked, Place, Duration)> = std::mem::take(&mut self.with_jobs.lock());
         for (marked, place, limit) in scripts {
-            let late = |_| {
-                Ok(Some(
-                    "a job that it has left running does not end; `wait` for it, or write `|| true`".into(),
-                ))
-            };
-            if let Some(reason) =
-                tokio::time::timeout(limit, marked.late_failure()).await.unwrap_or_else(late)?
-            {
+            let judged = tokio::time::timeout(limit, marked.late_failure()).await;
+            if let Some(reason) = judged.unwrap_or_else(|_| Ok(Some(ENDLESS.into())))? {
                 return Ok(Some((reason, place)));
             }
         }
@@ -262,29 +257,21 @@ impl Programs {
         let path = std::env::join_paths(
             [self.dir.path().join("bin")].into_iter().chain(std::env::split_paths(&path)),
         )?;
+        let extension = if invocation.is_in_default { "default" } else { "" };
         let command = (command.without_env(unwanted).dir(folder))
             .env("PATH", path)
-            .env(
-                "KUBECONFIG",
-                self.kubeconfig().with_extension(if invocation.is_in_default { "default" } else { "" }),
-            )
+            .env("KUBECONFIG", self.kubeconfig().with_extension(extension))
             .env("NAMESPACE", &self.namespace)
             .env("KUBERC", "off")
             .env("KUBECACHEDIR", &self.cache);
         let command = invocation.env.iter().fold(command, |command, (name, value)| command.env(name, value));
-        Running::start(&command, stdin).map_err(|error| {
-            let name = invocation.name();
-            match error.kind() {
-                std::io::ErrorKind::NotFound
-                    if *invocation.program == Program::Named && !name.contains('/') =>
-                {
-                    anyhow::anyhow!("cannot run {name}: it is not on the PATH")
-                }
-                _ if let Program::Script(text) = invocation.program => {
-                    anyhow::anyhow!("cannot run {name} with {}: {error}", interpreter(text)[0])
-                }
-                _ => anyhow::anyhow!("cannot run {name}: {error}"),
+        let name = invocation.name();
+        Running::start(&command, stdin).map_err(|error| match invocation.program {
+            Program::Named if error.kind() == ErrorKind::NotFound && !name.contains('/') => {
+                anyhow!("cannot run {name}: it is not on the PATH")
             }
+            Program::Script(text) => anyhow!("cannot run {name} with {}: {error}", interpreter(text)[0]),
+            _ => anyhow!("cannot run {name}: {error}"),
         })
     }
 

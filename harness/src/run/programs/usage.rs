@@ -212,10 +212,6 @@ mod tests {
         assert_eq!(["NotFound", "pods .* not found"].map(complains), [false; 2]);
     }
 
-    fn words(line: &str) -> Vec<String> {
-        shell_words::split(line).unwrap()
-    }
-
     #[test]
     fn an_error_of_kubectls_is_a_mistake_unless_it_is_an_answer() {
         let template = "error: template format specified but no template given\n";
@@ -228,8 +224,11 @@ mod tests {
             ("error: failed to create configmap: configmaps \"a\" already exists\n", ".", false),
             ("Error from server (NotFound): pods \"a\" not found\n", ".", false),
         ] {
-            let error =
-                unnamed_error(&Arguments(words("get cm settings")), stderr, &[Regex::new(pattern).unwrap()]);
+            let error = unnamed_error(
+                &Arguments::of_line("get cm settings"),
+                stderr,
+                &[Regex::new(pattern).unwrap()],
+            );
             assert_eq!(error.is_some(), is_mistake, "{pattern} in {stderr}");
         }
     }
@@ -278,11 +277,8 @@ mod tests {
             (missing, "curl: not found", true),
             ("Error from server (NotFound): pods \"a\" not found\n", ".", true),
         ] {
-            assert_eq!(
-                unnamed_complaint("get", stderr, &[Regex::new(pattern).unwrap()]).is_none(),
-                named,
-                "{pattern} in {stderr}"
-            );
+            let complaint = unnamed_complaint("get", stderr, &[Regex::new(pattern).unwrap()]);
+            assert_eq!(complaint.is_none(), named, "{pattern} in {stderr}");
         }
     }
 }

@@ -80,6 +80,11 @@ impl Found {
         read().with_context(|| format!("cannot read the notes in {}", dir.display()))
     }
 
+    /// Nothing is true of a name that is no function's.
+    pub fn function(&self, name: &str) -> Function {
+        self.functions.get(name).copied().unwrap_or_default()
+    }
+
     pub fn notes(&self) -> String {
         String::from_utf8_lossy(&std::fs::read(self.dir.join(NOTES)).unwrap_or_default()).into_owned()
     }

@@ -161,9 +161,8 @@ pub fn failures(notes: &str, sites: &[Site], may_leave_jobs: bool) -> Vec<(usize
             }
             (Kind::Job { .. }, _) => {
                 jobs.entry(number).or_default().followed += 1;
-                failures.push(
-                    (note == "killed" && is_awaited(number, sites)).then_some((number, Failure::Killed)),
-                );
+                let is_cut_short = note == "killed" && is_awaited(number, sites);
+                failures.push(is_cut_short.then_some((number, Failure::Killed)));
             }
             (Kind::Command(Some(question)), _) => {
                 let branch: Option<i32> = note.strip_prefix(BRANCH).and_then(|it| it.parse().ok());

@@ -49,10 +49,8 @@ impl Found {
         {
             // A test fails in silence.
             let site = &self.sites[*number];
-            add_line(
-                &mut output.stderr,
-                &format!("{REMARK}`{}` in {} did not hold", site.program(), site.place),
-            );
+            let remark = format!("{REMARK}`{}` in {} did not hold", site.program(), site.place);
+            add_line(&mut output.stderr, &remark);
         }
         output
     }
@@ -69,8 +67,12 @@ impl Found {
 
     /// Why the errors of a script must not satisfy its `fails`. `last` is the last command that has failed.
     fn other_cause(&self, stderr: &str, last: Option<usize>) -> Option<&'static str> {
-        let is_main_client =
-            |site: &Site| is_client(site.program()) && site.function.is_none() && site.parent.is_none();
+        let is_main_client = |it: &Site| {
+            is_client(it.program())
+                && it.function.is_none()
+                && it.parent.is_none()
+                && it.context.how == Use::Needed
+        };
         let Some(last) = last else {
             // As `echo "should have been forbidden"` does.
             let (code, said) = (self.code.to_lowercase(), stderr.to_lowercase());
@@ -79,11 +81,8 @@ impl Found {
             return (is_own && has_client).then_some("no command was refused; the script itself says");
         };
         let site = &self.sites[last];
-        let is_early = is_main_client(site)
-            && site.context.how == Use::Needed
-            && self.sites[last + 1..]
-                .iter()
-                .any(|it| is_main_client(it) && it.context.how == Use::Needed && it.place != site.place);
+        let is_later = |it: &Site| is_main_client(it) && it.place != site.place;
+        let is_early = is_main_client(site) && self.sites[last + 1..].iter().any(is_later);
         if usage::found_some(&site.words, stderr) {
             Some("its `get` has found some of its objects")
         } else {
@@ -117,10 +116,8 @@ impl Found {
     /// Why the failure of a `get` in a condition does not mean that nothing is there.
     fn misreading(&self, number: usize, said: &str) -> Option<&'static str> {
         let words = &self.sites[number].words;
-        let is_negated = self
-            .sites
-            .get(number + 1)
-            .is_some_and(|it| it.kind == Kind::Negation && it.context.how == Use::Needed);
+        let next = self.sites.get(number + 1);
+        let is_negated = next.is_some_and(|it| it.kind == Kind::Negation && it.context.how == Use::Needed);
         let waits =
             |site: &Site| matches!(site.kind, Kind::Loop(Loop { has_items: false, .. })) && site.end > number;
         if is_negated && usage::found_some(words, said) {

@@ -397,18 +397,10 @@ async fn run_for(expected: Expected, shell: &[&str], script: &str) -> Output {
     let library =
         "absent() { ! kubectl get $1; echo absent; }\ndie() { exit 1; }\nown() { echo \"$BASH_SOURCE\"; }\n";
     std::fs::write(dir.path().join("lib.sh"), library).unwrap();
-    let (folder, env) = (dir.path(), vec!["GIVEN".into()]);
-    let marked = Marked::of_script(
-        script,
-        Found {
-            folder: folder.to_owned(),
-            env,
-            facts: Facts { expected, ..Facts::default() },
-            ..Found::default()
-        },
-        folder,
-    )
-    .unwrap_or_else(|error| panic!("{script}: {error}"));
+    let (folder, facts) = (dir.path().to_owned(), Facts { expected, ..Facts::default() });
+    let found = Found { folder, env: vec!["GIVEN".into()], facts, ..Found::default() };
+    let marked =
+        Marked::of_script(script, found, dir.path()).unwrap_or_else(|error| panic!("{script}: {error}"));
     let path = format!("{}:{}", dir.path().display(), std::env::var("PATH").unwrap());
     let command = Exec::new(shell[0]).args(&shell[1..]).args(["-c", &marked.text]);
     let command = command.dir(dir.path()).env("PATH", path);

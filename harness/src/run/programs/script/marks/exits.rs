@@ -53,7 +53,7 @@ impl Marker<'_> {
             "return" => {
                 self.words(words).get(1).is_some_and(|it| it.parse::<u8>().is_ok_and(|code| code > 0))
             }
-            name => self.found.functions.get(name).is_some_and(|function| function.leaves),
+            name => self.found.function(name).leaves,
         })
     }
 
@@ -61,10 +61,12 @@ impl Marker<'_> {
     pub(super) fn is_sequence(&self, command: &Command) -> bool {
         let mut names = intent::names(&self.text[command.range.clone()]);
         let commands: Vec<Vec<String>> = command.simple_commands().iter().map(|it| self.words(it)).collect();
-        let is_one = |name: &String| self.found.functions.get(name).is_some_and(|it| it.is_sequence);
         let is_several = commands.len() > 1
             || matches!(command.body, Body::Loop { .. })
-            || commands.iter().filter_map(|words| words.first()).any(is_one);
+            || commands
+                .iter()
+                .filter_map(|words| words.first())
+                .any(|it| self.found.function(it).is_sequence);
         is_several
             && !commands.iter().any(|it| is_endless(it))
             && !names.any(|it| ["while", "until", "yes"].contains(&it))
@@ -92,7 +94,7 @@ impl Marker<'_> {
         match &*self.name(words) {
             "break" => true,
             "exit" | "return" => matches!(code.as_deref(), None | Some("0")),
-            name => self.found.functions.get(name).is_some_and(|function| function.succeeds),
+            name => self.found.function(name).succeeds,
         }
     }
 }

@@ -52,10 +52,8 @@ impl Marker<'_> {
                 let Some(handover) = handover else { return false };
                 // BusyBox runs only programs of its own.
                 let is_applet = handover.program > 0 && words[handover.program - 1].ends_with("busybox");
-                self.insert(
-                    ranges[handover.program - usize::from(is_applet)].start,
-                    format!("{HELPER} {number} "),
-                );
+                let at = ranges[handover.program - usize::from(is_applet)].start;
+                self.insert(at, format!("{HELPER} {number} "));
             }
         }
         true

@@ -24,14 +24,10 @@ impl Marker<'_> {
         if !may_be_killed {
             self.insert(range.start, format!(r#"( trap '_kubelore_note "{number} {ENDED} $?"' EXIT; ( "#));
         }
-        self.bare = last.commands.last().and_then(|command| match &command.body {
-            Body::Simple(words)
-                if may_be_killed && job.pipelines.len() == 1 && !gives_answer(&self.words(words)) =>
-            {
-                Some(command.range.start)
-            }
-            _ => None,
-        });
+        let is_bare = |words| may_be_killed && job.pipelines.len() == 1 && !gives_answer(&self.words(words));
+        let bare =
+            last.commands.last().filter(|it| matches!(&it.body, Body::Simple(words) if is_bare(words)));
+        self.bare = bare.map(|command| command.range.start);
         let inner = Context { is_unseen: true, ..whole.at_least(Use::Asked) };
         let outer = self.pipe_end.replace(range.end);
         self.apart(whole, |marker| marker.statement(tree, job, &[], inner));

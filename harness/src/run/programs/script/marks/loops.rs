@@ -43,23 +43,18 @@ impl Marker<'_> {
         let waits = shape.has_exits || looks || pauses_count;
         let checks = has_items && !waits && self.checks_items(command, body);
         let (start, last) = (command.range.start, command.range.end);
-        let mut marks: Vec<(usize, String)> = Vec::new();
-        match (condition.first().or(body.first()), body.first()) {
-            (Some(round), _) if waits => {
-                marks.push((start, format!("{{ {}", turn(number, notes::TRY))));
-                marks.push((round.range.start, turn(number, notes::AGAIN)));
-            }
-            (_, Some(round)) if checks => {
-                marks.push((start, format!("{{ {}", turn(number, notes::OPEN))));
-                marks.push((round.range.start, turn(number, notes::ITEM)));
-            }
-            _ => {}
-        }
+        let marked = match (condition.first().or(body.first()), body.first()) {
+            (Some(round), _) if waits => Some((round.range.start, notes::TRY, notes::AGAIN)),
+            (_, Some(round)) if checks => Some((round.range.start, notes::OPEN, notes::ITEM)),
+            _ => None,
+        };
         if checks {
             self.note_cut_line(condition, context);
         }
-        let is_marked = !marks.is_empty();
-        self.edits.splice(first..first, marks.into_iter().map(|(at, text)| (at..at, text)));
+        if let Some((round, at_start, in_round)) = marked {
+            let opening = (start..start, format!("{{ {}", turn(number, at_start)));
+            self.edits.splice(first..first, [opening, (round..round, turn(number, in_round))]);
+        }
         let was_reading = self.reads_lines;
         self.reads_lines |= reads_lines;
         self.pauses.extend(pauses.into_iter().filter(|_| pauses_count).map(|at| (at, number)));
@@ -68,7 +63,7 @@ impl Marker<'_> {
         self.loops.pop();
         self.reads_lines = was_reading;
         self.found.sites[number].end = self.found.sites.len();
-        if is_marked {
+        if marked.is_some() {
             let end = if is_told || !waits { String::new() } else { turn(number, notes::END) };
             self.insert(last, format!("; {end}}}"));
         }
@@ -77,8 +72,7 @@ impl Marker<'_> {
     /// Whether a command may end the script or its function with a failure.
     fn may_stop(&self, words: &[Range<usize>]) -> bool {
         let name = self.name(words);
-        ["exit", "return", "false"].contains(&&*name)
-            || self.found.functions.get(&name).is_some_and(|it| it.leaves)
+        ["exit", "return", "false"].contains(&&*name) || self.found.function(&name).leaves
     }
 
     /// The starts of the `sleep`s of this loop that only some rounds reach.
@@ -114,7 +108,7 @@ impl Marker<'_> {
             let (name, words) = (self.name(words), self.words(words));
             is_test(&name)
                 || (name == "kubectl" && words.iter().any(|it| ["wait", "exec", "status"].contains(&&**it)))
-                || self.found.functions.get(&name).is_some_and(|it| it.sees)
+                || self.found.function(&name).sees
         };
         // A loop that only fails is there for no items.
         let may_fail = |statement: &Statement| {
@@ -130,12 +124,12 @@ impl Marker<'_> {
     fn note_cut_line(&mut self, condition: &[Statement], context: Context) {
         let ([statement], [words]) = (condition, &simple_commands(condition)[..]) else { return };
         let words = self.words(words);
-        let variables =
-            words.iter().skip(1).filter(|it| it.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'));
-        let values: String = variables
-            .filter(|it| it.starts_with(char::is_alphabetic))
-            .flat_map(|it| ["${", it, "-}"])
-            .collect();
+        let is_variable = |word: &&String| {
+            word.starts_with(char::is_alphabetic)
+                && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        let values: String =
+            words.iter().skip(1).filter(is_variable).flat_map(|it| ["${", it, "-}"]).collect();
         let reason = "drops a last line that has no end; write `|| [ -n \"$line\" ]` after it";
         let number = self.site(statement.range.start, Kind::Unjudged(reason.into()), words, context);
         self.insert(
@@ -164,7 +158,7 @@ impl Marker<'_> {
     fn asks_for_more_than_a_limit(&self, number: usize) -> bool {
         self.found.sites[number + 1..].iter().any(|site| match site.kind {
             Kind::Command(Some(question)) => question != Question::Limit,
-            _ => self.found.functions.get(site.program()).is_some_and(|function| function.sees),
+            _ => self.found.function(site.program()).sees,
         })
     }
 

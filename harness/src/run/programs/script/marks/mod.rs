@@ -195,7 +195,8 @@ impl Marker<'_> {
     fn command(&mut self, tree: &Tree, command: &Command, context: Context) {
         let substitutions = tree.substitutions.get(&command.range.start).map_or(&[][..], Vec::as_slice);
         let own: &[Range<usize>] = if let Body::Simple(words) = &command.body { words } else { &[] };
-        let slip = self.slip(tree, command, own);
+        let is_assignment = matches!(&command.body, Body::Simple(words) if words.is_empty());
+        let (slip, written) = (self.slip(tree, command, own), &self.text[command.range.clone()]);
         if let Some(Slip { reason, unless }) = &slip {
             let number =
                 self.site(command.range.start, Kind::Unjudged((*reason).into()), self.words(own), context);
@@ -203,13 +204,12 @@ impl Marker<'_> {
         }
         match &command.body {
             // `$(< file)` is no command.
-            Body::Simple(words) if words.is_empty() && self.text[command.range.clone()].starts_with('<') => {}
+            _ if is_assignment && written.starts_with('<') => {}
             // An assignment of this kind can only fail by ending its shell.
-            Body::Simple(words)
-                if words.is_empty()
-                    && !context.is_unseen
-                    && !self.text[command.range.clone()].contains(['<', '>'])
-                    && substitutions.is_empty() => {}
+            _ if is_assignment
+                && !context.is_unseen
+                && !written.contains(['<', '>'])
+                && substitutions.is_empty() => {}
             Body::Simple(words) => self.simple(command, words, context),
             Body::Group(list) if self.is_subshell(command) => {
                 self.apart(context, |marker| marker.list(tree, list, context));
@@ -242,7 +242,6 @@ impl Marker<'_> {
             self.insert(command.range.end, "; }");
         }
         // An assignment has the code of its last substitution.
-        let is_assignment = matches!(&command.body, Body::Simple(words) if words.is_empty());
         for (index, list) in substitutions.iter().enumerate() {
             let is_code = is_assignment && index + 1 == substitutions.len();
             let own = if is_code { context.at_least(Use::Asked) } else { context.at_most(Use::Needed) };
@@ -261,16 +260,8 @@ impl Marker<'_> {
     fn site(&mut self, start: usize, kind: Kind, words: Vec<String>, context: Context) -> usize {
         let place = format!("line {}{}", self.text[..start].matches('\n').count() + 1, self.within);
         let (function, parent, end) = (self.function.map(str::to_owned), self.parent, self.found.sites.len());
-        self.found.sites.push(Site {
-            kind,
-            place,
-            end,
-            refusals: Vec::new(),
-            words,
-            context,
-            function,
-            parent,
-        });
+        let site = Site { kind, place, end, refusals: Vec::new(), words, context, function, parent };
+        self.found.sites.push(site);
         end
     }
 

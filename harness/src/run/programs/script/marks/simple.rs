@@ -100,11 +100,10 @@ impl Marker<'_> {
                 self.is_lenient = word.starts_with('+');
             }
         }
-        let variables = words
-            .iter()
-            .skip(1)
-            .filter(|word| ["read", "mapfile", "readarray"].contains(&name) && !word.starts_with('-'));
-        self.found.assignments.extend(variables.map(|variable| (variable.clone(), "$(read)".into())));
+        if ["read", "mapfile", "readarray"].contains(&name) {
+            let variables = words.iter().skip(1).filter(|word| !word.starts_with('-'));
+            self.found.assignments.extend(variables.map(|variable| (variable.clone(), "$(read)".into())));
+        }
     }
 
     /// Marks a test such as `[ A -a B ]` as one test for each part, so that a loop knows which has ended it.

@@ -30,6 +30,7 @@ impl Marker<'_> {
             ranges.windows(2).any(|pair| self.text[pair[0].end..pair[1].start].contains(['<', '>']));
         let has_own_input = self.text[command.range.clone()].contains('<') || self.is_piped_to(command);
         let is_joint = |word: &&String| ["||", "&&", "-o", "-a"].contains(&&***word);
+        let is_word = |part: &[&String]| matches!(part, [only] if only.starts_with(char::is_alphanumeric));
         let always = |reason: &'static str| Some(Slip { reason, unless: "false".into() });
         match operands[..] {
             _ if tree.unread.contains(&command.range.start) => {
@@ -44,16 +45,9 @@ impl Marker<'_> {
                     unless: format!(r#"[ "{only}" != false ]"#),
                 })
             }
-            [_, _, _, ..]
-                if is_test
-                    && operands
-                        .split(is_joint)
-                        .any(|part| matches!(part, [only] if only.starts_with(char::is_alphanumeric))) =>
-            {
-                always(
-                    "has a part that is only a word, and so is always true; write the comparison again there",
-                )
-            }
+            [_, _, _, ..] if is_test && operands.split(is_joint).any(is_word) => always(
+                "has a part that is only a word, and so is always true; write the comparison again there",
+            ),
             _ if is_test && redirects => always("takes `<` or `>` for a file; write `-lt` or `-gt`"),
             [one, sign, other] if name == "[[" && ["<", ">"].contains(&&**sign) => {
                 // A command must not run twice.
@@ -88,11 +82,9 @@ impl Marker<'_> {
         let next_use = pattern(&format!(
             r"(?m)(?<set>\b{name}=|\b(?:for|read)(?: [^\n;]*)? {name}\b)|{anywhere}(?:^{indent}|\A *; *)(?:if +)?(?:! +)?(?:exit|return|test|\[|\(\()[^\n;]*\b{name}\b"
         ));
-        let is_read = next_use
-            .captures_iter(&self.text[after..])
-            .find(|it| self.pipe_end.is_some() || it.name("set").is_none())?
-            .name("set")
-            .is_none();
+        let mut uses = next_use.captures_iter(&self.text[after..]);
+        let is_read =
+            uses.find(|it| self.pipe_end.is_some() || it.name("set").is_none())?.name("set").is_none();
         let is_local =
             self.pipe_end.is_none() && pattern(&format!(r"\blocal [^\n;]*\b{name}\b")).is_match(self.text);
         let reason =
@@ -135,29 +127,22 @@ impl Marker<'_> {
         let compares = words
             .iter()
             .any(|word| ["==", "!=", " > ", " < ", ">=", "<="].iter().any(|it| word.contains(it)));
+        if context.how == Use::Waived
+            || (context.how == Use::Asked && self.function.is_none())
+            || self.origin == Origin::Container
+            || self.found.facts.expected != Expected::Success
+            || self.found.functions.contains_key(&name)
+        {
+            return false;
+        }
+        let is_question = has(&["-e", "-er", "-re", "--exit-status"]) || (is_shown && compares);
+        let is_check = has(&["wait", "exec", "status", "grep", "test"]);
         let (function, reason) = match &*name {
-            _ if context.how == Use::Waived || (context.how == Use::Asked && self.function.is_none()) => {
-                return false;
-            }
-            _ if self.origin == Origin::Container => return false,
-            _ if self.found.facts.expected != Expected::Success
-                || self.found.functions.contains_key(&name) =>
-            {
-                return false;
-            }
-            "jq" if !context.is_value
-                && (has(&["-e", "-er", "-re", "--exit-status"]) || (is_shown && compares)) =>
-            {
-                (
-                    "_kubelore_answer",
-                    "has printed `false`, or nothing of substance; if it may, write `|| true`",
-                )
-            }
-            "xargs"
-                if self.is_piped_to(command)
-                    && !has(&["-0"])
-                    && has(&["wait", "exec", "status", "grep", "test"]) =>
-            {
+            "jq" if !context.is_value && is_question => (
+                "_kubelore_answer",
+                "has printed `false`, or nothing of substance; if it may, write `|| true`",
+            ),
+            "xargs" if self.is_piped_to(command) && !has(&["-0"]) && is_check => {
                 ("_kubelore_items", "had nothing to check; if it may, write `|| true`")
             }
             _ => return false,

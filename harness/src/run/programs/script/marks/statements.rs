@@ -12,14 +12,10 @@ impl Marker<'_> {
     pub(super) fn list(&mut self, tree: &Tree, list: &[Statement], mut context: Context) {
         for (index, statement) in list.iter().enumerate() {
             let next = list.get(index + 1);
-            let reads = |name: &str| {
-                next.is_some_and(|next| {
-                    !matches!(
-                        next.pipelines[0].commands.first().map(|it| &it.body),
-                        Some(Body::Function { .. })
-                    ) && intent::starts_by_reading(&self.text[next.range.clone()], name)
-                })
-            };
+            let defines = |it: &Command| matches!(it.body, Body::Function { .. });
+            let reader = next.filter(|it| !it.pipelines[0].commands.first().is_some_and(defines));
+            let reads =
+                |name| reader.is_some_and(|it| intent::starts_by_reading(&self.text[it.range.clone()], name));
             let later = &list[index + 1..];
             let only_prints = !self.found.facts.is_read
                 && !self.shell.is_unseen
@@ -58,17 +54,13 @@ impl Marker<'_> {
             let later = &statement.pipelines[index + 1..];
             let fallback = later.iter().find(|it| it.follows_or);
             let is_waived = fallback.is_some_and(|it| self.is_waiver(it));
+            let is_condition = |next: &Pipeline| {
+                self.asks_before_deleting(pipeline, next) || is_guard || self.is_aside(pipeline, next)
+            };
             let own = match fallback {
                 Some(_) if is_waived => context.at_least(Use::Waived),
-                Some(_) => context.at_least(Use::Asked),
-                None if !later.is_empty() && self.asks_before_deleting(pipeline, &later[0]) => {
-                    context.at_least(Use::Asked)
-                }
-                None if is_guard && !later.is_empty() => context.at_least(Use::Asked),
-                None if !later.is_empty() && self.is_aside(pipeline, &later[0]) => {
-                    context.at_least(Use::Asked)
-                }
-                None => context,
+                None if !later.first().is_some_and(is_condition) => context,
+                _ => context.at_least(Use::Asked),
             };
             // Its errors could satisfy the step's `fails`.
             let is_muted =
