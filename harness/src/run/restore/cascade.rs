@@ -23,12 +23,9 @@ impl Contents<'_> {
         while let Some((place, owner)) = open.pop() {
             let held = self.of(&place).await?;
             if let Some(inner) = self.first_foreign(&held).await? {
-                return Ok(Some(match place == *address {
-                    true => format!("it holds {inner}, which is not known to be the case's"),
-                    false => format!(
-                        "{place} would go with it, and holds {inner}, which is not known to be the case's"
-                    ),
-                }));
+                let holder =
+                    if place == *address { "it".into() } else { format!("{place} would go with it, and") };
+                return Ok(Some(format!("{holder} holds {inner}, which is not known to be the case's")));
             }
             // What is in a namespace can own only what is there too.
             if place.is_definition() {
@@ -60,7 +57,7 @@ impl Contents<'_> {
 
     async fn dependents(&self, address: &Address, object: &Json) -> Result<Vec<Address>> {
         // Otherwise its namespace is going.
-        let Some(cell) = self.ownership.0.get(&address.namespace) else { return Ok(Vec::new()) };
+        let Some(cell) = self.ownership.get(&address.namespace) else { return Ok(Vec::new()) };
         let all = cell.get_or_try_init(|| self.list_owned(address.namespace.as_deref())).await?;
         // The API server deletes the Endpoints of a Service, also those that were written by hand.
         let by_hand = (address.type_name() == "services" && object["spec"]["selector"].is_null())

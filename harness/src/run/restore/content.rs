@@ -34,16 +34,6 @@ fn is_child(object: &Json) -> bool {
 /// By the UID of an owner.
 pub type Dependents = HashMap<String, Vec<Address>>;
 
-/// Who owns what in each namespace, and in the whole cluster. Each is listed when it is first needed.
-pub struct Ownership(pub HashMap<Option<String>, OnceCell<Dependents>>);
-
-impl Ownership {
-    pub fn new(namespaces: &HashSet<String>) -> Self {
-        let scopes = namespaces.iter().cloned().map(Some).chain([None]);
-        Self(scopes.map(|scope| (scope, OnceCell::new())).collect())
-    }
-}
-
 pub struct Contents<'a> {
     pub api: &'a Api,
     /// Every type that is served.
@@ -51,7 +41,8 @@ pub struct Contents<'a> {
     pub history: &'a History,
     /// The namespaces that are there, and are not being deleted.
     pub live: HashSet<String>,
-    pub ownership: Ownership,
+    /// Who owns what in each of those, and in the whole cluster. Each is listed when it is first needed.
+    pub ownership: HashMap<Option<String>, OnceCell<Dependents>>,
 }
 
 impl Contents<'_> {

@@ -15,7 +15,7 @@ use super::volumes::{self, POLICY, is_free, is_of_a_case, is_of_disk_step};
 use crate::cluster::Audit;
 use crate::model::EventSink;
 use crate::object::{name, terminating, word};
-use crate::observe::{Api, Feed};
+use crate::observe::{Api, Feed, Update};
 
 pub struct Guard {
     api: Api,
@@ -61,16 +61,13 @@ impl Guard {
         let spare: Vec<&Json> = feed.state().objects().filter(|it| is_spare(it)).collect();
         if let Some(audit) = guard.audit.as_ref().filter(|_| !spare.is_empty()) {
             let history = History::read(audit, &guard.identities(), 0).await.unwrap_or_default();
-            guard
-                .foreign
-                .extend(spare.iter().filter(|it| !history.is_of_any_case(it)).map(|it| uid(it).to_owned()));
+            guard.foreign =
+                spare.iter().filter(|it| !history.is_of_any_case(it)).map(|it| uid(it).into()).collect();
         }
         Some(AbortOnDropHandle::new(tokio::spawn(async move {
-            while let Ok(Some(update)) = feed.advance().await {
-                if let Err(error) = guard.look_at(&update.object).await {
-                    guard
-                        .events
-                        .notice(format!("cannot keep the volume {}: {error:#}", name(&update.object)));
+            while let Ok(Some(Update { object, .. })) = feed.advance().await {
+                if let Err(error) = guard.look_at(&object).await {
+                    guard.events.notice(format!("cannot keep the volume {}: {error:#}", name(&object)));
                 }
             }
         })))

@@ -42,10 +42,8 @@ impl Identity {
         if self.token.is_some() {
             return Ok(());
         }
-        self.note.add_request(
-            &self.name,
-            Change { address: address.clone(), before: before.map(Into::into), after: after.map(Into::into) },
-        )
+        let (before, after) = (before.map(Into::into), after.map(Into::into));
+        self.note.add_request(&self.name, Change { address: address.clone(), before, after })
     }
 
     /// What stays for now is tried again, and named, when its note is closed.

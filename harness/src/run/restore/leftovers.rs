@@ -30,7 +30,7 @@ pub async fn leftovers(api: &Api, history: &History) -> Result<Vec<Left>> {
         let is_released = history.namespaces.contains(word(&claim["namespace"]))
             || (was_own && api.get_if_there(&claim_path(claim)).await?.is_none());
         let is_its = is_provisioned_for(&name(&volume), word(&claim["uid"]));
-        if is_released && is_its && volume["spec"]["persistentVolumeReclaimPolicy"] == "Retain" {
+        if is_released && is_its && volume["spec"][volumes::POLICY] == "Retain" {
             left.extend(address.map(|it| spared(it, "its claim has gone, and its policy is `Retain`")));
         }
     }

@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 
 use super::content::Contents;
 use super::objects::{Address, CLAIMS, VOLUMES, is_claim, named_by, owners};
+use super::volumes::POLICY;
 use crate::object::word;
 use crate::observe::{Resource, Target};
 
@@ -33,7 +34,7 @@ impl Contents<'_> {
         now: &Json,
         was: &Json,
     ) -> Result<Option<&'static str>> {
-        let policy = |it: &Json| it["spec"]["persistentVolumeReclaimPolicy"].clone();
+        let policy = |it: &Json| it["spec"][POLICY].clone();
         let (claim, is_bound) = (&now["spec"]["claimRef"], now["status"]["phase"] == "Bound");
         if address.plural == VOLUMES && (policy(was) != "Retain" || is_bound) {
             let is_same = is_bound && *claim == was["spec"]["claimRef"];
@@ -52,12 +53,8 @@ impl Contents<'_> {
         let scaled = match target["kind"].as_str() {
             Some("StatefulSet") if is_lowered("minReplicas") || is_lowered("maxReplicas") => {
                 let (api_version, plural) = ("apps/v1".to_owned(), "statefulsets".to_owned());
-                let set = Address {
-                    api_version,
-                    plural,
-                    name: word(&target["name"]).to_owned(),
-                    ..address.clone()
-                };
+                let name = word(&target["name"]).to_owned();
+                let set = Address { api_version, plural, name, ..address.clone() };
                 self.api.get_if_there(&set.path()).await?
             }
             _ => is_lowered("replicas").then(|| was.clone()),

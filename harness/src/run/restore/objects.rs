@@ -262,12 +262,10 @@ mod tests {
     #[test]
     fn what_controllers_write_is_no_difference() {
         let node = |key, version| json!({"kind": "Node", "metadata": {"resourceVersion": version}, "spec": {"taints": [{"key": key}]}, "status": version});
-        assert_eq!(
-            essence(&node("node.kubernetes.io/unreachable", 1)),
-            essence(&node("node.kubernetes.io/not-ready", 2))
-        );
+        let not_ready = |version| essence(&node("node.kubernetes.io/not-ready", version));
+        assert_eq!(essence(&node("node.kubernetes.io/unreachable", 1)), not_ready(2));
         for key in ["dedicated", "node.kubernetes.io/out-of-service"] {
-            assert_ne!(essence(&node(key, 1)), essence(&node("node.kubernetes.io/not-ready", 1)));
+            assert_ne!(essence(&node(key, 1)), not_ready(1));
         }
     }
 

@@ -47,6 +47,18 @@ fn made(events: &[Json]) -> Vec<String> {
     history(events).made().map(|it| it.uid.clone()).collect()
 }
 
+/// Without a log, of a case that has made this object.
+fn partial_history(made: &Json) -> History {
+    let mut history = History::default();
+    history.is_partial = true;
+    history.add(change(None, Some(made)));
+    history
+}
+
+fn is_kept(events: &[Json], object: &Json) -> bool {
+    history(events).reason_to_keep(object).is_some()
+}
+
 fn change(before: Option<&Json>, after: Option<&Json>) -> Change {
     Change { address: Address::default(), before: before.map(Into::into), after: after.map(Into::into) }
 }
@@ -118,9 +130,7 @@ fn what_kubelore_puts_back_stays_its_makers_and_no_other_object_of_that_name_doe
 #[test]
 fn another_account_takes_an_object_over_unless_it_only_looks_after_it() {
     let made = object("Secret", "shop/login", "1");
-    let is_kept = |user: &str, now: &Json| {
-        history(&[event(OWN, "create", &made), event(user, "patch", now)]).reason_to_keep(now).is_some()
-    };
+    let is_kept = |user, now: &Json| is_kept(&[event(OWN, "create", &made), event(user, "patch", now)], now);
     let (mut finalized, filled) = (made.clone(), with(made.clone(), "data", json!({"key": "theirs"})));
     finalized["metadata"]["finalizers"] = json!(["theirs"]);
     let account = "system:serviceaccount:delivery:sync";
@@ -132,16 +142,12 @@ fn another_account_takes_an_object_over_unless_it_only_looks_after_it() {
 #[test]
 fn without_a_log_any_change_but_a_controllers_keeps_an_object() {
     let made = object("PersistentVolumeClaim", "shop/data", "1");
-    let mut history = History::default();
-    history.is_partial = true;
-    history.add(change(None, Some(&made)));
+    let history = partial_history(&made);
     let (mut annotated, mut labelled) = (made.clone(), made.clone());
     annotated["metadata"]["annotations"] = json!({"pv.kubernetes.io/bind-completed": "yes"});
     labelled["metadata"]["labels"] = json!({"team": "theirs"});
-    assert_eq!(
-        [made, annotated, labelled].map(|it| history.reason_to_keep(&it).is_some()),
-        [false, false, true]
-    );
+    let are_kept = [made, annotated, labelled].map(|it| history.reason_to_keep(&it).is_some());
+    assert_eq!(are_kept, [false, false, true]);
 }
 
 #[test]
@@ -201,11 +207,8 @@ fn what_others_changed_in_the_same_object_stays() {
 #[test]
 fn what_others_changed_in_the_same_item_stays() {
     let web = |image: &str, args: &str| {
-        with(
-            object("Deployment", "a", "1"),
-            "containers",
-            json!([{"name": "web", "image": image, "args": [args]}]),
-        )
+        let containers = json!([{"name": "web", "image": image, "args": [args]}]);
+        with(object("Deployment", "a", "1"), "containers", containers)
     };
     let changed = [change(Some(&web("old", "old")), Some(&web("ours", "ours")))];
     assert_eq!(plan(&changed, Some(&web("ours", "theirs"))).replace, Some(web("old", "theirs")));
@@ -263,16 +266,9 @@ fn an_item_or_a_secrets_value_that_someone_else_has_asked_for_stays_whole() {
         let history = history(&[event(PERSON, "create", &old), event(OWN, "patch", &ours), patched]);
         assert_eq!(plan(&history.changes[0], Some(&theirs)), Plan::default(), "{key}");
     };
-    stays(
-        "rules",
-        [json!(["a"]), json!(["a", "b"]), json!(["a", "b", "c"])],
-        json!({"rules": ["a", "b", "c"]}),
-    );
-    stays(
-        "data",
-        [json!({"a": "MQ=="}), json!({"a": "Mg=="}), json!({"a": "Mg=="})],
-        json!({"stringData": {"a": "2"}}),
-    );
+    let rules = json!(["a", "b", "c"]);
+    stays("rules", [json!(["a"]), json!(["a", "b"]), rules.clone()], json!({"rules": rules}));
+    stays("data", ["MQ==", "Mg==", "Mg=="].map(|it| json!({"a": it})), json!({"stringData": {"a": "2"}}));
     let (ours, theirs) =
         (json!([{"name": "a", "image": "b"}]), json!([{"name": "a", "image": "b", "tty": true}]));
     stays("containers", [json!([]), ours, theirs], json!({"containers": [{"name": "a", "tty": true}]}));
@@ -281,8 +277,7 @@ fn an_item_or_a_secrets_value_that_someone_else_has_asked_for_stays_whole() {
 #[test]
 fn no_name_and_no_kind_excuses_another_accounts_write() {
     let is_kept = |earlier: &[Json], user: &str, made: &Json, now: &Json| {
-        let events = [earlier, &[event(OWN, "create", made), event(user, "patch", now)]].concat();
-        history(&events).reason_to_keep(now).is_some()
+        is_kept(&[earlier, &[event(OWN, "create", made), event(user, "patch", now)]].concat(), now)
     };
     let (account, named) = ("system:serviceaccount:delivery:sync", "system:serviceaccount:kubelore-ci:sync");
     let mut child = object("Secret", "shop/login", "1");
@@ -296,13 +291,8 @@ fn no_name_and_no_kind_excuses_another_accounts_write() {
     let of_a_case = with(event(PERSON, "create", &namespace), "userAgent", "kubelore".into());
     assert!(!is_kept(&[of_a_case], named, &child, &filled));
 
-    let hook = |config: Json| {
-        with(
-            object("ValidatingWebhookConfiguration", "a", "1"),
-            "webhooks",
-            json!([{"clientConfig": config}]),
-        )
-    };
+    let bare = object("ValidatingWebhookConfiguration", "a", "1");
+    let hook = |config: Json| with(bare.clone(), "webhooks", json!([{"clientConfig": config}]));
     assert!(!is_kept(&[], account, &hook(json!({})), &hook(json!({"caBundle": "a"}))));
     assert!(is_kept(&[], account, &hook(json!({})), &hook(json!({"url": "a"}))));
 }
@@ -315,9 +305,7 @@ fn an_operator_looks_after_only_what_it_has_made() {
         child["metadata"]["ownerReferences"] =
             json!([{"apiVersion": version, "uid": "2", "controller": true}]);
         let filled = with(child.clone(), "data", json!({"key": "a"}));
-        history(&[event(operator, "create", &child), event(user, "patch", &filled)])
-            .reason_to_keep(&filled)
-            .is_some()
+        is_kept(&[event(operator, "create", &child), event(user, "patch", &filled)], &filled)
     };
     assert!(!is_kept("shop.test/v1", operator));
     assert!(is_kept("shop.test/v1", other) && is_kept("v1", operator));
@@ -325,10 +313,8 @@ fn an_operator_looks_after_only_what_it_has_made() {
 
 #[test]
 fn without_a_log_what_people_add_to_routine_fields_and_objects_is_theirs() {
-    let mut history = History::default();
-    history.is_partial = true;
     let mut ingress = object("Ingress", "shop/web", "1");
-    history.add(change(None, Some(&ingress)));
+    let history = partial_history(&ingress);
     ingress["metadata"]["annotations"] = json!({"nginx.ingress.kubernetes.io/ssl-redirect": "true"});
     assert!(history.reason_to_keep(&ingress).is_some());
 
@@ -350,7 +336,7 @@ fn a_claim_stays_that_the_stateful_set_of_someone_else_would_use() {
     let set = with(object("StatefulSet", "shop/db", "set"), "spec", spec);
     let made = event(OWN, "create", &claim);
     assert_eq!(history(std::slice::from_ref(&made)).reason_to_keep(&claim), None);
-    assert!(history(&[event(PERSON, "create", &set), made]).reason_to_keep(&claim).is_some());
+    assert!(is_kept(&[event(PERSON, "create", &set), made], &claim));
 }
 
 #[test]

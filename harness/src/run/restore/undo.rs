@@ -1,5 +1,6 @@
 //! Undoes the changes of a case, and nobody else's.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -7,11 +8,12 @@ use futures::future::join_all;
 use http::Method;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
+use tokio::sync::OnceCell;
 use tokio::time::timeout;
 
 use super::access::Access;
 use super::change::{Change, Version};
-use super::content::{Contents, Ownership};
+use super::content::Contents;
 use super::history::History;
 use super::objects::{Address, CLAIMS, VOLUMES, is_claim, uid, unattended};
 use super::plan::{Plan, plan};
@@ -79,21 +81,21 @@ pub async fn undo(
     let (api, types) = (access.api, access.types().await?);
     let namespaces = namespace::all().list(api).await?.objects;
     let live = namespaces.iter().filter(|it| !terminating(it)).map(name).collect();
-    let ownership = Ownership::new(&live);
-    let mut undo = Undo(Contents { api, types: &types, history, live, ownership });
-    all.retain(|changes| changes[0].address.namespace.as_ref().is_none_or(|it| undo.0.live.contains(it)));
+    let mut contents = Contents { api, types: &types, history, live, ownership: HashMap::new() };
+    all.retain(|changes| changes[0].address.namespace.as_ref().is_none_or(|it| contents.live.contains(it)));
     let mut left: Vec<Left> = Vec::new();
     for stage in [Stage::DeleteGuards, Stage::Revert, Stage::DeleteCustom, Stage::DeleteRest, Stage::Recreate]
     {
         // The stage before has changed it, and may have taken long.
-        undo.0.ownership = Ownership::new(&undo.0.live);
-        let steps = all.iter().map(|changes| undo.step(stage, changes));
+        let scopes = contents.live.iter().cloned().map(Some).chain([None]);
+        contents.ownership = scopes.map(|scope| (scope, OnceCell::new())).collect();
+        let steps = all.iter().map(|changes| contents.step(stage, changes));
         let done = join_all(steps.collect::<Vec<_>>()).await;
         let mut open: Vec<&[Change]> = Vec::new();
         for (changes, done) in all.into_iter().zip(done) {
             match done {
                 Ok(None) => open.push(changes),
-                Ok(Some(kept)) => left.push(kept),
+                Ok(Some(stays)) => left.push(stays),
                 Err(error) if refusal(&error).is_none() => return Err(error),
                 Err(error) => left.push(failure(&changes[0].address, &format!("{error:#}"))),
             }
@@ -103,10 +105,15 @@ pub async fn undo(
     Ok(left)
 }
 
-pub fn spared(address: &Address, why: &str) -> Left {
-    let notice =
-        format!("a case brought {address}, but it stays: {why}\nto remove it: kubectl delete {address}");
+fn kept(address: &Address, notice: String) -> Left {
     Left { address: address.clone(), notice, is_failure: false }
+}
+
+pub fn spared(address: &Address, why: &str) -> Left {
+    kept(
+        address,
+        format!("a case brought {address}, but it stays: {why}\nto remove it: kubectl delete {address}"),
+    )
 }
 
 /// A claim's volume has been released, and would never be bound to the new one.
@@ -122,19 +129,13 @@ fn runs_once(object: &Json) -> bool {
 }
 
 fn failure(address: &Address, why: &str) -> Left {
-    Left {
-        address: address.clone(),
-        notice: format!("cannot undo what a case did to {address}: {why}"),
-        is_failure: true,
-    }
+    Left { is_failure: true, ..kept(address, format!("cannot undo what a case did to {address}: {why}")) }
 }
 
-struct Undo<'a>(Contents<'a>);
-
-impl Undo<'_> {
+impl Contents<'_> {
     /// Does this stage's part of the plan for one address.
     async fn step(&self, stage: Stage, changes: &[Change]) -> Result<Option<Left>> {
-        let (api, address) = (self.0.api, &changes[changes.len() - 1].address);
+        let (api, address) = (self.api, &changes[changes.len() - 1].address);
         let has_part = |change: &Change| match (&change.before, &change.after) {
             (None, _) => stage == stage_of_deletion(address),
             (Some(_), Some(_)) => stage == Stage::Revert,
@@ -150,9 +151,9 @@ impl Undo<'_> {
             let granted = granted.filter(|_| stage == Stage::Revert);
             let written = match (stage, plan(&wanted, now.as_ref()), now) {
                 (Stage::Revert, Plan { replace: Some(object), .. }, Some(now)) => {
-                    if let Some(why) = self.0.reason_not_to_revert(address, &now, &object).await? {
+                    if let Some(why) = self.reason_not_to_revert(address, &now, &object).await? {
                         let notice = format!("a case changed {address}, and that stays so: {why}");
-                        return Ok(Some(Left { address: address.clone(), notice, is_failure: false }));
+                        return Ok(Some(kept(address, notice)));
                     }
                     let versions = changes.iter().flat_map(|it| it.before.iter().chain(&it.after));
                     if !versions.map(|it| &it.essence["apiVersion"]).all_equal() {
@@ -162,28 +163,24 @@ impl Undo<'_> {
                 }
                 (Stage::Recreate, Plan { create: Some(old), .. }, now) => {
                     // It came of a case that is over, and nobody would remove it again.
-                    let History { derived, makers, .. } = self.0.history;
+                    let History { derived, makers, .. } = self.history;
                     if derived.contains_key(&old.uid)
-                        || makers.get(&old.uid).is_some_and(|it| !self.0.live.contains(it))
+                        || makers.get(&old.uid).is_some_and(|it| !self.live.contains(it))
                     {
                         return Ok(None);
                     } else if runs_once(&old.essence) {
                         let notice = format!(
                             "a case deleted {address}, and that stays so: it would do its work again"
                         );
-                        return Ok(Some(Left { address: address.clone(), notice, is_failure: false }));
+                        return Ok(Some(kept(address, notice)));
                     } else if let Some(going) = now
                         && timeout(GOING, self.await_gone(address, &going)).await.ok().transpose()?.is_none()
                     {
                         return Ok(Some(failure(address, "it is still being deleted")));
                     }
                     let api_version = word(&old.essence["apiVersion"]).to_owned();
-                    api.write(
-                        Method::POST,
-                        &Address { api_version, ..address.clone() }.collection(),
-                        &anew(old.essence),
-                    )
-                    .await
+                    let collection = Address { api_version, ..address.clone() }.collection();
+                    api.write(Method::POST, &collection, &anew(old.essence)).await
                 }
                 (Stage::Revert | Stage::Recreate, ..) => return Ok(granted),
                 (_, Plan { delete: true, .. }, Some(object)) => return self.delete(address, &object).await,
@@ -194,11 +191,7 @@ impl Undo<'_> {
                 let is_emptied = stage == Stage::Recreate
                     && (address.is_namespace() || address.is_definition() || address.plural == CLAIMS);
                 let notice = format!("a case deleted {address}; it is there again, but not what it held");
-                return written.map(|_| {
-                    is_emptied
-                        .then_some(Left { address: address.clone(), notice, is_failure: false })
-                        .or(granted)
-                });
+                return written.map(|_| if is_emptied { Some(kept(address, notice)) } else { granted });
             }
         }
     }
@@ -210,7 +203,7 @@ impl Undo<'_> {
         changes: &[Change],
         now: Option<&Json>,
     ) -> (Vec<Change>, Option<Left>) {
-        let (history, mut wanted) = (self.0.history, changes.to_vec());
+        let (history, mut wanted) = (self.history, changes.to_vec());
         let Some(now) = now.filter(|it| !history.has_made(uid(it))) else { return (wanted, None) };
         let is_granted = match changes.last().and_then(|it| it.after.as_ref()) {
             Some(last) if history.is_partial => {
@@ -221,17 +214,17 @@ impl Undo<'_> {
         let notice = format!(
             "a case changed {address}, and some of that stays so: someone else may have asked for the same since"
         );
-        (wanted, is_granted.then_some(Left { address: address.clone(), notice, is_failure: false }))
+        (wanted, is_granted.then_some(kept(address, notice)))
     }
 
     async fn delete(&self, address: &Address, object: &Json) -> Result<Option<Left>> {
-        let api = self.0.api;
+        let api = self.api;
         // Without a log the whole cluster would have to be searched for its dependents. Kubernetes makes none for it.
-        let orphans = self.0.history.is_partial
+        let orphans = self.history.is_partial
             && address.home().is_none()
             && stage_of_deletion(address) == Stage::DeleteRest;
-        let reason = match self.0.reason_of_its_own(address, object).await {
-            Ok(None) if !orphans => self.0.foreign_cascade(address, object).await,
+        let reason = match self.reason_of_its_own(address, object).await {
+            Ok(None) if !orphans => self.foreign_cascade(address, object).await,
             reason => reason,
         };
         let reason = match reason {
@@ -249,10 +242,7 @@ impl Undo<'_> {
         let options = json!({"preconditions": {"uid": uid(object)}, "propagationPolicy": policy});
         api.delete_with(&address.path(), &options).await?;
         let taker = word(&object["spec"]["claimRef"]["namespace"]);
-        if address.plural == VOLUMES
-            && self.0.history.namespaces.contains(taker)
-            && self.0.live.contains(taker)
-        {
+        if address.plural == VOLUMES && self.history.namespaces.contains(taker) && self.live.contains(taker) {
             // It goes after its claim, and that with the case's namespace.
             return Ok(None);
         } else if address.is_namespace() {
@@ -268,7 +258,7 @@ impl Undo<'_> {
 
     async fn await_gone(&self, address: &Address, object: &Json) -> Result<()> {
         let is_gone = || async {
-            let now = self.0.api.get_if_there(&address.path()).await?;
+            let now = self.api.get_if_there(&address.path()).await?;
             Ok(now.is_none_or(|it| uid(&it) != uid(object)).then_some(()))
         };
         retry::poll(Duration::from_millis(100), is_gone).await
@@ -276,11 +266,10 @@ impl Undo<'_> {
 
     /// Of the objects of a CRD that the case made. With its controller gone, they would keep it for ever.
     async fn drop_finalizers(&self, definition: &Address) -> Result<()> {
-        for (address, mut object) in
-            self.0.of(definition).await?.into_iter().filter(|(_, it)| terminating(it))
+        for (address, mut object) in self.of(definition).await?.into_iter().filter(|(_, it)| terminating(it))
         {
             object["metadata"]["finalizers"] = Json::Null;
-            match self.0.api.write(Method::PUT, &address.path(), &object).await {
+            match self.api.write(Method::PUT, &address.path(), &object).await {
                 Err(error) if !matches!(refusal(&error), Some(404 | 409)) => return Err(error),
                 _ => {}
             }

@@ -85,10 +85,8 @@ async fn claims_in(api: &Api, namespace: &str) -> Result<Vec<Json>> {
         listed => return Ok(listed?.objects),
     }
     let right = json!({"verb": "create", "resource": CLAIMS, "namespace": namespace});
-    let (path, review) = (
-        "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
-        json!({"spec": {"resourceAttributes": right}}),
-    );
+    let path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
+    let review = json!({"spec": {"resourceAttributes": right}});
     let may_create = api.write(Method::POST, path, &review).await?["status"]["allowed"] == true;
     let volumes: Vec<Json> = match all().list(api).await {
         // This user has nothing to do with storage.
@@ -135,10 +133,7 @@ impl<'a> Rescue<'a> {
     /// Before the deletion. Fails with [`Unsafe`] if the server does not let it be done.
     pub async fn begin(cluster: &'a Cluster, namespace: &'a str, events: &'a EventSink) -> Result<Self> {
         let mut rescue = Self { cluster, namespace, events, settled: HashSet::new() };
-        let retained = match claims_in(&cluster.api, namespace).await {
-            Ok(claims) => rescue.retain(&claims).await,
-            Err(error) => Err(error),
-        };
+        let retained = async { rescue.retain(&claims_in(&cluster.api, namespace).await?).await }.await;
         match retained {
             Err(error) if refusal(&error).is_some() => Err(error.context(Unsafe(namespace.to_owned()))),
             retained => retained.map(|_| rescue),

@@ -65,15 +65,8 @@ pub fn of_line(line: &[u8]) -> Vec<Write> {
         let (user, program) =
             (word(&event["user"]["username"]).to_owned(), word(&event["userAgent"]).to_owned());
         let patch = if verb == "patch" { request.clone() } else { Json::Null };
-        Write {
-            user,
-            program,
-            address,
-            effect,
-            is_of_status: target["subresource"] == "status",
-            answer,
-            patch,
-        }
+        let is_of_status = target["subresource"] == "status";
+        Write { user, program, address, effect, is_of_status, answer, patch }
     };
     let answers = if verb == "deletecollection" { items(&answer["items"]).to_vec() } else { vec![answer] };
     answers.into_iter().map(write).collect()
