@@ -36,10 +36,8 @@ pub async fn save(fixture: &Fixture<'_>, dir: &Path) -> Result<()> {
         None => Ok(()),
     };
     for (number, log) in (1..).zip(fixture.logs()) {
-        secrets.write(
-            &dir.join(format!("background/{number}.log")),
-            &format!("$ {}\n{}{}", log.line, log.stdout, log.stderr),
-        )?;
+        let text = format!("$ {}\n{}{}", log.line, log.stdout, log.stderr);
+        secrets.write(&dir.join(format!("background/{number}.log")), &text)?;
     }
     for namespace in fixture.namespaces() {
         let dir = if namespace == fixture.namespace { dir.to_owned() } else { dir.join(namespace) };
@@ -65,10 +63,8 @@ async fn contents(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<(String,
         {
             let container = container["name"].as_str().unwrap_or_default();
             let log = api.text(&namespace::log(namespace, &name, container, LOG_LINES)).await;
-            files.push((
-                format!("pods/{name}.{container}.log"),
-                log.unwrap_or_else(|error| format!("no log: {error:#}\n")),
-            ));
+            let log = log.unwrap_or_else(|error| format!("no log: {error:#}\n"));
+            files.push((format!("pods/{name}.{container}.log"), log));
         }
     }
     let types = restore::editable(&fixture.runner.access().types().await?, true);

@@ -6,8 +6,9 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
+use super::pulls::statuses;
 use crate::model::shorten;
-use crate::object::{items, name, ready, terminating, word};
+use crate::object::{name, ready, terminating, word};
 use crate::observe::summarise;
 use crate::run::fixture::Fixture;
 use crate::run::namespace;
@@ -18,27 +19,20 @@ const EVENTS: usize = 5;
 
 pub async fn gather(fixture: &Fixture<'_>) -> Vec<String> {
     let mut evidence: Vec<String> = Vec::new();
+    // Taken first, so that no line is newer than what is known.
+    let logs = fixture.logs();
     let of_pods = async {
+        fixture.learn_secrets().await;
         for namespace in fixture.namespaces() {
             // A user may lack the permission, and the failure stands without it.
             evidence.extend(unstarted(fixture, namespace).await.unwrap_or_default());
         }
     };
-    // Taken first, so that no line is newer than what is known.
-    let logs = fixture.logs();
-    let learned = async {
-        fixture.learn_secrets().await;
-        of_pods.await;
-    };
-    tokio::time::timeout(PATIENCE, learned).await.ok();
+    tokio::time::timeout(PATIENCE, of_pods).await.ok();
     for log in logs {
         let printed = [&log.stdout, &log.stderr].map(|text| last_lines(fixture, text)).concat();
-        evidence.extend((!printed.is_empty()).then(|| {
-            format!(
-                "in the background: {}{printed}",
-                shorten::start(fixture.journal.secrets.hide(&log.line).replace('\n', " "), 100)
-            )
-        }));
+        let line = shorten::start(fixture.journal.secrets.hide(&log.line).replace('\n', " "), 100);
+        evidence.extend((!printed.is_empty()).then(|| format!("in the background: {line}{printed}")));
     }
     evidence
 }
@@ -53,61 +47,41 @@ fn last_lines(fixture: &Fixture, text: &str) -> String {
 }
 
 async fn unstarted(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<String>> {
-    let api = &fixture.runner.api;
-    let (pods, mut events) = (
-        namespace::pods(namespace).list(api).await?.objects,
-        namespace::events(namespace).list(api).await?.objects,
-    );
+    let (api, secrets) = (&fixture.runner.api, &fixture.journal.secrets);
+    let pods = namespace::pods(namespace).list(api).await?.objects;
+    let mut events = namespace::events(namespace).list(api).await?.objects;
     events.sort_by_key(|event| word(&event["metadata"]["resourceVersion"]).parse::<u128>().ok());
     let told = |about: &Json| -> String {
         let own = events.iter().filter(|event| event["involvedObject"]["uid"] == *about);
         let lines = own.map(|event| {
             format!("\n  {} {}: {}", word(&event["type"]), word(&event["reason"]), word(&event["message"]))
         });
-        lines
-            .unique()
-            .tail(EVENTS)
-            .map(|line| shorten::start(fixture.journal.secrets.hide(&line), 300))
-            .collect()
+        lines.unique().tail(EVENTS).map(|line| shorten::start(secrets.hide(&line), 300)).collect()
     };
     let elsewhere = if namespace == fixture.namespace { String::new() } else { format!(" in {namespace}") };
     let mut evidence: Vec<String> = Vec::new();
     let stuck =
         pods.iter().filter(|pod| !ready(pod) && !terminating(pod) && pod["status"]["phase"] != "Succeeded");
     // The pods of one workload fail alike.
-    for pod in stuck
-        .unique_by(|pod| pod["metadata"]["generateName"].as_str().map_or_else(|| name(pod), str::to_owned))
-        .take(PODS)
-        .collect::<Vec<_>>()
-    {
-        evidence.push(format!(
-            "pod/{}{elsewhere} is not ready ({}){}",
-            name(pod),
-            summarise(pod, false).state,
-            told(&pod["metadata"]["uid"])
-        ));
-        let statuses =
-            ["initContainerStatuses", "containerStatuses"].map(|list| items(&pod["status"][list])).concat();
-        for status in statuses.iter().filter(|status| status["ready"] != true) {
+    let family =
+        |pod: &&Json| pod["metadata"]["generateName"].as_str().map_or_else(|| name(pod), str::to_owned);
+    for pod in stuck.unique_by(family).take(PODS).collect::<Vec<_>>() {
+        let (name, state, events) = (name(pod), summarise(pod, false).state, told(&pod["metadata"]["uid"]));
+        evidence.push(format!("pod/{name}{elsewhere} is not ready ({state}){events}"));
+        for status in statuses(pod).filter(|status| status["ready"] != true).collect::<Vec<_>>() {
             let container = word(&status["name"]);
-            let log =
-                api.text(&namespace::log(namespace, &name(pod), container, 10)).await.unwrap_or_default();
-            evidence.extend(
-                (!log.trim().is_empty()).then(|| {
-                    format!("the log of its container {container} ends:{}", last_lines(fixture, &log))
-                }),
-            );
+            let log = api.text(&namespace::log(namespace, &name, container, 10)).await.unwrap_or_default();
+            if !log.trim().is_empty() {
+                evidence
+                    .push(format!("the log of its container {container} ends:{}", last_lines(fixture, &log)));
+            }
         }
     }
     let refused =
         events.iter().filter(|event| event["reason"] == "FailedCreate").map(|event| &event["involvedObject"]);
     evidence.extend(refused.unique_by(|owner| word(&owner["uid"])).take(PODS).map(|owner| {
-        format!(
-            "{}/{}{elsewhere} could not create a pod{}",
-            word(&owner["kind"]).to_lowercase(),
-            word(&owner["name"]),
-            told(&owner["uid"])
-        )
+        let (kind, name) = (word(&owner["kind"]).to_lowercase(), word(&owner["name"]));
+        format!("{kind}/{name}{elsewhere} could not create a pod{}", told(&owner["uid"]))
     }));
     Ok(evidence)
 }

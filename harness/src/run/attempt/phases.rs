@@ -19,7 +19,8 @@ pub async fn judge(steps: &mut Steps<'_>) -> Result<(), Fault> {
     let fixture @ Fixture { runner, planned, journal, watches, .. } = steps.fixture;
     let judge = async {
         let playing = async {
-            fixture.judge.begin()?;
+            // The doubts that the file alone shows end a case before its first step.
+            planned.case.doubts.iter().try_for_each(|doubt| fixture.judge.doubt(doubt.clone()))?;
             steps.phase(Phase::Setup, &planned.case.setup).await?;
             always::play(steps).await?;
             let late = fixture.programs.late_failure().await?;

@@ -19,13 +19,8 @@ const REASONS: [&str; 3] = ["ErrImagePull", "ImagePullBackOff", "RegistryUnavail
 /// the reasons, and does not matter to a case that `passed` without that program.
 pub async fn obstacle(fixture: &Fixture<'_>, passed: bool) -> Option<String> {
     let is_named = |reason: &&str| {
-        fixture.journal.mentions(reason)
-            || fixture
-                .planned
-                .case
-                .files
-                .iter()
-                .any(|file| file.text.to_lowercase().contains(&reason.to_lowercase()))
+        let mut texts = fixture.planned.case.files.iter().map(|file| file.text.to_lowercase());
+        fixture.journal.mentions(reason) || texts.any(|text| text.contains(&reason.to_lowercase()))
     };
     let only_own = passed || REASONS.iter().any(is_named);
     let search = async {
@@ -41,11 +36,13 @@ pub async fn obstacle(fixture: &Fixture<'_>, passed: bool) -> Option<String> {
     tokio::time::timeout(PATIENCE, search).await.ok()?
 }
 
+pub fn statuses(pod: &Json) -> impl Iterator<Item = &Json> {
+    ["initContainerStatuses", "containerStatuses"].into_iter().flat_map(|list| items(&pod["status"][list]))
+}
+
 fn unpulled(pod: &Json, only_own: bool) -> Option<String> {
     let is_own = |image: &str| image.strip_prefix("docker.io/library/").unwrap_or(image) == BUSYBOX;
-    let statuses =
-        ["initContainerStatuses", "containerStatuses"].into_iter().flat_map(|it| items(&pod["status"][it]));
-    let waiting = statuses.filter(|it| REASONS.contains(&word(&it["state"]["waiting"]["reason"])));
+    let waiting = statuses(pod).filter(|it| REASONS.contains(&word(&it["state"]["waiting"]["reason"])));
     let image = waiting.map(|it| word(&it["image"])).find(|image| !only_own || is_own(image))?;
     (!terminating(pod)).then(|| format!("pod/{} cannot pull the image {image}", name(pod)))
 }

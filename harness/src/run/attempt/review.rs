@@ -60,9 +60,7 @@ pub async fn last_doubts(fixture: &Fixture<'_>, policy: Option<Place>) -> Result
         Target::all(policies, Some(namespace)).list(api).await.is_ok_and(|it| !it.objects.is_empty());
     let Some(place) = policy.or_else(|| has_one.then(|| planned.case.place.clone())) else { return Ok(()) };
     let lack = features::lacks(runner, Feature::NetworkPolicy).await;
-    let Some(lack) = lack.unwrap_or_else(|error| Some(error.to_string())) else {
-        return Ok(());
-    };
+    let Some(lack) = lack.unwrap_or_else(|error| Some(error.to_string())) else { return Ok(()) };
     let help = "write `needs: {features: [network-policy]}`, which skips the case on such a cluster";
     let message = format!("the case has a NetworkPolicy, and {lack}");
     judge.doubt(place.doubt(DoubtKind::NetworkPolicy, message, help))

@@ -18,13 +18,8 @@ pub async fn play(verb: &Call, step: &Step, steps: &mut Steps<'_>) -> Result<Fie
     }
     let locals: Vec<String> = procedure.names().map(|name| name.value.clone()).collect();
     let (scope, shapes) = (&mut steps.variables.scope, &steps.fixture.judge.shapes);
-    let lookbacks = steps.lookbacks.split_off(|name| locals.iter().any(|own| own == name));
-    steps.callers.push(Caller {
-        scope: scope.clone(),
-        shapes: shapes.lock().clone(),
-        locals: locals.clone(),
-        lookbacks,
-    });
+    let (lookbacks, known) = (steps.lookbacks.split_off(&locals), shapes.lock().clone());
+    steps.callers.push(Caller { scope: scope.clone(), shapes: known, locals: locals.clone(), lookbacks });
     for name in &locals {
         scope.forget(name);
         shapes.lock().bind(name, Shape::Unknown);
@@ -36,9 +31,8 @@ pub async fn play(verb: &Call, step: &Step, steps: &mut Steps<'_>) -> Result<Fie
         scope.bind(name, value);
     }
     let played = steps.all(&procedure.steps).await;
-    let bound =
-        locals.iter().filter_map(|name| Some((name.as_str(), steps.variables.scope.value(name)?.clone())));
     let scope = &steps.variables.scope;
+    let bound = locals.iter().filter_map(|name| Some((name.as_str(), scope.value(name)?.clone())));
     let carried = locals.iter().flat_map(|name| scope.carried(name).into_iter().map(|it| it.under(name)));
     let fields = Fields { carried: carried.collect(), ..Fields::of(bound) };
     played.map(|()| fields).map_err(|fault| fault.details([format!("called from {}", step.place.source())]))

@@ -38,9 +38,8 @@ pub async fn play(verb: &Delete, step: &Step, steps: &mut Steps<'_>) -> Result<F
     };
     for object in &objects {
         let address = Address::of(&target.resource, object);
-        sender
-            .delete_with(&address.path(), &json!({"preconditions": {"uid": object["metadata"]["uid"]}}))
-            .await?;
+        let options = json!({"preconditions": {"uid": object["metadata"]["uid"]}});
+        sender.delete_with(&address.path(), &options).await?;
         identity.map_or(Ok(()), |it| it.note_request(&address, Some(object), None))?;
     }
     for object in &objects {

@@ -22,7 +22,7 @@ pub async fn play(verb: &Eventually, step: &Step, steps: &mut Steps<'_>) -> Resu
     let (condition, since) = (&verb.condition, verb.since.as_ref().map(|name| name.value.as_str()));
     let (fixture @ Fixture { runner, watches, .. }, scope) = (steps.fixture, &steps.variables.scope);
     let names = watches.read_by(scope, [condition.value.as_ref()]);
-    let mut fresh = Vec::new();
+    let mut fresh;
     let watches = match (since, &names[..]) {
         (Some(since), [name]) => {
             let watch = steps.lookbacks.0.get_mut(&(since.to_owned(), (*name).to_owned()));
@@ -33,10 +33,8 @@ pub async fn play(verb: &Eventually, step: &Step, steps: &mut Steps<'_>) -> Resu
             std::slice::from_mut(watch)
         }
         _ => {
-            fresh.extend(
-                try_join_all(names.iter().map(|name| watches.follow(runner, name)).collect::<Vec<_>>())
-                    .await?,
-            );
+            let following: Vec<_> = names.iter().map(|name| watches.follow(runner, name)).collect();
+            fresh = try_join_all(following).await?;
             &mut fresh[..]
         }
     };

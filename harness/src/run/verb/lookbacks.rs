@@ -12,13 +12,9 @@ use crate::spec::{Action, Step};
 pub struct Lookbacks(pub HashMap<(String, String), Followed>);
 
 impl Lookbacks {
-    /// Takes out those of the steps whose names are `hidden`.
-    pub fn split_off(&mut self, hidden: impl Fn(&str) -> bool) -> Self {
-        Self(self.0.extract_if(|(step, _), _| hidden(step)).collect())
-    }
-
-    pub fn join(&mut self, other: Self) {
-        self.0.extend(other.0);
+    /// Takes out those of the steps that have one of these names.
+    pub fn split_off(&mut self, names: &[String]) -> Self {
+        Self(self.0.extract_if(|(step, _), _| names.contains(step)).collect())
     }
 
     /// Starts to collect the changes that later steps will look back on, from the start of this one.

@@ -15,9 +15,9 @@ use crate::spec::{Command, Located, Program, Stdin};
 pub async fn play(verb: &Merge, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
     let mut objects: Vec<Json> = Vec::new();
     for object in &verb.objects {
-        let filled = object.value.fill(&mut |hole| steps.variables.hole(hole));
-        objects.push(filled.map_err(|error| Fault::of_evaluation(&error.value, &error.place))?);
-        steps.fixture.journal.secrets.learn_object(&objects[objects.len() - 1]);
+        let filled = steps.variables.fill(&object.value)?;
+        steps.fixture.journal.secrets.learn_object(&filled);
+        objects.push(filled);
     }
     for (written, object) in verb.objects.iter().zip(objects) {
         merge(&object, verb, step, steps).await.map_err(|fault| fault.at(&written.place))?;
@@ -72,11 +72,8 @@ async fn merge(object: &Json, verb: &Merge, step: &Step, steps: &mut Steps<'_>) 
                     fields.values.iter().find(|(name, _)| name == "stdout").map(|(_, it)| it.to_text());
                 let after: Json =
                     serde_json::from_str(&stdout.unwrap_or_default()).map_err(anyhow::Error::from)?;
-                return Ok(identity.note_request(
-                    &Address::of(&resource, &after),
-                    before.as_ref(),
-                    Some(&after),
-                )?);
+                let made = Address::of(&resource, &after);
+                return Ok(identity.note_request(&made, before.as_ref(), Some(&after))?);
             }
         }
     }

@@ -145,8 +145,8 @@ impl<'a> Steps<'a> {
     fn end_calls(&mut self, depth: usize) {
         for Caller { scope, shapes, locals, lookbacks } in self.callers.drain(depth..).rev() {
             (self.variables.scope, *self.fixture.judge.shapes.lock()) = (scope, shapes);
-            self.lookbacks.split_off(|name| locals.iter().any(|own| own == name));
-            self.lookbacks.join(lookbacks);
+            self.lookbacks.split_off(&locals);
+            self.lookbacks.0.extend(lookbacks.0);
             // The procedure may have upgraded the cluster.
             self.fixture.versions.bind(&mut self.variables.scope);
         }

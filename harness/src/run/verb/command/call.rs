@@ -32,11 +32,8 @@ impl<'a> Call<'a> {
     pub fn begin<'s: 'a>(spec: &'a Command, step: &'a Step, steps: &mut Steps<'s>) -> Result<Self, Fault> {
         let (fixture @ Fixture { journal, runner, .. }, variables) = (steps.fixture, &steps.variables);
         let folder = step.place.folder().on_disk(runner.cluster.state_dir())?;
-        let words = spec
-            .args
-            .iter()
-            .map(|word| word.fill(&mut |hole| variables.hole(hole)))
-            .collect::<Result<_, _>>();
+        let words: Result<_, _> =
+            spec.args.iter().map(|it| it.fill(&mut |hole| variables.hole(hole))).collect();
         let arguments = spec.arguments(words.map_err(|error| Fault::of_evaluation(&error, &step.place))?);
         let env = spec.env.iter().map(|(name, value)| Ok((name.as_str(), variables.render(value)?)));
         let env: Vec<(&str, String)> = env.collect::<Result<_, Fault>>()?;
@@ -77,20 +74,11 @@ impl<'a> Call<'a> {
         let (program, place, is_strict) = (&spec.program, &step.place, !spec.is_kuttl);
         let invocation =
             Invocation { program, arguments, env, stdin, folder, is_in_default, is_strict, place, facts };
-        let call = Self {
-            fixture,
-            step,
-            spec,
-            invocation,
-            within: steps.within(step),
-            prints_secrets,
-            chart_values,
-        };
+        let within = steps.within(step);
+        let call = Self { fixture, step, spec, invocation, within, prints_secrets, chart_values };
         let command = Some(CommandReport { line: call.line(), inputs, ..CommandReport::default() });
-        journal.begin_step(StepReport {
-            command,
-            ..steps.report(step.action.key(), &step.text, step.action.is_assertion())
-        });
+        let report = steps.report(step.action.key(), &step.text, step.action.is_assertion());
+        journal.begin_step(StepReport { command, ..report });
         Ok(call)
     }
 
@@ -213,10 +201,7 @@ fn prints_secrets(whole: &Arguments, commands: Option<&[Arguments]>, has_secret_
 fn input(stdin: &Stdin, variables: &Variables, folder: &Path) -> Result<Input, Fault> {
     let (path, text) = match stdin {
         Stdin::Text(text) => (None, variables.render(text)?),
-        Stdin::Object(data) => {
-            let json = data.fill(&mut |expression| variables.hole(expression));
-            (None, format!("{:#}\n", json.map_err(|error| Fault::of_evaluation(&error.value, &error.place))?))
-        }
+        Stdin::Object(data) => (None, format!("{:#}\n", variables.fill(data)?)),
         Stdin::File { path, replace } => {
             let name = variables.render(path)?;
             let text = std::fs::read_to_string(folder.join(&name))

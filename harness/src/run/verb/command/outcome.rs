@@ -8,7 +8,7 @@ use crate::host::process::{Output, Status};
 use crate::host::program::OUTPUT_LIMIT;
 use crate::model::{DoubtKind, Phase};
 use crate::run::fault::Fault;
-use crate::run::programs::{REMARK, usage};
+use crate::run::programs::{Invocation, REMARK, usage};
 use crate::run::verb::{Fields, Steps, late};
 use crate::spec::{Command, Program};
 
@@ -22,11 +22,8 @@ impl Call<'_> {
         if output.code() == Some(0) {
             let is_judged = self.is_strict(steps) && !self.invocation.is_kubectl();
             if let Some(complaint) = usage::shell_complaint(&output.stderr).filter(|_| is_judged) {
-                self.fixture.judge.doubt(step.place.doubt(
-                    DoubtKind::Command,
-                    format!("a shell passed over a mistake: {}", self.shown(complaint)),
-                    "mend it; a script for bash starts with `#!/usr/bin/env bash`",
-                ))?;
+                let message = format!("a shell passed over a mistake: {}", self.shown(complaint));
+                self.doubt(&message, "mend it; a script for bash starts with `#!/usr/bin/env bash`")?;
             }
             let policy = &mut steps.policy;
             *policy = policy.take().or_else(|| self.makes_policy(output).then(|| step.place.clone()));
@@ -38,37 +35,29 @@ impl Call<'_> {
         let sought = texts.flat_map(|text| [Regex::new(&regex::escape(&text)), Regex::new(&text)]).flatten();
         let patterns: Vec<Regex> =
             self.spec.fails.iter().map(|fails| fails.value.clone()).chain(sought).collect();
-        if let Some(complaint) = usage::unnamed_complaint(
-            self.invocation.arguments.verb().unwrap_or_default(),
-            &output.stderr,
-            &patterns,
-        )
-        .or_else(|| {
-            let arguments = &self.invocation.arguments;
-            let runs_kubectl = (self.invocation.is_kubectl() && !self.invocation.is_plugin())
+        let (invocation @ Invocation { arguments, .. }, stderr) = (&self.invocation, &output.stderr);
+        let complaint = usage::unnamed_complaint(arguments.verb().unwrap_or_default(), stderr, &patterns);
+        let complaint = complaint.or_else(|| {
+            let runs_kubectl = (invocation.is_kubectl() && !invocation.is_plugin())
                 || arguments.0.iter().flat_map(|it| it.split([' ', '(', '\n'])).any(|it| it == "kubectl");
-            usage::unnamed_error(arguments, &output.stderr, &patterns).filter(|_| runs_kubectl)
-        })
-        .filter(|_| self.is_strict(steps))
-        {
-            self.fixture.judge.doubt(step.place.doubt(
-                DoubtKind::Command,
-                format!("this command never got to its job: {}", self.shown(complaint)),
+            usage::unnamed_error(arguments, stderr, &patterns).filter(|_| runs_kubectl)
+        });
+        if let Some(complaint) = complaint.filter(|_| self.is_strict(steps)) {
+            self.doubt(
+                &format!("this command never got to its job: {}", self.shown(complaint)),
                 "mend it; if that error is the point, name it in `fails`, or look for its words in `stderr`",
-            ))?;
+            )?;
         }
-        let is_named = patterns.iter().any(|pattern| pattern.is_match(&output.stderr));
-        if self.spec.repeat.is_some()
-            && !is_named
-            && usage::is_forbidden_get(&self.invocation.arguments.0, &output.stderr)
-        {
-            self.fixture.judge.doubt(step.place.doubt(
-                DoubtKind::Command,
-                "this `get` was forbidden, which does not say that its object has gone",
-                "if that is the point, look for `Forbidden` in `stderr`",
-            ))?;
+        let is_named = patterns.iter().any(|pattern| pattern.is_match(stderr));
+        if self.spec.repeat.is_some() && !is_named && usage::is_forbidden_get(&arguments.0, stderr) {
+            let message = "this `get` was forbidden, which does not say that its object has gone";
+            self.doubt(message, "if that is the point, look for `Forbidden` in `stderr`")?;
         }
         Ok(fields)
+    }
+
+    fn doubt(&self, message: &str, help: &str) -> Result<(), Fault> {
+        self.fixture.judge.doubt(self.step.place.doubt(DoubtKind::Command, message, help))
     }
 
     /// Clean-up claims nothing, and often meets a type that the case has not got to install.
@@ -121,25 +110,16 @@ impl Call<'_> {
                 Fault::failed(format!("{name} found some of its objects; ask for each in a step of its own"))
                     .at(&fails.place)
             }
+            _ if fails.is_some() || *may_fail => return Ok(()),
             // In the words of RBAC.
-            (_, None)
-                if is_users
-                    && !may_fail
-                    && output.failed()
-                    && output.stderr.contains("is forbidden: User ") =>
-            {
+            _ if is_users && output.failed() && output.stderr.contains("is forbidden: User ") => {
                 Fault::error(format!("{name} lacks a permission"))
             }
             // The shell's own code for a program that it cannot find.
-            (_, None) if !may_fail && !self.invocation.is_kubectl() && output.code() == Some(127) => {
+            _ if !self.invocation.is_kubectl() && output.code() == Some(127) => {
                 Fault::error(format!("{name} lacks a program"))
             }
-            (_, None)
-                if let Some(code @ 1..) = output.code()
-                    && !may_fail =>
-            {
-                Fault::failed(format!("{name} exited with {code}"))
-            }
+            _ if let Some(code @ 1..) = output.code() => Fault::failed(format!("{name} exited with {code}")),
             _ => return Ok(()),
         };
         if output.failed() && !complaint.is_empty() {
@@ -149,19 +129,12 @@ impl Call<'_> {
     }
 
     fn makes_policy(&self, output: &Output) -> bool {
-        let is_dry = self
-            .invocation
-            .arguments
-            .own()
-            .iter()
-            .any(|word| word.starts_with("--dry-run") && word != "--dry-run=none");
-        let names_one = output.stdout.contains("networkpolicy.networking.k8s.io/")
-            || ["kind: NetworkPolicy", r#""kind": "NetworkPolicy""#]
-                .iter()
-                .any(|kind| output.stdout.contains(kind));
+        let arguments = &self.invocation.arguments;
+        let is_dry = arguments.own().iter().any(|it| it.starts_with("--dry-run") && it != "--dry-run=none");
+        let signs = ["networkpolicy.networking.k8s.io/", "kind: NetworkPolicy", r#""kind": "NetworkPolicy""#];
         self.invocation.is_kubectl()
-            && matches!(self.invocation.arguments.verb(), Some("apply" | "create" | "replace"))
+            && matches!(arguments.verb(), Some("apply" | "create" | "replace"))
             && !is_dry
-            && names_one
+            && signs.iter().any(|sign| output.stdout.contains(sign))
     }
 }

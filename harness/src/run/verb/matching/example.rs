@@ -7,7 +7,8 @@ use tokio::time::Instant;
 
 use super::impossible;
 use crate::expr::like::{
-    Difference, Likeness, Lists, differences, differences_given, has_blanks, undecided, unlike_only_by_letter,
+    Difference, Likeness, Lists, Path, differences, differences_given, has_blanks, undecided,
+    unlike_only_by_letter,
 };
 use crate::expr::openapi;
 use crate::model::{Doubt, DoubtKind, HIDDEN, shorten};
@@ -90,6 +91,10 @@ impl<'a> Example<'a> {
         &self.written.place
     }
 
+    fn place_of(&self, path: &Path) -> &Place {
+        self.written.value.place_of(&path.0).unwrap_or(self.place())
+    }
+
     /// Whether it needs an object that no other example takes. KUTTL asks for none, and a count says how many.
     pub fn needs_its_own(&self) -> bool {
         self.verb.count.is_none() && self.verb.likeness != Likeness::Letter
@@ -105,39 +110,28 @@ impl<'a> Example<'a> {
 
     /// What can never be there is never a match, and no reason for `no-match` to hold.
     async fn check(&self) -> Result<(), Fault> {
-        let Fixture { runner, journal, api, .. } = self.fixture;
-        let shape = runner.shape(&self.target.resource).await.unwrap_or_default();
+        let (Fixture { runner, judge, api, namespace: own, .. }, target) = (self.fixture, &self.target);
+        let shape = runner.shape(&target.resource).await.unwrap_or_default();
         if let Some((path, why)) = shape.never_like(&self.manifest) {
-            let place = self.written.value.place_of(&path.0).unwrap_or(self.place());
-            // The rest of that advice is about CEL.
-            let advice = why.help.split(" for a ").next().unwrap_or_default().trim_end_matches(';');
-            let help = if why.kind == DoubtKind::Types {
-                "write it as `kubectl get -o yaml` shows it"
-            } else {
-                advice
+            let help = match why.kind {
+                DoubtKind::Types => "write it as `kubectl get -o yaml` shows it",
+                // The rest of that advice is about CEL.
+                _ => why.help.split(" for a ").next().unwrap_or_default().trim_end_matches(';'),
             };
-            let doubt = place.doubt(why.kind, why.message, help);
-            journal.doubt(&doubt);
-            return Err(Fault::of_doubt(doubt));
+            return judge.doubt(self.place_of(&path).doubt(why.kind, why.message, help));
+        } else if self.verb.count != Some(0) {
+            return Ok(());
         }
-        let is_checked = self.verb.count == Some(0);
-        if let Some((path, message, help)) =
-            impossible::value(&self.manifest, &self.target.resource).filter(|_| is_checked)
-        {
-            let place = self.written.value.place_of(&path.0).unwrap_or(self.place());
-            self.fixture.judge.doubt(place.doubt(DoubtKind::Schema, message, help))?;
+        if let Some((path, message, help)) = impossible::value(&self.manifest, &target.resource) {
+            judge.doubt(self.place_of(&path).doubt(DoubtKind::Schema, message, help))?;
         }
-        let other = self
-            .target
-            .namespace
-            .as_ref()
-            .filter(|it| self.target.resource.namespaced && **it != self.fixture.namespace);
-        if let Some(namespace) = other.filter(|_| self.verb.count == Some(0))
+        if let Some(namespace) =
+            target.namespace.as_ref().filter(|it| target.resource.namespaced && *it != own)
             && let Ok(None) = api.get_if_there(&format!("/api/v1/namespaces/{namespace}")).await
         {
             let message = format!("there is no namespace `{namespace}`, so nothing in it can match");
             let help = "mend its name; to claim that it is gone, write `no-match` of the Namespace";
-            self.fixture.judge.doubt(self.place().doubt(DoubtKind::Namespace, message, help))?;
+            judge.doubt(self.place().doubt(DoubtKind::Namespace, message, help))?;
         }
         Ok(())
     }
@@ -180,11 +174,8 @@ impl<'a> Example<'a> {
         };
         let doubt = stale.filter(|_| holds).map(|object| {
             let message = format!("the status of {} is older than its spec", self.title(object));
-            self.place().doubt(
-                DoubtKind::Stale,
-                message,
-                "if that is the point, name its `observedGeneration`",
-            )
+            let help = "if that is the point, name its `observedGeneration`";
+            self.place().doubt(DoubtKind::Stale, message, help)
         });
         let unsure = || {
             compared.iter().find_map(|(object, all)| match self.verb.likeness {
@@ -199,7 +190,7 @@ impl<'a> Example<'a> {
 
     fn unsure(&self, object: &Json, difference: &Difference) -> Option<Doubt> {
         let (title, line, why) = (self.title(object), self.line(difference), difference.doubt?);
-        let place = self.written.value.place_of(&difference.path.0).unwrap_or(self.place());
+        let place = self.place_of(&difference.path);
         let help =
             "write it as `kubectl get -o yaml` shows it, with `null` for an absent field; or claim it in CEL";
         Some(place.doubt(DoubtKind::Types, format!("{title} may be like this ({line}), since {why}"), help))
@@ -211,8 +202,7 @@ impl<'a> Example<'a> {
         if holds {
             return None;
         } else if let Some(doubt) = doubt.clone().filter(|it| it.kind != DoubtKind::Stale) {
-            self.fixture.journal.doubt(&doubt);
-            return Some(Fault::of_doubt(doubt));
+            return self.fixture.judge.doubt(doubt).err();
         } else if let Some(Doubt { message, help, .. }) = doubt {
             return Some(Fault::failed(message + when).at(self.place()).details([format!("help: {help}")]));
         }
@@ -243,7 +233,7 @@ impl<'a> Example<'a> {
         fault.reason = format!("{}: in {}, {}", fault.reason, self.title(nearest), lines[0]);
         let more = (differences.len() > SHOWN).then(|| format!("and {} more", differences.len() - SHOWN));
         let table: String = lines.into_iter().chain(more).map(|line| format!("\n  {line}")).collect();
-        let place = self.written.value.place_of(&differences[0].path.0).unwrap_or(self.place());
+        let place = self.place_of(&differences[0].path);
         Some(fault.at(place).details([format!("the nearest is {}:{table}", self.title(nearest))]))
     }
 
@@ -301,12 +291,9 @@ fn may_be_applied(verb: &Match, example: &Place, case: &Case) -> bool {
     let steps = case.all_steps();
     let is_its_step =
         |step: &&&Step| matches!(&step.action, Action::Match(it) if std::ptr::eq(&raw const **it, verb));
-    let mut merged = steps
-        .iter()
-        .filter(|step| matches!(step.action, Action::Merge(_)))
-        .flat_map(|it| it.action.manifests());
+    let merges = steps.iter().filter(|step| matches!(step.action, Action::Merge(_)));
     !steps.iter().find(is_its_step).is_some_and(|step| step.place.shares_file_with(example))
-        || merged.any(|it| it.place.source() == example.source())
+        || merges.flat_map(|it| it.action.manifests()).any(|it| it.place.source() == example.source())
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 
 use crate::expr::Quantity;
 use crate::expr::like::{Part, Path, decoded};
+use crate::model::text::pattern;
 use crate::observe::Resource;
 
 /// Where it is, what is wrong with it, and what to write.
@@ -43,7 +44,7 @@ fn why(path: &Path, text: &str, resource: &Resource) -> Option<(&'static str, &'
             r"^[^/%*?^$\\\[\]\s]+$",
             r"^([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)?$",
         ]
-        .map(|pattern| Regex::new(pattern).expect("the patterns are constant"))
+        .map(pattern)
     });
     const PATTERNS: &str = "write it in full: there are no patterns here; for those, use `matches()` in CEL";
     let ([strict, loose, label], keys): (&[Regex; 3], Vec<&str>) = (&FORMS, path.keys().collect());

@@ -60,8 +60,7 @@ type Filled<'a> = (&'a Match, &'a Located<Data>, Json);
 fn fill<'a>(claims: &[&'a Match], steps: &Steps<'_>) -> Result<Vec<Filled<'a>>, Fault> {
     let mut all: Vec<Filled> = Vec::new();
     for (verb, example) in claims.iter().flat_map(|verb| verb.examples.iter().map(move |it| (*verb, it))) {
-        let filled = example.value.fill(&mut |hole| steps.variables.hole(hole));
-        let manifest = filled.map_err(|error| Fault::of_evaluation(&error.value, &error.place))?;
+        let manifest = steps.variables.fill(&example.value)?;
         steps.fixture.journal.secrets.learn_object(&manifest);
         all.push((verb, example, manifest));
     }
@@ -90,22 +89,17 @@ impl<'a> Wait<'a> {
         let witness: Witness = Arc::new(move |object| _ = journal.secrets.learn_object(object));
         let mut wait = Self { fixture, examples: Vec::new(), feeds: Vec::new(), witness, lost: None };
         for (verb, written, manifest) in filled {
-            if let Some(example) = Example::new(verb, written, manifest, fixture, deadline).await? {
-                wait.add(example).await?;
+            let Some(example) = Example::new(verb, written, manifest, fixture, deadline).await? else {
+                continue;
+            };
+            let shared = wait.feeds.iter().position(|(target, _)| *target == example.target);
+            if shared.is_none() {
+                let feed = wait.open(&example.target).await.map_err(|fault| fault.at(example.place()))?;
+                wait.feeds.push((example.target.clone(), feed));
             }
+            wait.examples.push((example, shared.unwrap_or(wait.feeds.len() - 1)));
         }
         Ok(wait)
-    }
-
-    async fn add(&mut self, example: Example<'a>) -> Result<(), Fault> {
-        let index =
-            self.feeds.iter().position(|(target, _)| *target == example.target).unwrap_or(self.feeds.len());
-        if index == self.feeds.len() {
-            let feed = self.open(&example.target).await.map_err(|fault| fault.at(example.place()))?;
-            self.feeds.push((example.target.clone(), feed));
-        }
-        self.examples.push((example, index));
-        Ok(())
     }
 
     async fn open(&self, target: &Target) -> Result<Feed, Fault> {
@@ -165,10 +159,8 @@ impl<'a> Wait<'a> {
 
     /// `None` unless every example holds by itself.
     fn each_judged<'s>(&self, states: &'s [State]) -> Option<Vec<Judged<'s>>> {
-        self.examples
-            .iter()
-            .map(|(example, index)| Some(example.judge(&states[*index])).filter(|it| it.holds))
-            .collect()
+        let all = self.examples.iter().map(|(example, index)| example.judge(&states[*index]));
+        all.map(|it| it.holds.then_some(it)).collect()
     }
 
     /// The index of an example that is like only objects which others need. Those that name one object share it.
