@@ -10,7 +10,7 @@ use super::entry::{self, request};
 use super::schedule::{self, Results};
 use super::{Control, Settings, features, preparation, tidy};
 use crate::cluster::{self, Client, Cluster, DEFAULT_VERSION, Request, Unserved};
-use crate::model::{ClusterInfo, Event, EventSink, INTERRUPTED, Outcome, Run, VersionRequest};
+use crate::model::{ClusterInfo, Event, EventSink, INTERRUPTED, Run, Skip, VersionRequest};
 use crate::plan::{Group, Planned, Selection};
 
 /// The first cluster of a version, on its way.
@@ -120,10 +120,8 @@ impl<F: FnOnce()> Clusters<'_, F> {
         let Self { selection, settings, control, .. } = *self;
         if self.version.is_none() && !group.is_default() {
             self.version = settings.expected_version().await;
-            let named = self.version.map(|version| version.to_string());
-            self.runs.iter_mut().for_each(|open| {
-                open.run.cluster.version.clone_from(named.as_ref().unwrap_or(&String::new()))
-            });
+            let named = self.version.map(|version| version.to_string()).unwrap_or_default();
+            self.runs.iter_mut().for_each(|open| open.run.cluster.version.clone_from(&named));
         }
         let version = self.version;
         self.runs.iter_mut().for_each(|open| open.results.skip_outside(group, settings, version));
@@ -141,11 +139,9 @@ impl<F: FnOnce()> Clusters<'_, F> {
                 Ok(cluster) => Arc::new(cluster),
                 Err(error) => return self.unserved(group, error),
             };
-            self.ready
-                .take()
-                .filter(|_| !control.cancel.is_cancelled())
-                .into_iter()
-                .for_each(|ready| ready());
+            if let Some(ready) = self.ready.take().filter(|_| !control.cancel.is_cancelled()) {
+                ready();
+            }
             let played = self.play(&cluster, group).await;
             cluster.release().await.and(played)?;
         }
@@ -159,10 +155,8 @@ impl<F: FnOnce()> Clusters<'_, F> {
         if is_refused && group.settings.is_empty() {
             return Err(error);
         }
-        let outcome = if is_refused { Outcome::Error } else { Outcome::Skipped };
-        self.runs
-            .iter_mut()
-            .for_each(|open| open.results.give_up(group, outcome, |_| Some(unserved.to_string())));
+        let (skip, why) = ((!is_refused).then_some(Skip::Cluster), Some(unserved.to_string()));
+        self.runs.iter_mut().for_each(|open| open.results.give_up(group, skip, |_| why.clone()));
         Ok(())
     }
 
@@ -174,26 +168,17 @@ impl<F: FnOnce()> Clusters<'_, F> {
         for (index, open) in self.runs.iter_mut().enumerate().filter(|(_, open)| open.results.owes(group)) {
             let client = open.client.unwrap_or(&cluster.kubectl);
             let (kubectl, own) = (client.version.map(|version| version.to_string()), &mut open.run.cluster);
-            let feature_gates = settings.cluster.gates();
-            *own = ClusterInfo {
-                kubectl,
-                kubectl_chosen: own.kubectl_chosen,
-                feature_gates,
-                ..cluster.info.clone()
-            };
-            let skew = client
-                .skew(cluster.version.into())
-                .filter(|_| !std::mem::replace(&mut open.has_warned, true));
-            skew.into_iter().for_each(|warning| control.events.notice(warning));
+            let (feature_gates, kubectl_chosen) = (settings.cluster.gates(), own.kubectl_chosen);
+            *own = ClusterInfo { kubectl, kubectl_chosen, feature_gates, ..cluster.info.clone() };
+            if let Some(warning) = client.skew(cluster.version.into()).filter(|_| !open.has_warned) {
+                open.has_warned = true;
+                control.events.notice(warning);
+            }
 
             let is_followed = index < last && !group.upgrades;
-            let opening = entry::open(
-                Arc::clone(cluster),
-                open.client.cloned(),
-                is_followed,
-                settings.clone(),
-                control.clone(),
-            );
+            let chosen = open.client.cloned();
+            let opening =
+                entry::open(Arc::clone(cluster), chosen, is_followed, settings.clone(), control.clone());
             let Some(runner) = control.cancel.run_until_cancelled(opening).await else { break };
             let runner = Arc::new(runner?);
             control.events.send(Event::ClusterReady {

@@ -33,15 +33,8 @@ pub fn request(
         _ => Lifetime::Run,
     };
     let upgrades = selection.upgrades_of(group, version.unwrap_or(DEFAULT_VERSION));
-    Request {
-        options: settings.cluster.clone(),
-        version,
-        lifetime,
-        declared: group.settings.clone(),
-        upgrades,
-        kubectl: None,
-        name: None,
-    }
+    let (options, declared) = (settings.cluster.clone(), group.settings.clone());
+    Request { options, version, lifetime, declared, upgrades, kubectl: None, name: None }
 }
 
 /// A runner on the cluster of a selection's first case, for work outside a run. Its cluster is the caller's to release.

@@ -13,15 +13,8 @@ pub fn nodes() -> Target {
 
 /// The names of the nodes that take any pod, sorted.
 pub async fn workers(api: &Api) -> Result<Vec<String>> {
-    Ok(nodes()
-        .list(api)
-        .await?
-        .objects
-        .iter()
-        .filter(|node| is_schedulable(node))
-        .map(name)
-        .sorted()
-        .collect())
+    let all = nodes().list(api).await?.objects;
+    Ok(all.iter().filter(|node| is_schedulable(node)).map(name).sorted().collect())
 }
 
 fn is_schedulable(node: &Json) -> bool {
@@ -65,9 +58,12 @@ mod tests {
 
     use super::*;
 
+    fn node(status: &str, spec: Json) -> Json {
+        json!({"spec": spec, "status": {"conditions": [{"type": "Ready", "status": status}]}})
+    }
+
     #[test]
     fn a_worker_is_ready_uncordoned_and_untainted() {
-        let node = |status, spec| json!({"spec": spec, "status": {"conditions": [{"type": "Ready", "status": status}]}});
         assert!(is_schedulable(&node("True", json!({"taints": [{"effect": "PreferNoSchedule"}]}))));
         assert!(!is_schedulable(&node("True", json!({"taints": [{"effect": "NoSchedule"}]}))));
         assert!(!is_schedulable(&node("True", json!({"unschedulable": true}))));
@@ -76,10 +72,8 @@ mod tests {
 
     #[test]
     fn an_uncordoned_node_is_back_once_its_taint_has_gone() {
-        let node =
-            |spec| json!({"spec": spec, "status": {"conditions": [{"type": "Ready", "status": "True"}]}});
         let taints = json!([{"key": "node.kubernetes.io/unschedulable"}]);
-        assert!(!is_back(&node(json!({"taints": taints}))));
-        assert!(is_back(&node(json!({"taints": taints, "unschedulable": true}))));
+        assert!(!is_back(&node("True", json!({"taints": taints}))));
+        assert!(is_back(&node("True", json!({"taints": taints, "unschedulable": true}))));
     }
 }

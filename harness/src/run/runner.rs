@@ -12,7 +12,7 @@ use tokio::sync::OnceCell;
 use super::prepared::{self, Preparations};
 use super::programs::Programs;
 use super::restore::{self, Access, Address, Note};
-use super::secrets::Lookout;
+use super::secrets::{Lookout, Origin, Secrets};
 use super::{Control, Settings, namespace};
 use crate::cluster::{Client, Cluster};
 use crate::expr::Shape;
@@ -49,13 +49,8 @@ pub struct Runner {
     note: PathBuf,
     /// On the note, which lists the namespaces by name.
     alive: Lock,
-    flags: Flags,
-}
-
-#[derive(Default)]
-struct Flags {
-    untidy: AtomicBool,
-    spoiled: AtomicBool,
+    is_untidy: AtomicBool,
+    is_spoiled: AtomicBool,
 }
 
 impl Runner {
@@ -90,7 +85,7 @@ impl Runner {
             namespace::long_held(&api).await.into_iter().for_each(|text| control.events.notice(text));
         }
         let (catalog, schemas) = (Catalog::new(api.clone()), Schemas::new(api.clone()));
-        let (features, probes, preparations, shared_note, named, flags) = Default::default();
+        let (features, probes, preparations, shared_note, named, is_untidy, is_spoiled) = Default::default();
         let cluster_lasts = cluster.outlives_run || is_followed;
         let runner = Self {
             cluster,
@@ -104,13 +99,14 @@ impl Runner {
             preparations,
             shared_note,
             named,
-            lookout: Lookout::default(),
+            lookout: Lookout::new(Secrets::of_process().with(Origin::Elsewhere)),
             settings,
             control,
             id,
             note,
             alive,
-            flags,
+            is_untidy,
+            is_spoiled,
         };
         Ok((opening, runner))
     }
@@ -173,12 +169,12 @@ impl Runner {
             });
         }
         let given_away = self.settings.keep && self.cluster.is_users();
-        if self.flags.untidy.load(Ordering::Relaxed) && !given_away { Ok(()) } else { remove(&self.note) }
+        if self.is_untidy.load(Ordering::Relaxed) && !given_away { Ok(()) } else { remove(&self.note) }
     }
 
     /// Whether further attempts may start.
     pub fn is_open(&self) -> bool {
-        !self.control.cancel.is_cancelled() && !self.flags.spoiled.load(Ordering::Relaxed)
+        !self.control.cancel.is_cancelled() && !self.is_spoiled.load(Ordering::Relaxed)
     }
 
     /// Whether a `before-all` may run, and kubelore's own verbs may write outside a case's namespace.
@@ -193,13 +189,13 @@ impl Runner {
 
     /// A namespace stays, so the run's note must.
     pub fn leave_untidy(&self) {
-        self.flags.untidy.store(true, Ordering::Relaxed);
+        self.is_untidy.store(true, Ordering::Relaxed);
     }
 
     /// No further case runs on this cluster.
     pub fn spoil(&self, why: &str) {
         self.cluster.lease.discard();
-        if !self.flags.spoiled.swap(true, Ordering::Relaxed) {
+        if !self.is_spoiled.swap(true, Ordering::Relaxed) {
             self.notice(format!("the cluster is discarded: {why}"));
         }
     }
@@ -209,7 +205,7 @@ impl Runner {
         if !self.cluster.lease.retire().await.unwrap_or(false) {
             return self.spoil(why);
         }
-        self.flags.spoiled.store(true, Ordering::Relaxed);
+        self.is_spoiled.store(true, Ordering::Relaxed);
         let name = self.cluster.name();
         self.notice(format!(
             "no further case runs on {name}: {why}\n`kubelore cluster down {name}` deletes it"

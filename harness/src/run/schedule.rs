@@ -34,22 +34,12 @@ impl<'a> Results<'a> {
     }
 
     pub fn skip_outside(&mut self, group: &Group, settings: &Settings, version: Option<VersionRequest>) {
-        self.conclude(group, (Outcome::Skipped, Some(Skip::Version)), |planned| {
-            settings.outside(planned, version)
-        });
+        self.give_up(group, Some(Skip::Version), |planned| settings.outside(planned, version));
     }
 
-    /// Ends the attempts that their cluster cannot serve, for a reason that `why` gives.
-    pub fn give_up(&mut self, group: &Group, outcome: Outcome, why: impl Fn(&Planned) -> Option<String>) {
-        self.conclude(group, (outcome, (outcome == Outcome::Skipped).then_some(Skip::Cluster)), why);
-    }
-
-    fn conclude(
-        &mut self,
-        group: &Group,
-        (outcome, skip): (Outcome, Option<Skip>),
-        why: impl Fn(&Planned) -> Option<String>,
-    ) {
+    /// Ends the attempts for which `why` gives a reason: as skipped, or without a `skip` as errors.
+    pub fn give_up(&mut self, group: &Group, skip: Option<Skip>, why: impl Fn(&Planned) -> Option<String>) {
+        let outcome = if skip.is_some() { Outcome::Skipped } else { Outcome::Error };
         for &(index, attempt) in &group.attempts {
             let planned = &self.selection.cases[index];
             let reason @ Some(_) = why(planned) else { continue };
@@ -68,13 +58,11 @@ impl<'a> Results<'a> {
 /// Returns early if the run is cancelled or the cluster spoiled, once what had started has ended.
 pub async fn play(runner: &Arc<Runner>, group: &Group, results: &mut Results<'_>) {
     results.skip_outside(group, &runner.settings, Some(runner.cluster.version.into()));
-    results.give_up(group, Outcome::Skipped, |planned| attempt::lack(runner, &planned.case));
+    results.give_up(group, Some(Skip::Cluster), |planned| attempt::lack(runner, &planned.case));
     let cases = &results.selection.cases;
     let owed = group.attempts.iter().filter(|attempt| !results.ended.contains_key(attempt));
-    let mut queue = Queue::new(
-        owed.map(|&(index, attempt)| (index, attempt, &cases[index].case)).collect(),
-        runner.settings.jobs(),
-    );
+    let owed = owed.map(|&(index, attempt)| (index, attempt, &cases[index].case));
+    let mut queue = Queue::new(owed.collect(), runner.settings.jobs());
 
     let mut judging = FuturesUnordered::new();
     let mut leaving = JoinSet::new();

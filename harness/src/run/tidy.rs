@@ -147,11 +147,8 @@ pub async fn end_run(runner: &Runner) -> Result<()> {
     let end = async {
         if runner.settings.keep {
             // What is kept in the user's cluster is theirs to delete.
-            runner
-                .shared_note
-                .get()
-                .filter(|_| runner.cluster.is_users())
-                .map_or(Ok(()), |note| note.remove())
+            let kept = runner.shared_note.get().filter(|_| runner.cluster.is_users());
+            kept.map_or(Ok(()), |note| note.remove())
         } else if runner.cluster_lasts && !runner.cluster.lease.is_discarded() {
             turn = Some(runner.lock_runs().await?);
             sweep(runner).await

@@ -28,10 +28,7 @@ pub async fn each(
     let clients = match entry::clients(settings, control).await {
         Ok(clients) => clients,
         Err(error) => {
-            return versions
-                .iter()
-                .map(|version| unstarted(selection, &on(version), &error, control))
-                .collect();
+            return versions.iter().map(|it| unstarted(selection, &on(it), &error, control)).collect();
         }
     };
     // One case may print the values of another that has yet to start.

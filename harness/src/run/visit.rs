@@ -34,10 +34,8 @@ impl Visit {
             let workers = attempt::workers(&runner, false).await?;
             let namespace = teardown.create_namespace(&runner, name).await?;
             namespace::await_usable(&runner.api, &namespace, runner.cluster.version).await?;
-            anyhow::Ok((
-                runner.programs(&namespace, None)?,
-                Surroundings { namespace, identity: None, workers, prepared: Vec::new() },
-            ))
+            let programs = runner.programs(&namespace, None)?;
+            anyhow::Ok((programs, Surroundings { namespace, identity: None, workers, prepared: Vec::new() }))
         };
         match entered.await {
             Ok((programs, surroundings)) => {

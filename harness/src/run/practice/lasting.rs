@@ -9,7 +9,7 @@ use super::{Parts, State};
 use crate::cluster::{Lifetime, Options, Request};
 use crate::host::home;
 use crate::host::lock::{Lock, Wait};
-use crate::model::{CaseReport, ClusterInfo, Outcome, VersionRequest};
+use crate::model::{CaseReport, ClusterInfo, INTERRUPTED, Outcome, VersionRequest};
 use crate::plan::Planned;
 use crate::run::runner::Runner;
 use crate::run::{Control, Settings, attempt, entry, features, namespace};
@@ -27,11 +27,7 @@ impl Practice {
     pub async fn lock(target: &str, control: &Control) -> Result<Lock> {
         let path = home::state()?.join(format!("exercise-{}.lock", home::short_hash(target)));
         let wait = Wait { who: "kubelore practice", what: "the exercise", events: &control.events };
-        control
-            .cancel
-            .run_until_cancelled(Lock::take(&path, &wait))
-            .await
-            .context(crate::model::INTERRUPTED)?
+        control.cancel.run_until_cancelled(Lock::take(&path, &wait)).await.context(INTERRUPTED)?
     }
 
     /// On a warm cluster that fits, which is started if there is none.
@@ -82,10 +78,8 @@ impl Practice {
         let config = std::fs::read(runner.programs(&namespace, None)?.kubeconfig())?;
         home::write_private(&note.kubeconfig(), config)?;
         home::private_dir(&note.bin())?;
-        std::os::unix::fs::symlink(
-            std::path::absolute(&runner.kubectl().program)?,
-            note.bin().join("kubectl"),
-        )?;
+        let kubectl = std::path::absolute(&runner.kubectl().program)?;
+        std::os::unix::fs::symlink(kubectl, note.bin().join("kubectl"))?;
 
         let report = self.play(&parts.steps, &mut note).await?;
         if report.outcome != Outcome::Passed {

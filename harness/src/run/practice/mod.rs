@@ -95,7 +95,7 @@ impl State {
     /// Plays one part.
     async fn play(&mut self, runner: &Runner, planned: &Planned) -> CaseReport {
         let (journal, _) = Journal::new(planned, 1, runner.control.events.clone());
-        journal.secrets.adopt(&self.secrets);
+        journal.secrets.add(&self.secrets);
         let played = async {
             let permit = Permit::take(runner, "an exercise", &planned.case.needs);
             let permit = runner.control.cancel.run_until_cancelled(permit).await;

@@ -9,6 +9,7 @@ use super::{Parts, State, Verdict};
 use crate::cluster::Request;
 use crate::host::process::Exec;
 use crate::model::{CaseReport, ClusterInfo, Outcome};
+use crate::object::kinds;
 use crate::plan::Planned;
 use crate::run::runner::Runner;
 use crate::run::{Control, Settings, attempt, entry, features, namespace};
@@ -60,73 +61,53 @@ async fn one(runner: &Runner, parts: &Parts) -> Result<Tried> {
     }
     let namespace = namespace::name_for("practice");
     runner.create_namespace(&namespace).await?;
-    let state = State { namespace: namespace.clone(), workers, ..State::default() };
-    let mut trial = Trial { runner, state };
-    let tried = trial.stages(parts).await;
+    let tried =
+        stages(runner, State { namespace: namespace.clone(), workers, ..State::default() }, parts).await;
     runner.delete_namespace(&namespace).await?;
     namespace::await_no_pods(&runner.api, &namespace, false).await?;
     tried
 }
 
-struct Trial<'a> {
-    runner: &'a Runner,
-    state: State,
+async fn stages(runner: &Runner, mut state: State, parts: &Parts) -> Result<Tried> {
+    use Verdict::{NotYet, Solved};
+    let Parts { steps, solved, solution, .. } = parts;
+    let (scale, delete) = (["scale", "--replicas=0"], ["delete", "--wait=false"]);
+    let started = std::time::Instant::now();
+    // A check may act, so it runs twice: it must neither mend the fault nor undo the remedy.
+    let stages: [(&[&str], &Planned, Verdict, &str); 8] = [
+        (&[], steps, Solved, "`steps` did not pass"),
+        (&[], solved, NotYet, "`solved` must fail at first"),
+        (&[], solved, NotYet, "`solved` must fail a second time"),
+        (&[], solution, Solved, "`solution` did not pass"),
+        (&[], solved, Solved, "`solved` must pass after `solution`"),
+        (&[], solved, Solved, "`solved` must pass a second time"),
+        (&scale, solved, NotYet, "`solved` must fail once the workloads are scaled to zero"),
+        (&delete, solved, NotYet, "`solved` must fail once the workloads are deleted"),
+    ];
+    for (cheat, part, wanted, complaint) in stages {
+        if !cheat.is_empty() && !try_cheat(runner, &state.namespace, cheat).await? {
+            continue;
+        }
+        let report = state.play(runner, part).await;
+        ensure!(!runner.control.cancel.is_cancelled(), crate::model::INTERRUPTED);
+        let is_check: bool = std::ptr::eq(part, solved.as_ref());
+        let is_right =
+            if is_check { Verdict::of(&report) == wanted } else { report.outcome == Outcome::Passed };
+        if !is_right {
+            return Ok(Tried::Failed(complaint, Box::new(report)));
+        }
+    }
+    Ok(Tried::Passed(started.elapsed()))
 }
 
-impl Trial<'_> {
-    async fn stages(&mut self, Parts { steps, solved, solution, .. }: &Parts) -> Result<Tried> {
-        use Verdict::{NotYet, Solved};
-        let started = std::time::Instant::now();
-        // A check may act, so it runs twice: it must neither mend the fault nor undo the remedy.
-        let stages: [(&[&str], &Planned, Verdict, &str); 8] = [
-            (&[], steps, Solved, "`steps` did not pass"),
-            (&[], solved, NotYet, "`solved` must fail at first"),
-            (&[], solved, NotYet, "`solved` must fail a second time"),
-            (&[], solution, Solved, "`solution` did not pass"),
-            (&[], solved, Solved, "`solved` must pass after `solution`"),
-            (&[], solved, Solved, "`solved` must pass a second time"),
-            (
-                &["scale", "--replicas=0"],
-                solved,
-                NotYet,
-                "`solved` must fail once the workloads are scaled to zero",
-            ),
-            (
-                &["delete", "--wait=false"],
-                solved,
-                NotYet,
-                "`solved` must fail once the workloads are deleted",
-            ),
-        ];
-        for (cheat, part, wanted, complaint) in stages {
-            if !cheat.is_empty() && !self.cheat(cheat).await? {
-                continue;
-            }
-            let report = self.state.play(self.runner, part).await;
-            ensure!(!self.runner.control.cancel.is_cancelled(), crate::model::INTERRUPTED);
-            let is_check: bool = std::ptr::eq(part, solved.as_ref());
-            let is_right =
-                if is_check { Verdict::of(&report) == wanted } else { report.outcome == Outcome::Passed };
-            if !is_right {
-                return Ok(Tried::Failed(complaint, Box::new(report)));
-            }
-        }
-        Ok(Tried::Passed(started.elapsed()))
+/// Says whether there was anything to do it to.
+async fn try_cheat(runner: &Runner, namespace: &str, words: &[&str]) -> Result<bool> {
+    let programs = runner.programs(namespace, None)?;
+    let kubectl = || Exec::new(&runner.kubectl().program).env("KUBECONFIG", programs.kubeconfig());
+    let kinds = if words[0] == "scale" { "deployments,statefulsets" } else { &kinds::workloads().join(",") };
+    let names = kubectl().args(["get", kinds, "--output=name"]).run().await?;
+    if names.trim().is_empty() {
+        return Ok(false);
     }
-
-    /// Says whether there was anything to do it to.
-    async fn cheat(&self, words: &[&str]) -> Result<bool> {
-        let programs = self.runner.programs(&self.state.namespace, None)?;
-        let kubectl = || Exec::new(&self.runner.kubectl().program).env("KUBECONFIG", programs.kubeconfig());
-        let kinds = if words[0] == "scale" {
-            "deployments,statefulsets"
-        } else {
-            &crate::object::kinds::workloads().join(",")
-        };
-        let names = kubectl().args(["get", kinds, "--output=name"]).run().await?;
-        if names.trim().is_empty() {
-            return Ok(false);
-        }
-        kubectl().args(words).args([kinds, "--all"]).run().await.context("cannot try a cheat").map(|_| true)
-    }
+    kubectl().args(words).args([kinds, "--all"]).run().await.context("cannot try a cheat").map(|_| true)
 }

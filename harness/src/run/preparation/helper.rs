@@ -14,7 +14,7 @@ use crate::host::helper::Job;
 use crate::model::{BEFORE_ALL_FAILED, EventSink};
 use crate::plan::{self, Planned};
 use crate::run::fault::Fault;
-use crate::run::prepared::{File, Given, Notes, PAUSE};
+use crate::run::prepared::{File, Notes, PAUSE};
 use crate::run::runner::Runner;
 use crate::run::{Control, Settings, entry, tidy};
 
@@ -33,17 +33,15 @@ struct Order {
 /// Returns once the helper is the keeper.
 pub async fn start(runner: &Runner, planned: &Planned, notes: &Notes) -> Result<()> {
     let cluster = &runner.cluster;
-    notes.write(
-        File::Order,
-        &Order {
-            notes: notes.clone(),
-            target: planned.target.clone(),
-            file: planned.case.path(),
-            sets: planned.sets.clone(),
-            cluster: cluster.name().to_owned(),
-            version: (!cluster.is_users()).then(|| cluster.version.to_string()),
-        },
-    )?;
+    let order = Order {
+        notes: notes.clone(),
+        target: planned.target.clone(),
+        file: planned.case.path(),
+        sets: planned.sets.clone(),
+        cluster: cluster.name().to_owned(),
+        version: (!cluster.is_users()).then(|| cluster.version.to_string()),
+    };
+    notes.write(File::Order, &order)?;
     let mut helper = Job::Prepare(notes.path(File::Order)).detach()?;
     while !notes.has_keeper() && helper.try_wait()?.is_none() {
         tokio::time::sleep(PAUSE).await;
@@ -59,10 +57,7 @@ pub async fn prepare_for_others(order: &Path, settings: Settings) -> Result<()> 
     let alive = notes.lock(File::Keeper, &control.events).await?;
     let (runner, planned) = match open(order, settings, control).await {
         Ok(opened) => opened,
-        Err(error) => {
-            let fault = Some(Fault::from(error).unjudged(BEFORE_ALL_FAILED));
-            return notes.write(File::Given, &Given { fault, ..Given::default() });
-        }
+        Err(error) => return notes.fail(Fault::from(error).unjudged(BEFORE_ALL_FAILED)),
     };
     keeper::keep(Arc::clone(&runner), planned, notes, alive, LINGER).await;
     runner.preparations.end(&runner.control.events).await;

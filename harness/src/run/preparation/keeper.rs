@@ -42,17 +42,11 @@ pub async fn keep(runner: Arc<Runner>, planned: Arc<Planned>, notes: Notes, aliv
                 never = pass_on(&fixture, &notes), if told.is_ok() => never,
                 else => None,
             };
-            let troubles = told
-                .err()
-                .map(|error| format!("{error:#}"))
-                .into_iter()
-                .chain(end(&mut steps, &notes, &note).await);
-            (sole, troubles.collect())
+            let untold = told.err().map(|error| format!("{error:#}"));
+            (sole, untold.into_iter().chain(end(&mut steps, &notes, &note).await).collect())
         }
         Err(fault) => {
-            notes
-                .write(File::Given, &Given { fault: Some(failed(fault, &journal)), ..Given::default() })
-                .ok();
+            notes.fail(failed(fault, &journal)).ok();
             (await_idle(&runner, &notes, linger).await, Vec::new())
         }
     };
@@ -69,10 +63,8 @@ type Turn = (Lock, Permit);
 
 async fn take_turn(runner: &Runner, planned: &Planned) -> Result<Turn> {
     let wait = Wait { who: &planned.id, what: "its turn", events: &runner.control.events };
-    Ok((
-        Lock::take(&runner.cluster.state_dir().join("before-all.lock"), &wait).await?,
-        Permit::take(runner, &planned.id, &planned.case.needs).await?,
-    ))
+    let lock = Lock::take(&runner.cluster.state_dir().join("before-all.lock"), &wait).await?;
+    Ok((lock, Permit::take(runner, &planned.id, &planned.case.needs).await?))
 }
 
 async fn open<'a>(
@@ -104,26 +96,17 @@ fn failed(fault: Fault, journal: &Journal) -> Fault {
 
 fn hidden(fault: Fault, journal: &Journal) -> Fault {
     let report = journal.conclude(Some(fault.clone()));
-    Fault {
-        reason: report.reason.unwrap_or_default(),
-        failure: Box::new(report.failure.unwrap_or_default()),
-        ..fault
-    }
+    let (reason, failure) = (report.reason.unwrap_or_default(), report.failure.unwrap_or_default());
+    Fault { reason, failure: Box::new(failure), ..fault }
 }
 
 async fn tell(notes: &Notes, steps: &Steps<'_>, played: Result<(), Fault>) -> Result<()> {
     let fixture @ Fixture { journal, namespace, .. } = steps.fixture;
     fixture.runner.control.cancel.run_until_cancelled(fixture.learn_secrets()).await;
     let names = played.and_then(|()| names(steps));
-    notes.write(
-        File::Given,
-        &Given {
-            namespace: namespace.clone(),
-            secrets: journal.secrets.known(),
-            fault: names.as_ref().err().map(|fault| failed(fault.clone(), journal)),
-            names: names.unwrap_or_default(),
-        },
-    )
+    let (namespace, secrets) = (namespace.clone(), journal.secrets.known());
+    let fault = names.as_ref().err().map(|fault| failed(fault.clone(), journal));
+    notes.write(File::Given, &Given { namespace, secrets, fault, names: names.unwrap_or_default() })
 }
 
 /// Those that its steps have bound, for another process.
@@ -147,9 +130,8 @@ async fn pass_on(fixture: &Fixture<'_>, notes: &Notes) -> Option<Lock> {
         let fault = tokio::time::timeout(PAUSE * 4, &mut ended).await.ok();
         fixture.pass_secrets_on(&notes.learned(&fixture.namespace));
         if backgrounds.has_news() {
-            notes
-                .write(File::Logs, &backgrounds.logs().into_iter().map(|(_, log)| log).collect::<Vec<Log>>())
-                .ok();
+            let logs: Vec<Log> = backgrounds.logs().into_iter().map(|(_, log)| log).collect();
+            notes.write(File::Logs, &logs).ok();
         }
         fault.map(|fault| notes.write(File::Broken, &hidden(fault, &fixture.journal)));
     }
@@ -182,15 +164,12 @@ async fn end(steps: &mut Steps<'_>, notes: &Notes, note: &Note) -> Vec<String> {
     let Fixture { runner, planned, journal, programs, .. } = steps.fixture;
     let is_removed = runner.cluster_lasts && !runner.settings.keep;
     let ready = async {
-        // The cases' objects may have finalizers, which only what `before-all` started will take off.
-        let namespaces = std::fs::read_to_string(notes.path(File::Namespaces)).unwrap_or_default();
-        let waits = namespaces
-            .lines()
-            .unique()
-            .filter(|_| is_removed)
-            .map(|it| namespace::await_gone_if_deleted(&runner.api, it));
-        join_all(waits.collect::<Vec<_>>()).await;
         if is_removed {
+            // The cases' objects may have finalizers, which only what `before-all` started will take off.
+            let namespaces = std::fs::read_to_string(notes.path(File::Namespaces)).unwrap_or_default();
+            let waits =
+                namespaces.lines().unique().map(|it| namespace::await_gone_if_deleted(&runner.api, it));
+            join_all(waits.collect::<Vec<_>>()).await;
             // What fails here is tried again, and named, at the end of the run.
             tidy::undo_cases(runner).await.ok();
         }

@@ -96,10 +96,9 @@ async fn enter(runner: &Arc<Runner>, planned: &Arc<Planned>, notes: &Notes) -> R
             if has_keeper {
                 return Ok(Use { lock, keeper: None });
             }
-            notes
-                .take::<String>(File::Trouble)
-                .into_iter()
-                .for_each(|text| runner.notice(format!("in an earlier run, {text}")));
+            if let Some(text) = notes.take::<String>(File::Trouble) {
+                runner.notice(format!("in an earlier run, {text}"));
+            }
             notes.clear();
             notes.write(File::Fingerprint, &fingerprint)?;
             runner.control.events.progress(format!("running the {}", planned.id));

@@ -41,7 +41,7 @@ impl Prepared {
     /// Gives an attempt the names, and takes note of its namespace.
     pub fn lend(&self, scope: &mut Scope, secrets: &Secrets, namespace: &str) -> Result<()> {
         self.given.names.iter().for_each(|(name, saved)| scope.restore(name, saved));
-        secrets.adopt(&self.given.secrets);
+        secrets.add(&self.given.secrets);
         let path = self.notes.path(File::Namespaces);
         let file = std::fs::File::options().create(true).append(true).open(&path);
         let written = file.and_then(|mut file| file.write_all(format!("{namespace}\n").as_bytes()));

@@ -91,6 +91,11 @@ impl Notes {
         home::write_private(&self.path(file), serde_json::to_vec(value)?)
     }
 
+    /// Tells its users that it never got to its steps.
+    pub fn fail(&self, fault: Fault) -> Result<()> {
+        self.write(File::Given, &Given { fault: Some(fault), ..Given::default() })
+    }
+
     pub fn take<T: DeserializeOwned>(&self, file: File) -> Option<T> {
         self.read(file).filter(|_| std::fs::remove_file(self.path(file)).is_ok())
     }

@@ -79,18 +79,11 @@ impl ChartValues {
         let mut values =
             Self::for_charts(&takers.flat_map(|it| it.charts().to_vec()).collect::<Vec<_>>(), folder);
         if values.is_helm {
-            let printed = commands
-                .iter()
-                .filter(|it| matches!(it.verb(), Some("echo" | "printf")))
-                .flat_map(|it| &it.0[1..]);
-            for text in
-                Arguments::documents_of(text).into_iter().chain(printed.map(|it| it.replace("\\n", "\n")))
-            {
-                // Not a manifest that the script also applies.
-                if !text.contains("apiVersion:") {
-                    values.add_file(&text, Source::Step);
-                }
-            }
+            let printing = commands.iter().filter(|it| matches!(it.verb(), Some("echo" | "printf")));
+            let printed = printing.flat_map(|it| &it.0[1..]).map(|it| it.replace("\\n", "\n"));
+            let texts = Arguments::documents_of(text).into_iter().chain(printed);
+            // Not a manifest that the script also applies.
+            texts.filter(|it| !it.contains("apiVersion:")).for_each(|it| values.add_file(&it, Source::Step));
         }
         values
     }
@@ -114,11 +107,9 @@ impl ChartValues {
         match value {
             Json::String(_) | Json::Number(_) => {
                 let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                self.all.extend((!is_reference(&value)).then(|| Setting {
-                    key: key.to_owned(),
-                    value,
-                    source,
-                }));
+                if !is_reference(&value) {
+                    self.all.push(Setting { key: key.to_owned(), value, source });
+                }
             }
             Json::Array(items) => items.iter().for_each(|item| self.add(key, item, source)),
             Json::Object(map) => {

@@ -17,13 +17,9 @@ pub struct Exchanged {
 }
 
 impl Secrets {
-    /// Every form of the values that this process's cases have handled, for another process to `adopt`.
+    /// Every form of the values that this process's cases have handled, for another process to `add`.
     pub fn known(&self) -> BTreeSet<String> {
         self.known.values.read().up_to(Origin::Cases).iter().map(ToString::to_string).collect()
-    }
-
-    pub fn adopt(&self, known: &BTreeSet<String>) {
-        self.add(known);
     }
 
     /// Adds a file with what is new here to a folder, and learns those of other processes.

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use tokio::sync::OnceCell;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Origin, Secrets};
+use super::Secrets;
 use crate::object::{items, name, word};
 use crate::observe::{Api, Feed, Resource, Target, Witness, refusal, was_lost, was_too_large};
 
@@ -36,13 +36,6 @@ struct Reader {
     secrets: Secrets,
     /// The versions of Secrets that have been learned.
     seen: Arc<Mutex<HashSet<String>>>,
-}
-
-impl Default for Lookout {
-    /// One for the namespaces of others.
-    fn default() -> Self {
-        Self::new(Secrets::of_process().with(Origin::Elsewhere))
-    }
 }
 
 impl Lookout {
@@ -94,14 +87,10 @@ impl Lookout {
 
     /// Learns what the watches have yet to deliver: a quiet one may only be behind.
     pub async fn catch_up(&self, api: &Api) {
-        let is_open = |watch: &OnceCell<Watch>| !matches!(watch.get(), Some(None));
-        let mut scopes: Vec<Scope> = self
-            .watches
-            .lock()
-            .iter()
-            .filter(|(_, it)| is_open(it))
-            .map(|(scope, _)| scope.clone())
-            .collect();
+        let open = |(scope, watch): (&Scope, &Arc<OnceCell<Watch>>)| {
+            (!matches!(watch.get(), Some(None))).then(|| scope.clone())
+        };
+        let mut scopes: Vec<Scope> = self.watches.lock().iter().filter_map(open).collect();
         if scopes.contains(&None) {
             scopes = vec![None];
         }
@@ -147,10 +136,9 @@ impl Reader {
                 Err(_) => tokio::time::sleep(PAUSE).await,
                 Ok(_) => continue,
             }
-            if let Ok(new) = self.open(&api, &target).await {
-                feed = new;
-            } else {
-                tokio::time::sleep(PAUSE).await;
+            match self.open(&api, &target).await {
+                Ok(new) => feed = new,
+                Err(_) => tokio::time::sleep(PAUSE).await,
             }
         }
     }

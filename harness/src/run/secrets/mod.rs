@@ -83,7 +83,7 @@ impl Secrets {
         Self { known: Arc::clone(&self.known), origin }
     }
 
-    fn add<'a>(&self, forms: impl IntoIterator<Item = &'a String>) {
+    pub fn add<'a>(&self, forms: impl IntoIterator<Item = &'a String>) {
         let mut values = self.known.values.write();
         forms.into_iter().for_each(|form| values.insert(form, self.origin));
     }
@@ -108,15 +108,9 @@ impl Secrets {
         if !object["items"].is_array() && object["kind"] != "Secret" {
             self.learn_named("", object);
         }
-        let mut found = false;
-        for item in items(&object["items"]) {
-            // The server leaves the kind out of a list's items.
-            found |= if object["kind"] == "SecretList" {
-                self.learn_secret(item)
-            } else {
-                self.learn_object(item)
-            };
-        }
+        // The server leaves the kind out of a list's items.
+        let learn = if object["kind"] == "SecretList" { Self::learn_secret } else { Self::learn_object };
+        let found = items(&object["items"]).iter().fold(false, |found, item| found | learn(self, item));
         found || (object["kind"] == "Secret" && self.learn_secret(object))
     }
 

@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use itertools::Itertools;
 use parking_lot::Mutex;
 use serde_json::json;
 
@@ -10,6 +11,19 @@ use crate::spec::{Arguments, Program};
 
 fn give(secrets: &Secrets, script: &str, folder: &Path) -> Given {
     secrets.learn_given(&Program::Script(script.to_owned()), &Arguments::of_line(script), &[], None, folder)
+}
+
+fn knowing(value: &str) -> Secrets {
+    let secrets = Secrets::default();
+    secrets.learn(value);
+    secrets
+}
+
+/// In one text, each word of `hidden` goes and all of `shown` stays.
+#[track_caller]
+fn assert_hides(secrets: &Secrets, hidden: &str, shown: &str) {
+    let expected = format!("{} {shown}", hidden.split(' ').map(|_| HIDDEN).join(" "));
+    assert_eq!(secrets.hide(format!("{hidden} {shown}").trim_end()), expected.trim_end());
 }
 
 fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
@@ -25,11 +39,8 @@ fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
 #[test]
 fn a_secrets_values_are_hidden_plain_and_encoded() {
     let secrets = Secrets::default();
-    assert!(
-        secrets.learn_manifest(
-            "kind: Pod\n---\nkind: Secret\ndata: {a: aHVudGVyMg==}\nstringData: {b: 'sw\"ord'}"
-        )
-    );
+    let text = "kind: Pod\n---\nkind: Secret\ndata: {a: aHVudGVyMg==}\nstringData: {b: 'sw\"ord'}";
+    assert!(secrets.learn_manifest(text));
     assert_eq!(
         secrets.hide(r#"hunter2 aHVudGVyMg== sw"ord c3cib3Jk "sw\"ord" other"#),
         r#"[hidden] [hidden] [hidden] [hidden] "[hidden]" other"#
@@ -38,8 +49,7 @@ fn a_secrets_values_are_hidden_plain_and_encoded() {
 
 #[test]
 fn a_value_is_hidden_however_it_is_quoted_and_line_by_line() {
-    let secrets = Secrets::default();
-    secrets.learn(r#"c4n'a"r&y <Pw"#);
+    let secrets = knowing(r#"c4n'a"r&y <Pw"#);
     secrets.learn("user=a\r\npassword = 'c4nary'\nurl: postgres://me:c4n0@db\n  c4n line\n");
     secrets.learn("hidden");
     let json = json!({"a": r#"c4n'a"r&y <Pw"#}).to_string();
@@ -143,8 +153,7 @@ fn words_that_every_report_has_are_shown() {
 
 #[test]
 fn a_value_is_hidden_in_the_encodings_of_common_tools() {
-    let secrets = Secrets::default();
-    secrets.learn("c4nary-c4nary");
+    let secrets = knowing("c4nary-c4nary");
     for user in ["a", "ab", "abc"] {
         let hidden = secrets.hide(&BASE64_STANDARD.encode(format!("{user}:c4nary-c4nary\n")));
         assert!(hidden.contains(HIDDEN) && hidden.len() <= HIDDEN.len() + 12, "{hidden}");
@@ -185,7 +194,7 @@ fn a_charts_value_is_secret_by_its_key_or_by_where_it_went() {
     let values = ChartValues::of(&arguments, &[], Some("db: {rootPassword: c4nary1}"), Path::new(""));
     secrets.learn("c4nary2@shop-db");
     secrets.learn_chart_values(&values);
-    assert_eq!(secrets.hide("c4nary1 c4nary2 shop-db v1.2.3-rc1"), "[hidden] [hidden] shop-db v1.2.3-rc1");
+    assert_hides(&secrets, "c4nary1 c4nary2", "shop-db v1.2.3-rc1");
 }
 
 #[test]
@@ -222,8 +231,7 @@ fn processes_tell_each_other_only_what_their_cases_have_handled() {
 
 #[test]
 fn a_value_is_hidden_whatever_a_program_escapes_in_it() {
-    let secrets = Secrets::default();
-    secrets.learn("c4n ü/'<😀!");
+    let secrets = knowing("c4n ü/'<😀!");
     for text in [
         r"c4n \u00fc/'<\ud83d\ude00!",
         r"c4n \\u00FC\\/'<\\ud83d\\ude00!",
@@ -251,8 +259,7 @@ fn the_password_in_a_file_is_hidden_alone() {
         "app:xk;c4n&y@tcp(db:3306)/shop",
         &json!({"auths": {"r": {"auth": BASE64_STANDARD.encode("app:xk;c4n&y")}}}).to_string(),
     ] {
-        let secrets = Secrets::default();
-        secrets.learn(file);
+        let secrets = knowing(file);
         assert_eq!(secrets.hide("shop: xk;c4n&y"), "shop: [hidden]", "{file}");
     }
 }
@@ -261,7 +268,7 @@ fn the_password_in_a_file_is_hidden_alone() {
 fn a_password_that_yaml_takes_for_an_alias_is_hidden() {
     let secrets = Secrets::default();
     secrets.learn_manifest("kind: Secret\nstringData:\n  a: *c4n1\n  b: &c4n2\n  c: !c4n3\n");
-    assert_eq!(secrets.hide("c4n1 c4n2 c4n3"), [HIDDEN; 3].join(" "));
+    assert_hides(&secrets, "c4n1 c4n2 c4n3", "");
     assert_eq!(secrets.hide("unknown anchor 'c4n4' referenced"), "unknown anchor '[hidden]' referenced");
 }
 
@@ -290,8 +297,7 @@ fn a_cases_plain_settings_and_kubelores_own_paths_are_shown() {
 
 #[test]
 fn a_value_is_hidden_where_yaml_has_folded_it() {
-    let secrets = Secrets::default();
-    secrets.learn("c4n horse battery");
+    let secrets = knowing("c4n horse battery");
     for text in
         ["a: c4n horse\n    battery\n", r"was 'c4n\n  horse battery'", "a: \"c4n\\\n  \\ horse battery\""]
     {
@@ -323,31 +329,22 @@ fn what_a_script_gives_helm_is_learned_however_it_gets_there() {
 
 #[test]
 fn each_variable_of_a_file_in_a_secret_and_a_containers_password_are_learned() {
-    let secrets = Secrets::default();
-    secrets.learn("export SEED=\"c4none\"\nLOG_LEVEL=error\n");
+    let secrets = knowing("export SEED=\"c4none\"\nLOG_LEVEL=error\n");
     secrets.learn_manifest("env:\n- name: DB_PASSWORD\n  value: c4ntwo\n- name: COLOUR\n  value: violet\n");
     secrets.scrub_json(&mut json!({"env": [{"name": "API_TOKEN", "value": "c4nthree"}]}));
-    assert_eq!(
-        secrets.hide("c4none c4ntwo c4nthree error violet"),
-        "[hidden] [hidden] [hidden] error violet"
-    );
+    assert_hides(&secrets, "c4none c4ntwo c4nthree", "error violet");
 }
 
 #[test]
 fn a_charts_own_values_a_sloppy_file_and_a_sourced_one_are_read() {
-    let (secrets, folder) = (Secrets::default(), tempfile::tempdir().unwrap());
-    for (name, text) in [
+    let secrets = Secrets::default();
+    let folder = folder_with(&[
         ("values.yaml", "password: c4none\nsecretKey: password\nimage: {tag: 1.4.0-RC1a}\n"),
         ("twice.yaml", "a: 1\ndb:\n  password: c4ntwo\na: 2\n"),
         ("login.env", "DB_PASSWORD='c4nthree'\n"),
-    ] {
-        std::fs::write(folder.path().join(name), text).unwrap();
-    }
+    ]);
     give(&secrets, "helm install shop . -f twice.yaml; . ./login.env", folder.path());
-    assert_eq!(
-        secrets.hide("c4none c4ntwo c4nthree password 1.4.0-RC1a"),
-        "[hidden] [hidden] [hidden] password 1.4.0-RC1a"
-    );
+    assert_hides(&secrets, "c4none c4ntwo c4nthree", "password 1.4.0-RC1a");
 }
 
 #[test]
@@ -384,8 +381,7 @@ cases:
     ]);
     let secrets = Secrets::default();
     secrets.foresee(&crate::spec::find_paths(&[folder.path().join("a.yaml")]).unwrap()[0].cases);
-    let hidden = secrets.hide("canone cantwo canthree canfour canfive cansix canseven caneight shown");
-    assert_eq!(hidden, [HIDDEN; 8].join(" ") + " shown");
+    assert_hides(&secrets, "canone cantwo canthree canfour canfive cansix canseven caneight", "shown");
 }
 
 #[test]
@@ -404,8 +400,7 @@ fn a_value_that_a_charts_secret_reads_is_known_before_helm_runs() {
     let secrets = Secrets::default();
     give(&secrets, "helm install a ./c -f v.yaml --set motto=canone,team=blue,greeting=hello", folder.path());
     give(&secrets, "helm install a far/away --set motto=canfour,image.tag=stable", folder.path());
-    let hidden = secrets.hide("canone cantwo canthree canfour blue hello stable");
-    assert_eq!(hidden, [HIDDEN; 4].join(" ") + " blue hello stable");
+    assert_hides(&secrets, "canone cantwo canthree canfour", "blue hello stable");
 }
 
 #[tokio::test]
@@ -435,7 +430,7 @@ fn a_credential_is_learned_by_its_name_wherever_it_stands() {
     secrets.learn_object(
         &json!({"kind": "Db", "spec": {"env": env, "adminPassword": "sixth", "secret": "web-tls"}}),
     );
-    assert_eq!(secrets.hide("first second third fourth fifth sixth"), [HIDDEN; 6].join(" "));
+    assert_hides(&secrets, "first second third fourth fifth sixth", "");
     secrets.learn_manifest("+ kubectl create secret generic s --from-literal=a=seventh\ntoken: fast");
     secrets.learn_named("password", &json!(7704481923_u64));
     secrets.learn_encoded("expected");
