@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use cel::objects::Opaque;
-
 pub const BILLION: i128 = 1_000_000_000;
 /// Each with its base and its exponent.
 const SUFFIXES: [(&str, i128, i32); 16] = [
@@ -88,11 +86,5 @@ impl fmt::Display for Quantity {
         let (sign, size) = (if self.0 < 0 { "-" } else { "" }, self.0.unsigned_abs());
         let decimal = format!("{sign}{}.{:09}", size / BILLION.unsigned_abs(), size % BILLION.unsigned_abs());
         f.write_str(decimal.trim_end_matches('0').trim_end_matches('.'))
-    }
-}
-
-impl Opaque for Quantity {
-    fn runtime_type_name(&self) -> &str {
-        "quantity"
     }
 }

@@ -1,7 +1,6 @@
 //! The named formats of text that Kubernetes validates, such as a DNS label.
 
 use base64::Engine;
-use cel::objects::Opaque;
 use chrono::{DateTime, NaiveDate};
 use serde_json::Value as Json;
 
@@ -46,12 +45,6 @@ impl Format {
 
     fn of(signature: Signature) -> Self {
         Self(signature.name().trim_start_matches("format."))
-    }
-}
-
-impl Opaque for Format {
-    fn runtime_type_name(&self) -> &str {
-        "format"
     }
 }
 

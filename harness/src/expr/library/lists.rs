@@ -57,8 +57,7 @@ fn sum<'b, 'v>(call: &Call<'_, 'b, 'v>) -> Outcome<'b, 'v> {
         return Err(wrong_items(call, [first, other.as_ref()]));
     }
     if opaque::read::<Quantity>(first).is_some() {
-        let total: Option<Quantity> =
-            Quantity::sum(items.iter().filter_map(|it| opaque::read::<Quantity>(it.as_ref())));
+        let total = Quantity::sum(items.iter().filter_map(|it| opaque::read::<Quantity>(it.as_ref())));
         return opaque::outcome(total.ok_or_else(|| call.refuse("the quantity is too large"))?);
     }
     // `+` would also join strings and lists.

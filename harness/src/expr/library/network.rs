@@ -73,18 +73,6 @@ impl Cidr {
     }
 }
 
-impl Opaque for Ip {
-    fn runtime_type_name(&self) -> &str {
-        "ip"
-    }
-}
-
-impl Opaque for Cidr {
-    fn runtime_type_name(&self) -> &str {
-        "cidr"
-    }
-}
-
 fn network(call: &Call) -> Result<IpNet, ExecutionError> {
     Ok(call.opaque::<Cidr>(0)?.0)
 }

@@ -1,4 +1,4 @@
-//! The text of a value that is none of CEL's own types.
+//! The type's name and the text of a value that is none of CEL's own types.
 
 use cel::objects::Opaque;
 
@@ -16,15 +16,26 @@ pub(super) const ENTRIES: &[Entry] = &[entry!("string(value)", |call| {
     result(&text.ok_or_else(|| call.wrong_types())?.into())
 })];
 
-/// As it is printed and recorded, and as its function would read it again.
-pub fn printed(value: &dyn Opaque) -> Option<String> {
-    let texts = [
-        value.downcast_ref().map(Quantity::to_string),
-        value.downcast_ref().map(|Version(version)| version.to_string()),
-        value.downcast_ref().map(Url::to_string),
-        value.downcast_ref().map(|Ip(address)| address.to_string()),
-        value.downcast_ref().map(|Cidr(network)| network.to_string()),
-        value.downcast_ref().map(|Format(name)| (*name).to_owned()),
-    ];
-    texts.into_iter().flatten().next()
+macro_rules! opaque_types {
+    ($($type:ty: $name:literal, $text:expr;)*) => {
+        $(impl Opaque for $type {
+            fn runtime_type_name(&self) -> &str {
+                $name
+            }
+        })*
+
+        /// As it is printed and recorded, and as its function would read it again.
+        pub fn printed(value: &dyn Opaque) -> Option<String> {
+            None$(.or_else(|| value.downcast_ref::<$type>().map($text)))*
+        }
+    };
+}
+
+opaque_types! {
+    Quantity: "quantity", Quantity::to_string;
+    Version: "semver", |Version(version)| version.to_string();
+    Url: "url", Url::to_string;
+    Ip: "ip", |Ip(address)| address.to_string();
+    Cidr: "cidr", |Cidr(network)| network.to_string();
+    Format: "format", |Format(name)| (*name).to_owned();
 }

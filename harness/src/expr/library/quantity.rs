@@ -2,15 +2,14 @@
 
 use std::cmp::Ordering;
 
-use cel::common::functions::Function;
 use cel::common::types::{CelInt, CelString, DYN_TYPE};
-use cel::common::value::{CowVal, Val};
+use cel::common::value::Val;
 use cel::{DeclarationError, Env, ExecutionError};
 
 use super::call::{Call, Signature};
 use super::version::Version;
 use super::{Entry, opaque};
-use crate::expr::outcome::{Outcome, result, wrong_types};
+use crate::expr::outcome::{Outcome, result};
 use crate::expr::quantity::{BILLION, Quantity};
 
 pub(super) const ENTRIES: &[Entry] = &[
@@ -18,35 +17,34 @@ pub(super) const ENTRIES: &[Entry] = &[
     entry!("sign(quantity)", |call| result(&call.opaque::<Quantity>(0)?.sign().into())),
 ];
 
+/// The checks of calls and of shapes know these from their own lists, so they are not among the `signatures`.
+const UNLISTED: &[Entry] = &[
+    entry!("quantity(text)", |call| {
+        opaque::outcome(read(call.any(0)).ok_or_else(|| call.refuse("takes a text such as '250m' or '1Gi'"))?)
+    }),
+    entry!("isQuantity(text)", |call| result(&read(call.any(0)).is_some().into())),
+    entry!(".sign()", |call| result(&call.opaque::<Quantity>(0)?.sign().into())),
+    entry!(".isInteger()", |call| result(&call.opaque::<Quantity>(0)?.whole().is_some().into())),
+    entry!(".asInteger()", |call| {
+        let whole = call.opaque::<Quantity>(0)?.whole();
+        result(&whole.ok_or_else(|| call.refuse("the quantity is no whole number of 64 bits"))?.into())
+    }),
+    entry!(".asApproximateFloat()", |call| result(&(call.opaque::<Quantity>(0)?.0 as f64 / 1e9).into())),
+    entry!(".compareTo(other)", |call| result(&(compare(call)? as i64).into())),
+    entry!(".isGreaterThan(other)", |call| result(&compare(call)?.is_gt().into())),
+    entry!(".isLessThan(other)", |call| result(&compare(call)?.is_lt().into())),
+    entry!(".add(other)", |call| calculate(call, i128::checked_add)),
+    entry!(".sub(other)", |call| calculate(call, i128::checked_sub)),
+];
+
 pub fn declare(env: &mut Env) -> Result<(), DeclarationError> {
-    let make: Function = |args| match read(args[0].as_ref()) {
-        Some(quantity) => opaque::outcome(quantity),
-        None => Err(ExecutionError::function_error("quantity", "takes a text such as '250m' or '1Gi'")),
-    };
-    env.add_overload("quantity", "quantity", vec![DYN_TYPE], make)?;
-    env.add_overload("isQuantity", "isQuantity", vec![DYN_TYPE], |args| {
-        result(&read(args[0].as_ref()).is_some().into())
-    })?;
-    let methods: [(&str, usize, Function); 9] = [
-        ("sign", 0, |args| result(&this("sign", &args)?.sign().into())),
-        ("isInteger", 0, |args| result(&this("isInteger", &args)?.whole().is_some().into())),
-        ("asInteger", 0, |args| match this("asInteger", &args)?.whole() {
-            Some(whole) => result(&whole.into()),
-            None => {
-                Err(ExecutionError::function_error("asInteger", "the quantity is no whole number of 64 bits"))
-            }
-        }),
-        ("asApproximateFloat", 0, |args| result(&(this("asApproximateFloat", &args)?.0 as f64 / 1e9).into())),
-        ("compareTo", 1, |args| result(&(compare("compareTo", &args)? as i64).into())),
-        ("isGreaterThan", 1, |args| result(&compare("isGreaterThan", &args)?.is_gt().into())),
-        ("isLessThan", 1, |args| result(&compare("isLessThan", &args)?.is_lt().into())),
-        ("add", 1, |args| calculate("add", &args, i128::checked_add)),
-        ("sub", 1, |args| calculate("sub", &args, i128::checked_sub)),
-    ];
-    for (name, arity, function) in methods {
-        env.add_member_overload(name, name, DYN_TYPE, (0..arity).map(|_| DYN_TYPE).collect(), function)?;
-    }
-    Ok(())
+    UNLISTED.iter().try_for_each(|Entry { signature, run }| {
+        let parameters = (0..signature.arity()).map(|_| DYN_TYPE).collect();
+        match signature.is_method() {
+            true => env.add_member_overload(signature.name(), signature.0, DYN_TYPE, parameters, *run),
+            false => env.add_overload(signature.name(), signature.0, parameters, *run),
+        }
+    })
 }
 
 /// A custom resource may hold a quantity as a whole number.
@@ -59,31 +57,18 @@ fn operand(value: &dyn Val) -> Option<Quantity> {
     whole.or_else(|| opaque::read(value))
 }
 
-fn this(name: &str, args: &[CowVal<'_, '_>]) -> Result<Quantity, ExecutionError> {
-    opaque::read(args[0].as_ref()).ok_or_else(|| wrong_types(name, args.iter().map(AsRef::as_ref)))
-}
-
-fn other(name: &str, args: &[CowVal<'_, '_>]) -> Result<Quantity, ExecutionError> {
-    operand(args[1].as_ref()).ok_or_else(|| wrong_types(name, args.iter().map(AsRef::as_ref)))
+fn operands(call: &Call) -> Result<(Quantity, Quantity), ExecutionError> {
+    opaque::read(call.any(0)).zip(operand(call.any(1))).ok_or_else(|| call.wrong_types())
 }
 
 /// Versions have these methods too.
-fn compare(name: &str, args: &[CowVal<'_, '_>]) -> Result<Ordering, ExecutionError> {
-    match order(args[0].as_ref(), args[1].as_ref()) {
-        Some(order) => Ok(order),
-        None => Ok(this(name, args)?.cmp(&other(name, args)?)),
-    }
+fn compare(call: &Call) -> Result<Ordering, ExecutionError> {
+    order(call.any(0), call.any(1)).map_or_else(|| operands(call).map(|(own, other)| own.cmp(&other)), Ok)
 }
 
-fn calculate<'b, 'v>(
-    name: &str,
-    args: &[CowVal<'_, '_>],
-    operation: fn(i128, i128) -> Option<i128>,
-) -> Outcome<'b, 'v> {
-    let outcome = operation(this(name, args)?.0, other(name, args)?.0);
-    opaque::outcome(Quantity(
-        outcome.ok_or_else(|| ExecutionError::function_error(name, "the quantity is too large"))?,
-    ))
+fn calculate<'b, 'v>(call: &Call, operation: fn(i128, i128) -> Option<i128>) -> Outcome<'b, 'v> {
+    let (Quantity(own), Quantity(other)) = operands(call)?;
+    opaque::outcome(Quantity(operation(own, other).ok_or_else(|| call.refuse("the quantity is too large"))?))
 }
 
 /// Of two quantities or two versions. The interpreter orders the rest.

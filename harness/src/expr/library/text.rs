@@ -17,7 +17,7 @@ pub const YAML_DECODE: &str = "yaml.decode";
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!(".find(pattern)", |call| result(
-        &pattern(call)?.find(call.text(0)?).map_or("", |found| found.as_str()).into()
+        &call.parsed(1, regex)?.find(call.text(0)?).map_or("", |found| found.as_str()).into()
     )),
     entry!(".findAll(pattern)", |call| find_all(call, -1)),
     entry!(".findAll(pattern, limit)", |call| find_all(call, call.int(2)?)),
@@ -26,10 +26,6 @@ pub(super) const ENTRIES: &[Entry] = &[
     )),
     entry!("yaml.decode(text)", |call| result(&yaml(call)?)),
 ];
-
-fn pattern(call: &Call) -> Result<Arc<Regex>, ExecutionError> {
-    call.parsed(1, regex)
-}
 
 /// To compile a pattern takes far longer than to use it, so recent ones are kept.
 pub fn regex(pattern: &str) -> Result<Arc<Regex>, String> {
@@ -54,7 +50,7 @@ pub fn regex(pattern: &str) -> Result<Arc<Regex>, String> {
 /// A negative limit is none.
 fn find_all<'b, 'v>(call: &Call, limit: i64) -> Outcome<'b, 'v> {
     let limit = usize::try_from(limit).unwrap_or(usize::MAX);
-    result(&pattern(call)?.find_iter(call.text(0)?).take(limit).map(|found| found.as_str()).collect())
+    result(&call.parsed(1, regex)?.find_iter(call.text(0)?).take(limit).map(|found| found.as_str()).collect())
 }
 
 /// As kubectl reads it, with YAML 1.1's `yes` and `0644`.

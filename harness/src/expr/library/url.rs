@@ -3,7 +3,6 @@
 use std::fmt;
 use std::net::Ipv6Addr;
 
-use cel::objects::Opaque;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use serde_json::{Map, Value as Json};
 
@@ -105,12 +104,6 @@ impl fmt::Display for Url {
         write!(f, "{scheme}{}{middle}{path}", if scheme.is_empty() { "" } else { ":" })?;
         query.iter().try_for_each(|query| write!(f, "?{query}"))?;
         write!(f, "{}{fragment}", if fragment.is_empty() { "" } else { "#" })
-    }
-}
-
-impl Opaque for Url {
-    fn runtime_type_name(&self) -> &str {
-        "url"
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use cel::objects::Opaque;
 use itertools::Itertools;
 
 use super::call::{Call, Signature};
@@ -49,12 +48,6 @@ impl PartialEq for Version {
 }
 
 impl Eq for Version {}
-
-impl Opaque for Version {
-    fn runtime_type_name(&self) -> &str {
-        "semver"
-    }
-}
 
 /// Without a `v` and leading zeros, and with all three parts.
 fn normalized(text: &str) -> Result<String, String> {
