@@ -12,7 +12,7 @@ use super::calls::{self, Refusal};
 use super::functions;
 use super::program::Program;
 use super::scan::{self, listed};
-use super::tree::items_mut;
+use super::tree::{self, items_mut};
 
 pub const MAX_LENGTH: usize = 4096;
 pub const MAX_BRACKETS: usize = 24;
@@ -67,14 +67,8 @@ impl Expression {
         }
         static COMPILED: AtomicU64 = AtomicU64::new(0);
         let id = ExpressionId(COMPILED.fetch_add(1, Ordering::Relaxed));
-        Ok(Self {
-            id,
-            text: text.to_owned(),
-            tree,
-            references,
-            program: OnceLock::new(),
-            lazy_program: OnceLock::new(),
-        })
+        let (program, lazy_program) = Default::default();
+        Ok(Self { id, text: text.to_owned(), tree, references, program, lazy_program })
     }
 
     pub fn id(&self) -> ExpressionId {
@@ -82,11 +76,11 @@ impl Expression {
     }
 
     pub(super) fn program(&self) -> &Arc<Program> {
-        self.program.get_or_init(|| Arc::new(Program::of(&self.tree)))
+        self.program.get_or_init(|| Arc::new(Program::of(&self.tree, false)))
     }
 
     pub(super) fn lazy_program(&self) -> &Arc<Program> {
-        self.lazy_program.get_or_init(|| Arc::new(Program::lazy(&self.tree)))
+        self.lazy_program.get_or_init(|| Arc::new(Program::of(&self.tree, true)))
     }
 
     /// Whether it reads this field of a variable, or takes the variable whole.
@@ -178,7 +172,7 @@ fn parse(text: &str) -> Result<IdedExpr, Mistake> {
 /// The parser's message, which speaks of its grammar, in the author's terms. `rest` is where it points.
 fn reword(message: &str, rest: &str) -> (String, Option<&'static str>) {
     let Some(syntax) = message.strip_prefix("Syntax error: ") else { return (message.to_owned(), None) };
-    let word = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+    let word = rest.split(|c| !scan::is_word(c)).next().unwrap_or_default();
     let token = if word.is_empty() { &rest[..rest.ceil_char_boundary(1)] } else { word };
     let help = match token {
         "" => return ("it ends too early".into(), None),
@@ -238,7 +232,7 @@ impl Walk<'_> {
             }
             Expr::Struct(object) => {
                 let message = format!("unknown type `{}`", object.type_name);
-                self.refuse(&object.type_name, false, message, None);
+                self.check(&object.type_name, false, Some((message, None)));
             }
             Expr::Literal(_) | Expr::Unspecified => {}
         }
@@ -272,19 +266,9 @@ impl Walk<'_> {
         if name == "condition" && field.is_some() {
             call.func_name = functions::CONDITION_ENTRY.into();
         }
-        let selected = match call.args.get(1).map(|arg| &arg.expr) {
-            Some(Expr::Literal(LiteralValue::String(field))) if name == operators::OPT_SELECT => {
-                Some(field.to_string())
-            }
-            _ => None,
-        };
+        let selected = call.args.get(1).filter(|_| name == operators::OPT_SELECT);
+        let selected = selected.and_then(tree::text).map(str::to_owned);
         call.args.iter_mut().for_each(|arg| self.visit(arg, selected.as_deref(), depth));
-    }
-
-    fn check(&mut self, word: &str, dotted: bool, refusal: Option<Refusal>) {
-        if let Some((message, help)) = refusal {
-            self.refuse(word, dotted, message, help);
-        }
     }
 
     /// CEL lets a boolean be unequal to anything, so `condition(o, t) != null` would always hold.
@@ -294,11 +278,12 @@ impl Walk<'_> {
         let compares = [operators::EQUALS, operators::NOT_EQUALS].contains(&call.func_name.as_str());
         if compares && call.args.iter().any(is_condition) && call.args.iter().any(other) {
             let help = "select a field to compare it: `condition(object, type).status`".to_owned();
-            self.refuse("condition", false, "`condition` alone is true or false".into(), Some(help));
+            self.check("condition", false, Some(("`condition` alone is true or false".into(), Some(help))));
         }
     }
 
-    fn refuse(&mut self, word: &str, dotted: bool, message: String, help: Option<String>) {
+    fn check(&mut self, word: &str, dotted: bool, refusal: Option<Refusal>) {
+        let Some((message, help)) = refusal else { return };
         let range = scan::word(self.text, word, dotted).unwrap_or(0..self.text.len());
         self.mistakes.push(Mistake { range, message, help });
     }

@@ -38,23 +38,15 @@ pub(super) fn classify(error: &ExecutionError) -> EvalError {
             let function = overload.function().trim_matches(['_', '@']);
             EvalError::Invalid(format!("type error: `{function}` does not take ({})", types.join(", ")))
         }
-        E::FunctionError { function, message } if message.contains("optional.none()") => {
-            EvalError::Absent(format!("`{function}` of an absent optional"))
-        }
-        // What a command prints may not be whole yet.
-        E::FunctionError { function, message } if function == functions::DECODE => {
-            EvalError::Absent(format!("`{function}` of text that is no JSON: {message}"))
-        }
-        E::FunctionError { function, message } if function == library::YAML_DECODE => {
-            EvalError::Absent(format!("`{function}` of text that is not one YAML document: {message}"))
-        }
-        E::FunctionError { function, message } if message.starts_with(functions::UNDECIDED) => {
-            EvalError::Absent(format!("`{function}` {message}"))
-        }
-        E::FunctionError { function, message } if message == EMPTY_LIST => {
-            EvalError::Absent(format!("`{function}` of {message}"))
-        }
-        E::FunctionError { function, message } => EvalError::Invalid(format!("`{function}`: {message}")),
+        E::FunctionError { function, message } => EvalError::Absent(match function.as_str() {
+            _ if message.contains("optional.none()") => format!("`{function}` of an absent optional"),
+            // What a command prints may not be whole yet.
+            functions::DECODE => format!("`{function}` of text that is no JSON: {message}"),
+            library::YAML_DECODE => format!("`{function}` of text that is not one YAML document: {message}"),
+            _ if message.starts_with(functions::UNDECIDED) => format!("`{function}` {message}"),
+            _ if message == EMPTY_LIST => format!("`{function}` of {message}"),
+            _ => return EvalError::Invalid(format!("`{function}`: {message}")),
+        }),
         E::UnsupportedBinaryOperator(operator, a, b) => mismatch(operator, a, b),
         E::ValuesNotComparable(a, b) => mismatch("compare", a, b),
         E::UnsupportedIndex(a, b) => mismatch("index with", a, b),

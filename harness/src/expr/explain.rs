@@ -99,13 +99,8 @@ impl Explainer<'_> {
         }
         if let Some(definition) = scope.definitions.0.get(piece.text).filter(|_| !scope.is_local(piece.text))
         {
-            self.note(
-                &format!("in {}: ", piece.text),
-                Piece::new(definition.text()),
-                &scope.without_locals(),
-                wanted,
-                depth,
-            );
+            let prefix = format!("in {}: ", piece.text);
+            self.note(&prefix, Piece::new(definition.text()), &scope.without_locals(), wanted, depth);
         } else if let Some((target, name, arguments)) = piece.call() {
             match (target, name, &arguments[..]) {
                 (Some(list), "all" | "exists" | "exists_one" | "existsOne", [variables @ .., body]) => {
@@ -116,11 +111,8 @@ impl Explainer<'_> {
                 }
                 _ => {
                     let is_value = |it: &Piece| calls::qualified(it.text, name, arguments.len()).is_none();
-                    target
-                        .filter(is_value)
-                        .iter()
-                        .chain(&arguments)
-                        .for_each(|operand| self.show(*operand, scope));
+                    let target = target.filter(is_value);
+                    target.iter().chain(&arguments).for_each(|operand| self.show(*operand, scope));
                 }
             }
         }
@@ -169,17 +161,12 @@ impl Explainer<'_> {
             return self.show(list, scope);
         };
         let names = || variables.iter().map(|variable| variable.text);
-        let bound = rounds.iter().map(|round| {
-            (
-                round,
-                names()
-                    .zip(round)
-                    .fold(scope.clone(), |scope, (name, it)| scope.with_local(name, it.clone())),
-            )
-        });
-        let guilty = bound
-            .filter(|(_, scope)| scope.evaluate(&condition).ok().and_then(|it| it.truth()) != Some(wanted));
-        for (round, scope) in guilty.take(MAX_ITEMS) {
+        let bind = |round: &Vec<Value>| {
+            names().zip(round).fold(scope.clone(), |scope, (name, it)| scope.with_local(name, it.clone()))
+        };
+        let truth = |scope: &Scope| scope.evaluate(&condition).ok()?.truth();
+        let bound = rounds.iter().map(|round| (round, bind(round)));
+        for (round, scope) in bound.filter(|(_, scope)| truth(scope) != Some(wanted)).take(MAX_ITEMS) {
             let values =
                 names().zip(round).map(|(name, it)| format!("{name} = {}", it.brief(self.hide))).join(", ");
             self.note(&format!("for {values}: "), body, &scope, wanted, depth);

@@ -67,17 +67,10 @@ pub enum Every {
 }
 
 impl Program {
-    pub fn of(tree: &IdedExpr) -> Self {
-        Self::default().with(tree.clone())
-    }
-
-    pub fn lazy(tree: &IdedExpr) -> Self {
-        Self { is_lazy: true, ..Self::default() }.with(tree.clone())
-    }
-
-    fn with(mut self, mut tree: IdedExpr) -> Self {
-        self.visit(&mut tree, 0);
-        Self { tree, ..self }
+    pub fn of(tree: &IdedExpr, is_lazy: bool) -> Self {
+        let (mut program, mut tree) = (Self { is_lazy, ..Self::default() }, tree.clone());
+        program.visit(&mut tree, 0);
+        Self { tree, ..program }
     }
 
     /// `parent` is the node that this one is an operand of.
@@ -194,8 +187,7 @@ impl Program {
             operator if ORDERINGS.contains(&operator) => Hook::Compare(operator.to_owned()),
             _ => return,
         };
-        let args: Vec<IdedExpr> =
-            call.target.take().map(|it| *it).into_iter().chain(call.args.drain(..)).collect();
+        let args = call.target.take().map(|it| *it).into_iter().chain(call.args.drain(..)).collect();
         *call = self.hook(id, hook, args);
     }
 

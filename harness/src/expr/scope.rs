@@ -221,11 +221,10 @@ impl Scope {
                     }))
                 }
                 Sighting::Error(error) => {
-                    let (error, absorbed) = (cause(error), outcome.is_ok());
-                    mistakes.extend(
-                        (absorbed && is_mistake(&error))
-                            .then(|| doubt::absorbed(&classify(&error)).at(expression, node)),
-                    );
+                    let error = cause(error);
+                    if outcome.is_ok() && is_mistake(&error) {
+                        mistakes.push(doubt::absorbed(&classify(&error)).at(expression, node));
+                    }
                 }
             }
         }

@@ -117,10 +117,7 @@ impl Val for Shared {
         CelMap::cel_type()
     }
 
-    fn as_adder<'b, 'v>(&'b self) -> Option<&'b (dyn Adder + 'v)>
-    where
-        Self: 'v,
-    {
+    fn as_adder<'b, 'v>(&'b self) -> Option<&'b (dyn Adder + 'v)> {
         self.inner().as_adder()
     }
 
@@ -128,24 +125,15 @@ impl Val for Shared {
         self.inner().as_container()
     }
 
-    fn as_indexer<'b, 'v>(&'b self) -> Option<&'b (dyn Indexer + 'v)>
-    where
-        Self: 'v,
-    {
+    fn as_indexer<'b, 'v>(&'b self) -> Option<&'b (dyn Indexer + 'v)> {
         self.inner().as_indexer()
     }
 
-    fn into_indexer<'v>(self: Box<Self>) -> Option<Box<dyn Indexer + 'v>>
-    where
-        Self: 'v,
-    {
+    fn into_indexer<'v>(self: Box<Self>) -> Option<Box<dyn Indexer + 'v>> {
         Some(self)
     }
 
-    fn as_iterable<'b, 'v>(&'b self) -> Option<&'b (dyn Iterable + 'v)>
-    where
-        Self: 'v,
-    {
+    fn as_iterable<'b, 'v>(&'b self) -> Option<&'b (dyn Iterable + 'v)> {
         self.inner().as_iterable()
     }
 
@@ -161,10 +149,7 @@ impl Val for Shared {
         other.get_type() == self.get_type() && self.inner().equals(other)
     }
 
-    fn clone_as_boxed<'v>(&self) -> Box<dyn Val + 'v>
-    where
-        Self: 'v,
-    {
+    fn clone_as_boxed<'v>(&self) -> Box<dyn Val + 'v> {
         Box::new(self.clone())
     }
 
@@ -173,17 +158,11 @@ impl Val for Shared {
     }
 
     // With these two the crate's own functions, such as `sort` and `flatten`, take it for one of their lists.
-    fn as_builtin<'b, 'v>(&'b self) -> BuiltinRef<'b, 'v>
-    where
-        Self: 'v,
-    {
+    fn as_builtin<'b, 'v>(&'b self) -> BuiltinRef<'b, 'v> {
         self.inner().as_builtin()
     }
 
-    fn into_builtin<'v>(self: Box<Self>) -> Option<Builtin<'v>>
-    where
-        Self: 'v,
-    {
+    fn into_builtin<'v>(self: Box<Self>) -> Option<Builtin<'v>> {
         self.inner().clone_as_boxed().into_builtin()
     }
 }
@@ -198,17 +177,11 @@ impl Sizer for Shared {
 }
 
 impl Indexer for Shared {
-    fn get<'b, 'v>(&'b self, index: &dyn Val) -> Result<CowVal<'b, 'v>, ExecutionError>
-    where
-        Self: 'v,
-    {
+    fn get<'b, 'v>(&'b self, index: &dyn Val) -> Result<CowVal<'b, 'v>, ExecutionError> {
         self.inner().as_indexer().ok_or_else(|| ExecutionError::no_such_key(""))?.get(index)
     }
 
-    fn steal<'v>(self: Box<Self>, index: &dyn Val) -> Result<Box<dyn Val + 'v>, ExecutionError>
-    where
-        Self: 'v,
-    {
+    fn steal<'v>(self: Box<Self>, index: &dyn Val) -> Result<Box<dyn Val + 'v>, ExecutionError> {
         self.get(index).map(CowVal::into_owned)
     }
 }

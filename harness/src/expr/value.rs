@@ -157,12 +157,10 @@ pub(super) fn json(value: &cel::Value) -> Json {
     use cel::Value as V;
     match value {
         V::List(items) => items.iter().map(json).collect(),
-        V::Map(map) => map
-            .map
-            .iter()
-            .sorted_by_key(|(key, _)| *key)
-            .map(|(key, it)| (key.to_string(), json(it)))
-            .collect(),
+        V::Map(map) => {
+            let sorted = map.map.iter().sorted_by_key(|(key, _)| *key);
+            sorted.map(|(key, it)| (key.to_string(), json(it))).collect()
+        }
         V::Int(number) => (*number).into(),
         V::UInt(number) => (*number).into(),
         V::Float(number) => (*number).into(),

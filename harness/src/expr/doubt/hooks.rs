@@ -124,10 +124,16 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
         seen
     }
 
-    fn note(&self, node: u64, sighting: Sighting) -> Result<(), ExecutionError> {
-        if matches!(sighting, Sighting::Stale(_) | Sighting::Nothing { .. }) && self.unknown.contains(&node) {
+    /// Fails if the node is among the `unknown`.
+    fn accident(&self, node: u64, sighting: Sighting) -> Result<(), ExecutionError> {
+        if self.unknown.contains(&node) {
             return Err(unknown(node));
         }
+        self.note(node, sighting);
+        Ok(())
+    }
+
+    fn note(&self, node: u64, sighting: Sighting) {
         let mut seen = self.sightings.lock();
         let repeats = |(own, earlier): &(u64, Sighting)| match (earlier, &sighting) {
             // It passes through each operator above it.
@@ -137,11 +143,10 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
         if !seen.iter().any(repeats) {
             seen.push((node, sighting));
         }
-        Ok(())
     }
 
-    fn mistake(&self, node: u64, why: Option<Why>) -> Result<(), ExecutionError> {
-        why.map_or(Ok(()), |why| self.note(node, Sighting::Mistake(why)))
+    fn mistake(&self, node: u64, why: Option<Why>) {
+        why.into_iter().for_each(|why| self.note(node, Sighting::Mistake(why)));
     }
 
     fn call<'b, 'v>(&self, call: &mut FunctionContext<'b, 'v>) -> Outcome<'b, 'v> {
@@ -155,33 +160,31 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
         let (node, hook) = &self.program.hooks[index];
         match hook {
             Hook::Compare(operator) => {
-                let truth = self.compare(*node, operator, [args[0].as_ref(), args[1].as_ref()])?;
+                let truth = self.compare(*node, operator, args[0].as_ref(), args[1].as_ref())?;
                 if !self.program.is_lazy && truth == (operator != operators::NOT_EQUALS) {
                     self.matched[index].store(true, Ordering::Relaxed);
                 }
-                Ok(CowVal::Borrowed(if truth { &CelBool::TRUE } else { &CelBool::FALSE }))
+                Ok(boolean(truth))
             }
             Hook::Status(function) => {
                 self.status(*node, function, &args)?;
-                functions::ENV
-                    .find_overload(function, &args)
-                    .ok_or_else(|| ExecutionError::undeclared_reference(function))?(args)
+                pass_on(function, args)
             }
-            Hook::Size => self
-                .mistake(*node, is_object(args[0].as_ref()).then(kinds::keys_counted))
-                .map(|()| args.remove(0)),
+            Hook::Size => {
+                self.mistake(*node, is_object(args[0].as_ref()).then(kinds::keys_counted));
+                Ok(args.remove(0))
+            }
             Hook::Sort(function) => {
-                self.mistake(*node, compare::sorted(function, args[0].as_ref())).map(|()| args.remove(0))
+                self.mistake(*node, compare::sorted(function, args[0].as_ref()));
+                Ok(args.remove(0))
             }
             Hook::Sets(function) => {
-                self.sets(index, args[0].as_ref(), args[1].as_ref())?;
-                functions::ENV
-                    .find_overload(function, &args)
-                    .ok_or_else(|| ExecutionError::undeclared_reference(function))?(args)
+                self.sets(index, args[0].as_ref(), args[1].as_ref());
+                pass_on(function, args)
             }
             Hook::Claim { list } => {
                 if args[0].downcast_ref::<CelList>().is_some_and(|items| items.is_empty()) {
-                    self.note(*node, Sighting::Nothing { list: list.clone(), is_all: false })?;
+                    self.accident(*node, Sighting::Nothing { list: list.clone(), is_all: false })?;
                 }
                 Ok(args.remove(0))
             }
@@ -196,7 +199,11 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
             Hook::Loop { every, list, in_pairs } => {
                 let items = args.remove(0);
                 if !self.program.is_lazy {
-                    self.look_at_loop(*node, items.as_ref(), *every, list)?;
+                    self.mistake(*node, is_object(items.as_ref()).then(kinds::keys_visited));
+                    if every.is_some() && is_empty(items.as_ref()) {
+                        let is_all = *every == Some(Every::All);
+                        self.accident(*node, Sighting::Nothing { list: list.clone(), is_all })?;
+                    }
                 }
                 Ok(if *in_pairs { paired(items) } else { in_order(items) })
             }
@@ -207,11 +214,7 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
                     texts.ok_or_else(|| wrong_types("matches", args.iter().map(AsRef::as_ref)))?;
                 let regex = library::regex(pattern.inner())
                     .map_err(|why| ExecutionError::function_error("matches", why))?;
-                Ok(CowVal::Borrowed(if regex.is_match(text.inner()) {
-                    &CelBool::TRUE
-                } else {
-                    &CelBool::FALSE
-                }))
+                Ok(boolean(regex.is_match(text.inner())))
             }
             Hook::Operand(tree) => {
                 let outcome =
@@ -228,25 +231,9 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
                 let error = error.filter(|error| {
                     is_mistake(error) || matches!(error, ExecutionError::UndeclaredReference(_))
                 });
-                error.map_or(Ok(()), |error| self.note(*node, Sighting::Error(error))).and(outcome)
+                error.into_iter().for_each(|error| self.note(*node, Sighting::Error(error)));
+                outcome
             }
-        }
-    }
-
-    fn look_at_loop(
-        &self,
-        node: u64,
-        items: &dyn Val,
-        every: Option<Every>,
-        list: &Option<String>,
-    ) -> Result<(), ExecutionError> {
-        self.mistake(node, is_object(items).then(kinds::keys_visited))?;
-        let is_empty = items.as_iterable().and(items.as_sizer()).is_some_and(|it| *it.size().inner() == 0);
-        match every.filter(|_| is_empty) {
-            Some(every) => {
-                self.note(node, Sighting::Nothing { list: list.clone(), is_all: every == Every::All })
-            }
-            None => Ok(()),
         }
     }
 
@@ -254,20 +241,20 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
         &self,
         node: u64,
         operator: &str,
-        [left, right]: [&dyn Val; 2],
+        left: &dyn Val,
+        right: &dyn Val,
     ) -> Result<bool, ExecutionError> {
         let mismatch = || wrong_types(operator, [left, right]);
         if let operators::EQUALS | operators::NOT_EQUALS = operator {
             let equal = left.equals(right);
-            self.mistake(node, (!equal).then(|| compare::unequal(left, right)).flatten())?;
+            self.mistake(node, (!equal).then(|| compare::unequal(left, right)).flatten());
             return Ok(equal == (operator == operators::EQUALS));
         } else if operator == operators::IN {
             let found = right.as_container().ok_or_else(mismatch)?.contains(left)?;
-            return self
-                .mistake(node, (!found).then(|| compare::missing(left, right)).flatten())
-                .map(|()| found);
+            self.mistake(node, (!found).then(|| compare::missing(left, right)).flatten());
+            return Ok(found);
         }
-        self.mistake(node, compare::ordered(left, right))?;
+        self.mistake(node, compare::ordered(left, right));
         let order = match library::order(left, right) {
             Some(order) => order,
             None => left.as_comparer().ok_or_else(mismatch)?.compare(right).map_err(|error| match error {
@@ -284,17 +271,16 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
     }
 
     /// Looks for each item of `other` as `in` does.
-    fn sets(&self, index: usize, list: &dyn Val, other: &dyn Val) -> Result<(), ExecutionError> {
+    fn sets(&self, index: usize, list: &dyn Val, other: &dyn Val) {
         let Some((own, other)) = list.downcast_ref::<CelList>().zip(other.downcast_ref::<CelList>()) else {
-            return Ok(());
+            return;
         };
         for item in other.iter().map(AsRef::as_ref) {
             match own.iter().any(|it| it.equals(item)) {
                 true => self.matched[index].store(true, Ordering::Relaxed),
-                false => self.mistake(self.program.hooks[index].0, compare::missing(item, list))?,
+                false => self.mistake(self.program.hooks[index].0, compare::missing(item, list)),
             }
         }
-        Ok(())
     }
 
     fn status(&self, node: u64, function: &str, args: &[CowVal<'_, '_>]) -> Result<(), ExecutionError> {
@@ -303,10 +289,8 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
         let wanted = args.get(1).and_then(|kind| kind.downcast_ref::<CelString>()).map(CelString::inner);
         let [version, kind] = ["apiVersion", "kind"].map(|field| object[field].as_str().unwrap_or_default());
         let built_in = is_built_in(version).then_some(kind);
-        self.mistake(
-            node,
-            built_in.and_then(|kind| kinds::lacks(kind, wanted)).or_else(|| other_case(&object, wanted?)),
-        )?;
+        let lacking = built_in.and_then(|kind| kinds::lacks(kind, wanted));
+        self.mistake(node, lacking.or_else(|| other_case(&object, wanted?)));
         // A workload is not `ready` while its status is old. That is an accident only if its counters say otherwise.
         let counted = Replicas::of(&object).filter(|_| wanted.is_none());
         if object::is_stale(&object, wanted.unwrap_or("Ready"))
@@ -317,10 +301,19 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
                 "this status is older than the object's spec: its `observedGeneration` is behind",
                 "wait for it with `eventually`; to judge the old status, read the field itself in `status`",
             );
-            self.note(node, Sighting::Stale(why))?;
+            self.accident(node, Sighting::Stale(why))?;
         }
         Ok(())
     }
+}
+
+fn boolean<'b, 'v>(truth: bool) -> CowVal<'b, 'v> {
+    CowVal::Borrowed(if truth { &CelBool::TRUE } else { &CelBool::FALSE })
+}
+
+fn pass_on<'b, 'v>(function: &str, args: Vec<CowVal<'b, 'v>>) -> Outcome<'b, 'v> {
+    let overload = functions::ENV.find_overload(function, &args);
+    overload.ok_or_else(|| ExecutionError::undeclared_reference(function))?(args)
 }
 
 fn other_case(object: &Json, wanted: &str) -> Option<Why> {
@@ -330,6 +323,10 @@ fn other_case(object: &Json, wanted: &str) -> Option<Why> {
     let own = alike.first().filter(|_| !alike.contains(&wanted))?;
     let message = format!("this object spells the condition `{own}`, so it never has `{wanted}`");
     Some(Why::new(DoubtKind::Function, message, format!("write `'{own}'`")))
+}
+
+fn is_empty(items: &dyn Val) -> bool {
+    items.as_iterable().and(items.as_sizer()).is_some_and(|it| *it.size().inner() == 0)
 }
 
 fn is_object(value: &dyn Val) -> bool {

@@ -31,9 +31,7 @@ impl Text {
     pub fn excludes(&self, word: &str) -> Option<String> {
         match self {
             // Nothing, as in `.orValue('')`, is no attempt at a value.
-            Self::Listed { values, .. } if word.is_empty() || values.iter().any(|value| value == word) => {
-                None
-            }
+            Self::Listed { values, .. } if word.is_empty() || values.iter().any(|it| it == word) => None,
             Self::Listed { values, closed: true } => Some(choices(word, values.iter())),
             Self::Listed { values, closed: false } => did_you_mean(word, values.iter()),
             Self::Any | Self::Written(_) | Self::Quantity => None,

@@ -8,6 +8,7 @@ mod mutants;
 mod shop;
 mod template;
 
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
@@ -68,10 +69,6 @@ fn evaluate(text: &str) -> Result<Json, EvalError> {
     }
     let [eager, lazy] =
         [scope.evaluate(&expression), lazy.evaluate(&expression)].map(|it| it.map(|it| it.to_json()));
-    assert_eq!(
-        eager.as_ref().map_err(std::mem::discriminant),
-        lazy.as_ref().map_err(std::mem::discriminant),
-        "{text}"
-    );
+    assert_eq!(eager.as_ref().map_err(discriminant), lazy.as_ref().map_err(discriminant), "{text}");
     eager
 }
