@@ -1,11 +1,9 @@
 //! What a kubectl command line is about.
 
-use std::ops::Range;
-
 use serde_json::Value as Json;
 
 use super::credentials::{credentials_in, is_credential, is_named_credential, is_plain_setting};
-use super::script::{self, Source, tree};
+use super::script::{self, Source};
 
 /// Those of kubectl's global flags that take no value.
 const SWITCHES: &str =
@@ -23,11 +21,8 @@ impl Arguments {
 
     /// Those of each command of a script, each with its program. `None` if it cannot be read.
     pub fn of_script(text: &str) -> Option<Vec<Self>> {
-        let tree = script::parse(text, 0..text.len()).ok()?;
-        let lists = tree.substitutions.values().flatten().chain([&tree.list]);
-        let word = |range: &Range<usize>| Self::of_line(&text[range.clone()]).0.join(" ");
-        let commands = lists.flat_map(|list| tree::simple_commands(list));
-        Some(commands.map(|words| Self(words.iter().map(word).collect())).collect())
+        let commands = script::commands(text, |word| Self::of_line(word).0.join(" "))?;
+        Some(commands.into_iter().map(Self).collect())
     }
 
     /// The here-documents of a script.
@@ -174,9 +169,8 @@ impl Arguments {
 
     /// Whether it may read in namespaces that no `-n` names.
     pub fn reaches_unnamed_namespaces(&self) -> bool {
-        let is_wide = |word: &String| {
-            word.starts_with("-A") || word.starts_with("--all-namespaces") || word.starts_with("--raw")
-        };
+        let is_wide =
+            |word: &String| ["-A", "--all-namespaces", "--raw"].iter().any(|it| word.starts_with(it));
         self.own().iter().any(is_wide) || self.reads_named_in_files()
     }
 

@@ -116,7 +116,7 @@ impl Inputs {
 fn lines(command: &Command, scope: &Scope) -> Vec<Vec<String>> {
     let words: Vec<String> = command.args.iter().map(|word| word.render(scope).unwrap_or_default()).collect();
     let of_script = |text: &str| {
-        let commands = script::commands(text).filter(|_| script::is_for_a_shell(text));
+        let commands = script::commands(text, script::unquoted).filter(|_| script::is_for_a_shell(text));
         // The second line has the files that it redirects from.
         let all =
             ["cat".to_owned()].into_iter().chain(text.split_whitespace().map(script::unquoted)).collect();
@@ -203,25 +203,29 @@ mod tests {
 
     use itertools::Itertools;
 
+    use super::*;
+
+    /// Those of a scenario with this one step, which is written to `file`.
+    fn inputs(file: &Path, step: &str) -> Inputs {
+        let text =
+            format!("format: 2\ntitle: A\ncases: [{{name: a, steps: [{{{step}}}, expect: ns != '']}}]");
+        std::fs::write(file, text).unwrap();
+        crate::spec::disk::file(file).unwrap().cases[0].inputs()
+    }
+
     /// The files that a step in `tests/a.yaml` depends on, among these.
     fn followed(step: &str, files: &str) -> String {
         let dir = tempfile::tempdir().unwrap();
         let root = dir.path().canonicalize().unwrap();
-        let scenario =
-            format!("format: 2\ntitle: A\ncases: [{{name: a, steps: [{{{step}}}, expect: ns != '']}}]");
         for name in files.split(' ').chain(["tests/a.yaml"]) {
             std::fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-            let text = match name {
-                ".gitignore" => "built",
-                _ => &scenario,
-            };
-            std::fs::write(root.join(name), text).unwrap();
-            if name.split('.').next_back() == Some("exe") {
+            // So `.gitignore` names the folder `built`.
+            std::fs::write(root.join(name), "built").unwrap();
+            if name.ends_with(".exe") {
                 std::fs::set_permissions(root.join(name), PermissionsExt::from_mode(0o700)).unwrap();
             }
         }
-        let scenario = crate::spec::disk::file(&root.join("tests/a.yaml")).unwrap();
-        let stamps = scenario.cases[0].inputs().stamps(&Default::default());
+        let stamps = inputs(&root.join("tests/a.yaml"), step).stamps(&Default::default());
         let own = stamps.keys().filter_map(|path| path.strip_prefix(&root).ok()?.to_str());
         own.filter(|name| *name != "tests/a.yaml").join(" ")
     }
@@ -229,12 +233,8 @@ mod tests {
     #[test]
     fn a_program_on_the_path_is_followed_behind_any_wrapper() {
         let dir = tempfile::tempdir().unwrap();
-        let file = dir.path().join("a.yaml");
         for step in ["command: env A=b ls", "script: exec stdbuf -oL ls", "script: sh -c 'ls -l'"] {
-            let text =
-                format!("format: 2\ntitle: A\ncases: [{{name: a, steps: [{{{step}}}, expect: ns != '']}}]");
-            std::fs::write(&file, text).unwrap();
-            let named = crate::spec::disk::file(&file).unwrap().cases[0].inputs().named;
+            let named = inputs(&dir.path().join("a.yaml"), step).named;
             assert!(named.contains(&which::which("ls").unwrap()), "{step}: {named:?}");
         }
     }
@@ -244,12 +244,10 @@ mod tests {
         let (dir, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         let (file, root) = (dir.path().join("a.yaml"), other.path().canonicalize().unwrap());
         let [main, module, top] = ["main.sh", "module.sh", "go.mod"].map(|name| root.join(name));
-        let steps = format!("[command: sh {}, expect: ns != '']", main.display());
-        std::fs::write(&file, format!("format: 2\ntitle: A\ncases: [{{name: a, steps: {steps}}}]")).unwrap();
         for (new, wanted) in [(&module, None), (&main, Some(&main)), (&top, Some(&module))] {
             std::fs::write(new, "").unwrap();
             let stamps =
-                crate::spec::disk::file(&file).unwrap().cases[0].inputs().stamps(&Default::default());
+                inputs(&file, &format!("command: sh {}", main.display())).stamps(&Default::default());
             assert_eq!(stamps.keys().rfind(|it| it.starts_with(&root)), wanted);
         }
     }

@@ -88,10 +88,10 @@ pub fn unquoted(word: &str) -> String {
     word.replace(['\'', '"', '\\'], "")
 }
 
-/// The words of each simple command, those in substitutions too. `None` if it cannot be read.
-pub(super) fn commands(script: &str) -> Option<Vec<Vec<String>>> {
+/// The words of each simple command, those in substitutions too, as `word` reads them. `None` if it cannot be read.
+pub(super) fn commands(script: &str, word: fn(&str) -> String) -> Option<Vec<Vec<String>>> {
     let tree = parse(script, 0..script.len()).ok()?;
     let lists = tree.substitutions.values().flatten().chain([&tree.list]);
     let commands = lists.flat_map(|list| tree::simple_commands(list));
-    Some(commands.map(|words| words.iter().map(|word| unquoted(&script[word.clone()])).collect()).collect())
+    Some(commands.map(|words| words.iter().map(|range| word(&script[range.clone()])).collect()).collect())
 }

@@ -1,7 +1,7 @@
 //! What the file alone shows is refused. A file of format 1 opens, and its case keeps the doubt.
 
-use super::{read, with_keys, with_steps};
-use crate::model::DoubtKind;
+use super::{read, scenario, with_keys, with_steps};
+use crate::model::DoubtKind::{Command, DroppedText, Function, Quantity, Types};
 
 #[test]
 fn each_is_refused_at_its_place() {
@@ -9,42 +9,41 @@ fn each_is_refused_at_its_place() {
         with_keys(&format!("{keys}\ncases: [{{name: a, steps: [expect: \"{claim}\"]}}]"))
     };
     for (kind, place, text) in [
-        (DoubtKind::Types, "!=", with_steps("- expect: size(pods) != '0'")),
-        (DoubtKind::Types, "!=", with_steps("- {kubectl: get pods, as: got}\n- expect: got.stdout != 0")),
-        (DoubtKind::Types, "!=", with_steps("- {kubectl: get pods, until: result.code != '1'}")),
-        (DoubtKind::Types, "!=", with_steps("- {kubectl: get pods, while: result.code != '1', for: 1s}")),
-        (DoubtKind::Types, "!=", with_steps("- let: {n: size(pods)}\n- expect: n != '1'")),
-        (DoubtKind::Types, "!=", with_steps("- {steps: [let: {n: size(pods)}], until: n != '1'}")),
-        (DoubtKind::Types, "!=", named("vars: {n: 1}", "n != ns")),
-        (DoubtKind::Types, "!=", named("define: {d: ns}", "d != 1")),
+        (Types, "!=", with_steps("- expect: size(pods) != '0'")),
+        (Types, "!=", with_steps("- {kubectl: get pods, as: got}\n- expect: got.stdout != 0")),
+        (Types, "!=", with_steps("- {kubectl: get pods, until: result.code != '1'}")),
+        (Types, "!=", with_steps("- {kubectl: get pods, while: result.code != '1', for: 1s}")),
+        (Types, "!=", with_steps("- let: {n: size(pods)}\n- expect: n != '1'")),
+        (Types, "!=", with_steps("- {steps: [let: {n: size(pods)}], until: n != '1'}")),
+        (Types, "!=", named("vars: {n: 1}", "n != ns")),
+        (Types, "!=", named("define: {d: ns}", "d != 1")),
         (
-            DoubtKind::Types,
+            Types,
             "!=",
             with_keys("watch: {pods: pods}\ncases: [{name: a, always: [pods != 1], steps: [sleep: 1s]}]"),
         ),
-        (DoubtKind::Function, "size", with_steps("- expect: size(web) > 0")),
-        (DoubtKind::Function, "ready", named("watch: {j: job/a}", "!ready(j)")),
-        (DoubtKind::Quantity, "<", with_steps("- expect: ns < '1Gi'")),
-        (DoubtKind::Command, "true", with_steps("- {kubectl: get pods, fails: true}")),
-        (DoubtKind::Command, ".*", with_steps("- {kubectl: get pods, fails: .*}")),
-        (DoubtKind::DroppedText, "${{ ns }}", with_steps("- expect: ns != 'a-${{ ns }}'")),
-        (DoubtKind::DroppedText, "// why", with_steps("- expect: >-\n    ns != '' // why\n    && false")),
-        (DoubtKind::DroppedText, "false", with_steps("- script: >\n    echo a\n    false")),
-        (DoubtKind::DroppedText, "false", with_steps("- script:\n    echo a\n    false")),
-        (DoubtKind::DroppedText, "false", with_steps("- script: \"echo a\n    false\"")),
-        (DoubtKind::DroppedText, "false", with_steps("- script: >-\n    #!/bin/sh\n    false")),
-        (DoubtKind::DroppedText, "false", with_steps("- script: >-\n    true; # why\n    false")),
-        (DoubtKind::DroppedText, "-n", with_steps("- script: >-\n    test \\\n    -n ''")),
-        (DoubtKind::DroppedText, "1/0", with_steps("- script: >-\n    #!/bin/python\n    1/0")),
-        (DoubtKind::DroppedText, "false", with_steps("- command: sh\n  stdin: >\n    echo a\n    false")),
-        (DoubtKind::DroppedText, "false", with_steps("- command: |\n    echo a\n    false")),
-        (DoubtKind::DroppedText, "false", with_steps("- command: >\n    echo a\n    false")),
-        (DoubtKind::DroppedText, "false", with_steps("- command: \"echo a\\nfalse\"")),
-        (DoubtKind::DroppedText, "LC_ALL=C", with_steps("- command: |\n    echo a\n    LC_ALL=C false")),
-        (DoubtKind::Command, "done", with_steps("- script: if true; then false; done")),
+        (Function, "size", with_steps("- expect: size(web) > 0")),
+        (Function, "ready", named("watch: {j: job/a}", "!ready(j)")),
+        (Quantity, "<", with_steps("- expect: ns < '1Gi'")),
+        (Command, "true", with_steps("- {kubectl: get pods, fails: true}")),
+        (Command, ".*", with_steps("- {kubectl: get pods, fails: .*}")),
+        (DroppedText, "${{ ns }}", with_steps("- expect: ns != 'a-${{ ns }}'")),
+        (DroppedText, "// why", with_steps("- expect: >-\n    ns != '' // why\n    && false")),
+        (DroppedText, "false", with_steps("- script: >\n    echo a\n    false")),
+        (DroppedText, "false", with_steps("- script:\n    echo a\n    false")),
+        (DroppedText, "false", with_steps("- script: \"echo a\n    false\"")),
+        (DroppedText, "false", with_steps("- script: >-\n    #!/bin/sh\n    false")),
+        (DroppedText, "false", with_steps("- script: >-\n    true; # why\n    false")),
+        (DroppedText, "-n", with_steps("- script: >-\n    test \\\n    -n ''")),
+        (DroppedText, "1/0", with_steps("- script: >-\n    #!/bin/python\n    1/0")),
+        (DroppedText, "false", with_steps("- command: sh\n  stdin: >\n    echo a\n    false")),
+        (DroppedText, "false", with_steps("- command: |\n    echo a\n    false")),
+        (DroppedText, "false", with_steps("- command: >\n    echo a\n    false")),
+        (DroppedText, "false", with_steps("- command: \"echo a\\nfalse\"")),
+        (DroppedText, "LC_ALL=C", with_steps("- command: |\n    echo a\n    LC_ALL=C false")),
+        (Command, "done", with_steps("- script: if true; then false; done")),
     ] {
-        let scenario = read(text.replace("format: 2", "format: 1"))
-            .unwrap_or_else(|problems| panic!("{text}{problems:?}"));
+        let scenario = scenario(&text.replace("format: 2", "format: 1"));
         let [doubt] = &scenario.cases[0].doubts[..] else { panic!("{text}{:?}", scenario.doubts()) };
         let marked: String =
             doubt.source.text.chars().skip(doubt.source.column - 1).take(doubt.source.length).collect();
@@ -72,7 +71,7 @@ fn the_same_said_on_purpose_is_accepted() {
         "- command: >-\n    env\n    A=b ls",
         "- kubectl: create configmap a --from-literal=a=${{ '${{ a }}' }}",
     ] {
-        read(with_steps(steps)).unwrap_or_else(|problems| panic!("{steps}{problems:?}"));
+        scenario(&with_steps(steps));
     }
 }
 

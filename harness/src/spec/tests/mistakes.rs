@@ -297,11 +297,7 @@ fn a_before_all_is_checked_on_its_own() {
         ("before-all: [disk: «{size: 1Gi}»]", "belongs to one case"),
         ("before-all: [let: {«mine»: '1'}]", "is taken"),
     ] {
-        assert_refused(
-            &with_keys(&format!(
-                "{keys}\ncases: [{{name: a, vars: {{mine: 1}}, steps: [expect: mine == 1]}}]"
-            )),
-            words,
-        );
+        let case = "cases: [{name: a, vars: {mine: 1}, steps: [expect: mine == 1]}]";
+        assert_refused(&with_keys(&format!("{keys}\n{case}")), words);
     }
 }

@@ -14,13 +14,8 @@ use crate::model::Problem;
 
 /// Paths lead to the built-in manifests.
 fn read(bytes: impl AsRef<[u8]>) -> Result<Scenario, Vec<Problem>> {
-    let origin = FileInfo {
-        name: "a".into(),
-        target: "a.yaml".into(),
-        file: "a.yaml".into(),
-        folder: Folder::BuiltIn("image-drift"),
-    };
-    load(origin, bytes.as_ref())
+    let [name, target, file] = ["a", "a.yaml", "a.yaml"].map(str::to_owned);
+    load(FileInfo { name, target, file, folder: Folder::BuiltIn("image-drift") }, bytes.as_ref())
 }
 
 /// A scenario with these keys.

@@ -40,7 +40,7 @@ fn the_way_a_file_is_saved_changes_nothing() {
         SAMPLE.replace("as: got", "as:   got  # kept"),
         SAMPLE.replace("format: 2", "\"format\": '2'").replace("1.30", "v1.30"),
     ] {
-        let scenario = read(&text).unwrap_or_else(|problems| panic!("{text}\n{problems:#?}"));
+        let scenario = super::scenario(&text);
         let case = &scenario.cases[0];
         assert_eq!([&scenario.info.title, &scenario.info.about], ["端口 und Größe", "One.\nTwo.\n"]);
         assert_eq!([&case.name, &case.versions.to_string()], ["größe", "1.30"]);
