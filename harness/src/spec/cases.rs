@@ -55,7 +55,7 @@ fn check(case: &Case, written: &written::Case, problems: &mut Problems) {
     let unread = unread("steps", written.steps.is_some()) || unread("always", written.always.is_some());
     if !unread && case.always.is_empty() && !steps.iter().any(|step| step.action.is_assertion()) {
         let help = "add `expect`, `eventually`, `consistently`, `match`, `always`, `fails`, `until` or `while`; `setup` does not count";
-        problems.help(&case.place, "this case asserts nothing", Some(help));
+        problems.advise(&case.place, "this case asserts nothing", help);
     }
     if let Some(versions) = written.versions.as_ref().filter(|_| case.versions.is_empty()) {
         problems.add(&versions.place, "no version is in both this range and the scenario's");
@@ -64,7 +64,7 @@ fn check(case: &Case, written: &written::Case, problems: &mut Problems) {
         if step.action.lasts().is_some_and(|duration| duration >= case.timeout) {
             let limit = humantime::format_duration(case.timeout);
             let message = format!("this step outlasts the case's timeout of {limit}");
-            problems.help(&step.place, message, Some("raise `timeout`"));
+            problems.advise(&step.place, message, "raise `timeout`");
         }
     }
 }

@@ -100,11 +100,8 @@ impl Read for Field {
 
 /// A flag would replace what the provider has put there itself.
 fn elsewhere<T>(node: &Node, reader: &mut Reader, key: &str) -> Option<T> {
-    reader.problems.help(
-        &node.place,
-        "this setting has a key of its own",
-        Some(format!("write `{key}` in `cluster`")),
-    );
+    let help = format!("write `{key}` in `cluster`");
+    reader.problems.advise(&node.place, "this setting has a key of its own", help);
     None
 }
 

@@ -33,17 +33,16 @@ impl Read for Constant {
         Some(Self(match &node.kind {
             Kind::Scalar { text, .. } if text.contains("${{") => {
                 let help = "`vars` are constants; compute a value in `define` or `let`";
-                reader.problems.help(&node.place, "`${{` in a variable", Some(help));
+                reader.problems.advise(&node.place, "`${{` in a variable", help);
                 Json::Null
             }
             Kind::Scalar { text, plain: true } => variable(text),
             Kind::Scalar { text, .. } => text.as_str().into(),
             Kind::List(_) => Vec::<Self>::read(node, reader)?.into_iter().map(|item| item.0).collect(),
-            Kind::Map(_) => Pairs::<String, Self>::read(node, reader)?
-                .0
-                .into_iter()
-                .map(|(key, it)| (key, it.0))
-                .collect(),
+            Kind::Map(_) => {
+                let Pairs::<String, Self>(pairs) = Pairs::read(node, reader)?;
+                pairs.into_iter().map(|(key, it)| (key, it.0)).collect()
+            }
             Kind::Broken => Json::Null,
         }))
     }
@@ -108,9 +107,7 @@ impl Data {
     pub fn fill(&self, evaluate: Evaluate) -> Result<Json, Located<EvalError>> {
         Ok(match self {
             Self::Scalar(value) => value.clone(),
-            Self::Text(text) => {
-                text.value.value(evaluate).map_err(|error| text.place.holding(error))?.to_json()
-            }
+            Self::Text(_) => self.value(evaluate)?.to_json(),
             Self::List(items) => items.iter().map(|item| item.fill(evaluate)).collect::<Result<_, _>>()?,
             Self::Map(entries) => {
                 let entry = |(key, value): &(Text, Self)| {

@@ -22,17 +22,11 @@ pub fn find(case: &Case) -> Vec<Doubt> {
 
     let sites = case.sites().into_iter().chain(case.defined.values().map(Site::of));
     let found = inferred.into_iter().map(|doubt| case.locate(doubt));
-    let of_commands = case
-        .all_steps()
-        .into_iter()
-        .filter_map(|step| step.action.command()?.doubt.clone().or_else(|| any_failure(step)));
+    let of_command = |step: &Step| step.action.command()?.doubt.clone().or_else(|| any_failure(step));
+    let of_commands = case.all_steps().into_iter().filter_map(of_command);
     let prepared = case.preparations.iter().flat_map(|it| it.doubts.clone()).filter(|_| !case.is_preparation);
-    found
-        .chain(sites.flat_map(dropped_text))
-        .chain(of_commands)
-        .chain(prepared)
-        .unique_by(|it| it.source.clone())
-        .collect()
+    let all = found.chain(sites.flat_map(dropped_text)).chain(of_commands).chain(prepared);
+    all.unique_by(|it| it.source.clone()).collect()
 }
 
 /// In the order of their files. A step that several cases share is doubted once.
@@ -132,7 +126,7 @@ impl Case {
     /// A doubt as a mistake, with the calls or the imports that lead to it.
     fn refusal(&self, doubt: &Doubt) -> Problem {
         let file = self.files.iter().find(|file| file.name == doubt.source.file);
-        let start = file.map(|file| Place { file: Arc::clone(file), range: 0..0, quote: None });
+        let start = file.cloned().map(Place::start_of);
         let is_here = |step: &&Step| {
             let mut places = step.sites().into_iter().map(|site| site.place).chain([&step.place]);
             places.any(|place| place.has_line(&doubt.source))

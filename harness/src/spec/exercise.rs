@@ -19,11 +19,7 @@ pub fn of(files: &Files, problems: &mut Problems) -> Option<Exercise> {
     let solution = part(own, "solution", &own.solution, &layers, Some(&steps), problems)?;
     solved.within = own.within.as_ref().map(|span| span.0).or(solved.within);
     if !solved.all_steps().iter().any(|step| step.action.is_assertion()) {
-        problems.help(
-            &solved.place,
-            "`solved` asserts nothing",
-            Some("add `expect`, `eventually` or `match`"),
-        );
+        problems.advise(&solved.place, "`solved` asserts nothing", "add `expect`, `eventually` or `match`");
     }
     for case in [&steps, &solution] {
         let lasting =

@@ -4,6 +4,8 @@ use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use aho_corasick::{AhoCorasick, MatchKind};
+
 use super::place::File;
 use super::problems::Problems;
 use super::{Folder, Place, limits};
@@ -11,6 +13,7 @@ use crate::model::did_you_mean;
 
 /// `file` with the text of `bytes`.
 pub fn decode(file: File, bytes: &[u8], problems: &mut Problems) -> Option<Arc<File>> {
+    let not_utf8 = || "the file is not UTF-8 text: save it in that encoding".to_owned();
     let (valid, mistake) = match str::from_utf8(bytes) {
         _ if bytes.len() > limits::FILE_BYTES => {
             (0, Some(format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20)))
@@ -19,20 +22,14 @@ pub fn decode(file: File, bytes: &[u8], problems: &mut Problems) -> Option<Arc<F
         Err(error) => (error.valid_up_to(), Some(not_utf8())),
     };
     let tidy = |bytes| {
-        String::from_utf8_lossy(bytes)
-            .trim_start_matches('\u{feff}')
-            .replace("\r\n", "\n")
-            .replace('\r', "\n")
+        let text = String::from_utf8_lossy(bytes);
+        text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
     };
     let file = Arc::new(File { text: tidy(bytes), ..file });
     let Some(message) = mistake else { return Some(file) };
     let at = tidy(&bytes[..valid]).len();
     problems.add(&Place { file, range: at..at, quote: None }, message);
     None
-}
-
-fn not_utf8() -> String {
-    "the file is not UTF-8 text: save it in that encoding".to_owned()
 }
 
 /// The file at `path`, which is written at `place`.
@@ -54,7 +51,7 @@ pub fn missing(path: &str, place: &Place, problems: &mut Problems) {
     let (parent, name) = path.split_at(path.rfind('/').map_or(0, |at| at + 1));
     let help = did_you_mean(name, place.folder().list(parent))
         .unwrap_or_else(|| "paths are relative to the file that names them".into());
-    problems.help(place, format!("no such file: {path}"), Some(help));
+    problems.advise(place, format!("no such file: {path}"), help);
 }
 
 /// Without `.` and `name/..`.
@@ -82,20 +79,10 @@ pub fn is_passed_over(path: &Path) -> bool {
 }
 
 /// In one pass, so that a replacement is never searched. Of two texts that start together, the longer wins.
-pub fn replace_all(mut text: &str, pairs: Vec<(&str, String)>) -> String {
-    let mut out = String::new();
-    let first = |text: &str| {
-        let found = pairs
-            .iter()
-            .filter(|(old, _)| !old.is_empty())
-            .filter_map(|(old, new)| Some((text.find(old)?, *old, new)));
-        found.min_by_key(|(at, old, _)| (*at, std::cmp::Reverse(old.len())))
-    };
-    while let Some((at, old, new)) = first(text) {
-        out.extend([&text[..at], new]);
-        text = &text[at + old.len()..];
-    }
-    out + text
+pub fn replace_all(text: &str, pairs: Vec<(&str, String)>) -> String {
+    let (old, new): (Vec<&str>, Vec<String>) = pairs.into_iter().filter(|(old, _)| !old.is_empty()).unzip();
+    let search = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(old);
+    search.expect("the texts are within a file's limit").replace_all(text, &new)
 }
 
 #[cfg(test)]
@@ -106,5 +93,6 @@ mod tests {
     fn a_replacement_is_not_searched_again() {
         let pairs = vec![("a", "b".to_owned()), ("b", "a".to_owned()), ("ab", "$0".to_owned())];
         assert_eq!(replace_all("a b ab a.", pairs), "b a $0 b.");
+        assert_eq!(replace_all("é a", vec![("", "b".to_owned())]), "é a");
     }
 }

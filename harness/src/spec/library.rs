@@ -79,12 +79,8 @@ impl Files {
         problems: &mut Problems,
     ) -> Option<usize> {
         open.push(Arc::clone(&file));
-        let imports: Vec<Option<usize>> = written
-            .import
-            .iter()
-            .flat_map(|it| &it.0)
-            .map(|path| self.import(path, open, problems))
-            .collect();
+        let paths = written.import.iter().flat_map(|it| &it.0);
+        let imports: Vec<Option<usize>> = paths.map(|path| self.import(path, open, problems)).collect();
         open.pop();
         let imports: Vec<usize> = imports.into_iter().collect::<Option<_>>()?;
         let index = self.0.len();
@@ -117,7 +113,7 @@ impl Files {
         let other = [("cases", "a scenario"), ("apiVersion", "a Kubernetes manifest")];
         if let Some((_, what)) = other.iter().find(|(key, _)| root.entry(key).is_some()) {
             let help = format!("a library has {}", CONTENT.join(", "));
-            problems.help(&path.place, format!("{} is {what}, not a library", file.name), Some(help));
+            problems.advise(&path.place, format!("{} is {what}, not a library", file.name), help);
             return None;
         }
         let library = Reader::with(problems, |reader| written::Scenario::read_as(&LIBRARY, &root, reader))?;

@@ -40,7 +40,7 @@ pub fn check(case: &Case, problems: &mut Problems) {
                 return;
             } else if path == "-" && kubectl.stdin.is_none() {
                 let help = "add `stdin` or `stdin-file`";
-                problems.help(&place(), "kubectl would read an empty input", Some(help));
+                problems.advise(&place(), "kubectl would read an empty input", help);
             } else if path != "-" && !folder.has(&path) {
                 missing(&path, &place(), problems);
             }

@@ -85,7 +85,7 @@ fn both<'a, T>(
 ) -> impl Iterator<Item = (Located<String>, &'a T)> {
     let pairs =
         layers.iter().map(move |it| key(&it.written)).chain([case]).flatten().flat_map(|pairs| &pairs.0);
-    pairs.map(|(name, value)| (name.place.holding(name.value.0.clone()), value))
+    pairs.map(|(name, value)| (name.text(), value))
 }
 
 type Listed = Option<Vec<Located<Name>>>;

@@ -38,7 +38,7 @@ pub fn read(
             Wanted::Objects(written) => objects.extend(written),
             Wanted::File(path) if path.value.contains("${{") => {
                 let help = "the file is read before the case runs; `${{ }}` works inside it";
-                problems.help(&path.place, "this path has to be a constant", Some(help));
+                problems.advise(&path.place, "this path has to be a constant", help);
             }
             Wanted::File(path) => {
                 texts.push(file::open(&path.value, &path.place, problems)?);
@@ -94,7 +94,7 @@ pub fn unlisted<'a>(node: &'a Node, problems: &mut Problems) -> Vec<&'a Node> {
         ),
         _ => return vec![node],
     };
-    problems.help(&node.place, message, Some(help));
+    problems.advise(&node.place, message, help);
     Vec::new()
 }
 
@@ -104,14 +104,14 @@ fn refuse_expression_keys(node: &Node, reader: &mut Reader) {
     match &node.kind {
         Kind::List(items) => items.iter().for_each(|item| refuse_expression_keys(item, reader)),
         Kind::Scalar { text, plain: true } if is_expression(text) && text.contains('$') => {
-            reader.problems.help(&node.place, "this is a binding of Chainsaw's", Some("write `${{ NAME }}`"));
+            reader.problems.advise(&node.place, "this is a binding of Chainsaw's", "write `${{ NAME }}`");
         }
         _ => {}
     }
     for (key, value) in node.entries() {
         if key.text().is_some_and(is_expression) {
             let help = "name the fields themselves, or claim it in CEL with `eventually`";
-            reader.problems.help(&key.place, "a key is no expression here", Some(help));
+            reader.problems.advise(&key.place, "a key is no expression here", help);
         }
         refuse_expression_keys(value, reader);
     }

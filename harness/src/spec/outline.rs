@@ -26,12 +26,8 @@ pub fn outlines() -> Vec<Outline> {
 /// Of a file in the folder of a built-in scenario.
 pub(super) fn tree(name: &'static str, part: &str) -> Option<Rc<yaml::Node>> {
     let folder = Folder::BuiltIn(name);
-    let file = File {
-        name: format!("scenarios/{name}/{part}"),
-        text: folder.read(part).ok()?,
-        folder,
-        named_at: None,
-    };
+    let text = folder.read(part).ok()?;
+    let file = File { name: format!("scenarios/{name}/{part}"), text, folder, named_at: None };
     yaml::parse(&Arc::new(file), &mut Problems::default())
 }
 

@@ -40,6 +40,10 @@ pub struct Place {
 }
 
 impl Place {
+    pub(super) fn start_of(file: Arc<File>) -> Self {
+        Self { file, range: 0..0, quote: None }
+    }
+
     pub fn shares_file_with(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.file, &other.file)
     }
@@ -81,7 +85,7 @@ impl Place {
 
     /// For a message at `other`: `on line 7`, with the file's name if that is another.
     pub(super) fn seen_from(&self, other: &Self) -> String {
-        let is_near = Arc::ptr_eq(&self.file, &other.file);
+        let is_near = self.shares_file_with(other);
         if is_near { format!("on line {}", self.source().line) } else { format!("at {}", self.source()) }
     }
 

@@ -7,7 +7,7 @@ use super::merge::{declarations, drop_unread, merge};
 use super::names::{Declaration, Names};
 use super::problems::Problems;
 use super::scalars::CaseName;
-use super::{Action, Case, Needs, Step, doubts, manifests, written};
+use super::{Case, Needs, Step, doubts, manifests, written};
 
 /// That of `layer`, if it has one. `earlier` are those of the files before it.
 pub fn of(files: &Files, layer: &Layer, earlier: &[Case], problems: &mut Problems) -> Option<Case> {
@@ -45,14 +45,10 @@ pub fn checked(mut case: Case, names: Vec<Declaration>, problems: &mut Problems)
 }
 
 fn refuse_unfit(step: &Step, problems: &mut Problems) {
-    if matches!(
-        step.action,
-        Action::Disk(_) | Action::Node(_) | Action::Upgrade(_) | Action::Record(_) | Action::Measure(_)
-    ) {
-        problems.add(
-            &step.place,
-            format!("`{}` belongs to one case, and not in `before-all` or `after-all`", step.action.key()),
-        );
+    let key = step.action.key();
+    if ["disk", "node", "upgrade", "record", "measure"].contains(&key) {
+        let message = format!("`{key}` belongs to one case, and not in `before-all` or `after-all`");
+        problems.add(&step.place, message);
     }
 }
 
@@ -65,7 +61,7 @@ fn refuse_overrides(case: &Case, files: &Files, seen: &[&Layer], problems: &mut 
                 "the `before-all` of {} reads `{}`, and runs once for all who import it",
                 case.place.file.name, name.value.0
             );
-            problems.help(&name.place, message, Some("change it there, or with `--set`"));
+            problems.advise(&name.place, message, "change it there, or with `--set`");
         }
     }
 }

@@ -50,12 +50,8 @@ fn stretches(text: &str) -> Vec<Range<usize>> {
 fn search(text: &str) -> Vec<Range<usize>> {
     static PIECE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{\{.*?\}\}|\r?\n"));
     let mut found: Vec<Range<usize>> = Vec::new();
-    for whole in in_maps(text)
-        .into_iter()
-        .map(|it| anchored(text, it))
-        .chain(in_commands(text))
-        .chain(credential_places(text))
-    {
+    let in_maps = in_maps(text).into_iter().map(|it| anchored(text, it));
+    for whole in in_maps.chain(in_commands(text)).chain(credential_places(text)) {
         let breaks = PIECE.find_iter(&text[whole.clone()]).flat_map(|it| [it.start(), it.end()]);
         let ends = [0].into_iter().chain(breaks).chain([whole.len()]).map(|at| whole.start + at);
         let pieces = ends.tuples().map(|(start, end)| trimmed(text, start..end, char::is_whitespace));

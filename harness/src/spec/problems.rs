@@ -22,6 +22,11 @@ impl Problems {
         self.help(place, message, None::<String>);
     }
 
+    /// With help that is always there.
+    pub fn advise(&mut self, place: &Place, message: impl Into<String>, help: impl Into<String>) {
+        self.help(place, message, Some(help));
+    }
+
     pub fn help(&mut self, place: &Place, message: impl Into<String>, help: Option<impl Into<String>>) {
         if !self.is_full() {
             let shown = |text: String| shorten::start(place.cleared(&text), LONGEST);

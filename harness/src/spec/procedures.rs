@@ -29,7 +29,7 @@ pub fn link(files: &[&written::Scenario], problems: &mut Problems) -> bool {
     for (name, procedure) in files.iter().flat_map(|it| &it.procedures).flat_map(|pairs| &pairs.0) {
         if let Some((first, _)) = known.insert(name.value.as_str(), (name, procedure)) {
             let help = format!("the other is {}", first.place.seen_from(&name.place));
-            problems.help(&name.place, format!("two procedures are named `{}`", name.value), Some(help));
+            problems.advise(&name.place, format!("two procedures are named `{}`", name.value), help);
         }
     }
     let names: Vec<&str> = known.keys().copied().collect();
@@ -71,7 +71,7 @@ impl<'a> Linker<'a> {
         let Some(&(_, procedure)) = self.known.get(name.as_str()) else {
             let help = did_you_mean(name, self.known.keys())
                 .unwrap_or_else(|| "write it under `procedures`, or `import` a file that has it".to_owned());
-            self.problems.help(place, format!("unknown procedure `{name}`"), Some(help));
+            self.problems.advise(place, format!("unknown procedure `{name}`"), help);
             return None;
         };
         if let Some(start) = self.open.iter().position(|open| open == name) {

@@ -37,7 +37,7 @@ pub struct Selection(pub Option<Query<Template>>);
 impl Read for Selection {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         Some(Self(Template::read(node, reader).and_then(|line| {
-            parse(&line).map_err(|message| reader.problems.help(&node.place, message, Some(FORMS))).ok()
+            parse(&line).map_err(|message| reader.problems.advise(&node.place, message, FORMS)).ok()
         })))
     }
 }

@@ -80,7 +80,7 @@ impl Reader {
                     free.iter().copied().find(|key| help.is_some() && did_you_mean(name, [key]) == help);
                 let help = help.unwrap_or_else(|| format!("its keys are {}", shape.keys.join(", ")));
                 let message = format!("unknown key `{name}` in {}", shape.noun);
-                self.problems.help(&entry.0.place, message, Some(help));
+                self.problems.advise(&entry.0.place, message, help);
                 fields.extend(meant.map(|key| (*key, entry)));
             }
         }

@@ -24,6 +24,12 @@ pub static REFUSED: LazyLock<Arc<Expression>> =
 #[derive(Clone)]
 pub struct Name(pub String);
 
+impl Located<Name> {
+    pub fn text(&self) -> Located<String> {
+        self.place.holding(self.value.0.clone())
+    }
+}
+
 pub type Named<T> = Pairs<Located<Name>, T>;
 
 /// What follows `::` in a case's id.
@@ -165,7 +171,7 @@ impl Read for Name {
             } else {
                 "a name has ASCII letters, digits and `_`, and starts with no digit".to_owned()
             };
-            reader.problems.help(&node.place, format!("`{name}` cannot be a name"), Some(help));
+            reader.problems.advise(&node.place, format!("`{name}` cannot be a name"), help);
         }
         Some(Self(name.to_owned()))
     }
@@ -184,7 +190,7 @@ impl Read for CaseName {
                 "use up to {} letters, digits and `-_.`; a sentence goes in `title`",
                 limits::NAME_LENGTH
             );
-            reader.problems.help(&node.place, format!("`{name}` cannot name a case"), Some(help));
+            reader.problems.advise(&node.place, format!("`{name}` cannot name a case"), help);
         }
         Some(Self(name.to_owned()))
     }
@@ -209,7 +215,7 @@ impl Read for Pattern {
             let error = error.to_string();
             let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
             let help = hints::for_value(node).unwrap_or("put `\\` before a bracket that stands for itself");
-            reader.problems.help(&node.place, format!("bad regular expression: {cause}"), Some(help));
+            reader.problems.advise(&node.place, format!("bad regular expression: {cause}"), help);
         };
         compiled.map(Self).map_err(refuse).ok()
     }

@@ -20,10 +20,10 @@ pub fn parse(file: &Arc<File>, problems: &mut Problems) -> Option<Rc<Node>> {
     let documents = documents(file, 2, problems)?;
     if let Some(second) = documents.get(1) {
         let help = "a file holds one scenario; put manifests in files of their own, or in `stdin`";
-        problems.help(&second.place, "a second YAML document", Some(help));
+        problems.advise(&second.place, "a second YAML document", help);
     } else if documents.is_empty() {
         let help = file.named_at.is_none().then_some("`kubelore new NAME` writes a scenario to start from");
-        problems.help(&Place { file: Arc::clone(file), range: 0..0, quote: None }, "the file is empty", help);
+        problems.help(&Place::start_of(Arc::clone(file)), "the file is empty", help);
     }
     documents.into_iter().next()
 }
@@ -93,11 +93,7 @@ impl Builder for Nodes<'_> {
                 };
                 let plain = matches!(style, ScalarStyle::Plain { .. });
                 if plain && hints::looks_cut(&own) {
-                    self.problems.help(
-                        &own,
-                        "` #` ends this text and starts a comment",
-                        Some(hints::COMMENT),
-                    );
+                    self.problems.advise(&own, "` #` ends this text and starts a comment", hints::COMMENT);
                 }
                 let implicit = matches!(style, ScalarStyle::Plain { implicit: true, .. });
                 Kind::Scalar { text: if implicit { String::new() } else { text.to_owned() }, plain }
@@ -106,7 +102,7 @@ impl Builder for Nodes<'_> {
         if event.tag().is_some() {
             let tag = span.tag_span().and_then(|it| it.byte_range()).unwrap_or(own.range.clone());
             let message = "YAML reads this `!` as a tag, and drops it";
-            self.problems.help(&place(self.file, tag), message, Some(hints::TAG));
+            self.problems.advise(&place(self.file, tag), message, hints::TAG);
             kind = Kind::Broken;
         }
         Rc::new(Node { place: own, kind })
@@ -120,7 +116,7 @@ impl Nodes<'_> {
         for ((key, value), merges) in entries {
             let Some(name) = key.text() else {
                 if !matches!(key.kind, Kind::Broken) {
-                    self.problems.help(&key.place, Flaw::Key.to_string(), Some(hints::QUOTE));
+                    self.problems.advise(&key.place, Flaw::Key.to_string(), hints::QUOTE);
                 }
                 continue;
             };
@@ -128,7 +124,7 @@ impl Nodes<'_> {
                 && value.is_missing()
                 && hints::is_cut_by_comma(previous, key)
             {
-                self.problems.help(&previous.place, "a comma ends this value early", Some(hints::COMMA));
+                self.problems.advise(&previous.place, "a comma ends this value early", hints::COMMA);
                 *previous = Rc::new(Node { place: previous.place.clone(), kind: Kind::Broken });
             } else if !seen.insert(name) {
                 self.problems.add(&key.place, format!("duplicate key `{name}`"));

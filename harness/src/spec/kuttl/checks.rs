@@ -13,14 +13,12 @@ pub fn enforced(script: &str, is_assert: bool) -> String {
     };
     let mut search =
         Search { script, is_assert, has_no_verdict: false, functions: Vec::new(), ends: Vec::new() };
+    let last = tree.list.last();
     search.has_no_verdict = is_assert
-        && tree
-            .list
-            .last()
-            .is_some_and(|it| matches!(&it.pipelines[..], [only] if search.always_succeeds(only)));
+        && last.is_some_and(|it| matches!(&it.pipelines[..], [only] if search.always_succeeds(only)));
     search.list(&tree.list, None);
     // The last one decides as it is, with its own code.
-    search.ends.retain(|end| Some(*end) != tree.list.last().map(|it| it.range.end));
+    search.ends.retain(|end| Some(*end) != last.map(|it| it.range.end));
     let mut text = script.to_owned();
     for end in search.ends.into_iter().rev() {
         let line = script[..end].matches('\n').count() + 1;

@@ -13,7 +13,7 @@ use crate::spec::line_doubts;
 use crate::spec::read::Reader;
 use crate::spec::script::{Source, shell_source};
 use crate::spec::verb::delete::Delete;
-use crate::spec::{Action, Command, Located, Program, Step};
+use crate::spec::{Action, Command, Located, Place, Program, Step};
 
 /// A variable, `$$`, or text.
 static PART: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\$|\$\{[A-Za-z_]\w*\}|\$[A-Za-z_]\w*|[^$]+|\$"));
@@ -59,54 +59,37 @@ pub fn steps(
         }
         words
     };
-    let (command, probe, source): (Command, Option<String>, Located<String>) =
-        match (written.command, written.script) {
-            (Some(line), None) if !may_fail && has_operator(&line.value) => {
-                let message =
-                    "a `command` has no shell, so KUTTL would not run what follows `&&`, `|`, `;` or `$(`";
-                reader.problems.help(
-                    &line.place,
-                    message,
-                    Some("write `script`; or quote it, if it is an argument"),
-                );
-                return Vec::new();
-            }
-            (Some(line), None) => match words(&line.value, is_namespaced).map(with_checks) {
-                Ok(words) => match without_shell(&words, owner) {
-                    Some(args) => (Command::new(Program::Named, args), None, line),
-                    None => (shell(&as_script(&words)), may_fail.then(|| finds_program(&words[0])), line),
-                },
-                Err(why) => {
-                    reader.problems.add(&line.place, format!("bad command line: {why}"));
-                    return Vec::new();
-                }
+    let mut refuse = |place: &Place, message: &str, help: Option<&str>| {
+        reader.problems.help(place, message, help);
+        Vec::new()
+    };
+    let (command, probe, source) = match (written.command, written.script) {
+        (Some(line), None) if !may_fail && has_operator(&line.value) => {
+            let message =
+                "a `command` has no shell, so KUTTL would not run what follows `&&`, `|`, `;` or `$(`";
+            return refuse(&line.place, message, Some("write `script`; or quote it, if it is an argument"));
+        }
+        (Some(line), None) => match words(&line.value, is_namespaced).map(with_checks) {
+            Ok(words) => match without_shell(&words, owner) {
+                Some(args) => (Command::new(Program::Named, args), None, line),
+                None => (shell(&as_script(&words)), may_fail.then(|| finds_program(&words[0])), line),
             },
-            (None, Some(_)) if is_namespaced => {
-                reader.problems.help(
-                    &place,
-                    "KUTTL refuses `namespaced` with `script`",
-                    Some("use $NAMESPACE"),
-                );
-                return Vec::new();
-            }
-            (None, Some(text)) if !text.value.is_empty() => (shell(&enforced(&text.value)), None, text),
-            _ => {
-                reader.problems.add(&place, "this needs either `command` or `script`");
-                return Vec::new();
-            }
-        };
-    let of_kuttl = |command: Command| {
+            Err(why) => return refuse(&line.place, &format!("bad command line: {why}"), None),
+        },
+        (None, Some(_)) if is_namespaced => {
+            return refuse(&place, "KUTTL refuses `namespaced` with `script`", Some("use $NAMESPACE"));
+        }
+        (None, Some(text)) if !text.value.is_empty() => (shell(&enforced(&text.value)), None, text),
+        _ => return refuse(&place, "this needs either `command` or `script`", None),
+    };
+    let text = source.value.trim().lines().map(str::trim).join(" ");
+    let step = |command: Command| {
         let default = || ("NAMESPACE".to_owned(), source.place.holding(Template::plain("default")));
         let env = Vec::from_iter((owner == Owner::Suite).then(default));
-        Command { env, is_kuttl: true, hides_output: written.skip_log_output == Some(true), ..command }
-    };
-    let step = |command: Command| Step {
-        within: written.timeout.as_ref().and_then(|it| it.0),
-        ..Step::bare(
-            Action::Command(Box::new(of_kuttl(command))),
-            source.place.clone(),
-            source.value.trim().lines().map(str::trim).join(" "),
-        )
+        let hides_output = written.skip_log_output == Some(true);
+        let action = Action::Command(Box::new(Command { env, is_kuttl: true, hides_output, ..command }));
+        let within = written.timeout.as_ref().and_then(|it| it.0);
+        Step { within, ..Step::bare(action, source.place.clone(), text.clone()) }
     };
     let probe = probe.map(|script| Step { text: "the next program is there".into(), ..step(shell(&script)) });
     probe.into_iter().chain([step(Command { background, may_fail, doubt, ..command })]).collect()
@@ -130,9 +113,8 @@ fn shell(script: &str) -> Command {
 /// At least one, with their variables still in them.
 fn words(line: &str, is_namespaced: bool) -> Result<Vec<String>, String> {
     let mut words = shell_words::split(line).map_err(|error| error.to_string())?;
-    let own = words.iter().take_while(|word| *word != "--");
-    let names_one =
-        own.into_iter().any(|word| word.starts_with("-n") || word.split('=').next() == Some("--namespace"));
+    let mut own = words.iter().take_while(|word| *word != "--");
+    let names_one = own.any(|word| word.starts_with("-n") || word.split('=').next() == Some("--namespace"));
     if words.is_empty() {
         return Err("it is empty".into());
     } else if is_namespaced && !names_one {

@@ -47,13 +47,7 @@ impl Source {
             Folder::Disk(folder) => folder.join(path).canonicalize().ok(),
             Folder::BuiltIn(_) => None,
         };
-        Some(Self {
-            name,
-            real_path,
-            start: Place { file, range: 0..0, quote: None },
-            documents,
-            is_named: false,
-        })
+        Some(Self { name, real_path, start: Place::start_of(file), documents, is_named: false })
     }
 }
 
@@ -104,7 +98,7 @@ fn add_tests(
         }
         if is_empty && reader.problems.is_empty() {
             let help = "name the folder above the tests, as in KUTTL's `testDirs`; a test has files such as 00-assert.yaml";
-            reader.problems.help(&suite.place, format!("no KUTTL test in {}", suite.value), Some(help));
+            reader.problems.advise(&suite.place, format!("no KUTTL test in {}", suite.value), help);
         }
     }
     // After a mistake, what the tests use is not known in full.

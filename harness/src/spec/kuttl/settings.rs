@@ -30,7 +30,7 @@ impl Read for Ignored {
         }
         for (key, entry) in CLAIMS.iter().filter_map(|key| Some((key, node.entry(key)?))) {
             let message = format!("KUTTL would pass over `{key}` here");
-            reader.problems.help(&entry.0.place, message, Some("indent it as far as `kind`"));
+            reader.problems.advise(&entry.0.place, message, "indent it as far as `kind`");
         }
         None
     }
@@ -39,7 +39,7 @@ impl Read for Ignored {
 impl Read for Refused {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         let help = "write this test as a case; docs/from-chainsaw-and-kuttl.md says how";
-        reader.problems.help(&node.place, "kubelore does not have this setting of KUTTL's", Some(help));
+        reader.problems.advise(&node.place, "kubelore does not have this setting of KUTTL's", help);
         None
     }
 }

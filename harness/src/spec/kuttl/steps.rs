@@ -50,13 +50,12 @@ impl Numbered {
         let (mut objects, had_step): (Vec<Located<Data>>, bool) = (Vec::new(), self.has_step);
         self.used.extend(source.real_path);
         for document in &source.documents {
-            if let (Some((_, commands)), Folder::Disk(test)) =
-                (document.entry("commands"), source.start.folder())
+            if let Some((_, commands)) = document.entry("commands")
+                && let Folder::Disk(test) = source.start.folder()
             {
-                let commands = Data::plain(commands);
-                self.used.extend(
-                    commands.texts().into_iter().flat_map(|it| unread::named_by(it.value.source(), test)),
-                );
+                for text in Data::plain(commands).texts() {
+                    self.used.extend(unread::named_by(text.value.source(), test));
+                }
             }
             match (document.field("kind"), role) {
                 // One that a TestStep names could name that TestStep's file again.
@@ -64,11 +63,7 @@ impl Numbered {
                 ("TestAssert", Role::Assert) => self.add_assert(document, reader),
                 (kind @ ("TestStep" | "TestAssert" | "TestFile"), _) => {
                     let help = "a TestAssert belongs in an assert file, a TestStep in another numbered one, and a TestFile is not read";
-                    reader.problems.help(
-                        &document.place,
-                        format!("a {kind} has no meaning here"),
-                        Some(help),
-                    );
+                    reader.problems.advise(&document.place, format!("a {kind} has no meaning here"), help);
                 }
                 _ => objects.extend(manifests(document, reader)),
             }
@@ -104,11 +99,11 @@ impl Numbered {
             for Located { value: path, place } in paths {
                 if path.contains("://") || path.contains('$') {
                     let help = "name a file of the test's, or write a command";
-                    reader.problems.help(&place, "this path has to be a local constant", Some(help));
+                    reader.problems.advise(&place, "this path has to be a local constant", help);
                     continue;
                 }
-                let names = place.folder().list(&path).into_iter().filter(|name| name.ends_with(".yaml"));
-                let names: Vec<String> = names.collect();
+                let mut names = place.folder().list(&path);
+                names.retain(|name| name.ends_with(".yaml"));
                 for name in names.iter().filter(|it| role == Role::Apply && unread::is_named_like_a_claim(it))
                 {
                     unread::refuse_applied(&format!("{path}/{name}"), &place, reader);
@@ -130,10 +125,7 @@ impl Numbered {
         let present = references.into_iter().flatten().map(|Located { value, place }| {
             let ResourceRef { api_version, kind, name, namespace, .. } = value;
             let metadata = json!({"name": name, "namespace": namespace});
-            place.holding(data(
-                &json!({"apiVersion": api_version, "kind": kind, "metadata": metadata}),
-                &place,
-            ))
+            data(&json!({"apiVersion": api_version, "kind": kind, "metadata": metadata}), &place)
         });
         let commands =
             commands.into_iter().flatten().flat_map(|it| commands::steps(it, Owner::Assert, reader));
@@ -166,7 +158,7 @@ fn refuse_dropped(paths: &[Located<String>], reader: &mut Reader) {
             if !is_named && (unread::is_manifest(path.as_ref()) || !place.folder().list(&path).is_empty()) {
                 let help =
                     "KUTTL reads only the `.yaml` files right in a folder: rename it, or name it here too";
-                reader.problems.help(place, format!("{path} would not be judged"), Some(help));
+                reader.problems.advise(place, format!("{path} would not be judged"), help);
             }
         }
     }
@@ -195,14 +187,13 @@ fn claim(examples: Vec<Located<Data>>, count: Option<usize>, text: String) -> Op
 }
 
 /// As if it were written at `place`.
-pub fn data(json: &Json, place: &Place) -> Data {
+pub fn data(json: &Json, place: &Place) -> Located<Data> {
     let text = |text: &str| place.holding(Template::plain(text));
-    match json {
+    let inner = |json: &Json| data(json, place).value;
+    place.holding(match json {
         Json::String(own) => Data::Text(text(own)),
-        Json::Array(items) => Data::List(items.iter().map(|item| data(item, place)).collect()),
-        Json::Object(fields) => {
-            Data::Map(fields.iter().map(|(key, it)| (text(key), data(it, place))).collect())
-        }
+        Json::Array(items) => Data::List(items.iter().map(inner).collect()),
+        Json::Object(fields) => Data::Map(fields.iter().map(|(key, it)| (text(key), inner(it))).collect()),
         _ => Data::Scalar(json.clone()),
-    }
+    })
 }

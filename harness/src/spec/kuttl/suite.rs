@@ -131,7 +131,7 @@ fn define(folder: &Located<String>, own: &Path, reader: &mut Reader) -> Steps {
         let status = json!({"conditions": [{"type": "Established", "status": "True"}]});
         let example =
             json!({"kind": DEFINITION, "metadata": {"name": name.value.literal()}, "status": status});
-        Some(place.holding(data(&example, place)))
+        Some(data(&example, place))
     };
     let examples: Vec<Located<Data>> = definitions.iter().filter_map(established).collect();
     let Some(install) = merge(definitions, folder.value.clone(), reader) else {
@@ -164,9 +164,7 @@ fn objects(
                 continue;
             }
         };
-        if path.is_dir()
-            || !path.extension().is_some_and(|it| ["yaml", "yml", "json"].iter().any(|own| it == *own))
-        {
+        if path.is_dir() || !path.extension().is_some_and(|it| it == "yaml" || it == "yml" || it == "json") {
             continue;
         }
         let name = path.strip_prefix(own).unwrap_or(&path).display().to_string();

@@ -28,11 +28,7 @@ pub fn is_named_like_a_claim(name: &str) -> bool {
 pub fn refuse_applied(path: &str, place: &Place, reader: &mut Reader) {
     let help = "a claim is named like 00-assert.yaml, 00-assert-pod.yaml or 00-errors.yaml; \
         give a manifest another name";
-    reader.problems.help(
-        place,
-        format!("{path} is named like a claim, but KUTTL would apply it"),
-        Some(help),
-    );
+    reader.problems.advise(place, format!("{path} is named like a claim, but KUTTL would apply it"), help);
 }
 
 fn is_numbered(name: &str) -> bool {
@@ -74,7 +70,7 @@ pub fn refuse(tests: &Located<String>, used: &[PathBuf], ignored: &[Regex], read
                     format!("{} looks like part of a test, but KUTTL would not read it", path.display());
                 let help = "a step is named like 00-assert.yaml, in a folder right under one of `testDirs`; \
                     to leave it out, name it in `ignoreFiles`, or start the file's name with a dot";
-                reader.problems.help(&tests.place, message, Some(help));
+                reader.problems.advise(&tests.place, message, help);
             }
         }
     }

@@ -55,11 +55,11 @@ impl Names<'_> {
         if watches.is_empty() && !refused {
             let help = "read a name from `watch`; to check once use `expect`, and to repeat kubectl `until` or `while`";
             let message = "this condition reads no watch, so it can never change";
-            self.problems.help(&condition.place, message, Some(help));
+            self.problems.advise(&condition.place, message, help);
         } else if single && watches.len() > 1 {
             let message = format!("`{key}` takes one watch, and this reads `{}`", watches.join("` and `"));
             let help = "changes to different watches have no common order: keep one side with `let`, or split the claim";
-            self.problems.help(&condition.place, message, Some(help));
+            self.problems.advise(&condition.place, message, help);
         }
     }
 
@@ -83,13 +83,10 @@ impl Names<'_> {
         for reference in site.expression.references() {
             let (name, Some(field)) = (&reference.name, reference.field.as_deref()) else { continue };
             let help = match self.bound.get(name.as_str()) {
-                Some((
-                    Declared::Given(Some(fields))
-                    | Declared::Result(Some(fields))
-                    | Declared::Prepared(Some(fields)),
-                    _,
-                )) if !fields.contains(&field) => {
-                    did_you_mean(field, *fields).unwrap_or_else(|| format!("it has {}", fields.join(", ")))
+                Some((Declared::Given(own) | Declared::Result(own) | Declared::Prepared(own), _))
+                    if let Some(fields) = own.filter(|fields| !fields.contains(&field)) =>
+                {
+                    did_you_mean(field, fields).unwrap_or_else(|| format!("it has {}", fields.join(", ")))
                 }
                 Some((Declared::Watch { list: true }, _)) => {
                     format!("this watch is a list: write `size({name})`, `{name}[0]` or `{name}.all(o, ...)`")

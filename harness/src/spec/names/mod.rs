@@ -114,7 +114,7 @@ impl<'a> Names<'a> {
             }
             _ => return drop(self.bound.insert(name, (kind, Some(place)))),
         };
-        self.problems.help(place, format!("the name `{name}` is taken"), Some(help));
+        self.problems.advise(place, format!("the name `{name}` is taken"), help);
     }
 
     fn steps(&mut self, steps: &'a [Arc<Step>]) {
@@ -179,7 +179,7 @@ impl<'a> Names<'a> {
         if !steps.contains(&name.as_str()) {
             let help =
                 did_you_mean(name, steps).unwrap_or_else(|| format!("give an earlier step `as: {name}`"));
-            self.problems.help(place, format!("no earlier step is named `{name}`"), Some(help));
+            self.problems.advise(place, format!("no earlier step is named `{name}`"), help);
         }
     }
 }

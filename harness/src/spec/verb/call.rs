@@ -31,16 +31,11 @@ impl Call {
             let help = did_you_mean(name, &params).or_else(all);
             problems.help(place, format!("`{}` has no parameter `{name}`", self.name.value), help);
         }
-        for (param, _) in
-            procedure.params.0.iter().filter(|(_, default)| default.is_null() && unknown.is_empty())
-        {
-            if !self.with.iter().any(|(name, _)| name.value == param.value) {
-                let help = format!("write `with: {{{}: VALUE}}`", param.value);
-                problems.help(
-                    &self.name.place,
-                    format!("`{}` needs `{}`", self.name.value, param.value),
-                    Some(help),
-                );
+        let is_given = |param: &str| self.with.iter().any(|(name, _)| name.value == param);
+        for (Located { value: param, .. }, default) in &procedure.params.0 {
+            if default.is_null() && unknown.is_empty() && !is_given(param) {
+                let help = format!("write `with: {{{param}: VALUE}}`");
+                problems.advise(&self.name.place, format!("`{}` needs `{param}`", self.name.value), help);
             }
         }
     }
@@ -49,16 +44,12 @@ impl Call {
 impl Verb for Call {
     fn read(step: WrittenStep, _: &Place, _: &mut Problems) -> Option<Self> {
         let with = step.with.unwrap_or_default().0.into_iter();
-        let with = with.map(|(name, value)| (name.place.holding(name.value.0), value.0)).collect();
+        let with = with.map(|(name, value)| (name.text(), value.0)).collect();
         Some(Self { name: step.call?, with, procedure: OnceLock::new() })
     }
 
     fn holes<'a>(&'a self, _: &'a Place) -> Vec<Site<'a>> {
         Site::in_texts(self.with.iter().flat_map(|(_, value)| value.texts()))
-    }
-
-    fn locals(&self) -> Vec<&Located<String>> {
-        self.procedure().names().collect()
     }
 
     fn members(&self) -> &[Arc<Step>] {

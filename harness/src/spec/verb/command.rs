@@ -14,7 +14,7 @@ use crate::spec::{Arguments, line_doubts};
 const BY_ENV: &str =
     "give the value in `env`, as in `env: {NAME: \"${{ name }}\"}`, and write \"$NAME\": it then stays text";
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Command {
     pub program: Program,
     /// None for a script.
@@ -33,8 +33,9 @@ pub struct Command {
     pub doubt: Option<Doubt>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub enum Program {
+    #[default]
     Kubectl,
     /// The first of the arguments.
     Named,
@@ -65,20 +66,7 @@ pub enum Repeat {
 impl Command {
     /// One that runs once, and must succeed.
     pub fn new(program: Program, args: Vec<Template>) -> Self {
-        let (env, background, stdin, fails, may_fail, repeat, doubt) = Default::default();
-        Self {
-            program,
-            args,
-            env,
-            background,
-            stdin,
-            fails,
-            may_fail,
-            repeat,
-            hides_output: false,
-            is_kuttl: false,
-            doubt,
-        }
+        Self { program, args, ..Self::default() }
     }
 
     /// Those of a `command`. One with an expression in it is empty.
@@ -121,11 +109,8 @@ impl Command {
 
 fn script(Located { value: text, place }: Located<String>, problems: &mut Problems) -> Program {
     if let Some(at) = text.find("${{") {
-        problems.help(
-            &place.within(&text, at..at + 3),
-            "`${{ }}` is not filled in inside a script",
-            Some(BY_ENV),
-        );
+        let place = place.within(&text, at..at + 3);
+        problems.advise(&place, "`${{ }}` is not filled in inside a script", BY_ENV);
     } else if text.trim().is_empty() {
         problems.add(&place, "the script is empty");
     }
@@ -158,19 +143,18 @@ impl Verb for Command {
             }
         };
         // To wait for an exit code is to expect others before it.
-        let awaits_code = !background
-            && step.until.as_ref().is_some_and(|it| {
-                it.value
-                    .references()
-                    .iter()
-                    .any(|read| read.name == "result" && read.field.as_deref() == Some("code"))
-            });
+        let mut reads = step.until.iter().flat_map(|it| it.value.references());
+        let awaits_code =
+            !background && reads.any(|it| it.name == "result" && it.field.as_deref() == Some("code"));
         let replace = step.replace.unwrap_or_default().0;
         let stdin = match step.stdin {
             Some(Data::Text(text)) => Some(Stdin::Text(text)),
             Some(Data::Scalar(_)) => {
-                let help = "put the text in quotes";
-                problems.help(&keys["stdin"].key, "`stdin` takes text or an object", Some(help));
+                problems.advise(
+                    &keys["stdin"].key,
+                    "`stdin` takes text or an object",
+                    "put the text in quotes",
+                );
                 None
             }
             Some(object) => Some(Stdin::Object(object)),
@@ -189,7 +173,7 @@ impl Verb for Command {
         };
         command.doubt = command.doubt.take().or_else(|| command.doubt_of_shell_text(place));
         if command.pastes_into_a_shell() {
-            problems.help(place, "this would paste a value into a shell's program", Some(BY_ENV));
+            problems.advise(place, "this would paste a value into a shell's program", BY_ENV);
         }
         let has = |key| keys.contains_key(key);
         let whole = command.fails.is_some() == has("fails")
@@ -210,11 +194,8 @@ impl Verb for Command {
             }
             None => Vec::new(),
         };
-        self.args
-            .iter()
-            .flat_map(|word| Site::holes(word, place))
-            .chain(Site::in_texts(input.into_iter().chain(self.env.iter().map(|(_, value)| value))))
-            .collect()
+        let texts = input.into_iter().chain(self.env.iter().map(|(_, value)| value));
+        self.args.iter().flat_map(|word| Site::holes(word, place)).chain(Site::in_texts(texts)).collect()
     }
 
     fn claim(&self) -> Option<&Cel> {

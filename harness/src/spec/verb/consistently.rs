@@ -14,10 +14,8 @@ pub struct Consistently {
 impl Verb for Consistently {
     fn read(step: WrittenStep, _: &Place, problems: &mut Problems) -> Option<Self> {
         needs(&step.keys, "consistently", "for", problems);
-        Some(Self {
-            condition: step.consistently?,
-            duration: step.duration.map(|span| span.0).unwrap_or_default(),
-        })
+        let duration = step.duration.map(|span| span.0).unwrap_or_default();
+        Some(Self { condition: step.consistently?, duration })
     }
 
     fn claim(&self) -> Option<&Cel> {

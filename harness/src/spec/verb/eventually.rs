@@ -12,10 +12,7 @@ pub struct Eventually {
 
 impl Verb for Eventually {
     fn read(step: WrittenStep, _: &Place, _: &mut Problems) -> Option<Self> {
-        Some(Self {
-            condition: step.eventually?,
-            since: step.since.map(|name| name.place.holding(name.value.0)),
-        })
+        Some(Self { condition: step.eventually?, since: step.since.map(|name| name.text()) })
     }
 
     fn fields(&self) -> &'static [&'static str] {

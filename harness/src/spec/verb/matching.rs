@@ -23,12 +23,8 @@ impl Verb for Match {
         let count = step.no_match.as_ref().map(|_| 0).or(step.count.map(usize::from));
         let wanted = step.matching.or(step.no_match)?.0;
         let examples = objects::read(wanted, &step.replace.unwrap_or_default().0, problems)?;
-        Some(Self {
-            examples,
-            count,
-            is_counted: step.count.is_some(),
-            likeness: Likeness::Meaning(step.lists.unwrap_or_default()),
-        })
+        let likeness = Likeness::Meaning(step.lists.unwrap_or_default());
+        Some(Self { examples, count, is_counted: step.count.is_some(), likeness })
     }
 
     fn fields(&self) -> &'static [&'static str] {

@@ -30,10 +30,8 @@ impl Merge {
 impl Verb for Merge {
     fn read(step: WrittenStep, _: &Place, problems: &mut Problems) -> Option<Self> {
         step.refuse_empty("merge", problems);
-        Some(Self::new(
-            objects::read(step.merge?.0, &step.replace.unwrap_or_default().0, problems)?,
-            problems,
-        ))
+        let objects = objects::read(step.merge?.0, &step.replace.unwrap_or_default().0, problems)?;
+        Some(Self::new(objects, problems))
     }
 
     fn manifests(&self) -> &[Located<Data>] {

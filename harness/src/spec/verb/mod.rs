@@ -71,11 +71,6 @@ pub trait Verb {
         &[]
     }
 
-    /// The names that exist only for its members.
-    fn locals(&self) -> Vec<&Located<String>> {
-        Vec::new()
-    }
-
     fn command(&self) -> Option<&command::Command> {
         None
     }

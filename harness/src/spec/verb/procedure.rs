@@ -45,9 +45,7 @@ impl Read for Params {
             Kind::Map(_) => Pairs::read(node, reader)?.0,
             _ => Vec::read(node, reader)?.into_iter().map(|name| (name, Constant(Json::Null))).collect(),
         };
-        Some(Self(
-            pairs.into_iter().map(|(name, default)| (name.place.holding(name.value.0), default.0)).collect(),
-        ))
+        Some(Self(pairs.into_iter().map(|(name, default)| (name.text(), default.0)).collect()))
     }
 }
 

@@ -47,7 +47,7 @@ fn step(written: Option<WrittenStep>, node: &Node, problems: &mut Problems) -> S
         text: if verb == Some("steps") { String::new() } else { one_line(value) },
         say: written.say.take(),
         ask: written.ask.take(),
-        name: written.name.take().map(|name| name.place.holding(name.value.0)),
+        name: written.name.take().map(|name| name.text()),
         within: written.within.take().map(|span| span.0),
         action: verb
             .and_then(|verb| Action::read(verb, written, problems))
@@ -61,7 +61,7 @@ fn verb(keys: &Keys, node: &Node, problems: &mut Problems) -> Option<&'static st
         // Otherwise an unknown key has been reported, which was probably meant as the verb.
         if keys.len() == node.entries().len() {
             let help = format!("the verbs are {}", VERBS.iter().map(|(verb, _)| verb).join(", "));
-            problems.help(&node.place, "this step has no verb", Some(help));
+            problems.advise(&node.place, "this step has no verb", help);
         }
         return None;
     };
@@ -70,11 +70,11 @@ fn verb(keys: &Keys, node: &Node, problems: &mut Problems) -> Option<&'static st
             continue;
         } else if find(key).is_some() {
             let message = format!("a step has one verb, and this one has `{verb}` already");
-            problems.help(place, message, Some("start another step with `- `"));
+            problems.advise(place, message, "start another step with `- `");
         } else {
             let mut verbs = VERBS.iter().filter(|(_, own)| own.contains(key)).map(|(verb, _)| verb);
             let help = format!("it goes with {}", verbs.join(", "));
-            problems.help(place, format!("`{verb}` takes no `{key}`"), Some(help));
+            problems.advise(place, format!("`{verb}` takes no `{key}`"), help);
         }
     }
     Some(verb)

@@ -40,7 +40,7 @@ impl Step {
 
     /// The names of the procedure that it calls, if it does.
     pub fn locals(&self) -> Vec<&Located<String>> {
-        self.action.locals()
+        if let Action::Call(call) = &self.action { call.procedure().names().collect() } else { Vec::new() }
     }
 
     /// Those of its result, unless it is a call, whose fields are its procedure's names.

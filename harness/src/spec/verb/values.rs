@@ -11,9 +11,7 @@ pub struct Reported(Box<Entries>);
 impl Verb for Let {
     fn read(step: WrittenStep, _: &Place, problems: &mut Problems) -> Option<Self> {
         step.refuse_empty("let", problems);
-        Some(Self(
-            step.keep?.0.into_iter().map(|(name, cel)| (name.place.holding(name.value.0), cel)).collect(),
-        ))
+        Some(Self(step.keep?.0.into_iter().map(|(name, cel)| (name.text(), cel)).collect()))
     }
 
     fn binds(&self) -> &Entries {
