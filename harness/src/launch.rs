@@ -48,7 +48,7 @@ pub fn launch(front_end: impl FnOnce(&Runtime, &CancellationToken) -> Exit + Sen
         output::Stream::Asides.write(&format!("error: {error}\n"));
         Exit::Environment
     });
-    if cancel.is_cancelled() { Exit::Interrupted } else { exit }.into()
+    if cancel.is_cancelled() { Exit::Interrupted } else { exit }.code().into()
 }
 
 /// Standard error, without secrets. It is given whole lines.

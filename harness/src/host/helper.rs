@@ -36,10 +36,8 @@ impl Job {
 
     /// The two arguments with which `env` starts it.
     pub fn words(&self) -> Result<[String; 2]> {
-        Ok([
-            format!("{VARIABLE}={}", serde_json::to_string(self)?),
-            program()?.to_string_lossy().into_owned(),
-        ])
+        let job = format!("{VARIABLE}={}", serde_json::to_string(self)?);
+        Ok([job, program()?.to_string_lossy().into_owned()])
     }
 
     /// Starts it so that it can outlive this process. A test runner waits for whatever holds a test's output open.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::Command;
 
@@ -130,6 +130,11 @@ impl Exec {
         Self { limit, orphan, ..self }
     }
 
+    /// For what pulls, pushes or builds an image.
+    pub fn lengthy(self) -> Self {
+        self.limit(Duration::from_mins(30), Orphan::DiesWithChildren)
+    }
+
     /// Keeps a file in `dir`, named by the process group, for as long as it runs.
     pub fn noted_in(self, dir: PathBuf) -> Self {
         Self { groups: Some(dir), ..self }
@@ -139,16 +144,12 @@ impl Exec {
     pub async fn run(mut self) -> Result<String> {
         tracing::debug!("running {self}");
         let output = self.output().await.with_context(|| format!("cannot run `{self}`"))?;
-        match output.status {
-            Status::Ended(status) if status.success() => Ok(output.stdout.trim().to_owned()),
-            Status::Ended(status) => {
-                let printed = excerpt(&format!("{}\n{}", output.stdout, output.stderr));
-                bail!("this command failed ({status}):\n  $ {self}{printed}")
-            }
-            Status::TimedOut | Status::Overflowed => {
-                bail!("`{self}` did not end in {}", humantime::format_duration(self.limit))
-            }
-        }
+        let Status::Ended(status) = output.status else {
+            bail!("`{self}` did not end in {}", humantime::format_duration(self.limit))
+        };
+        let printed = || excerpt(&format!("{}\n{}", output.stdout, output.stderr));
+        ensure!(status.success(), "this command failed ({status}):\n  $ {self}{}", printed());
+        Ok(output.stdout.trim().to_owned())
     }
 
     /// Runs it to any end of its own. An error does not show the command, whose words may be secret.

@@ -36,12 +36,8 @@ impl Program {
             // A program need not read its input.
             tokio::spawn(async move { pipe.write_all(input.as_bytes()).await.ok() });
         }
-        Ok(Self {
-            pipes: (child.stdout.take(), child.stderr.take()),
-            child,
-            group,
-            printed: Default::default(),
-        })
+        let pipes = (child.stdout.take(), child.stderr.take());
+        Ok(Self { child, group, pipes, printed: Default::default() })
     }
 
     /// Waits for more output, or for the program's own end: a child that it leaves may keep the pipes open.

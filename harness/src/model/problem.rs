@@ -20,9 +20,20 @@ impl Problem {
         Self { message: message.into(), source: None, help: None, trace: Vec::new() }
     }
 
+    /// What an error says, with its causes.
+    pub fn of(error: anyhow::Error) -> Self {
+        Self::new(format!("{error:#}"))
+    }
+
     #[must_use]
     pub fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
+    }
+}
+
+impl From<Problem> for Vec<Problem> {
+    fn from(problem: Problem) -> Self {
+        vec![problem]
     }
 }
 

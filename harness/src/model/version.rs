@@ -94,27 +94,18 @@ impl fmt::Display for VersionRequest {
 
 /// Comma-joined comparisons, all of which must hold: `>=1.24, <1.29`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct VersionRange(Vec<(Comparison, VersionRequest)>);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Comparison {
-    sign: &'static str,
-    accepts: &'static [Ordering],
-}
+pub struct VersionRange(Vec<(&'static str, VersionRequest)>);
 
 /// Longer signs come first, and the empty one, which matches anything, last.
-const COMPARISONS: [Comparison; 6] = [
-    Comparison { sign: ">=", accepts: &[Ordering::Greater, Ordering::Equal] },
-    Comparison { sign: "<=", accepts: &[Ordering::Less, Ordering::Equal] },
-    Comparison { sign: ">", accepts: &[Ordering::Greater] },
-    Comparison { sign: "<", accepts: &[Ordering::Less] },
-    Comparison { sign: "=", accepts: &[Ordering::Equal] },
-    Comparison { sign: "", accepts: &[Ordering::Equal] },
-];
+const SIGNS: [&str; 6] = [">=", "<=", ">", "<", "=", ""];
 
 impl VersionRange {
     pub fn contains(&self, version: Version) -> bool {
-        self.0.iter().all(|(comparison, bound)| comparison.accepts.contains(&bound.place(version)))
+        self.0.iter().all(|&(sign, bound)| match bound.place(version) {
+            Ordering::Less => sign.starts_with('<'),
+            Ordering::Equal => !matches!(sign, "<" | ">"),
+            Ordering::Greater => sign.starts_with('>'),
+        })
     }
 
     /// Whether any version that `request` accepts is in the range.
@@ -151,9 +142,7 @@ impl FromStr for VersionRange {
     fn from_str(text: &str) -> Result<Self> {
         let mut bounds = Vec::new();
         for part in text.split(',').map(str::trim) {
-            let bound = COMPARISONS.iter().find_map(|comparison| {
-                Some((*comparison, part.strip_prefix(comparison.sign)?.parse().ok()?))
-            });
+            let bound = SIGNS.iter().find_map(|&sign| Some((sign, part.strip_prefix(sign)?.parse().ok()?)));
             bounds.push(bound.with_context(|| {
                 format!("`{part}` is not a comparison; write a range such as \">=1.24, <1.29\"")
             })?);
@@ -166,6 +155,6 @@ impl FromStr for VersionRange {
 
 impl fmt::Display for VersionRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0.iter().map(|(comparison, bound)| format!("{}{bound}", comparison.sign)).join(", "))
+        f.pad(&self.0.iter().map(|(sign, bound)| format!("{sign}{bound}")).join(", "))
     }
 }
