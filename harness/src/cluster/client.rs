@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::image::{self, ImageOptions};
 use crate::host::process::Exec;
 use crate::model::{EventSink, Version, VersionRequest};
+use crate::object::word;
 
 /// In a node image of kind's.
 pub const IN_KIND: &str = "/usr/bin/kubectl";
@@ -33,10 +34,8 @@ impl FromStr for ClientChoice {
 
     fn from_str(text: &str) -> Result<Self> {
         if !text.contains('/') {
-            return text
-                .parse()
-                .map(Self::Version)
-                .context("give a version such as 1.33, or a path such as ./kubectl");
+            let version = text.parse().context("give a version such as 1.33, or a path such as ./kubectl")?;
+            return Ok(Self::Version(version));
         }
         let program = std::path::absolute(text)?;
         ensure!(which::which(&program).is_ok(), "that is no program");
@@ -83,11 +82,8 @@ impl ClientChoice {
             }
         };
         let client = Client::at(program).await;
-        ensure!(
-            client.version.is_some(),
-            "{} does not say which version of kubectl it is",
-            client.program.display()
-        );
+        let path = client.program.display();
+        ensure!(client.version.is_some(), "{path} does not say which version of kubectl it is");
         Ok(client)
     }
 }
@@ -96,8 +92,7 @@ impl Client {
     pub async fn at(program: PathBuf) -> Self {
         let ask = Exec::new(&program).env("KUBERC", "off").args(["version", "--client", "--output=json"]);
         let answer: Json = serde_json::from_str(&ask.run().await.unwrap_or_default()).unwrap_or_default();
-        let text = answer["clientVersion"]["gitVersion"].as_str().unwrap_or_default();
-        Self { program, version: Version::of_build(text).ok() }
+        Self { program, version: Version::of_build(word(&answer["clientVersion"]["gitVersion"])).ok() }
     }
 
     pub async fn on_path() -> Result<Self> {
@@ -120,12 +115,9 @@ mod tests {
 
     #[test]
     fn one_minor_either_way_is_supported() {
-        let warns = |own: &str| {
-            Client { program: "k".into(), version: own.parse().ok() }.skew("1.32".parse().unwrap()).is_some()
-        };
-        assert_eq!(
-            ["1.30.9", "1.31.0", "1.33.9", "1.34.0", ""].map(warns),
-            [true, false, false, true, false]
-        );
+        let client = |own: &str| Client { program: "k".into(), version: own.parse().ok() };
+        let warns = |own| client(own).skew("1.32".parse().unwrap()).is_some();
+        assert_eq!(["1.30.9", "1.34.0"].map(warns), [true; 2]);
+        assert_eq!(["1.31.0", "1.33.9", ""].map(warns), [false; 3]);
     }
 }

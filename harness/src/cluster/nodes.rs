@@ -32,11 +32,7 @@ impl Nodes {
 
     pub fn check_worker(&self, node: &str) -> Result<()> {
         let workers: Vec<String> = self.names().skip(1).collect();
-        ensure!(
-            workers.iter().any(|name| name == node),
-            "`{node}` is not one of the workers: {}",
-            workers.join(", ")
-        );
+        ensure!(workers.contains(&node.into()), "`{node}` is not one of the workers: {}", workers.join(", "));
         Ok(())
     }
 

@@ -65,11 +65,8 @@ impl Request {
 
 impl Options {
     pub fn provider(&self) -> ProviderName {
-        self.provider.unwrap_or(if self.names_a_cluster() {
-            ProviderName::Existing
-        } else {
-            ProviderName::Kind
-        })
+        let implied = if self.names_a_cluster() { ProviderName::Existing } else { ProviderName::Kind };
+        self.provider.unwrap_or(implied)
     }
 
     pub fn gates(&self) -> Gates {
@@ -86,11 +83,10 @@ impl Options {
         for (flag, value) in self.given() {
             ensure!(!foreign.contains(&flag), "{flag} does not go with --provider {provider}");
             ensure!(!value.trim().is_empty(), "{flag} is empty");
-            if matches!(flag, "--registry" | "--mirror") && value.contains("://") {
-                bail!(
-                    "{flag} takes a host and an optional path, such as registry.example:5000/team, not `{value}`"
-                );
-            }
+            ensure!(
+                !(matches!(flag, "--registry" | "--mirror") && value.contains("://")),
+                "{flag} takes a host and an optional path, such as registry.example:5000/team, not `{value}`"
+            );
         }
         let gates = self.gates();
         if let Some((name, _)) = self.feature_gates.iter().find(|(name, on)| gates[name] != *on) {
@@ -152,14 +148,10 @@ mod tests {
         let existing = Options { provider: Some(ProviderName::Existing), ..Options::default() };
         assert!(refusal(existing.clone()).contains("needs --kubeconfig or --context"));
         let named = Options { context: Some("staging".into()), ..existing };
-        assert_eq!(
-            refusal(Options { provider: Some(ProviderName::Kind), ..named.clone() }),
-            "--context does not go with --provider kind"
-        );
-        assert_eq!(
-            refusal(Options { workers: Some(2), ..named.clone() }),
-            "--workers does not go with --provider existing"
-        );
+        let kind = Options { provider: Some(ProviderName::Kind), ..named.clone() };
+        assert_eq!(refusal(kind), "--context does not go with --provider kind");
+        let sized = Options { workers: Some(2), ..named.clone() };
+        assert_eq!(refusal(sized), "--workers does not go with --provider existing");
         assert_eq!(refusal(Options { context: Some(String::new()), ..named.clone() }), "--context is empty");
         assert!(
             refusal(Options { registry: Some("https://r.example".into()), ..named }).contains("takes a host")

@@ -40,11 +40,8 @@ fn check_mirrors(wanted: &[Value], mirrors: &[Value]) -> Result<()> {
         let is_mirror = |it: &&Value| {
             it["metadata"]["annotations"]["kubernetes.io/config.mirror"] == pod["metadata"]["uid"]
         };
-        let mirror = mirrors.iter().find(is_mirror);
-        check_ready(
-            "pod",
-            mirror.with_context(|| format!("pod {} has not started", pod["metadata"]["name"]))?,
-        )?;
+        let (name, mirror) = (&pod["metadata"]["name"], mirrors.iter().find(is_mirror));
+        check_ready("pod", mirror.with_context(|| format!("pod {name} has not started"))?)?;
     }
     Ok(())
 }

@@ -6,7 +6,6 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use http::Method;
 use serde_json::json;
 
 use crate::cluster::api::{Api, refusal};
@@ -64,10 +63,8 @@ impl Audit {
             "roleRef": {"kind": "ClusterRole", "name": "cluster-admin"},
             "subjects": [{"kind": "Group", "name": format!("system:serviceaccounts:{IDENTITIES}")}],
         });
-        self.0
-            .write(Method::POST, "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings", &binding)
-            .await?;
-        self.0.write(Method::POST, "/api/v1/namespaces", &json!({"metadata": metadata})).await.map(|_| true)
+        self.0.create("/apis/rbac.authorization.k8s.io/v1/clusterrolebindings", &binding).await?;
+        self.0.create("/api/v1/namespaces", &json!({"metadata": metadata})).await.map(|_| true)
     }
 
     /// The place in the log at which the next write will be noted.
@@ -91,9 +88,9 @@ impl Audit {
     /// Returns its token.
     pub async fn add_identity(&self, name: &str) -> Result<String> {
         let add = async {
-            self.0.write(Method::POST, &accounts(), &json!({"metadata": {"name": name}})).await?;
+            self.0.create(&accounts(), &json!({"metadata": {"name": name}})).await?;
             let request = json!({"spec": {"expirationSeconds": TOKEN_LIFE.as_secs()}});
-            self.0.write(Method::POST, &format!("{}/{name}/token", accounts()), &request).await
+            self.0.create(&format!("{}/{name}/token", accounts()), &request).await
         };
         Ok(word(&add.await.context("cannot create an identity")?["status"]["token"]).to_owned())
     }

@@ -6,7 +6,6 @@
 
 use anyhow::{Context, Result};
 use futures::future::try_join_all;
-use http::Method;
 use serde_json::{Value as Json, json};
 
 use crate::cluster::api::Api;
@@ -55,7 +54,7 @@ pub async fn set_up(nodes: &Nodes, api: &Api, origin: ImageOrigin) -> Result<Opt
     }
     on_node(nodes, CONTROL_PLANE, &["serve"]).await?;
     api.delete(&format!("{CLASSES}/{DEFAULT_CLASS}")).await?;
-    api.write(Method::POST, CLASSES, &default).await.context("cannot create the default storage class")?;
+    api.create(CLASSES, &default).await.context("cannot create the default storage class")?;
     Ok(lack)
 }
 
@@ -70,14 +69,12 @@ impl Disks {
         let name = format!("{namespace:.36}-disk-{}-{bytes}", home::random_hex(6));
         let make = async {
             let uid = api.get(&format!("/api/v1/namespaces/{namespace}")).await?["metadata"]["uid"].take();
-            let (owner, mut class) = (
-                json!({"apiVersion": "v1", "kind": "Namespace", "name": namespace, "uid": uid}),
-                class(&name),
-            );
+            let owner = json!({"apiVersion": "v1", "kind": "Namespace", "name": namespace, "uid": uid});
+            let mut class = class(&name);
             let volume = on_node(nodes, CONTROL_PLANE, &["volume", &name, &owner.to_string()]).await?;
-            api.write(Method::POST, VOLUMES, &serde_saphyr::from_str(&volume)?).await?;
+            api.create(VOLUMES, &serde_saphyr::from_str(&volume)?).await?;
             class["metadata"]["ownerReferences"] = json!([owner]);
-            api.write(Method::POST, CLASSES, &class).await
+            api.create(CLASSES, &class).await
         };
         make.await.context("cannot make a disk").map(|_| name)
     }
@@ -89,23 +86,15 @@ pub async fn pinned_claims(api: &Api, namespace: &str) -> Result<Vec<String>> {
     let names = items(&claims["items"]).iter().filter_map(|it| it["spec"]["volumeName"].as_str());
     let paths: Vec<String> = names.map(|name| format!("{VOLUMES}/{name}")).collect();
     let volumes = try_join_all(paths.iter().map(|path| api.get_if_there(path)).collect::<Vec<_>>()).await?;
-    Ok(pinned(&Vec::from_iter(volumes.into_iter().flatten()), namespace))
-}
-
-fn pinned(volumes: &[Json], namespace: &str) -> Vec<String> {
-    let warnings = volumes.iter().filter_map(|volume| {
+    let warnings = volumes.iter().flatten().filter_map(|volume| {
         let spec = &volume["spec"];
         let maker = word(&volume["metadata"]["annotations"]["pv.kubernetes.io/provisioned-by"]);
         let node = spec.pointer("/nodeAffinity/required/nodeSelectorTerms/0/matchExpressions/0/values/0")?;
-        (spec["claimRef"]["namespace"] == namespace
-            && [PROVISIONER, "rancher.io/local-path"].contains(&maker))
-        .then(|| {
-            format!(
-                "the claim {} has a folder on {}, not a disk, so its pods cannot move to another node",
-                word(&spec["claimRef"]["name"]),
-                word(node)
-            )
-        })
+        let (claim, node) = (word(&spec["claimRef"]["name"]), word(node));
+        let is_folder = [PROVISIONER, "rancher.io/local-path"].contains(&maker);
+        let place = format!("the claim {claim} has a folder on {node}, not a disk");
+        (spec["claimRef"]["namespace"] == namespace && is_folder)
+            .then(|| format!("{place}, so its pods cannot move to another node"))
     });
-    warnings.collect()
+    Ok(warnings.collect())
 }

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use crate::cluster::api;
 use crate::cluster::engine::{Engine, EngineKind, Image};
 use crate::host::home;
-use crate::host::process::Orphan;
+use crate::model::text::pattern;
 
 /// That of this machine's busybox, which every pushed image holds.
 pub const ARCHITECTURE: &str = if cfg!(target_arch = "aarch64") { "arm64" } else { "amd64" };
@@ -57,10 +57,8 @@ impl RemoteImage {
         let (repository, tag) = repository_and_tag(name).context(NOT_A_NAME)?;
         let reference = Reference::with_tag(format!("127.0.0.1:{port}"), repository.into(), tag.into());
         // It speaks no TLS, and this way the client does not load the system's certificates.
-        Self::anonymous(
-            reference,
-            ClientConfig { accept_invalid_certificates: true, ..ClientConfig::default() },
-        )
+        let config = ClientConfig { accept_invalid_certificates: true, ..ClientConfig::default() };
+        Self::anonymous(reference, config)
     }
 
     fn anonymous(reference: Reference, config: ClientConfig) -> Result<Self> {
@@ -119,10 +117,8 @@ impl RemoteImage {
     }
 
     async fn put_manifest(&self, reference: &Reference, manifest: Bytes) -> Result<()> {
-        self.client
-            .push_manifest_raw(reference, manifest, HeaderValue::from_static(OCI_IMAGE_MEDIA_TYPE))
-            .await?;
-        Ok(())
+        let media_type = HeaderValue::from_static(OCI_IMAGE_MEDIA_TYPE);
+        Ok(self.client.push_manifest_raw(reference, manifest, media_type).await.map(drop)?)
     }
 
     /// Gives what was pushed further tags.
@@ -140,8 +136,7 @@ impl RemoteImage {
     /// Has the engine push one of its images, and returns the manifest's digest.
     pub async fn load(&self, engine: &Engine, image: &Image) -> Result<String> {
         let name = self.reference.whole();
-        let push =
-            engine.command(["push", "--quiet"]).limit(Duration::from_mins(30), Orphan::DiesWithChildren);
+        let push = engine.command(["push", "--quiet"]).lengthy();
         match engine.kind {
             EngineKind::Podman => {
                 push.args(self.local.then_some("--tls-verify=false")).args([&image.id, &name]).run().await?;
@@ -166,7 +161,7 @@ impl RemoteImage {
 fn repository_and_tag(name: &str) -> Option<(&str, &str)> {
     static FORM: LazyLock<Regex> = LazyLock::new(|| {
         let part = "[a-z0-9]+(([._]|__|-+)[a-z0-9]+)*";
-        Regex::new(&format!(r"(?-u)^{part}(/{part})*(:\w[\w.-]{{0,127}})?$")).expect("it is a pattern")
+        pattern(&format!(r"(?-u)^{part}(/{part})*(:\w[\w.-]{{0,127}})?$"))
     });
     FORM.is_match(name).then(|| name.split_once(':').unwrap_or((name, "latest")))
 }
@@ -177,10 +172,8 @@ fn layer(files: &IndexMap<String, String>) -> Result<Blob> {
         let relative = Path::new(path.trim_start_matches('/'));
         let plain =
             relative.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        ensure!(
-            plain && relative.file_name().is_some() && !path.ends_with('/'),
-            "`{path}` is not the path of a file"
-        );
+        let is_file = relative.file_name().is_some() && !path.ends_with('/');
+        ensure!(plain && is_file, "`{path}` is not the path of a file");
         let mut header = tar::Header::new_gnu();
         header.set_size(text.len() as u64);
         header.set_mode(0o755);
@@ -219,10 +212,8 @@ mod tests {
     #[test]
     fn a_path_must_name_a_file_in_the_image() {
         for path in ["", "/", "../up", "/a/../b", "/folder/"] {
-            assert_eq!(
-                layer_of(path, "").unwrap_err().to_string(),
-                format!("`{path}` is not the path of a file")
-            );
+            let refusal = layer_of(path, "").unwrap_err().to_string();
+            assert_eq!(refusal, format!("`{path}` is not the path of a file"));
         }
     }
 }

@@ -194,9 +194,7 @@ mod tests {
         {
             assert_eq!(hub(ImageOrigin::Upstream, Some(mirror)), format!("{own}{}", host(url)));
         }
-        assert_eq!(
-            hub(ImageOrigin::Packages, Some("m.test")),
-            format!("server = \"http://c-registry:5000/v2\"\n{own}")
-        );
+        let only = format!("server = \"http://c-registry:5000/v2\"\n{own}");
+        assert_eq!(hub(ImageOrigin::Packages, Some("m.test")), only);
     }
 }

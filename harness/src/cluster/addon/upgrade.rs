@@ -20,7 +20,7 @@ use crate::cluster::options::Unserved;
 use crate::cluster::ready;
 use crate::host::process::{Orphan, excerpt};
 use crate::host::program::Program;
-use crate::host::{home, retry};
+use crate::host::retry;
 use crate::model::{EventSink, Hop, Version, VersionRequest};
 use crate::object::{rolled_out, word};
 
@@ -52,28 +52,11 @@ pub async fn pack(images: &Images<'_>, origin: ImageOrigin, versions: &[VersionR
         let image = images.node_like(origin, wanted).await?.map_err(lacking)?;
         events.progress(format!("taking Kubernetes {wanted} out of {}", image.name));
         fs::create_dir(&dir)?;
-        let name = entry.container(&format!("read-{}", home::random_hex(6)));
-        let run = engine.command([
-            "run",
-            "--rm",
-            "--name",
-            &name,
-            "--privileged",
-            "--network=none",
-            "--entrypoint=bash",
-        ]);
-        let run = run.arg(format!("--volume={}:/out", dir.display())).args([
-            &image.name,
-            "-c",
-            SCRIPT,
-            "bash",
-            "pack",
-            "/out",
-        ]);
-        run.limit(PATIENCE, Orphan::Finishes)
-            .run()
-            .await
-            .with_context(|| format!("cannot unpack {}", image.name))?;
+        let run = entry.reader(engine).args(["--privileged", "--network=none", "--entrypoint=bash"]);
+        let run = run.arg(format!("--volume={}:/out", dir.display()));
+        let run =
+            run.args([&image.name, "-c", SCRIPT, "bash", "pack", "/out"]).limit(PATIENCE, Orphan::Finishes);
+        run.run().await.with_context(|| format!("cannot unpack {}", image.name))?;
     }
     Ok(())
 }
@@ -133,12 +116,8 @@ impl Upgrader {
             engine.command(["exec", &entry.container(node), "bash", "-c", SCRIPT, "bash", part, &dir, what]);
         let (output, _) = Program::start(&exec, None)?.finish(PATIENCE).await?;
         // The command line is the whole script, and tells nothing.
-        ensure!(
-            output.code() == Some(0),
-            "cannot upgrade {node} to {}:{}",
-            hop.to,
-            excerpt(&(output.stdout + &output.stderr))
-        );
+        let printed = excerpt(&format!("{}{}", output.stdout, output.stderr));
+        ensure!(output.code() == Some(0), "cannot upgrade {node} to {}:{printed}", hop.to);
         Ok(())
     }
 }

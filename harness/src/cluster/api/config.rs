@@ -85,21 +85,16 @@ mod tests {
             config(file, &Proxy::of(variables)).unwrap().proxy_url.map(|url| url.to_string())
         };
         for no_proxy in ["", "other.test,", "api.corp.test:8443", "10.1.0.0/16"] {
-            assert_eq!(
-                chosen("api.corp.test", no_proxy).as_deref(),
-                Some("http://proxy.test:3128/"),
-                "{no_proxy}"
-            );
+            assert_eq!(chosen("api.corp.test", no_proxy).unwrap(), "http://proxy.test:3128/", "{no_proxy}");
         }
         for no_proxy in
             ["api.corp.test,", "a,, .corp.test", "corp.test", "*.corp.test", "api.corp.test:6443", "*"]
         {
             assert_eq!(chosen("api.corp.test", no_proxy), None, "{no_proxy}");
         }
-        assert_eq!(
-            [chosen("10.1.2.3", "10.1.0.0/16,"), chosen("10.1.2.3", "*"), chosen("127.0.0.1", "a,")],
-            [None, None, None]
-        );
+        for (server, no_proxy) in [("10.1.2.3", "10.1.0.0/16,"), ("10.1.2.3", "*"), ("127.0.0.1", "a,")] {
+            assert_eq!(chosen(server, no_proxy), None, "{no_proxy}");
+        }
     }
 
     /// What a listener on this machine is sent first.

@@ -128,6 +128,10 @@ impl Api {
         Ok(serde_json::from_str(&self.send(request.body(serde_json::to_vec(body)?)?).await?)?)
     }
 
+    pub async fn create(&self, path: &str, body: &Json) -> Result<Json> {
+        self.write(Method::POST, path, body).await
+    }
+
     /// What is gone already, or going, counts as deleted.
     pub async fn delete(&self, path: &str) -> Result<()> {
         self.delete_with(path, &Json::Null).await
@@ -160,11 +164,9 @@ impl Api {
             let (head, body) = answer.into_parts();
             Ok(Response::from_parts(head, body.collect_bytes().await?))
         };
-        let answer = tokio::time::timeout(PATIENCE, exchange).await;
-        let answer = answer
-            .ok()
-            .context("the API server gave no answer in 60s")?
-            .map_err(|error| self.explain(error))?;
+        let answer = tokio::time::timeout(PATIENCE, exchange).await.ok();
+        let answer =
+            answer.context("the API server gave no answer in 60s")?.map_err(|error| self.explain(error))?;
         let status = answer.status();
         if status.as_u16() < 400 {
             return Ok(answer);
@@ -188,6 +190,8 @@ impl Api {
 
 #[cfg(test)]
 mod tests {
+    use std::io::{BufRead, BufReader, Write};
+
     use super::*;
 
     /// A server that gives these answers, each a status with any headers, and a body; and then listens no more.
@@ -195,16 +199,11 @@ mod tests {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         let server = format!("http://{}", listener.local_addr().unwrap());
         std::thread::spawn(move || {
-            use std::io::{BufRead, BufReader, Write};
             for (head, body) in answers {
                 let (mut peer, _) = listener.accept().unwrap();
                 BufReader::new(&peer).lines().find(|line| line.as_ref().unwrap().is_empty());
-                let length = body.len();
-                write!(
-                    peer,
-                    "HTTP/1.1 {head}\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n{body}"
-                )
-                .unwrap();
+                let length = format!("content-length: {}", body.len());
+                write!(peer, "HTTP/1.1 {head}\r\nconnection: close\r\n{length}\r\n\r\n{body}").unwrap();
             }
         });
         let file = serde_json::json!({"clusters": [{"name": "c", "cluster": {"server": server}}]});

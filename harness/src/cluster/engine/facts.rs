@@ -24,13 +24,11 @@ fn withheld(has: impl Fn(&str, &str) -> bool) -> Vec<String> {
 
 impl Facts {
     pub fn of_docker(info: &Json) -> Self {
-        let has = |field: &str| info[field] == true && info["CgroupDriver"] != "none";
+        let mut options = items(&info["SecurityOptions"]).iter().flat_map(|it| word(it).split(','));
         Self {
-            rootless: items(&info["SecurityOptions"])
-                .iter()
-                .any(|it| word(it).split(',').any(|it| it == "name=rootless")),
+            rootless: options.any(|it| it == "name=rootless"),
             cgroup_v2: info["CgroupVersion"] == "2",
-            withheld: withheld(|_, field| has(field)),
+            withheld: withheld(|_, field| info[field] == true && info["CgroupDriver"] != "none"),
         }
     }
 

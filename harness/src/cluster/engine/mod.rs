@@ -15,6 +15,7 @@ pub use self::facts::Facts;
 pub use self::image::{Image, ImageOrigin, LABEL};
 pub use self::network::free_port;
 use crate::host::process::Exec;
+use crate::object::word;
 
 #[derive(
     Clone,
@@ -76,15 +77,15 @@ impl Engine {
             let answer = ask(&["info", "--format", format]);
             async { serde_json::from_str(&answer.await?).context("`info` did not print JSON") }
         };
-        let (facts, (version, containers_conf)) = match kind {
+        let (facts, version, containers_conf) = match kind {
             EngineKind::Docker => {
                 ensure!(!ask(&["--version"]).await?.starts_with("podman"), "it is Podman by another name");
                 let version = ask(&["version", "--format", "{{.Server.Version}}"]).await?;
-                (Facts::of_docker(&info("{{json .}}").await?), (version, None))
+                (Facts::of_docker(&info("{{json .}}").await?), version, None)
             }
             EngineKind::Podman => {
                 let info = info("json").await?;
-                (Facts::of_podman(&info), podman::adapt(&info)?)
+                (Facts::of_podman(&info), word(&info["version"]["Version"]).to_owned(), podman::adapt(&info)?)
             }
         };
         Ok(Self { kind, version, facts, containers_conf, groups: None })

@@ -19,12 +19,11 @@ const CNI_DIRS: [&str; 5] =
 /// A section of containers.conf, a key in it, and its value.
 type ConfEntry = (&'static str, &'static str, toml::Value);
 
-/// From the output of `podman info`: Podman's version, and the containers.conf to use if the user's will not do.
-pub fn adapt(info: &Value) -> Result<(String, Option<PathBuf>)> {
-    let version = info["version"]["Version"].as_str().unwrap_or_default().to_owned();
+/// From the output of `podman info`: the containers.conf to use if the user's will not do.
+pub fn adapt(info: &Value) -> Result<Option<PathBuf>> {
     let needed = needed(&info["host"]);
     if needed.is_empty() {
-        return Ok((version, None));
+        return Ok(None);
     }
     let mut layers = Vec::new();
     for path in user_files().into_iter().filter(|path| path.is_file()) {
@@ -33,8 +32,7 @@ pub fn adapt(info: &Value) -> Result<(String, Option<PathBuf>)> {
     }
     let text = toml::to_string(&merged(layers, needed))?;
     let path = home::state()?.join(format!("containers-{}.conf", home::short_hash(&text)));
-    home::write_private(&path, text)?;
-    Ok((version, Some(path)))
+    home::write_private(&path, text).map(|()| Some(path))
 }
 
 fn needed(host: &Value) -> Vec<ConfEntry> {

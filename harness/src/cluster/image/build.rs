@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, File, include_dir};
@@ -14,7 +13,6 @@ use crate::cluster::engine::{Engine, Image, LABEL};
 use crate::cluster::lease::{self, Lease, Ledger, Record};
 use crate::host::home;
 use crate::host::lock::{Lock, Wait};
-use crate::host::process::{Exec, Orphan};
 use crate::model::{EventSink, Version, VersionRequest};
 
 const BUILD_BASE: &str = include_str!("build-base");
@@ -55,11 +53,7 @@ pub async fn build_node_images(
     events: &EventSink,
     cancel: &CancellationToken,
 ) -> Result<Vec<String>> {
-    let find = |&wanted: &VersionRequest| {
-        let found = versions::packaged().find(|&version| wanted.accepts(version));
-        found.ok_or_else(|| versions::unavailable(wanted, "from packages", versions::packaged()))
-    };
-    let versions = wanted.iter().map(find).collect::<Result<Vec<_>>>()?;
+    let versions: Vec<Version> = wanted.iter().copied().map(versions::to_build).try_collect()?;
     lease::sweep(events).await?;
     with_images(options, events, cancel, async |images| {
         let mut names = Vec::new();
@@ -85,10 +79,6 @@ pub async fn with_images<T>(
     let value =
         lease.or_end(cancel, work(Images { entry: &lease.entry, engine: &engine, options, events })).await?;
     lease.end().await.map(|()| value)
-}
-
-fn lengthy(exec: Exec) -> Exec {
-    exec.limit(Duration::from_mins(30), Orphan::DiesWithChildren)
 }
 
 fn require((tool, remedy): (&str, &str)) -> Result<()> {
@@ -123,9 +113,9 @@ impl Images<'_> {
             self.events.progress("building the base of all node images from Debian's packages");
             let script = work.join("build-base");
             fs::write(&script, BUILD_BASE)?;
-            lengthy(self.engine.caller("bash").arg(script).dir(&work)).run().await?;
+            self.engine.caller("bash").arg(script).dir(&work).lengthy().run().await?;
             let import = self.engine.command(["import", "--change", &format!("LABEL {LABEL}=base")]);
-            lengthy(import.arg(work.join("base.tar")).arg(name)).run().await.map(drop)
+            import.arg(work.join("base.tar")).arg(name).lengthy().run().await.map(drop)
         })
         .await
     }
@@ -147,10 +137,10 @@ impl Images<'_> {
                 .args(["--volume", &format!("{}:/work:ro", work.display())])
                 .args(["--env", NODE_SETTINGS[0].trim_start_matches("ENV ")])
                 .args([&base.name, "bash", "/work/recipe/install", &version.to_string()]);
-            lengthy(install).run().await?;
+            install.lengthy().run().await?;
             let label = format!("LABEL {LABEL}=node");
             let changes = NODE_SETTINGS.into_iter().chain([&*label]).flat_map(|change| ["--change", change]);
-            lengthy(self.engine.command(["commit"]).args(changes).args([&container, name])).run().await?;
+            self.engine.command(["commit"]).args(changes).args([&container, name]).lengthy().run().await?;
             self.engine.remove(&[container]).await
         })
         .await
@@ -164,6 +154,6 @@ impl Images<'_> {
             .arg(work.join("packages"))
             .args(["server", "node", "client"].map(|part| format!("kubernetes-{part}={version}")))
             .args(ADDONS);
-        lengthy(create).run().await.map(drop)
+        create.lengthy().run().await.map(drop)
     }
 }

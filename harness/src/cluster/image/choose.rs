@@ -46,9 +46,9 @@ impl Images<'_> {
     pub async fn node_like(&self, origin: ImageOrigin, wanted: VersionRequest) -> Result<Result<Image>> {
         let upstream = || versions::upstream().map(|upstream| upstream.version);
         Ok(match origin {
-            ImageOrigin::Packages => match versions::packaged().find(|&version| wanted.accepts(version)) {
-                Some(version) => Ok(self.build_node(version).await?),
-                None => Err(versions::unavailable(wanted, "from packages", versions::packaged())),
+            ImageOrigin::Packages => match versions::to_build(wanted) {
+                Ok(version) => Ok(self.build_node(version).await?),
+                Err(why) => Err(why),
             },
             ImageOrigin::Upstream => match versions::upstream().find(|it| wanted.accepts(it.version)) {
                 Some(found) => Ok(self.pull_node(&found, None).await?),
@@ -87,10 +87,8 @@ mod tests {
     fn a_kind_that_cannot_configure_a_version_is_refused() {
         let check = |version: &str, kind: &str| check_kind(version.parse().unwrap(), kind.parse().ok());
         assert!(check("1.37.0", "0.31.0").unwrap_err().to_string().contains("needs kind 0.32"));
-        assert!(
-            [check("1.36.1", "0.31.0"), check("1.37.0", "0.32.0"), check("1.37.0", "")]
-                .iter()
-                .all(Result::is_ok)
-        );
+        for (version, kind) in [("1.36.1", "0.31.0"), ("1.37.0", "0.32.0"), ("1.37.0", "")] {
+            check(version, kind).unwrap();
+        }
     }
 }

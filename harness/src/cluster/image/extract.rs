@@ -20,9 +20,8 @@ const BUSYBOX: &str = "library/busybox:1.37.0";
 /// A file of an image, made executable.
 pub async fn file(entry: &Entry, engine: &Engine, image: &Image, path: &str) -> Result<PathBuf> {
     let name = home::file_name(Path::new(path));
-    let cat = engine
-        .command(["run", "--rm", "--name", &entry.container(&format!("read-{}", home::random_hex(6)))])
-        .args(["--network=none", "--log-driver=none", "--entrypoint=cat", &image.name, path]);
+    let cat = entry.reader(engine).args(["--network=none", "--log-driver=none", "--entrypoint=cat"]);
+    let cat = cat.args([&image.name, path]);
     cached(entry, image, &name, cat).await.with_context(|| format!("cannot read {path} from {}", image.name))
 }
 
@@ -46,17 +45,15 @@ async fn cached(entry: &Entry, image: &Image, name: &str, print: Exec) -> Result
 impl Images<'_> {
     /// busybox as an image layer: that in `beside`, if it was built here, or else upstream's.
     pub async fn busybox(&self, beside: Option<&Image>) -> Result<Vec<u8>> {
-        let path = if let Some(image) = beside.filter(|image| image.origin == ImageOrigin::Packages) {
-            file(self.entry, self.engine, image, "/kind/busybox.tar").await?
-        } else {
-            let image = self.named(&self.options.on_hub(BUSYBOX)).await?;
-            let container = self.entry.container("busybox");
-            self.engine.command(["create", "--name", &container, &image.name]).run().await?;
-            let path = cached(self.entry, &image, "busybox.tar", self.engine.command(["export", &container]))
-                .await?;
-            self.engine.remove(&[container]).await?;
-            path
-        };
+        if let Some(image) = beside.filter(|image| image.origin == ImageOrigin::Packages) {
+            return Ok(fs::read(file(self.entry, self.engine, image, "/kind/busybox.tar").await?)?);
+        }
+        let image = self.named(&self.options.on_hub(BUSYBOX)).await?;
+        let container = self.entry.container("busybox");
+        self.engine.command(["create", "--name", &container, &image.name]).run().await?;
+        let path =
+            cached(self.entry, &image, "busybox.tar", self.engine.command(["export", &container])).await?;
+        self.engine.remove(&[container]).await?;
         Ok(fs::read(path)?)
     }
 }

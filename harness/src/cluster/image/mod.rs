@@ -6,8 +6,6 @@ mod extract;
 mod options;
 pub mod versions;
 
-use std::time::Duration;
-
 use anyhow::{Context, Result};
 
 pub use self::build::{TOOLS, build_node_images, node_name, with_images};
@@ -15,7 +13,6 @@ pub use self::extract::{busybox_without_cluster, file};
 pub use self::options::{ImageOptions, ImageSource};
 use super::engine::{Engine, Image};
 use super::lease::Entry;
-use crate::host::process::Orphan;
 use crate::model::EventSink;
 
 /// Gets images on behalf of one entry of the ledger.
@@ -38,9 +35,8 @@ impl Images<'_> {
             self.engine.kind
         );
         self.events.progress(format!("pulling {name}"));
-        let pull = self.engine.command(["pull", "--quiet", "--", name]);
-        let pulled = pull.limit(Duration::from_mins(30), Orphan::DiesWithChildren).run().await;
-        pulled.with_context(|| format!("cannot pull {name}"))?;
+        let pull = self.engine.command(["pull", "--quiet", "--", name]).lengthy();
+        pull.run().await.with_context(|| format!("cannot pull {name}"))?;
         self.made(name).await
     }
 

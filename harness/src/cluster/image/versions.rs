@@ -54,9 +54,11 @@ pub struct Upstream {
 }
 
 pub fn packaged() -> impl Iterator<Item = Version> {
-    RELEASES
-        .iter()
-        .filter_map(|release| Some(Version { major: 1, minor: release.minor, patch: release.packages? }))
+    RELEASES.iter().filter_map(|it| Some(Version { major: 1, minor: it.minor, patch: it.packages? }))
+}
+
+pub fn to_build(wanted: VersionRequest) -> Result<Version> {
+    packaged().find(|&it| wanted.accepts(it)).ok_or_else(|| unavailable(wanted, "from packages", packaged()))
 }
 
 pub fn upstream() -> impl Iterator<Item = Upstream> {

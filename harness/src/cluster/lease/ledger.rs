@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cluster::engine::{Engine, Image};
 use crate::host::lock::{Lock, Mode, Wait};
+use crate::host::process::Exec;
 use crate::host::{home, output};
 use crate::model::{ClusterSettings, ProviderName};
 
@@ -111,6 +112,11 @@ impl Entry {
     /// A container of this entry, such as that of the node `worker2`.
     pub fn container(&self, part: &str) -> String {
         format!("{}-{part}", self.name)
+    }
+
+    /// The start of a command that runs a container to take something out of an image.
+    pub fn reader(&self, engine: &Engine) -> Exec {
+        engine.command(["run", "--rm", "--name", &self.container(&format!("read-{}", home::random_hex(6)))])
     }
 
     /// Whether a container has one of the names that kubelore gives for this entry.

@@ -20,9 +20,6 @@ use crate::model::{EventSink, ProviderName};
 
 #[async_trait]
 trait Provider: Sync {
-    /// Whether it makes clusters, and so can be asked for a version.
-    fn makes_clusters(&self) -> bool;
-
     /// Why it cannot upgrade a cluster, if it cannot.
     fn cannot_upgrade(&self, options: &Options) -> Option<&'static str>;
 
@@ -45,8 +42,9 @@ fn chosen(options: &Options) -> &'static dyn Provider {
 }
 
 impl Options {
+    /// Whether its provider makes clusters, and so can be asked for a version.
     pub fn makes_clusters(&self) -> bool {
-        chosen(self).makes_clusters()
+        self.provider() != ProviderName::Existing
     }
 
     pub fn can_upgrade(&self) -> bool {

@@ -6,7 +6,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use async_trait::async_trait;
 use futures::future::try_join_all;
-use http::Method;
 use serde_json::{Value, json};
 
 use super::{Cancel, Provider};
@@ -26,10 +25,6 @@ pub struct Existing;
 
 #[async_trait]
 impl Provider for Existing {
-    fn makes_clusters(&self) -> bool {
-        false
-    }
-
     fn cannot_upgrade(&self, _: &Options) -> Option<&'static str> {
         Some("this is an existing cluster")
     }
@@ -48,12 +43,8 @@ impl Provider for Existing {
 
     async fn acquire(&self, request: &Request, events: &EventSink, cancel: &Cancel) -> Result<Cluster> {
         let Request { options, declared, kubectl, .. } = request;
-        if !declared.is_empty() {
-            return Err(Unserved::Lacking(
-                "it has `cluster` settings, and this is an existing cluster".into(),
-            )
-            .into());
-        }
+        let lack = "it has `cluster` settings, and this is an existing cluster";
+        ensure!(declared.is_empty(), Unserved::Lacking(lack.into()));
         let kubectl = match kubectl {
             Some(program) => Client::at(program.clone()).await,
             None => Client::on_path().await?,
@@ -71,7 +62,13 @@ impl Provider for Existing {
         // Not before: what a killed run noted in this entry is for this one to undo.
         lease::sweep(events).await?;
         let kubeconfig = lease.entry.dir.join(format!("kubeconfig-{}", home::short_hash(&target.flattened)));
-        let (api, version, info) = lease.or_end(cancel, reach(request, target, &kubeconfig)).await?;
+        let (api, version) = lease.or_end(cancel, reach(request, &target, &kubeconfig)).await?;
+        let info = ClusterInfo {
+            provider: ProviderName::Existing,
+            version: version.to_string(),
+            context: Some(target.context),
+            ..ClusterInfo::default()
+        };
         let disks = options.storage_class.clone().map(Disks::Provisioned);
         let registry = options.registry.as_ref().map(|prefix| Registry::of_user(prefix, &options.images));
         let nodes =
@@ -120,11 +117,8 @@ async fn target(kubectl: &Path, options: &Options) -> Result<Target> {
     Ok(Target { context, server, flattened })
 }
 
-async fn reach(
-    request: &Request,
-    Target { context, server, flattened }: Target,
-    kubeconfig: &Path,
-) -> Result<(Api, Version, ClusterInfo)> {
+async fn reach(request: &Request, target: &Target, kubeconfig: &Path) -> Result<(Api, Version)> {
+    let Target { context, server, flattened } = target;
     home::write_private(kubeconfig, flattened)?;
     let reach = async {
         let api = Api::connect(kubeconfig).await?;
@@ -145,22 +139,14 @@ async fn reach(
         "the user of context {context} lacks the permission to {}; each case runs in a namespace of its own",
         missing.join(", and to ")
     );
-    let info = ClusterInfo {
-        provider: ProviderName::Existing,
-        version: version.to_string(),
-        context: Some(context),
-        ..ClusterInfo::default()
-    };
-    Ok((api, version, info))
+    Ok((api, version))
 }
 
 /// Of what every run does outside its namespaces. For whatever else a case is refused, the server names the permission.
 async fn missing_permissions(api: &Api) -> Result<Vec<String>> {
     let reviews = ["create", "delete"].map(|verb| async move {
         let review = json!({"spec": {"resourceAttributes": {"verb": verb, "resource": "namespaces"}}});
-        let answer = api
-            .write(Method::POST, "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", &review)
-            .await?;
+        let answer = api.create("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", &review).await?;
         anyhow::Ok((answer["status"]["allowed"] != true).then(|| format!("{verb} namespaces")))
     });
     let answers = try_join_all(reviews).await.context("cannot ask the cluster for the user's permissions")?;
@@ -169,10 +155,8 @@ async fn missing_permissions(api: &Api) -> Result<Vec<String>> {
 
 /// A user who may not list the nodes is taken to have some like this machine.
 fn other_architecture(nodes: &Value) -> Option<String> {
-    let linux = items(&nodes["items"])
-        .iter()
-        .map(|node| &node["status"]["nodeInfo"])
-        .filter(|it| it["operatingSystem"] == "linux");
+    let infos = items(&nodes["items"]).iter().map(|node| &node["status"]["nodeInfo"]);
+    let linux = infos.filter(|it| it["operatingSystem"] == "linux");
     let other = linux.filter_map(|it| it["architecture"].as_str()).find(|it| *it != ARCHITECTURE)?;
     Some(format!("it pushes an image for {ARCHITECTURE}, and this cluster has {other} nodes"))
 }

@@ -16,7 +16,7 @@ use crate::host::home;
 pub struct Container {
     pub name: String,
     pub image: String,
-    pub entrypoint: String,
+    /// Of its `sh`.
     pub args: Vec<String>,
     pub env: Vec<(String, String)>,
     /// Paths in the container, with their text.
@@ -37,20 +37,16 @@ pub struct Order {
 /// Starts containers in a network, and returns the host's end of the one port that they publish. `dir` is for scratch files.
 pub async fn start(engine: &Engine, network: &str, dir: &Path, containers: Vec<Container>) -> Result<u16> {
     let id = home::random_hex(6);
+    let ask = |about, format| engine.command([about, "inspect", "--format", format]).run();
     let (host, podman_socket) = match engine.kind {
-        EngineKind::Docker => (
-            engine.command(["context", "inspect", "--format", "{{.Endpoints.docker.Host}}"]).run().await?,
-            None,
-        ),
+        EngineKind::Docker => (ask("context", "{{.Endpoints.docker.Host}}").await?, None),
         EngineKind::Podman if cfg!(target_os = "linux") => {
             // The path of a socket has room for only a hundred bytes, and this one is short wherever it lies.
             let socket = format!("/proc/self/cwd/{id}.sock");
             (format!("unix://{socket}"), Some(socket))
         }
         EngineKind::Podman => {
-            let inspect =
-                engine.command(["machine", "inspect", "--format", "{{.ConnectionInfo.PodmanSocket.Path}}"]);
-            (format!("unix://{}", inspect.run().await?), None)
+            (format!("unix://{}", ask("machine", "{{.ConnectionInfo.PodmanSocket.Path}}").await?), None)
         }
     };
     let path = dir.join(format!("{id}.json"));

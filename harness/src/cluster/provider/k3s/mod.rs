@@ -41,10 +41,8 @@ impl Distribution for K3s {
     async fn node_image(images: &Images<'_>, wanted: VersionRequest) -> Result<Image> {
         let name = images.options.on_hub(&format!("rancher/k3s:{}", versions::k3s_tag(wanted)?));
         let hint = "k3s has skipped some patches, and has released others only as k3s2 or later; --node-image takes any tag";
-        images
-            .named(&name)
-            .await
-            .map_err(|error| if wanted.patch.is_some() { anyhow!("{error:#}\n{hint}") } else { error })
+        let image = images.named(&name).await;
+        image.map_err(|error| if wanted.patch.is_some() { anyhow!("{error:#}\n{hint}") } else { error })
     }
 
     /// Returns once every node is ready, or as soon as one has exited.

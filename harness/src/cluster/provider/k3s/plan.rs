@@ -39,7 +39,6 @@ impl Plan<'_> {
         let node = |(index, name): (usize, &String)| Container {
             name: entry.container(name),
             image: blueprint.image.name.clone(),
-            entrypoint: "/bin/sh".into(),
             args: self.arguments(index, name),
             env: self.variables(name),
             files: vec![
@@ -133,16 +132,11 @@ mod tests {
         assert!(has(server, "--kube-apiserver-arg=enable-admission-plugins=NodeRestriction,Plugin"));
         assert!(has(server, &format!("--kube-apiserver-arg=odd={AWKWARD}")));
         assert!(has(server, "--kube-controller-manager-arg=kube-api-qps=7"));
-        assert!(
-            has(agent, "--kubelet-arg=feature-gates=Gate=true")
-                && has(agent, "--node-label=topology.kubernetes.io/zone=a")
-        );
+        assert!(has(agent, "--kubelet-arg=feature-gates=Gate=true"));
+        assert!(has(agent, "--node-label=topology.kubernetes.io/zone=a"));
         assert!(!agent.args.iter().any(|own| own.contains("image-gc") || own.contains("apiserver")));
-        assert!(
-            [r#""maxPods":20"#, r#""failCgroupV1":false"#]
-                .iter()
-                .all(|field| agent.files[1].1.contains(field))
-        );
+        let kubelet = &agent.files[1].1;
+        assert!(kubelet.contains(r#""maxPods":20"#) && kubelet.contains(r#""failCgroupV1":false"#));
         assert!(!agent.env.iter().any(|(name, _)| name.contains("PROXY")));
     }
 
@@ -158,10 +152,8 @@ mod tests {
                 "c-control-plane,c-worker,c-registry,10.89.0.0/24,localhost,127.0.0.1,p.test"
             );
             assert!(node.files[0].1.contains(r#"["http://c-registry:5000/v2","https://m.test/v2/hub"]"#));
-            assert!(
-                node.args
-                    .contains(&"--kubelet-arg=feature-gates=Gate=true,KubeletInUserNamespace=true".into())
-            );
+            let gates = "--kubelet-arg=feature-gates=Gate=true,KubeletInUserNamespace=true";
+            assert!(node.args.contains(&gates.into()));
         }
     }
 }

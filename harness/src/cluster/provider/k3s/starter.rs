@@ -42,11 +42,11 @@ pub async fn carry_out(order: &Path) -> Result<()> {
 
 impl Container {
     async fn start(self, network: &str) -> Result<Option<u16>> {
-        let Self { name, image, entrypoint, args, env, files, port } = self;
+        let Self { name, image, args, env, files, port } = self;
         // testcontainers joins the two with a colon again, which also restores a digest.
         let (repository, tag) =
             image.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).unwrap_or((&image, "latest"));
-        let mut generic = GenericImage::new(repository, tag).with_entrypoint(&entrypoint);
+        let mut generic = GenericImage::new(repository, tag).with_entrypoint("/bin/sh");
         if let Some(port) = port {
             generic = generic.with_exposed_port(port.tcp());
         }
@@ -75,9 +75,7 @@ impl Container {
             request = request.with_copy_to(path, text.into_bytes());
         }
         let container = request.start().await.with_context(|| format!("cannot start {name}"))?;
-        match port {
-            Some(port) => Ok(Some(container.get_host_port_ipv4(port).await?)),
-            None => Ok(None),
-        }
+        let Some(port) = port else { return Ok(None) };
+        Ok(Some(container.get_host_port_ipv4(port).await?))
     }
 }

@@ -70,18 +70,13 @@ impl Distribution for Kind {
         }
         fs::write(entry.dir.join(config::AUDIT_POLICY), audit::POLICY)?;
         let path = entry.dir.join("kind.json");
-        home::write_private(
-            &path,
-            serde_json::to_vec_pretty(&config::config(blueprint, entry, nodes.names()))?,
-        )?;
+        let config = config::config(blueprint, entry, nodes.names());
+        home::write_private(&path, serde_json::to_vec_pretty(&config)?)?;
         let name = name_for_kind(image);
         if name != image.name {
             engine.command(["tag", &image.id, &name]).run().await?;
         }
-        let network = match engine.kind {
-            EngineKind::Docker => "KIND_EXPERIMENTAL_DOCKER_NETWORK",
-            EngineKind::Podman => "KIND_EXPERIMENTAL_PODMAN_NETWORK",
-        };
+        let network = format!("KIND_EXPERIMENTAL_{}_NETWORK", engine.kind).to_uppercase();
         let mut create = engine.caller(program()?).env("KIND_EXPERIMENTAL_PROVIDER", engine.kind.to_string());
         // kind hands the host's proxy to the nodes, which must not ask it for the registry.
         let proxy = Proxy::of_host();
@@ -89,7 +84,7 @@ impl Distribution for Kind {
             create = create.env("NO_PROXY", proxy.exempting([entry.container(REGISTRY)]));
         }
         let create = create
-            .env(network, &entry.name)
+            .env(&network, &entry.name)
             .args(["create", "cluster", "--retain", "--name", &entry.name, "--image", &name])
             .args(["--config".as_ref(), path.as_path(), "--kubeconfig".as_ref(), &entry.kubeconfig()])
             .limit(Duration::from_mins(10), Orphan::Dies);
@@ -157,13 +152,8 @@ mod tests {
 
     #[test]
     fn a_name_that_kind_would_cut_is_replaced_by_a_local_tag() {
-        let given = |name: &str| {
-            name_for_kind(&Image {
-                name: name.into(),
-                id: "0123456789abcdef".into(),
-                origin: ImageOrigin::Upstream,
-            })
-        };
+        let (id, origin) = ("0123456789abcdef", ImageOrigin::Upstream);
+        let given = |name: &str| name_for_kind(&Image { name: name.into(), id: id.into(), origin });
         assert_eq!(given("m.test:5000/kindest/node:v1@sha256:ab"), "localhost/kubelore-pulled:0123456789ab");
         for whole in ["docker.io/kindest/node:v1@sha256:ab", "m.test:5000/node:v1"] {
             assert_eq!(given(whole), whole);

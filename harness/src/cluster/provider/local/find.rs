@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::cluster::engine::ImageOrigin;
+use crate::cluster::engine::{Image, ImageOrigin};
 use crate::cluster::image::ImageSource;
 use crate::cluster::image::versions::DEFAULT_VERSION;
 use crate::cluster::lease::{Lease, Ledger, Lifetime, Record};
@@ -74,23 +74,20 @@ fn fits(request @ Request { options, version, .. }: &Request, record: &Record) -
         Err(_) => wanted.to_string() == record.version,
     });
     let has_engine = options.images.engine.zip(record.engine.as_ref()).is_none_or(|(kind, e)| kind == e.kind);
-    let has_image =
-        record.ready.as_ref().is_none_or(|ready| match (&options.node_image, options.images.source()) {
-            (Some(name), _) => *name == ready.image.name,
-            (None, ImageSource::Auto) => true,
-            (None, source) => {
-                (source == ImageSource::Packages) == (ready.image.origin == ImageOrigin::Packages)
-            }
-        });
-    let is_open = record.lifetime != Lifetime::Run
+    let has_image = |image: &Image| match (&options.node_image, options.images.source()) {
+        (Some(name), _) => *name == image.name,
+        (None, ImageSource::Auto) => true,
+        (None, source) => (source == ImageSource::Packages) == (image.origin == ImageOrigin::Packages),
+    };
+    let is_usable = record.lifetime != Lifetime::Run
         && !record.discarded
         && !record.retired
-        && record.ready.as_ref().is_none_or(|ready| ready.has_audit.is_some())
+        && record.ready.as_ref().is_none_or(|ready| ready.has_audit.is_some() && has_image(&ready.image))
         && request.upgrades.is_none();
     let has_shape = record.provider == options.provider()
         && record.workers == request.workers()
         && record.settings == request.settings();
-    is_open && has_shape && has_version && has_engine && has_image
+    is_usable && has_shape && has_version && has_engine
 }
 
 #[cfg(test)]
@@ -130,9 +127,8 @@ mod tests {
         let upgrading = Request { upgrades: Some(Vec::new()), ..Request::default() };
         let requests = [by_flag, by_case, Request::default(), upgrading];
         let fitting = |settings| {
-            requests
-                .each_ref()
-                .map(|it| fits(it, &Record { settings: Clone::clone(&settings), ..ready(Lifetime::Warm) }))
+            let record = Record { settings, ..ready(Lifetime::Warm) };
+            requests.each_ref().map(|it| fits(it, &record))
         };
         assert_eq!(fitting(gated), [true, true, false, false]);
         assert_eq!(fitting(ClusterSettings::default()), [false, false, true, false]);
@@ -147,7 +143,7 @@ mod tests {
 
     #[test]
     fn a_private_or_discarded_cluster_fits_nobody() {
-        let any = request(None, Options::default());
+        let any = Request::default();
         assert!(!fits(&any, &ready(Lifetime::Run)));
         assert!(!fits(&any, &Record { retired: true, ..ready(Lifetime::Warm) }));
         assert!(!fits(&any, &Record { discarded: true, ..ready(Lifetime::Warm) }));

@@ -57,9 +57,7 @@ pub trait Distribution: Sync {
     }
 
     /// Fails early if it could not start.
-    fn prepare(_: &Engine) -> Result<()> {
-        Ok(())
-    }
+    fn prepare(engine: &Engine) -> Result<()>;
 
     fn node_image(images: &Images, wanted: VersionRequest) -> impl Future<Output = Result<Image>> + Send;
 
@@ -77,10 +75,6 @@ pub trait Distribution: Sync {
 
 #[async_trait]
 impl<D: Distribution> Provider for D {
-    fn makes_clusters(&self) -> bool {
-        true
-    }
-
     fn cannot_upgrade(&self, options: &Options) -> Option<&'static str> {
         D::NO_UPGRADE.or(options.node_image.as_ref().map(|_| "a --node-image has no later version"))
     }
@@ -110,17 +104,16 @@ impl<D: Distribution> Provider for D {
                     false => join::cluster::<D>(entry, request.lifetime, events).await,
                 }
             };
-            let Some((api, kubectl)) = lease.or_end(cancel, work).await? else {
+            let Some((api, mut kubectl)) = lease.or_end(cancel, work).await? else {
                 lease.end().await?;
                 continue;
             };
             let (record, nodes, ready) = lease.or_end(cancel, async { recorded::<D>(entry) }).await?;
             let version = lease.or_end(cancel, async { record.version.parse() }).await?;
             // To ask a node image's kubectl would take longer than a short case does.
-            let kubectl = Client {
-                version: kubectl.version.or(cfg!(target_os = "linux").then_some(version)),
-                ..kubectl
-            };
+            kubectl.version = kubectl.version.or(cfg!(target_os = "linux").then_some(version));
+            let upgrader =
+                request.upgrades.as_ref().map(|_| Upgrader { nodes: nodes.clone(), api: api.clone() });
             return Ok(Cluster {
                 version,
                 info: ClusterInfo {
@@ -138,13 +131,7 @@ impl<D: Distribution> Provider for D {
                 disks: Ability(ready.no_disk.map_or(Ok(Disks::Loop(nodes.clone().into(), api.clone())), Err)),
                 registry: Ability(Ok(Registry::own(nodes.clone(), ready.registry_port))),
                 own_images: Ability(Ok(())),
-                upgrader: Ability(
-                    request
-                        .upgrades
-                        .as_ref()
-                        .map(|_| Upgrader { nodes: nodes.clone(), api: api.clone() })
-                        .ok_or("it was not made to be upgraded".into()),
-                ),
+                upgrader: Ability(upgrader.ok_or("it was not made to be upgraded".into())),
                 nodes: Some(nodes),
                 api,
                 lease,

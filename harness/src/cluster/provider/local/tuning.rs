@@ -36,10 +36,8 @@ impl Blueprint {
 
     pub fn controller_flags(&self) -> Flags {
         // The restart of the API server in an upgrade would outlast that grace, and every node would count as lost.
-        laid(
-            CONTROLLER_FLAGS.into_iter().chain((!self.upgrades).then_some(GRACE)),
-            &self.settings.controller_manager,
-        )
+        let grace = (!self.upgrades).then_some(GRACE);
+        laid(CONTROLLER_FLAGS.into_iter().chain(grace), &self.settings.controller_manager)
     }
 
     /// A heartbeat that is quick enough for the grace period.
