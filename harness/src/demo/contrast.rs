@@ -127,8 +127,7 @@ impl<'a> Seen<'a> {
             let is_shared = |own: &&StepReport| take.steps().iter().any(|other| other.text == own.text);
             self.own.iter().filter(is_shared).count()
         };
-        let most = self.pitfalls.iter().map(|take| shared(take)).max();
-        self.pitfalls.iter().copied().filter(|take| Some(shared(take)) == most).collect()
+        self.pitfalls.iter().copied().max_set_by_key(|take| shared(take))
     }
 }
 
@@ -156,12 +155,8 @@ fn placed_like(old: &str, new: &str, case: &CaseReport) -> String {
     };
     let (mut lines, new_lines): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
     for op in TextDiff::from_lines(old, new).ops().iter().filter(|op| matches!(op, DiffOp::Replace { .. })) {
-        for (line, other) in lines
-            .iter_mut()
-            .skip(op.old_range().start)
-            .zip(new_lines.iter().skip(op.new_range().start))
-            .take(op.old_range().len().min(op.new_range().len()))
-        {
+        for (at, other) in op.old_range().zip(op.new_range()) {
+            let (Some(line), Some(other)) = (lines.get_mut(at), new_lines.get(other)) else { break };
             if (names_node(line) || names_node(other)) && line.contains(": ") && other.contains(": ") {
                 *line = other;
             }

@@ -23,13 +23,8 @@ pub(super) struct Page {
 
 impl Page {
     pub fn screen(width: u16) -> Self {
-        Self {
-            lines: Vec::new(),
-            width: usize::from(width).max(NARROWEST),
-            height: usize::MAX,
-            folds: true,
-            focus: 0,
-        }
+        let width = usize::from(width).max(NARROWEST);
+        Self { lines: Vec::new(), width, height: usize::MAX, folds: true, focus: 0 }
     }
 
     pub fn pipe() -> Self {

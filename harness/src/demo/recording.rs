@@ -79,12 +79,8 @@ impl Recording {
                 .help("its cases were skipped, or their cluster never started".to_owned()));
         };
 
-        let mut recording = Self {
-            cluster: run.cluster,
-            access: Access::Saved { started: run.started },
-            complete: true,
-            ..Self::default()
-        };
+        let access = Access::Saved { started: run.started };
+        let mut recording = Self { cluster: run.cluster, access, complete: true, ..Self::default() };
         run.cases.dedup_by(|later, first| later.id == first.id);
         for case in run.cases.into_iter().filter(wanted) {
             if case.outcome != Outcome::Skipped {
@@ -128,12 +124,10 @@ impl Recording {
                 (self.cluster, self.access) = (cluster, Access::Live { kubeconfig, kubectl });
                 self.progress.clear();
             }
-            Event::CaseStarted(case) => self.takes.push(RecordedCase {
-                case: *case,
-                state: CaseState::Running,
-                now: 0.0,
-                cluster: self.cluster.clone(),
-            }),
+            Event::CaseStarted(case) => {
+                let cluster = self.cluster.clone();
+                self.takes.push(RecordedCase { case: *case, state: CaseState::Running, now: 0.0, cluster });
+            }
             Event::StepStarted(attempt, step) | Event::StepEnded(attempt, step) => {
                 let Some(take) = self.take(&attempt.id) else { return };
                 take.now = take.now.max(step.ended.unwrap_or(step.started));

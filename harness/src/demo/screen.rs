@@ -202,12 +202,8 @@ impl Screen {
             let block = block.borders(Borders::LEFT).padding(Padding::new(1, 0, 1, 0));
             let inner = block.inner(pane);
             let roomy = Some(table(inner.width, true)).filter(|lines| lines.len() < inner.height.into());
-            (
-                rest,
-                pane,
-                block.title(format!(" {heading}").dim()),
-                roomy.unwrap_or_else(|| table(inner.width, false)),
-            )
+            let lines = roomy.unwrap_or_else(|| table(inner.width, false));
+            (rest, pane, block.title(format!(" {heading}").dim()), lines)
         } else {
             let lines = table(area.width, false);
             let height = (lines.len() + 1).min(usize::from(area.height) / 2) as u16;

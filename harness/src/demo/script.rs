@@ -55,13 +55,9 @@ impl Script {
             self.push(Scene::Verdict);
             (self.take, self.step, self.contrasted) = (self.take + 1, None, false);
         }
-        if recording.complete && !self.is_whole() {
+        if recording.complete && !matches!(self.beats.last(), Some(Beat { scene: Scene::End, .. })) {
             self.push(Scene::End);
         }
-    }
-
-    pub fn is_whole(&self) -> bool {
-        matches!(self.beats.last(), Some(Beat { scene: Scene::End, .. }))
     }
 
     fn open(&mut self, scenario: &str) {

@@ -11,13 +11,17 @@ use crate::report::plain;
 
 /// The command with its standard input, if it has any, as a here-document.
 pub(super) fn whole(command: &CommandReport) -> String {
-    let Some(input) = command.inputs.iter().find(|input| input.stdin) else { return command.line.clone() };
+    let input = command.inputs.iter().find(|input| input.stdin);
+    input.map_or_else(|| command.line.clone(), |input| fed(&command.line, input))
+}
+
+fn fed(line: &str, input: &Input) -> String {
     let text = input.readable();
     let mut end = "EOF".to_owned();
     while text.lines().any(|line| line == end) {
         end.push('_');
     }
-    format!("{} <<'{end}'\n{text}{end}", command.line)
+    format!("{line} <<'{end}'\n{text}{end}")
 }
 
 /// As `whole`, but it needs no file: a lone manifest becomes standard input, and several follow as here-documents.
@@ -26,15 +30,12 @@ pub(super) fn pasteable(command: &CommandReport) -> String {
     if let [input @ Input { stdin: false, .. }] = &command.inputs[..]
         && let Some(flag) = flag(input).filter(|flag| command.line.contains(flag))
     {
-        let (line, inputs) =
-            (command.line.replacen(&flag, " -f -", 1), vec![Input { stdin: true, ..input.clone() }]);
-        return whole(&CommandReport { line, inputs, ..CommandReport::default() });
+        return fed(&command.line.replacen(&flag, " -f -", 1), input);
     }
     // Not as comments, which an interactive zsh would run.
     let files = command.inputs.iter().filter(|input| !input.stdin).map(|input| {
-        let line = format!(": {}", shell::shell_line(&[input.path.clone().unwrap_or_default()]));
-        let inputs = vec![Input { stdin: true, ..input.clone() }];
-        format!("\n{}", whole(&CommandReport { line, inputs, ..CommandReport::default() }))
+        let path = shell::shell_line(&[input.path.clone().unwrap_or_default()]);
+        fed(&format!("\n: {path}"), input)
     });
     whole(command) + &files.collect::<String>()
 }

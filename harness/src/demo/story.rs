@@ -128,12 +128,12 @@ fn action(page: &mut Page, step: &StepReport, reveal: Reveal) {
 }
 
 fn judgement(page: &mut Page, step: &StepReport, took: f64) {
-    let times = [
-        ("eventually", if took >= 1.0 { format!(" (after {})", seconds(took)) } else { String::new() }),
-        ("consistently", format!(" (for {})", seconds(took))),
-        ("always", " (checked at every change)".to_owned()),
-    ];
-    let time = times.into_iter().find(|(verb, _)| *verb == step.verb).unwrap_or_default().1;
+    let time = match step.verb.as_str() {
+        "eventually" if took >= 1.0 => format!(" (after {})", seconds(took)),
+        "consistently" => format!(" (for {})", seconds(took)),
+        "always" => " (checked at every change)".to_owned(),
+        _ => String::new(),
+    };
     match (step.ok, step.assertion) {
         _ if step.cut_short => page.flow("· ".dim(), ["Stopped, since a condition broke meanwhile.".dim()]),
         (true, _) => page.prose("✓ ".green().bold(), &(claim(step) + &time), Style::new().green().bold()),

@@ -10,8 +10,7 @@ use std::time::SystemTime;
 use serde_json::Value as Json;
 
 use super::limits::{Broken, Limits};
-use super::state::Update;
-use super::target::{number, version};
+use super::state::{Update, version_of};
 
 pub struct Backlog {
     limits: Limits,
@@ -46,7 +45,7 @@ impl Backlog {
     /// `size` is about that of the object's JSON.
     pub fn push(&mut self, Update { object, gone, at }: Update, size: usize) -> Result<(), Broken> {
         self.limits.check_changes(self.changes.len() + 1, self.in_memory + self.in_file + size)?;
-        let version = number(version(&object));
+        let version = version_of(&object);
         let (size, body) = if self.in_memory + size <= self.limits.in_memory {
             self.in_memory += size;
             (size, Body::Memory(object))

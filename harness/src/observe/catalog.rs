@@ -173,11 +173,10 @@ impl Catalog {
         };
         let types = format!("{},{},application/json", aggregated("v2"), aggregated("v2beta1"));
         let answer = self.api.text_as("/apis", &types).await?;
-        Ok(if answer.contains("APIGroupDiscoveryList") {
-            answer
-        } else {
-            format!("{:?}", self.discover(|version| !openapi::is_built_in(version)).await?)
-        })
+        if answer.contains("APIGroupDiscoveryList") {
+            return Ok(answer);
+        }
+        Ok(format!("{:?}", self.discover(|version| !openapi::is_built_in(version)).await?))
     }
 
     /// As in kubectl, a group whose own server is down is left out.
@@ -230,14 +229,8 @@ mod tests {
     fn a_type_answers_to_kubectls_names() {
         let entry = json!({"name": "storageclasses", "kind": "StorageClass", "shortNames": ["sc"]});
         let class = resource("storage.k8s.io/v1", &entry).unwrap();
-        for name in [
-            "sc",
-            "storageclass",
-            "StorageClasses",
-            "sc.storage",
-            "sc.storage.k8s.io",
-            "sc.v1.storage.k8s.io",
-        ] {
+        let qualified = ["sc.storage", "sc.storage.k8s.io", "sc.v1.storage.k8s.io"];
+        for name in ["sc", "storageclass", "StorageClasses"].into_iter().chain(qualified) {
             assert!(class.answers_to(name), "{name}");
         }
         for name in ["storage", "sc.apps", "sc.stor", "sc.v2.storage.k8s.io"] {

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use serde_json::Value as Json;
+
 use super::Resource;
 use super::backlog::Backlog;
 use super::limits::{self, Broken, Limits};
@@ -22,6 +24,11 @@ pub enum Message {
 }
 
 impl Message {
+    /// Of a write that is learned now.
+    pub fn update(object: Json, gone: bool) -> Self {
+        Self::Update(Update { object: Arc::new(object), gone, at: SystemTime::now() })
+    }
+
     /// What a watch would have said between the LISTs of two versions that follow each other.
     pub fn between(before: &Listing, after: &Listing) -> Vec<Self> {
         let versions = |listing: &Listing| -> HashMap<Key, String> {
@@ -33,7 +40,7 @@ impl Message {
         let updates = written.map(|it| (it, false)).chain(gone.map(|it| (it, true))).map(|(object, gone)| {
             let mut object = object.clone();
             object["metadata"]["resourceVersion"] = after.version.as_str().into();
-            Self::Update(Update { object: Arc::new(object), gone, at: SystemTime::now() })
+            Self::update(object, gone)
         });
         updates.chain([Self::Bookmark(after.version.clone())]).collect()
     }

@@ -55,11 +55,8 @@ impl Schemas {
     }
 
     async fn defined(&self, resource: &Resource) -> Result<Option<Schema>> {
-        let path = format!(
-            "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{}.{}",
-            resource.plural,
-            resource.group()
-        );
+        let name = format!("{}.{}", resource.plural, resource.group());
+        let path = format!("/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{name}");
         let definition = match self.api.get(&path).await {
             Err(error) if matches!(refusal(&error), Some(403 | 404)) => return Ok(None),
             found => found?,

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use serde_json::Value as Json;
 
+use super::target::{number, version};
 use crate::expr::{Key, Object, Value};
 use crate::object::{name, word};
 
@@ -19,7 +20,7 @@ pub struct Update {
 }
 
 pub fn version_of(object: &Json) -> Option<u128> {
-    super::number(word(&object["metadata"]["resourceVersion"]))
+    number(version(object))
 }
 
 pub(super) fn key(object: &Json) -> Key {

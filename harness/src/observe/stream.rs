@@ -3,10 +3,9 @@
 //! kube's own watcher lists again in silence when it falls behind, which would hide lost changes.
 
 use std::pin::pin;
-use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use futures::{FutureExt, StreamExt, stream};
 use kube::core::WatchEvent;
 use serde_json::Value as Json;
@@ -15,7 +14,6 @@ use tokio::time::{sleep, timeout};
 
 use super::limits::Broken;
 use super::progress::{Message, Next, Progress};
-use super::state::Update;
 use super::target::number;
 use super::{Api, Resource, Target, refusal};
 use crate::cluster::PATIENCE;
@@ -75,20 +73,17 @@ impl Stream {
             return self.list_again().await;
         };
         let span = [("resourceVersion", &*from), ("timeoutSeconds", &seconds.to_string())];
-        let url = self
-            .target
-            .url(&resource, &[[("watch", "true"), ("allowWatchBookmarks", "true")], span].concat());
-        let request = http::Request::get(url).body(Vec::new())?;
+        let query = [[("watch", "true"), ("allowWatchBookmarks", "true")], span].concat();
+        let request = http::Request::get(self.target.url(&resource, &query)).body(Vec::new())?;
         let started = tokio::time::Instant::now();
         let read = async {
             let mut events = pin!(self.api.client.request_events::<Json>(request).await?);
             while let Some(event) = events.next().await.transpose()? {
-                let update = |object: Json, gone: bool| {
-                    Message::Update(Update { object: Arc::new(object), gone, at: SystemTime::now() })
-                };
                 self.tell(match event {
-                    WatchEvent::Added(object) | WatchEvent::Modified(object) => update(object, false),
-                    WatchEvent::Deleted(object) => update(object, true),
+                    WatchEvent::Added(object) | WatchEvent::Modified(object) => {
+                        Message::update(object, false)
+                    }
+                    WatchEvent::Deleted(object) => Message::update(object, true),
                     WatchEvent::Bookmark(mark) => Message::Bookmark(mark.metadata.resource_version),
                     WatchEvent::Error(status) => return Err(kube::Error::Api(status)),
                 });
@@ -138,15 +133,10 @@ impl Stream {
             anyhow::Ok(())
         };
         let breaks = self.api.breaks();
-        match read.await {
-            Ok(()) => {}
-            Err(error)
-                if self.api.breaks() > breaks || matches!(refusal(&error), Some(403 | 429 | 500..)) =>
-            {
-                sleep(RECONNECT).await
-            }
-            Err(error) => return Err(Broken::Lost(format!("{error:#}")).into()),
-        }
+        let Err(error) = read.await else { return Ok(false) };
+        let will_pass = self.api.breaks() > breaks || matches!(refusal(&error), Some(403 | 429 | 500..));
+        ensure!(will_pass, Broken::Lost(format!("{error:#}")));
+        sleep(RECONNECT).await;
         Ok(false)
     }
 

@@ -1,24 +1,17 @@
 //! The watch core, without a cluster.
 
-use std::sync::Arc;
-use std::time::SystemTime;
-
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value as Json, json};
 
 use super::limits::{Broken, LIMITS, Limits};
 use super::progress::{Message, Next, Progress};
-use super::state::{Update, key};
+use super::state::key;
 use super::target::Listing;
 use super::{Resource, State};
 
 fn object(name: u8, version: usize) -> Json {
     json!({"metadata": {"name": format!("o{name}"), "resourceVersion": version.to_string()}})
-}
-
-fn write(object: Json, gone: bool) -> Message {
-    Message::Update(Update { object: Arc::new(object), gone, at: SystemTime::now() })
 }
 
 fn listing(objects: Vec<Json>, version: usize) -> Listing {
@@ -47,7 +40,7 @@ fn each_limit_ends_the_watch_and_says_so() {
     let broken_after = |limits, name: fn(usize) -> u8| {
         let mut progress = Progress::new(&listing(Vec::new(), 0), limits);
         (1..100).find_map(|version| {
-            progress.take(write(object(name(version), version), false));
+            progress.take(Message::update(object(name(version), version), false));
             Some((version, progress.broken.as_ref()?.to_string()))
         })
     };
@@ -107,7 +100,7 @@ proptest! {
             store.sort_by_key(key);
             lists.extend((version <= end).then(|| Json::from(store.clone())));
 
-            progress.take(write(written, gone));
+            progress.take(Message::update(written, gone));
             prop_assert!(progress.shows_the_same_as(&listing(store.clone(), version)));
             prop_assert_eq!(progress.shows_the_same_as(&listing(before.clone(), version)), before == store);
             seen.extend(read(&mut progress, &mut state, reads));
@@ -153,7 +146,7 @@ proptest! {
                 0 | 1 => { now += 1; log.push(now) }
                 2 => now += 1,
                 3 | 4 => match log.iter().find(|version| **version > sent) {
-                    Some(&version) => { sent = version; progress.take(write(object(0, version), false)) }
+                    Some(&version) => { sent = version; progress.take(Message::update(object(0, version), false)) }
                     None => { sent = now; progress.take(Message::Bookmark(now.to_string())) }
                 },
                 5 => oldest = now.saturating_sub(3),

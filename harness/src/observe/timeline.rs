@@ -32,7 +32,7 @@ impl Timeline {
     ) -> Result<Self> {
         let mut feed = Feed::witnessed(api, target, witness.clone()).await?;
         let mut shown = Shown { latest: BTreeMap::new(), out, save };
-        let (api, target, (stop, stopped)) = (api.clone(), target.clone(), oneshot::channel());
+        let (api, target, (stop, mut stopped)) = (api.clone(), target.clone(), oneshot::channel());
         let task = tokio::spawn(async move {
             let follow = async {
                 loop {
@@ -52,7 +52,6 @@ impl Timeline {
                     feed = fresh;
                 }
             };
-            let mut stopped = stopped;
             tokio::select! {
                 biased;
                 () = follow => drop(stopped.await),
@@ -112,13 +111,8 @@ impl<F: Fn(Change)> Shown<F> {
         }
         for (key, last) in missing {
             self.latest.remove(&key);
-            (self.out)(Change {
-                health: Health::Gone,
-                state: "gone".into(),
-                detail: None,
-                version: None,
-                ..last
-            });
+            let (health, state) = (Health::Gone, "gone".into());
+            (self.out)(Change { health, state, detail: None, version: None, ..last });
         }
     }
 }

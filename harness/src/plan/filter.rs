@@ -25,10 +25,8 @@ impl Filter {
             return Err(vec![problem.help(did_you_mean(tag, &known).or_else(all))]);
         }
         let had_cases = !scenarios.is_empty();
-        scenarios.retain_mut(|scenario| {
-            scenario.cases.retain(|case| self.passes(case));
-            !scenario.cases.is_empty()
-        });
+        scenarios.iter_mut().for_each(|scenario| scenario.cases.retain(|case| self.passes(case)));
+        scenarios.retain(|scenario| !scenario.cases.is_empty());
         if had_cases && scenarios.is_empty() {
             return Err(vec![Problem::new("no case has the tags and the role that were asked for")]);
         }

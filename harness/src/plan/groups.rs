@@ -55,24 +55,18 @@ impl Selection {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::spec::tests::scenario;
+    use crate::plan::selection::tests::selection;
 
     #[test]
     fn cases_share_a_cluster_if_their_settings_come_to_the_same() {
-        let cases = [
+        let selection = selection([
             "cluster: {zones: [a, b], feature-gates: {A: false}}",
             "cluster: {}",
             "cluster: {feature-gates: {A: false}, zones: [a, b]}",
             "cluster: {feature-gates: {A: true}}",
             "cleanup: [{upgrade: {to: next}}]",
             "cluster: {zones: [b, a], feature-gates: {A: false}}",
-        ];
-        let cases = cases
-            .iter()
-            .enumerate()
-            .map(|(n, it)| format!("- {{name: c{n}, steps: [{{expect: ns != ''}}], {it}}}\n"));
-        let text = format!("format: 2\ntitle: t\ncases:\n{}", cases.collect::<String>());
-        let selection = Selection::of(vec![scenario(&text)], &[]).unwrap();
+        ]);
         let grouped = |gates: Gates, repeat| -> Vec<Vec<usize>> {
             let groups = selection.groups(&gates, repeat);
             groups.iter().map(|group| group.attempts.iter().map(|it| it.0).collect()).collect()

@@ -34,12 +34,9 @@ impl Queue {
             let weight = (jobs > 1).then(|| (case.needs.alone, !case.needs.locks.is_empty(), guess(case)));
             (*attempt, Reverse(weight))
         });
-        let tickets = attempts.into_iter().map(|(index, attempt, case)| Ticket {
-            index,
-            attempt,
-            needs: case.needs.clone(),
-        });
-        Self::of(tickets.collect(), jobs)
+        let ticket =
+            |(index, attempt, case): (_, _, &Case)| Ticket { index, attempt, needs: case.needs.clone() };
+        Self::of(attempts.into_iter().map(ticket).collect(), jobs)
     }
 
     fn of(waiting: VecDeque<Ticket>, jobs: usize) -> Self {
@@ -100,12 +97,8 @@ mod tests {
 
     fn queue(needs: &[(bool, &[&str])], jobs: usize) -> Queue {
         let ticket = |(index, (alone, locks)): (usize, &(bool, &[&str]))| {
-            let needs = Needs {
-                alone: *alone,
-                locks: locks.iter().map(|lock| lock.to_string()).collect(),
-                ..Needs::default()
-            };
-            Ticket { index, attempt: 1, needs }
+            let locks = locks.iter().map(|lock| lock.to_string()).collect();
+            Ticket { index, attempt: 1, needs: Needs { alone: *alone, locks, ..Needs::default() } }
         };
         Queue::of(needs.iter().enumerate().map(ticket).collect(), jobs)
     }

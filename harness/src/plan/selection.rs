@@ -110,17 +110,9 @@ impl Planned {
             }
         }
         let preparations = self.case.preparations.iter().map(|case| {
-            let [scenario, target] = [&self.scenario, &self.target].map(String::clone);
+            let (scenario, target, sets) = (self.scenario.clone(), self.target.clone(), self.sets.clone());
             let id = format!("before-all of {}", case.place.source().file);
-            Self {
-                id,
-                scenario,
-                target,
-                sets: self.sets.clone(),
-                case: case.clone(),
-                preparations: Vec::new(),
-            }
-            .filled(problems)
+            Self { id, scenario, target, sets, case: case.clone(), preparations: Vec::new() }.filled(problems)
         });
         self.preparations = preparations.collect();
         Arc::new(self)
@@ -134,15 +126,8 @@ impl Planned {
 
     /// The report of an attempt in which nothing has happened yet.
     pub fn report(&self, attempt: u32) -> CaseReport {
-        let Case { role, title, cluster, .. } = &self.case;
-        CaseReport {
-            id: self.id.clone(),
-            role: *role,
-            attempt,
-            title: title.clone(),
-            cluster: cluster.clone(),
-            ..CaseReport::default()
-        }
+        let (id, title, cluster) = (self.id.clone(), self.case.title.clone(), self.case.cluster.clone());
+        CaseReport { id, role: self.case.role, attempt, title, cluster, ..CaseReport::default() }
     }
 }
 
@@ -161,10 +146,18 @@ fn typed_like(declared: &Json, text: &str) -> Result<Json, &'static str> {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use serde_json::json;
 
     use super::*;
+
+    /// Each case has these further keys.
+    pub fn selection<'a>(cases: impl IntoIterator<Item = &'a str>) -> Selection {
+        let case = |(n, keys)| format!("- {{name: c{n}, steps: [{{expect: ns != ''}}], {keys}}}\n");
+        let text =
+            format!("format: 2\ntitle: t\ncases:\n{}", cases.into_iter().enumerate().map(case).join(""));
+        Selection::of(vec![spec::tests::scenario(&text)], &[]).unwrap()
+    }
 
     #[test]
     fn an_override_keeps_the_declared_type() {

@@ -97,15 +97,11 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
-    use crate::spec::tests::scenario;
+    use crate::plan::selection::tests::selection;
 
     /// Each case has these further keys, and has taken these seconds.
     fn numbers(cases: &[(&str, u64)], count: usize) -> Vec<usize> {
-        let written = cases.iter().enumerate();
-        let written =
-            written.map(|(n, it)| format!("- {{name: c{n}, steps: [{{expect: ns != ''}}], {}}}\n", it.0));
-        let text = format!("format: 2\ntitle: t\ncases:\n{}", written.collect::<String>());
-        let mut selection = Selection::of(vec![scenario(&text)], &[]).unwrap();
+        let mut selection = selection(cases.iter().map(|it| it.0));
         let ids = selection.cases.iter().map(|it| it.id.clone());
         let known = ids.zip(cases.iter().map(|it| Duration::from_secs(it.1))).collect();
         let forwards = split(&selection, count, &known);

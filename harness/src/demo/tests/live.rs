@@ -138,16 +138,8 @@ fn the_display_never_runs_ahead_of_the_cluster() {
 fn the_namespace_at_hand_is_the_one_that_exists() {
     let mut class = Class::new();
     let (kubeconfig, kubectl) = ("/my files/config".into(), "kubectl".into());
-    class
-        .run
-        .send(Event::ClusterReady {
-            cluster: Default::default(),
-            settings: Box::default(),
-            attempts: 1,
-            kubeconfig,
-            kubectl,
-        })
-        .unwrap();
+    let (cluster, settings) = Default::default();
+    class.run.send(Event::ClusterReady { cluster, settings, attempts: 1, kubeconfig, kubectl }).unwrap();
     class.start("a");
     let shown = class.press(Action::Open(Aside::Cluster));
     assert!(shown.contains("kubectl --kubeconfig '/my files/config' -n a \"$@\""), "{shown}");

@@ -35,16 +35,19 @@ fn control_characters_do_not_reach_a_pipe() {
     assert!(is_harmless(&text) && text.contains('界'), "{text:?}");
 }
 
+/// The screens of a case with this step, each after a key.
+fn screens<const N: usize>(step: serde_json::Value) -> [String; N] {
+    let mut screen = Screen::new(Playback::new(saved(&[case("a", "check", &[step])]), None, BY_HAND));
+    std::array::from_fn(|_| {
+        screen.act(Action::Next);
+        look(&mut screen, 80, 24)
+    })
+}
+
 #[test]
 fn a_long_manifest_is_paged_before_the_story_goes_on() {
     let manifest: String = (1..=30).map(|n| format!("line{n}: x\n")).collect();
-    let recording = saved(&[case("a", "check", &[kubectl("apply -f -", Some(&manifest))])]);
-    let mut screen = Screen::new(Playback::new(recording, None, BY_HAND));
-    let mut next = || {
-        screen.act(Action::Next);
-        look(&mut screen, 80, 24)
-    };
-    let [_title, top, bottom, step] = [next(), next(), next(), next()];
+    let [_title, top, bottom, step] = screens(kubectl("apply -f -", Some(&manifest)));
     assert!(top.contains("line1:") && !top.contains("line30:") && top.contains("↓ more"), "{top}");
     assert!(bottom.contains("line30:") && !bottom.contains("↓ more"), "{bottom}");
     assert!(step.contains("$ kubectl apply -f -"), "{step}");
@@ -56,12 +59,7 @@ fn long_lines_break_between_words_and_a_repeated_one_is_counted() {
         "Waiting for deployment \"worker\" rollout to finish: 1 old replicas are pending termination...\n";
     let mut step = kubectl("apply -f -", Some(&format!("command: {}", "unbreakable ".repeat(9))));
     step["command"]["stdout"] = waiting.repeat(3).into();
-    let mut screen = Screen::new(Playback::new(saved(&[case("a", "check", &[step])]), None, BY_HAND));
-    let mut next = || {
-        screen.act(Action::Next);
-        look(&mut screen, 80, 24)
-    };
-    let [_title, manifest, step] = [next(), next(), next()];
+    let [_title, manifest, step] = screens(step);
     assert_eq!(manifest.matches("unbreakable").count(), 9, "{manifest}");
     assert!(step.matches("Waiting").count() == 1 && step.contains("termination... (3 times)"), "{step}");
 }
