@@ -107,16 +107,12 @@ fn table(clusters: &[Listed]) -> String {
     let row = |[name, provider, version, workers, state]: [&str; 5]| {
         format!("{name:19}{provider:10}{version:9}{workers:9}{state}\n")
     };
-    let rows = clusters.iter().map(
-        |it @ Listed { record: Record { provider, version, workers, settings, .. }, .. }| {
-            let state = if settings.is_empty() {
-                state(it).to_owned()
-            } else {
-                format!("{}, with {}", state(it), line(&settings.to_string()))
-            };
-            row([&it.name, &provider.to_string(), version, &workers.to_string(), &state])
-        },
-    );
+    let rows = clusters.iter().map(|it| {
+        let Record { provider, version, workers, settings, .. } = &it.record;
+        let with = (!settings.is_empty()).then(|| format!(", with {}", line(&settings.to_string())));
+        let state = state(it).to_owned() + &with.unwrap_or_default();
+        row([&it.name, &provider.to_string(), version, &workers.to_string(), &state])
+    });
     row(["NAME", "PROVIDER", "VERSION", "WORKERS", "STATE"]) + &rows.collect::<String>()
 }
 

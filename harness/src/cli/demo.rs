@@ -12,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 use super::once::prepare;
 use crate::demo::{self, Ending, LiveRun, Pace, Playback, Recording};
 use crate::lore::Recorded;
-use crate::model::{Event, EventSink, Exit, INTERRUPTED, Outcome, Problem, Report, Version, VersionRequest};
+use crate::model::{Event, EventSink, Exit, INTERRUPTED, Outcome, Problem, Report, VersionRequest};
 use crate::plan::{Filter, Selection};
 use crate::report::{self, Outputs, Prepared, aside, refuse};
 use crate::run::{self, Control, Settings};
@@ -60,7 +60,7 @@ fn speed(text: &str) -> Result<f64, &'static str> {
 
 pub async fn run(args: Args, cancel: &CancellationToken) -> Result<Exit> {
     let pace = Pace { auto: args.auto, speed: args.speed };
-    let recording = args.replay.as_ref().map(|path| saved(path, &args).map_err(|problem| vec![problem]));
+    let recording = args.replay.as_ref().map(|path| Ok(saved(path, &args)?));
     if let Some(recording) = recording.or_else(|| args.recorded.then(|| recorded(&args.names))) {
         return match recording {
             Ok(recording) => {
@@ -69,13 +69,8 @@ pub async fn run(args: Args, cancel: &CancellationToken) -> Result<Exit> {
             Err(problems) => Ok(refuse(&problems)),
         };
     }
-    let settings = Settings {
-        jobs: Some(NonZeroUsize::MIN),
-        repeat: None,
-        objects: true,
-        version: args.k8s,
-        ..args.settings
-    };
+    let jobs = Some(NonZeroUsize::MIN);
+    let settings = Settings { jobs, repeat: None, objects: true, version: args.k8s, ..args.settings };
     match prepare(&args.names, &Filter::default(), &settings, &args.outputs).await {
         Ok((selection, outputs)) => live(&selection, &settings, &outputs, pace, cancel).await,
         Err(problems) => Ok(refuse(&problems)),
@@ -86,23 +81,21 @@ pub async fn run(args: Args, cancel: &CancellationToken) -> Result<Exit> {
 fn recorded(names: &[String]) -> Result<Recording, Vec<Problem>> {
     let scenarios = spec::find(names)?;
     let of = |scenario: &Scenario| {
-        let help: String = format!("`kubelore run {} --json FILE` makes one for --replay", scenario.target);
-        let lack: Problem =
-            Problem::new(format!("{} is not built in, so it has no recording", scenario.target));
-        match scenario.folder().is_built_in() {
-            true => Recorded::of(scenario).map_err(|error| vec![Problem::new(format!("{error:#}"))]),
-            false => Err(vec![lack.help(help)]),
+        let target = &scenario.target;
+        if !scenario.folder().is_built_in() {
+            let lack = Problem::new(format!("{target} is not built in, so it has no recording"));
+            return Err(lack.help(format!("`kubelore run {target} --json FILE` makes one for --replay")));
         }
+        Recorded::of(scenario).map_err(Problem::of)
     };
-    let all: Vec<Recorded> = scenarios.iter().map(of).collect::<Result<_, _>>()?;
+    let all: Vec<Recorded> = scenarios.iter().map(of).collect::<Result<_, Problem>>()?;
     let cases = scenarios
         .iter()
         .zip(&all)
         .flat_map(|(scenario, recorded)| scenario.cases.iter().filter_map(|case| recorded.case(&case.name)));
     let cases: Vec<_> = cases.collect();
     if cases.is_empty() {
-        let help: String =
-            "it needs a cluster that has not run; the scenario's other cases are recorded".into();
+        let help = "it needs a cluster that has not run; the scenario's other cases are recorded".to_owned();
         return Err(vec![Problem::new("this case has no recording").help(help)]);
     }
     Ok(Recording::gathered(cases, scenarios.iter().map(|it| (it.name.clone(), it.info.clone())).collect()))
@@ -112,9 +105,7 @@ fn saved(path: &Path, args: &Args) -> Result<Recording, Problem> {
     let mut report = report::load(path)?;
     if let Some(wanted) = args.k8s {
         let held: Vec<String> = report.runs.iter().map(|run| run.cluster.to_string()).collect();
-        report.runs.retain(|run| {
-            run.cluster.version.parse::<Version>().is_ok_and(|version| wanted.accepts(version))
-        });
+        report.runs.retain(|run| run.cluster.version.parse().is_ok_and(|version| wanted.accepts(version)));
         if report.runs.is_empty() {
             let problem = Problem::new(format!("{} has no run on {wanted}", path.display()));
             return Err(problem.help(format!("it has {}", held.join(", "))));

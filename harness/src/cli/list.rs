@@ -73,11 +73,10 @@ fn by_area(scenarios: &[Scenario], width: usize) -> String {
 fn changed(scenarios: &[Scenario], span: Span, as_json: bool) -> Result<String, Vec<Problem>> {
     if let Some(own) = scenarios.iter().find(|it| !it.folder().is_built_in()) {
         let help = format!("`kubelore matrix --k8s {},{}` runs your own on both", span.from, span.to);
-        return Err(vec![
-            Problem::new(format!("{} is not built in, so it was never measured", own.target)).help(help),
-        ]);
+        let problem = Problem::new(format!("{} is not built in, so it was never measured", own.target));
+        return Err(problem.help(help).into());
     }
-    let measured = Measured::of(scenarios).map_err(|error| vec![Problem::new(format!("{error:#}"))])?;
+    let measured = Measured::of(scenarios).map_err(Problem::of)?;
     measured.gaps(scenarios, span).iter().for_each(|gap| aside(gap));
     let changes = measured.changes(scenarios, span);
     if as_json {

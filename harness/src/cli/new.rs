@@ -76,10 +76,8 @@ fn copy(original: &str, name: &str) -> Result<(String, Vec<(String, String)>), P
     let (old, new) = (format!("../../manifests/{original}"), format!("manifests/{name}"));
     let manifests =
         spec::built_in_manifests(original).into_iter().map(|(path, text)| (format!("{new}/{path}"), text));
-    Ok((
-        found[0].text().replace(&old, &new).replace(&format!("../../docs/{SCHEMA}"), SCHEMA),
-        manifests.collect(),
-    ))
+    let text = found[0].text().replace(&old, &new).replace(&format!("../../docs/{SCHEMA}"), SCHEMA);
+    Ok((text, manifests.collect()))
 }
 
 fn is_taken(path: &Path) -> bool {

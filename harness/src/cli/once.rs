@@ -15,13 +15,9 @@ pub async fn prepare(
     outputs: &Outputs,
 ) -> Result<(Selection, Prepared), Vec<Problem>> {
     let selection = plan::select(targets, filter, &settings.vars)?;
-    settings.check_single().map_err(as_problems)?;
+    settings.check_single().map_err(Problem::of)?;
     settings.check_hops(&selection).await?;
-    Ok((selection, outputs.prepare().map_err(|problem| vec![problem])?))
-}
-
-pub fn as_problems(error: anyhow::Error) -> Vec<Problem> {
-    vec![Problem::new(format!("{error:#}"))]
+    Ok((selection, outputs.prepare()?))
 }
 
 pub async fn play(

@@ -2,7 +2,7 @@
 
 use tokio_util::sync::CancellationToken;
 
-use super::once::{as_problems, play, prepare};
+use super::once::{play, prepare};
 use crate::model::{Exit, Problem, Report, VersionRequest};
 use crate::plan::{self, Filter, Sharding};
 use crate::report::{self, Outputs, Terminal};
@@ -91,17 +91,16 @@ pub async fn matrix(args: MatrixArgs, cancel: &CancellationToken) -> Result<Exit
     let versions: Vec<Option<VersionRequest>> = versions.into_iter().map(Some).collect();
     let mut selection = plan::select(&common.targets, &common.filter, &common.settings.vars)?;
     common.sharding.narrow(&mut selection, report::durations)?;
-    common.settings.check().map_err(as_problems)?;
+    common.settings.check().map_err(Problem::of)?;
     for &version in &versions {
         Settings { version, ..common.settings.clone() }.check_hops(&selection).await?;
     }
-    let outputs = common.outputs.prepare().map_err(|problem| vec![problem])?;
+    let outputs = common.outputs.prepare()?;
     let options = &common.settings.cluster;
     if versions.len() > 1 && (options.node_image.is_some() || !options.makes_clusters()) {
         let help = "run each with --json, and compare them with `kubelore report`".to_owned();
-        return Err(vec![
-            Problem::new("an existing cluster or a --node-image has only one version").help(help),
-        ]);
+        let problem = Problem::new("an existing cluster or a --node-image has only one version");
+        return Err(problem.help(help).into());
     }
     let terminal = Terminal::new();
     let runs =

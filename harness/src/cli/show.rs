@@ -65,11 +65,9 @@ fn phases(case: &Case) -> impl Iterator<Item = String> {
         None => line(1, name, &case.place.cleared(&value.to_string())),
     });
     let always = case.always.iter().map(|condition| line(1, "always", condition.value.text()));
+    let cluster = (!case.cluster.is_empty()).then(|| line(1, "with", &case.cluster.to_string()));
     let sections = [
-        (
-            "Cluster",
-            if case.cluster.is_empty() { String::new() } else { line(1, "with", &case.cluster.to_string()) },
-        ),
+        ("Cluster", cluster.unwrap_or_default()),
         ("Variables", vars.collect()),
         ("Watches", watches.collect()),
         ("Definitions", definitions.collect()),

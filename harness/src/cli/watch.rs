@@ -25,14 +25,11 @@ pub async fn run(
     cancel: &CancellationToken,
 ) -> Result<Exit, Vec<Problem>> {
     let settings = Settings { shared: true, comes_back: true, ..settings };
-    let named = targets
-        .iter()
-        .map(|target| PathBuf::from(target.rsplit_once("::").map_or(&**target, |(file, _)| file)));
-    let named: BTreeSet<PathBuf> = named.filter_map(|path| path.canonicalize().ok()).collect();
+    let files = targets.iter().map(|target| target.rsplit_once("::").map_or(&**target, |(file, _)| file));
+    let named: BTreeSet<PathBuf> = files.filter_map(|file| Path::new(file).canonicalize().ok()).collect();
     if named.is_empty() {
-        return Err(vec![Problem::new(
-            "--watch needs a scenario file or a folder: built-in scenarios never change",
-        )]);
+        let message = "--watch needs a scenario file or a folder: built-in scenarios never change";
+        return Err(Problem::new(message).into());
     }
     let written = [&outputs.json, &outputs.junit, &outputs.markdown, &outputs.html, &settings.artifacts];
     let homes = [home::state().ok(), home::cache().ok()];
@@ -152,12 +149,8 @@ impl Writes {
 /// As `Inputs` would name it, also if it is still to be written.
 fn resolved(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
-    Some(
-        path.parent()
-            .and_then(|it| it.canonicalize().ok())
-            .zip(path.file_name())
-            .map_or(path.clone(), |(folder, name)| folder.join(name)),
-    )
+    let real = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    Some(real().unwrap_or(path))
 }
 
 fn describe(watched: &Inputs) -> String {

@@ -28,27 +28,24 @@ impl Environment {
     /// Whatever reports are asked for.
     pub fn read_settings() -> Result<Self, Problem> {
         let matches = without_empty_variables(Self::command()).try_get_matches_from(["kubelore"]);
-        let mut read = matches
-            .and_then(|matches| Self::from_arg_matches(&matches))
-            .map_err(|error| in_variables(&error))?;
+        let read = matches.and_then(|matches| Self::from_arg_matches(&matches));
+        let mut read = read.map_err(|error| in_variables(&error))?;
         read.settings.version = read.k8s;
         read.settings.is_one_of_many = host::variable("NEXTEST").is_some();
         read.settings.shared |= read.settings.is_one_of_many;
-        read.settings.check_single().map_err(|error| Problem::new(format!("{error:#}")))?;
+        read.settings.check_single().map_err(Problem::of)?;
         Ok(read)
     }
 
     pub fn read() -> Result<Self, Problem> {
         let read = Self::read_settings()?;
         let Outputs { json, junit, markdown, html, baseline } = &read.outputs;
-        if read.settings.is_one_of_many
-            && [json, junit, markdown, html, baseline].iter().any(|path| path.is_some())
-        {
-            let help = "use nextest's own JUnit output, or `cargo test`".to_owned();
-            return Err(Problem::new(
-                "under nextest each case has its own process, so there is no whole report",
-            )
-            .help(help));
+        let has_report = [json, junit, markdown, html, baseline].iter().any(|path| path.is_some());
+        if read.settings.is_one_of_many && has_report {
+            let message = "under nextest each case has its own process, so there is no whole report";
+            return Err(
+                Problem::new(message).help("use nextest's own JUnit output, or `cargo test`".to_owned())
+            );
         }
         Ok(read)
     }

@@ -67,7 +67,5 @@ impl Suite {
 
 /// Those that the variables give.
 pub(crate) fn settings() -> anyhow::Result<crate::run::Settings> {
-    environment::Environment::read_settings()
-        .map(|it| it.settings)
-        .map_err(|problem| anyhow::anyhow!("{problem}"))
+    Ok(environment::Environment::read_settings().map_err(|problem| anyhow::anyhow!("{problem}"))?.settings)
 }

@@ -49,6 +49,8 @@ pub struct Namespace {
 }
 
 /// Why a test cannot go on. `?` and `unwrap` print it as a scenario's failure is printed.
+#[derive(thiserror::Error)]
+#[error("{}", .0.trim_end())]
 pub struct Error(String);
 
 impl Namespace {
@@ -62,12 +64,8 @@ impl Namespace {
             (Control::new(EventSink::new(|event| tell(&event)), &cancel), cancel.drop_guard());
         let opened = RUNTIME.spawn(async move {
             let visit = Visit::open(test.rsplit("::").next().unwrap_or_default(), settings, control).await?;
-            anyhow::Ok(Self {
-                kubeconfig: visit.programs.kubeconfig(),
-                visit: Arc::new(visit),
-                test,
-                within: Duration::from_mins(1),
-            })
+            let kubeconfig = visit.programs.kubeconfig();
+            anyhow::Ok(Self { visit: Arc::new(visit), kubeconfig, test, within: Duration::from_mins(1) })
         });
         let opened = opened.await.map_err(Error::of)?;
         cancel_on_drop.disarm();
@@ -181,19 +179,11 @@ impl fmt::Debug for Namespace {
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0.trim_end())
-    }
-}
-
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
-
-impl std::error::Error for Error {}
 
 impl Error {
     fn of(error: impl Into<anyhow::Error>) -> Self {

@@ -25,7 +25,7 @@ pub fn run(folders: &[PathBuf], runtime: &Runtime, cancel: &CancellationToken) -
     if folders.is_empty() {
         return Err(vec![Problem::new("the suite has no scenarios").help("add `.folder(PATH)`".to_owned())]);
     }
-    let environment = Environment::read().map_err(|problem| vec![problem])?;
+    let environment = Environment::read()?;
     let scenarios = environment.filter.narrow(spec::find_paths(folders)?)?;
     let mut selection = Selection::of(scenarios, &environment.settings.vars)?;
     // Before the filters, which differ between the processes of nextest.
@@ -53,16 +53,14 @@ pub fn run(folders: &[PathBuf], runtime: &Runtime, cancel: &CancellationToken) -
         let _ = libtest_mimic::run(&arguments, trials);
         return Ok(Exit::Success);
     }
-    if !running {
-        // With the version known, the run skips every case without a cluster, and still reports.
-        settings.version = gated;
-    }
-
     if running {
         selection.check_filled()?;
         runtime.block_on(settings.check_hops(&selection))?;
+    } else {
+        // With the version known, the run skips every case without a cluster, and still reports.
+        settings.version = gated;
     }
-    let outputs = outputs.prepare().map_err(|problem| vec![problem])?;
+    let outputs = outputs.prepare()?;
     if let Err(error) = catch_signals(runtime, cancel) {
         return Ok(fail(Exit::Environment, &error.into()));
     }

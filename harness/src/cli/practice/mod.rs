@@ -57,6 +57,8 @@ pub struct Args {
     options: Options,
 }
 
+const LISTS: &str = "`kubelore practice` lists them";
+
 /// Why a command stops early.
 enum Stop {
     Refused(Vec<Problem>),
@@ -103,10 +105,7 @@ async fn dispatch(args: &Args, control: Control) -> Result<Exit, Stop> {
         scenarios.sort_by_key(|it| it.info.level);
     }
     if scenarios.is_empty() {
-        return Err(refusal(
-            "none of these scenarios has such an exercise",
-            "`kubelore practice` lists them",
-        ));
+        return Err(refusal("none of these scenarios has such an exercise", LISTS));
     }
     let (notes, done) = (practice::under_way().await?, practice::done()?);
     if args.test {
@@ -137,10 +136,8 @@ async fn find(target: &str) -> Result<Option<Note>> {
 
 async fn start(parts: &Parts, args: &Args, control: Control) -> Result<Exit, Stop> {
     if !args.options.makes_clusters() {
-        return Err(refusal(
-            "an exercise runs on a warm cluster of kubelore's",
-            "leave out --context and --kubeconfig",
-        ));
+        let help = "leave out --context and --kubeconfig";
+        return Err(refusal("an exercise runs on a warm cluster of kubelore's", help));
     }
     let target = key(&parts.target);
     let _lock = Practice::lock(&target, &control).await?;
@@ -193,12 +190,8 @@ async fn go_on(args: &Args, control: Control) -> Result<Exit, Stop> {
         [] => {
             let own = crate::host::variable("KUBECONFIG");
             let is_own = |note: &Note| own.as_ref().is_some_and(|path| note.kubeconfig() == *path);
-            practice::under_way()
-                .await?
-                .into_iter()
-                .max_by_key(is_own)
-                .map(|note| note.target)
-                .unwrap_or_default()
+            let latest = practice::under_way().await?.into_iter().max_by_key(is_own);
+            latest.map(|note| note.target).unwrap_or_default()
         }
         [only] => key(only),
         _ => return Err(refusal("that is for one exercise at a time", "name one, or none for the latest")),
@@ -206,13 +199,11 @@ async fn go_on(args: &Args, control: Control) -> Result<Exit, Stop> {
     let _lock = Practice::lock(&target, &control).await?;
     let Some(mut note) = find(&target).await?.filter(|note| note.is_built || args.end) else {
         let Some(named) = args.targets.first() else {
-            return Err(refusal("no exercise is under way", "`kubelore practice` lists them"));
+            return Err(refusal("no exercise is under way", LISTS));
         };
         Parts::of(&spec::find(&args.targets)?[0])?;
-        return Err(refusal(
-            format!("{named} is not under way"),
-            &format!("`kubelore practice {named}` starts it"),
-        ));
+        let help = format!("`kubelore practice {named}` starts it");
+        return Err(refusal(format!("{named} is not under way"), &help));
     };
     if args.end {
         end(&note, control).await?;

@@ -31,11 +31,8 @@ pub fn list(scenarios: &[Scenario], notes: &[Note], done: &BTreeSet<String>) -> 
     });
     let under_way = notes.iter().map(|it| if it.is_hidden { "a random one" } else { &it.name }).join(", ");
     let under_way = if notes.is_empty() { under_way } else { format!("; under way: {}", line(&under_way)) };
-    let tally = format!(
-        "{} of {} done{under_way}\n",
-        scenarios.iter().filter(is_done).count(),
-        count(scenarios.len(), "exercise")
-    );
+    let solved = scenarios.iter().filter(is_done).count();
+    let tally = format!("{solved} of {} done{under_way}\n", count(scenarios.len(), "exercise"));
     levels.chain([tally]).join("\n")
 }
 
@@ -45,11 +42,8 @@ pub fn task(Parts { exercise, target, .. }: &Parts, note: &Note) -> String {
     if which::which("kubectl").is_err() {
         exports += &format!("  export PATH={}:\"$PATH\"\n", quoted(note.bin()));
     }
-    let words: Vec<String> = ["kubelore", "practice", target]
-        .map(str::to_owned)
-        .into_iter()
-        .take(if note.is_hidden { 2 } else { 3 })
-        .collect();
+    let named =
+        if note.is_hidden { String::new() } else { format!(" {}", shell_line(std::slice::from_ref(target))) };
     let heading = match note.is_hidden || exercise.task.trim().replace('\n', " ").starts_with(&exercise.title)
     {
         true => String::new(),
@@ -59,7 +53,7 @@ pub fn task(Parts { exercise, target, .. }: &Parts, note: &Note) -> String {
         "{heading}{}\n\nWork in its namespace, with your own kubectl:\n\n{exports}\n\
          Then run `{} --check`.\nThere are also --hint, --solve and --end.\n",
         prose(&exercise.task),
-        line(&shell_line(&words)),
+        line(&format!("kubelore practice{named}")),
     )
 }
 
