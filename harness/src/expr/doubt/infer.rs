@@ -19,28 +19,6 @@ use crate::model::DoubtKind;
 const ARITHMETIC: [&str; 5] =
     [operators::ADD, operators::SUBSTRACT, operators::MULTIPLY, operators::DIVIDE, operators::MODULO];
 
-/// The functions whose result is of one family, whatever they are given.
-const RESULTS: [(Family, &str); 8] = [
-    (
-        Family::Bool,
-        "bool contains endsWith startsWith matches hasValue terminating isQuantity isInteger isGreaterThan isLessThan",
-    ),
-    (
-        Family::Number,
-        "int uint double indexOf lastIndexOf sign compareTo asInteger asApproximateFloat getDate getDayOfMonth \
-        getDayOfWeek getDayOfYear getFullYear getHours getMilliseconds getMinutes getMonth getSeconds",
-    ),
-    (
-        Family::Text,
-        "string charAt format join lowerAscii upperAscii replace substring trim base64.encode strings.quote",
-    ),
-    (Family::Bytes, "bytes base64.decode"),
-    (Family::Timestamp, "timestamp"),
-    (Family::Duration, "duration"),
-    (Family::Quantity, "quantity add sub"),
-    (Family::Type, "type"),
-];
-
 /// The shapes of a case's names.
 #[derive(Clone, Debug, Default)]
 pub struct Shapes {
@@ -186,7 +164,6 @@ impl<'a> Inference<'a> {
     fn call(&mut self, node: &IdedExpr, call: &CallExpr, operands: &[Shape]) -> Shape {
         let qualified = calls::qualified_call(call);
         let operands = &operands[usize::from(qualified.is_some())..];
-        let plain = |family: Family| if family == Family::Text { Shape::TEXT } else { Shape::Plain(family) };
         match (qualified.unwrap_or(&call.func_name), operands) {
             (name, [left, right]) if tree::compares(name) => {
                 self.compare(node, name, left, right);
@@ -206,7 +183,7 @@ impl<'a> Inference<'a> {
                 (Some(Family::Timestamp), Some(Family::Timestamp)) => Shape::Plain(Family::Duration),
                 (Some(Family::Timestamp), Some(Family::Duration)) => Shape::TIMESTAMP,
                 (Some(family @ (Family::Number | Family::Text)), _)
-                | (_, Some(family @ (Family::Number | Family::Text))) => plain(family),
+                | (_, Some(family @ (Family::Number | Family::Text))) => library::plain(family),
                 _ => Shape::Unknown,
             },
             ("like", [subject, wanted]) => {
@@ -264,10 +241,7 @@ impl<'a> Inference<'a> {
                 _ => optional.item().or(other.clone()),
             },
             ("or", [optional, other]) => optional.clone().or(other.clone()),
-            (name, _) => RESULTS
-                .iter()
-                .find(|(_, names)| listed(names, name))
-                .map_or_else(|| library::result(name, operands), |(family, _)| plain(*family)),
+            (name, _) => library::result(name, operands),
         }
     }
 

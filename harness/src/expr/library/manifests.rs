@@ -68,14 +68,8 @@ pub(super) const ENTRIES: &[Entry] = &[
     }),
     entry!("merged(map, other)", |call| {
         let both = [map(call, 0)?, map(call, 1)?];
-        result(
-            &both
-                .iter()
-                .filter_map(|it| it.as_object())
-                .flatten()
-                .map(|(key, it)| (key, it.clone()))
-                .collect(),
-        )
+        let entries = both.iter().filter_map(|it| it.as_object()).flatten();
+        result(&entries.map(|(key, it)| (key, it.clone())).collect())
     }),
 ];
 

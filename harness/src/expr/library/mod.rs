@@ -65,8 +65,7 @@ pub fn signatures() -> impl Iterator<Item = Signature> {
 /// Each function takes any type and checks for itself. Of two with one name the first declared that fits is called, so
 /// the interpreter's own `indexOf` and `string` have to be there already.
 pub fn declare(env: &mut Env) -> Result<(), DeclarationError> {
-    quantity::declare(env)?;
-    for Entry { signature, run } in entries() {
+    for Entry { signature, run } in quantity::UNLISTED.iter().chain(entries()) {
         let parameters: Vec<_> = (0..signature.arity()).map(|_| DYN_TYPE).collect();
         match signature.is_method() {
             true => env.add_member_overload(signature.name(), signature.0, DYN_TYPE, parameters, *run)?,

@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use cel::common::types::{CelInt, CelString, DYN_TYPE};
+use cel::ExecutionError;
+use cel::common::types::{CelInt, CelString};
 use cel::common::value::Val;
-use cel::{DeclarationError, Env, ExecutionError};
 
 use super::call::{Call, Signature};
 use super::version::Version;
@@ -18,7 +18,7 @@ pub(super) const ENTRIES: &[Entry] = &[
 ];
 
 /// The checks of calls and of shapes know these from their own lists, so they are not among the `signatures`.
-const UNLISTED: &[Entry] = &[
+pub(super) const UNLISTED: &[Entry] = &[
     entry!("quantity(text)", |call| {
         opaque::outcome(read(call.any(0)).ok_or_else(|| call.refuse("takes a text such as '250m' or '1Gi'"))?)
     }),
@@ -36,16 +36,6 @@ const UNLISTED: &[Entry] = &[
     entry!(".add(other)", |call| calculate(call, i128::checked_add)),
     entry!(".sub(other)", |call| calculate(call, i128::checked_sub)),
 ];
-
-pub fn declare(env: &mut Env) -> Result<(), DeclarationError> {
-    UNLISTED.iter().try_for_each(|Entry { signature, run }| {
-        let parameters = (0..signature.arity()).map(|_| DYN_TYPE).collect();
-        match signature.is_method() {
-            true => env.add_member_overload(signature.name(), signature.0, DYN_TYPE, parameters, *run),
-            false => env.add_overload(signature.name(), signature.0, parameters, *run),
-        }
-    })
-}
 
 /// A custom resource may hold a quantity as a whole number.
 fn read(value: &dyn Val) -> Option<Quantity> {
