@@ -44,13 +44,8 @@ pub fn run(args: &Args) -> Result<String, Problem> {
         aside("no scenario fits; try the words of an error or an event, or browse `kubelore list`");
     }
     let lines = |hit: &Hit| {
-        format!(
-            "{}  {}\n  {}\n  next: {}\n",
-            style(hit.scenario.name).bold(),
-            hit.scenario.title,
-            hit.why,
-            next(hit)
-        )
+        let name = style(hit.scenario.name).bold();
+        format!("{name}  {}\n  {}\n  next: {}\n", hit.scenario.title, hit.why, next(hit))
     };
     Ok(hits.iter().map(lines).join("\n"))
 }

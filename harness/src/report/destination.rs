@@ -106,6 +106,10 @@ mod tests {
     const OLD: &str = "# kubelore check\n\n1 object: no findings\n";
     const SORT: Sort = Sort::FindingsMarkdown;
 
+    fn write(path: &Path, sort: Sort, text: &str) {
+        Destination::check(path, sort).unwrap().write(sort, |out| out.write_all(text.as_bytes())).unwrap();
+    }
+
     #[test]
     fn a_file_that_came_after_the_check_is_not_replaced() {
         let folder = tempfile::tempdir().unwrap();
@@ -135,19 +139,11 @@ mod tests {
             (concat!(include_str!("../../tests/released/report-start.html"), "</html>"), Sort::RunHtml),
         ] {
             assert!(is_replaced(released, sort), "{sort}");
-            Destination::check(&path, sort)
-                .unwrap()
-                .write(sort, |out| out.write_all(released.as_bytes()))
-                .unwrap();
+            write(&path, sort, released);
             let sealed = fs::read_to_string(&path).unwrap();
             assert!(is_replaced(&sealed.replace('\n', "\r\n"), sort), "{sort}");
-            assert!(
-                !is_replaced(
-                    &sealed.replace("\n\n<!--", "mine\n<!--").replace("</html>", "mine</html>"),
-                    sort
-                ),
-                "{sort}"
-            );
+            let edited = sealed.replace("\n\n<!--", "mine\n<!--").replace("</html>", "mine</html>");
+            assert!(!is_replaced(&edited, sort), "{sort}");
             for notes in ["\n| who |\n|---|\n| me |\n", "| me | mend |\n", "\nMine:\n```\nls\n```\n"] {
                 for report in [released, &sealed] {
                     assert!(!is_replaced(&format!("{report}{notes}"), sort), "{sort}: {notes}");
@@ -180,13 +176,13 @@ mod tests {
         fs::write(&file, OLD).unwrap();
         fs::set_permissions(&file, fs::Permissions::from_mode(0o600)).unwrap();
         symlink(&file, &link).unwrap();
-        Destination::check(&link, SORT).unwrap().write(SORT, |out| out.write_all(b"new")).unwrap();
+        write(&link, SORT, "new");
         assert!(link.is_symlink());
         assert_eq!(fs::read_to_string(&file).unwrap(), format!("new{}", seal("new")));
         assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
 
         fs::remove_file(&file).unwrap();
-        Destination::check(&link, SORT).unwrap().write(SORT, |out| out.write_all(b"first")).unwrap();
+        write(&link, SORT, "first");
         assert!(link.is_symlink());
         assert_eq!(fs::read_to_string(&file).unwrap(), format!("first{}", seal("first")));
     }

@@ -53,29 +53,19 @@ fn attempt(case: &CaseReport, run: &Run, suffix: &str) -> TestCase {
         Outcome::Passed => TestCaseStatus::success(),
         Outcome::Failed => fault(NonSuccessKind::Failure, &reason, &failure(case, &run.cluster, false)),
         Outcome::Error => fault(NonSuccessKind::Error, &reason, &failure(case, &run.cluster, false)),
-        Outcome::Skipped => {
-            let mut status = TestCaseStatus::skipped();
-            status.set_message(reason);
-            status
-        }
+        Outcome::Skipped => skipped(case.reason.as_deref().unwrap_or_default()),
     };
     let name = if case.attempt > 1 { format!("{} #{}", case.id, case.attempt) } else { case.id.clone() };
     // A dot would be read as the end of a package's name.
     let mut test = test(&(name + suffix), &line(case.scenario()).replace('.', "_"), status);
     test.time = Duration::try_from_secs_f64(case.seconds).ok();
     test.set_assertions(case.assertions as usize);
-    let recorded =
-        case.recorded.iter().map(|(label, value)| (format!("recorded.{label}"), value.to_string()));
-    let measured =
-        case.measured.iter().map(|(label, value)| (format!("measured.{label}"), value.to_string()));
-    for (key, value) in
-        [("role".to_owned(), case.role.to_string())].into_iter().chain(recorded).chain(measured)
-    {
-        test.add_property((line(&key), line(&value)));
-    }
-    test.add_properties(
-        (!case.cluster.is_empty()).then(|| ("cluster".to_owned(), line(&case.cluster.to_string()))),
-    );
+    let role = [("role".to_owned(), case.role.to_string())];
+    let recorded = case.recorded.iter().map(|(label, it)| (format!("recorded.{label}"), it.to_string()));
+    let measured = case.measured.iter().map(|(label, it)| (format!("measured.{label}"), it.to_string()));
+    let cluster = (!case.cluster.is_empty()).then(|| ("cluster".to_owned(), case.cluster.to_string()));
+    let properties = role.into_iter().chain(recorded).chain(measured).chain(cluster);
+    test.add_properties(properties.map(|(key, value)| (line(&key), line(&value))));
     let remarks = [warnings(case.warning_doubts(), &mut Vec::new(), false), case.warnings.clone()].concat();
     if !remarks.is_empty() {
         test.set_system_err(plain(&remarks.join("\n")).as_ref());
@@ -87,6 +77,10 @@ pub(super) fn test(name: &str, class: &str, status: TestCaseStatus) -> TestCase 
     let mut test = TestCase::new(line(name), status);
     test.set_classname(class);
     test
+}
+
+pub(super) fn skipped(why: &str) -> TestCaseStatus {
+    TestCaseStatus::skipped().set_message(line(why)).clone()
 }
 
 pub(super) fn fault(kind: NonSuccessKind, message: &str, description: &str) -> TestCaseStatus {

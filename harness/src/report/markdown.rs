@@ -37,7 +37,8 @@ pub(super) fn render(report: &Report, baseline: Option<&Comparison>) -> String {
     let same = grid.group(Group::Same);
     if !same.is_empty() {
         blocks.push(format!("## {}", grid.heading(Group::Same)));
-        blocks.push(folded(&count(same.len(), "case"), &list(&grid, &same)));
+        let (summary, body) = (count(same.len(), "case"), list(&grid, &same));
+        blocks.push(format!("<details><summary>{summary}</summary>\n\n{body}\n</details>"));
     }
     blocks.extend(["## Clusters".to_owned(), clusters(&grid)]);
     blocks.iter().map(|block| block.trim_end()).filter(|block| !block.is_empty()).join("\n\n") + "\n"
@@ -119,10 +120,12 @@ fn failures(grid: &Grid) -> Vec<String> {
     }
     let mut blocks = vec!["## Failures".to_owned()];
     blocks.extend(wrong.iter().take(FAILURES).map(|(case, run)| fence(&failure(case, &run.cluster, false))));
-    if wrong.len() > FAILURES {
-        blocks.push(format!("And {} more, which the other formats show.", wrong.len() - FAILURES));
-    }
+    blocks.extend(left_out(wrong.len(), FAILURES));
     blocks
+}
+
+pub(super) fn left_out(all: usize, most: usize) -> Option<String> {
+    (all > most).then(|| format!("And {} more, which the other formats show.", all - most))
 }
 
 fn clusters(grid: &Grid) -> String {
@@ -145,10 +148,6 @@ fn clusters(grid: &Grid) -> String {
 
 fn table_row(mut cells: impl Iterator<Item = String>) -> String {
     format!("| {} |\n", cells.join(" | "))
-}
-
-fn folded(summary: &str, body: &str) -> String {
-    format!("<details><summary>{summary}</summary>\n\n{body}\n</details>")
 }
 
 /// Text that stays text inside a line or a table's cell.

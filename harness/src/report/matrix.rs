@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::compare::{CellState, Grid, Group, Row};
 use super::paint::Paint;
-use super::text::{block, crop, line, pad};
+use super::text::{at_spaces, block, crop, line, pad};
 use crate::model::{Outcome, Report};
 
 /// The most lines under one row, and the most warnings. The Markdown and HTML reports have them all.
@@ -153,11 +153,5 @@ fn at_most(limit: usize, lines: Vec<String>, indent: &str) -> String {
 }
 
 fn wrap(text: &str, indent: &str, width: usize) -> String {
-    let hanging = indent.repeat(3);
-    let options = textwrap::Options::new(width)
-        .initial_indent(indent)
-        .subsequent_indent(&hanging)
-        .word_separator(textwrap::WordSeparator::AsciiSpace)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::fill(text, options) + "\n"
+    textwrap::fill(text, at_spaces(width).initial_indent(indent).subsequent_indent(&indent.repeat(3))) + "\n"
 }

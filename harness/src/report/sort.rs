@@ -4,12 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use regex::Regex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use crate::host::home;
+use crate::model::text::pattern;
 use crate::model::{Findings, Report};
 
 /// More than comes before a report's last mark. Of a file that lacks the marks, no more is read.
@@ -50,7 +50,7 @@ impl Sort {
         File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
         let head = String::from_utf8_lossy(&head);
         let text = head.trim_start_matches(BYTE_ORDER_MARK);
-        let starts = |parts: &[&str]| Regex::new(&parts.concat()).expect("it is a pattern").is_match(text);
+        let starts = |parts: &[&str]| pattern(&parts.concat()).is_match(text);
         let json = |mark: &str, holds: fn(&Json) -> bool| -> io::Result<bool> {
             Ok(text.trim_start().starts_with('{')
                 && text.contains(mark)
@@ -97,7 +97,7 @@ impl Sort {
             return text[at..] == *seal(&text[..at]).trim();
         }
         // An earlier release wrote no seal, nor does a stream get one. Only the form can tell.
-        let has = |pattern: &str| Regex::new(pattern).expect("it is a pattern").is_match(text);
+        let has = |form: &str| pattern(form).is_match(text);
         let nothing_follows = |end: &str| text.split_once(end).is_none_or(|(_, rest)| rest.is_empty());
         match self {
             Self::RunMarkdown => has(CLUSTERS),

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
+use textwrap::{Options, WordSeparator, WordSplitter};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::paint::Paint;
@@ -53,6 +54,11 @@ pub fn crop(text: &str, width: usize) -> String {
 /// [`plain`], with every line indented and ended.
 pub(super) fn block(text: &str, indent: usize) -> String {
     plain(text).lines().map(|line| format!("{:indent$}{line}", "").trim_end().to_owned() + "\n").collect()
+}
+
+/// Lines of `width` columns, which end only at spaces unless a word is longer.
+pub(super) fn at_spaces(width: usize) -> Options<'static> {
+    Options::new(width).word_separator(WordSeparator::AsciiSpace).word_splitter(WordSplitter::NoHyphenation)
 }
 
 /// Fills `text` up to `width` columns, which `format!` cannot do for wide characters.

@@ -7,17 +7,21 @@ use unicode_width::UnicodeWidthStr;
 use crate::model::{CaseReport, Outcome, Run, Skip};
 use crate::report::text::{crop, line};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumIter)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumIter, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum CellState {
     Passed,
     Failed,
     Error,
     /// The attempts disagree, in outcome or in recorded values.
     Flaky,
+    #[strum(to_string = "not applicable")]
     NotApplicable,
     /// Skipped for any reason but the version.
+    #[strum(to_string = "cluster lacks something")]
     Lacking,
     #[default]
+    #[strum(to_string = "not run")]
     Absent,
 }
 
@@ -35,15 +39,7 @@ impl CellState {
     }
 
     pub fn words(self) -> &'static str {
-        match self {
-            Self::Passed => "passed",
-            Self::Failed => "failed",
-            Self::Error => "error",
-            Self::Flaky => "flaky",
-            Self::NotApplicable => "not applicable",
-            Self::Lacking => "cluster lacks something",
-            Self::Absent => "not run",
-        }
+        self.into()
     }
 
     pub fn ran(self) -> bool {

@@ -96,10 +96,9 @@ impl<'a> Grid<'a> {
         let mut all: IndexMap<(String, &Difference), Vec<String>> = IndexMap::new();
         for shift in &row.shifts {
             let (place, beside) = self.place(shift);
-            shift
-                .differences
-                .iter()
-                .for_each(|it| all.entry((place.clone(), it)).or_default().extend(beside.clone()));
+            for difference in &shift.differences {
+                all.entry((place.clone(), difference)).or_default().extend(beside.clone());
+            }
         }
         let count = |of: fn(&Column) -> Option<String>| self.columns.iter().map(of).unique().count();
         let (servers, kubectls) = (count(|it| Some(it.server.clone())), count(|it| it.kubectl.clone()));

@@ -7,6 +7,6 @@ mod grid;
 mod row;
 
 pub(super) use baseline::{Comparison, against};
-pub(super) use cell::{Cell, CellState, variation};
+pub(super) use cell::{CellState, variation};
 pub(super) use grid::Grid;
 pub(super) use row::{Group, Row};

@@ -68,18 +68,17 @@ fn shifts(cells: &[Cell], columns: &[Column]) -> Vec<Shift> {
 }
 
 fn signs(cells: &[Cell]) -> Vec<char> {
+    let passes = cells.iter().filter(|cell| cell.state == CellState::Passed);
     let mut variants = Vec::new();
-    for cell in cells.iter().filter(|cell| cell.state == CellState::Passed) {
-        if !variants.contains(&&cell.attempts[0].recorded) {
-            variants.push(&cell.attempts[0].recorded);
+    for recorded in passes.map(|cell| &cell.attempts[0].recorded) {
+        if !variants.contains(&recorded) {
+            variants.push(recorded);
         }
     }
     let letter = |cell: &Cell| {
-        let lettered = cell.state == CellState::Passed && variants.len() > 1;
-        let mut letters = variants.iter().zip(('A'..='Z').cycle());
-        letters
-            .find(|(variant, _)| lettered && ***variant == cell.attempts[0].recorded)
-            .map(|(_, letter)| letter)
+        let is_lettered = cell.state == CellState::Passed && variants.len() > 1;
+        let index = variants.iter().position(|it| is_lettered && **it == cell.attempts[0].recorded)?;
+        ('A'..='Z').cycle().nth(index)
     };
     cells.iter().map(|cell| letter(cell).unwrap_or(cell.state.sign())).collect()
 }

@@ -7,7 +7,7 @@ use quick_junit::{NonSuccessKind, TestCaseStatus, TestSuite};
 
 use super::terminal;
 use crate::model::{Findings, Severity};
-use crate::report::junit::{fault, test};
+use crate::report::junit::{fault, skipped, test};
 use crate::report::paint::Paint;
 use crate::report::text::line;
 
@@ -18,7 +18,6 @@ pub fn write(report: &Findings, fail_on: Severity, out: &mut dyn Write) -> io::R
         None => TestCaseStatus::success(),
     };
     suite.add_test_case(test("every object was checked", "check", status));
-    let skipped = |why: &str| TestCaseStatus::skipped().set_message(line(why)).clone();
     let found = report.findings.iter().map(|it| match it.severity >= fail_on {
         true => (it, fault(NonSuccessKind::Failure, &it.message, &terminal::finding(it, 100, Paint(false)))),
         false => (it, skipped(&format!("{}: {}", it.severity, it.message))),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::summary;
 use crate::model::{Finding, Findings, Severity};
-use crate::report::markdown::{code, escape, fence};
+use crate::report::markdown::{code, escape, fence, left_out};
 
 /// A summary has a limit of size.
 const MOST: usize = 200;
@@ -15,9 +15,7 @@ pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<
         blocks.extend(["## Not checked".to_owned(), fence(&report.problems.join("\n"))]);
     }
     blocks.extend(report.findings.iter().take(MOST).flat_map(finding));
-    if report.findings.len() > MOST {
-        blocks.push(format!("And {} more, which the other formats show.", report.findings.len() - MOST));
-    }
+    blocks.extend(left_out(report.findings.len(), MOST));
     writeln!(out, "{}", blocks.join("\n\n"))
 }
 

@@ -72,9 +72,6 @@ fn summary(report: &Findings) -> String {
         (report.hidden_notes, format!("--notes shows {}", count(report.hidden_notes, "note"))),
     ];
     let others: String = others.iter().filter(|(n, _)| *n > 0).map(|(_, text)| format!("; {text}")).collect();
-    format!(
-        "{}: {}{others}",
-        count(report.objects, "object"),
-        if found.is_empty() { "no findings" } else { &found }
-    )
+    let found = if found.is_empty() { "no findings" } else { &found };
+    format!("{}: {found}{others}", count(report.objects, "object"))
 }

@@ -1,11 +1,9 @@
 //! Findings for a person to read.
 
-use textwrap::{Options, WordSeparator, WordSplitter};
-
 use super::summary;
 use crate::model::{Finding, Findings, Outcome, Proof, Severity};
 use crate::report::paint::Paint;
-use crate::report::text::{block, line};
+use crate::report::text::{at_spaces, block, line};
 
 const WIDTH: usize = 100;
 
@@ -34,17 +32,10 @@ pub fn finding(it: &Finding, width: usize, paint: Paint) -> String {
     );
     let labelled = |label: &str, text: &str| {
         let (first, rest) = (format!("  {label}"), " ".repeat(label.len() + 2));
-        let whole_words = Options::new(width).break_words(false).word_separator(WordSeparator::AsciiSpace);
-        let options = whole_words
-            .word_splitter(WordSplitter::NoHyphenation)
-            .initial_indent(&first)
-            .subsequent_indent(&rest);
+        let options = at_spaces(width).break_words(false).initial_indent(&first).subsequent_indent(&rest);
         let filled = textwrap::fill(&line(text), options);
-        format!(
-            "  {}{}\n",
-            if label.is_empty() { String::new() } else { paint.accent(label) },
-            &filled[first.len().min(filled.len())..]
-        )
+        let label = if label.is_empty() { String::new() } else { paint.accent(label) };
+        format!("  {label}{}\n", &filled[first.len().min(filled.len())..])
     };
     // A command stays on one line, to be copied.
     let command = |label: &str, text: &str| format!("  {}{}\n", paint.accent(label), line(text));
@@ -54,10 +45,8 @@ pub fn finding(it: &Finding, width: usize, paint: Paint) -> String {
             if it.unproved { ("unproved: ", Finding::UNPROVED) } else { ("show: ", &*it.show) };
         return lines.concat() + &command(label, text);
     };
-    lines.push(labelled(
-        "proof: ",
-        &[proof.verdict()].into_iter().chain(reason.as_deref()).collect::<Vec<_>>().join(": "),
-    ));
+    let reason = reason.as_ref().map(|it| format!(": {it}")).unwrap_or_default();
+    lines.push(labelled("proof: ", &format!("{}{reason}", proof.verdict())));
     for (label, told) in [("  as it is: ", pitfall), ("  mended:   ", fix)] {
         lines.extend((!told.is_empty()).then(|| labelled(label, &told.join(" "))));
     }

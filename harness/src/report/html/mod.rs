@@ -10,7 +10,7 @@ pub mod site;
 use itertools::Itertools;
 use minijinja::{Environment, Value, context};
 
-use super::compare::{Cell, CellState, Comparison, Grid, Group, Row};
+use super::compare::{CellState, Comparison, Grid, Group, Row};
 use super::failure::failure;
 use super::paint::Paint;
 use super::text::{line, plain, seconds, tally};
@@ -77,7 +77,8 @@ pub(super) fn render(report: &Report, baseline: Option<&Comparison>) -> anyhow::
 }
 
 fn row(grid: &Grid, number: usize, row: &Row) -> Value {
-    let cells = row.cells.iter().zip(&grid.columns).enumerate().map(|(index, (cell, column))| {
+    let columns = || row.cells.iter().zip(&grid.columns);
+    let cells = columns().enumerate().map(|(index, (cell, column))| {
         context! {
             sign => row.signs[index].to_string(),
             class => class(cell.state, row.signs[index]),
@@ -87,17 +88,12 @@ fn row(grid: &Grid, number: usize, row: &Row) -> Value {
             link => cell.attempts.first().map(|case| link(case, column.run)),
         }
     });
-    let attempts = || {
-        row.cells
-            .iter()
-            .zip(&grid.columns)
-            .flat_map(|(cell, column)| cell.attempts.iter().map(|case| (*case, column.run)))
-    };
+    let attempts =
+        || columns().flat_map(|(cell, column)| cell.attempts.iter().map(|case| (*case, column.run)));
     // The name opens the last of the worst.
     let telling = attempts().max_by_key(|(case, _)| (is_trouble(case), case.outcome != Outcome::Skipped));
     let outcomes = attempts().map(|(case, _)| case.outcome.to_string());
-    let flaky =
-        row.cells.iter().any(|cell: &Cell| cell.state == CellState::Flaky).then(|| "flaky".to_owned());
+    let flaky = row.cells.iter().any(|cell| cell.state == CellState::Flaky).then(|| "flaky".to_owned());
     context! {
         number,
         id => line(&row.case.id),
@@ -137,7 +133,7 @@ fn link(case: &CaseReport, run: &Run) -> String {
 /// Attempts for the scripts, without their whole objects.
 fn data(attempts: &[&CaseReport], run: &Run) -> Value {
     let attempts = attempts.iter().map(|&case| {
-        let mut json: serde_json::Value =
+        let mut json =
             serde_json::json!(CaseReport { id: line(&case.id), objects: Vec::new(), ..case.clone() });
         if is_trouble(case) {
             json["failure"] = failure(case, &run.cluster, false).into();
