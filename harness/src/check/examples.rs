@@ -8,7 +8,6 @@ use serde_json::{Value as Json, json};
 
 use super::group::Identity;
 use super::input::{Manifest, documents};
-use super::judge::Judged;
 use super::{Found, Groups, Judge};
 use crate::cluster::DEFAULT_VERSION;
 use crate::expr::{Expression, Scope, Template, Value};
@@ -25,10 +24,18 @@ pub fn hold_to_cases(scenario: &Scenario) -> Vec<Problem> {
     scenario.rules.iter().filter_map(|rule| hold(rule, scenario).err()).collect()
 }
 
+/// Where the rule fires in its pitfall. If it has one and does not, `hold_to_cases` says why.
+pub fn example(rule: &Arc<Rule>, scenario: &Scenario) -> Option<Fired> {
+    fired(rule, case(scenario, rule.pitfall.as_ref()?)?).ok()?
+}
+
+fn case<'a>(scenario: &'a Scenario, name: &Located<String>) -> Option<&'a Case> {
+    scenario.cases.iter().find(|case| case.name == name.value)
+}
+
 fn hold(rule: &Arc<Rule>, scenario: &Scenario) -> Result<(), Problem> {
-    let case = |name: &Located<String>| scenario.cases.iter().find(|case| case.name == name.value);
     // The rule may be unproved, or a command line may have named other cases only.
-    let Some((name, pitfall)) = rule.pitfall.as_ref().and_then(|it| Some((it, case(it)?))) else {
+    let Some((name, pitfall)) = rule.pitfall.as_ref().and_then(|it| Some((it, case(scenario, it)?))) else {
         return Ok(());
     };
     let of_pitfall = |message: String| name.place.problem(message);
@@ -40,13 +47,13 @@ fn hold(rule: &Arc<Rule>, scenario: &Scenario) -> Result<(), Problem> {
         let help = format!("give the rule `versions: \"{}\"`", pitfall.versions);
         return Err(of_pitfall(format!("the rule applies to {version}, and this case does not")).help(help));
     }
-    let fired = fired(rule, pitfall).map_err(of_pitfall)?;
-    let Some(Fired { story, step, version: fired_on, found }) = fired else {
+    let Some(fired) = fired(rule, pitfall).map_err(of_pitfall)? else {
         let help: String = "it sees what steps apply, create, replace, patch, scale, merge or delete".into();
         return Err(of_pitfall("the rule does not fire on what this case applies".into()).help(help));
     };
-    check_patch(rule, &story, step, fired_on, &found).map_err(|message| rule.place.problem(message))?;
-    for (name, fix) in rule.mended_by.iter().filter_map(|name| Some((name, case(name)?))) {
+    check_patch(rule, &fired).map_err(|message| rule.place.problem(message))?;
+    let Fired { story, step, version: fired_on, .. } = fired;
+    for (name, fix) in rule.mended_by.iter().filter_map(|name| Some((name, case(scenario, name)?))) {
         let of_fix = |message: String| name.place.problem(message);
         let shared: Vec<VersionRequest> = versions(rule).filter(|it| fix.versions.may_contain(*it)).collect();
         let version: &VersionRequest =
@@ -77,7 +84,7 @@ pub struct Fired {
 }
 
 /// Where the rule first fires in its pitfall, on the newest version on which it does.
-pub fn fired(rule: &Arc<Rule>, pitfall: &Case) -> Result<Option<Fired>, String> {
+fn fired(rule: &Arc<Rule>, pitfall: &Case) -> Result<Option<Fired>, String> {
     for version in versions(rule).rev().sorted_by_key(|it| it.minor > DEFAULT_VERSION.minor) {
         let story = Story::of(pitfall, version);
         for step in 1..story.states.len() {
@@ -91,19 +98,13 @@ pub fn fired(rule: &Arc<Rule>, pitfall: &Case) -> Result<Option<Fired>, String> 
 }
 
 /// Its patch must end the finding.
-fn check_patch(
-    rule: &Arc<Rule>,
-    story: &Story,
-    step: usize,
-    version: VersionRequest,
-    found: &[Found],
-) -> Result<(), String> {
+fn check_patch(rule: &Arc<Rule>, Fired { story, step, version, found }: &Fired) -> Result<(), String> {
     let Some(material) = &found[0].material else { return Ok(()) };
     let material = material.as_ref().map_err(|error| format!("its patch or proof fails: {error}"))?;
     let mut mended = story.clone();
-    let manifest = Manifest { json: Arc::new(material.mended.clone()), duplicates: Vec::new(), ..blank() };
-    mended.states[step].insert(material.found.identity(), manifest);
-    if !rule.patch.is_empty() && mended.judge(rule, step, version)?.len() >= found.len() {
+    let manifest = Manifest { json: Arc::new(material.mended.clone()), ..blank() };
+    mended.states[*step].insert(material.found.identity(), manifest);
+    if !rule.patch.is_empty() && mended.judge(rule, *step, *version)?.len() >= found.len() {
         return Err("the rule still fires after its `patch`".into());
     }
     Ok(())
@@ -152,12 +153,7 @@ impl Story {
     fn judge(&self, rule: &Arc<Rule>, step: usize, version: VersionRequest) -> Result<Vec<Found>, String> {
         let [old, new] =
             [step.saturating_sub(1), step].map(|at| Groups::new(self.states[at].values().cloned().collect()));
-        let judge = Judge { rules: std::slice::from_ref(rule), version, old: &old, gathers: true };
-        let Judged { found, unjudged } = judge.judge(&new);
-        unjudged
-            .into_iter()
-            .next()
-            .map_or(Ok(found), |error| Err(error.trim_start_matches([':', ' ']).to_owned()))
+        Judge { rules: std::slice::from_ref(rule), version, old: &old, gathers: true }.judge(&new).whole()
     }
 }
 

@@ -17,11 +17,9 @@ const HOLE: &str = "987654321";
 const SELECTING: [&str; 4] = ["Service", "PodDisruptionBudget", "NetworkPolicy", "HorizontalPodAutoscaler"];
 
 pub fn hold_to_schema(rule: &Rule) -> Vec<Problem> {
+    let kinds = rule.kinds.iter().map(String::as_str);
     let object =
-        match rule.kinds.is_empty() && (rule.is_about_containers() || rule.reads.contains(&Given::Pod)) {
-            true => of_kind(WORKLOAD),
-            false => of_kinds(rule.kinds.iter().map(String::as_str)),
-        };
+        if rule.kinds.is_empty() && rule.is_about_pods() { of_kind(WORKLOAD) } else { of_kinds(kinds) };
     let mut shapes = Shapes::new(Arc::clone(&rule.definitions));
     rule.reads.iter().for_each(|&name| shapes.bind(name.into(), given(name, rule, &object)));
     if let Some(each) = &rule.each {
@@ -43,9 +41,9 @@ pub fn hold_to_schema(rule: &Rule) -> Vec<Problem> {
     let patches =
         patches.map(|(path, value)| (path, value.fill(&mut |_| Ok(HOLE.into())).unwrap_or_default()));
     for (path, value) in rule.at.iter().map(|at| (at, Json::Null)).chain(patches) {
-        faults.extend(
-            follow(&object, path, &value).err().map(|(message, help)| (path.place.clone(), message, help)),
-        );
+        if let Err((message, help)) = follow(&object, path, &value) {
+            faults.push((path.place.clone(), message, help));
+        }
     }
     let is_meant =
         |message: &str| rule.unknown_fields.iter().any(|it| message.ends_with(&format!(" `{it}`")));

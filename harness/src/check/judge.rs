@@ -12,7 +12,7 @@ use super::kinds::{self, WORKLOAD};
 use super::material::{Changes, Material};
 use super::names::{Lookups, Subject};
 use super::path::{self, Roots};
-use super::silence::{self, Silence};
+use super::silence;
 use crate::expr::like::Part;
 use crate::expr::{EvalError, LazyScope, Value};
 use crate::host::parallel;
@@ -43,6 +43,14 @@ pub struct Judged {
     pub unjudged: IndexSet<String>,
 }
 
+impl Judged {
+    /// For objects that are in no file, and that every rule must be able to judge.
+    pub fn whole(self) -> Result<Vec<Found>, String> {
+        let first = self.unjudged.first().map(|error| error.trim_start_matches([':', ' ']).to_owned());
+        first.map_or(Ok(self.found), Err)
+    }
+}
+
 /// One question: a rule, an object and, for some rules, one of its containers.
 struct Question<'a> {
     rule: &'a Arc<Rule>,
@@ -66,11 +74,8 @@ impl Judge<'_> {
                 before.entry((None, identity)).or_insert((index, at));
             }
         }
-        let places = groups
-            .0
-            .iter()
-            .enumerate()
-            .flat_map(|(index, it)| (0..it.entries.len()).map(move |at| (index, at)));
+        let all = groups.0.iter().enumerate();
+        let places = all.flat_map(|(index, it)| (0..it.entries.len()).map(move |at| (index, at)));
         let lookups =
             || [groups, self.old].map(|all| all.0.iter().map(|it| Lookups::new(it, &kinds)).collect_vec());
         let each = parallel::map(&places.collect_vec(), lookups, |[new, old], &(index, at)| {
@@ -80,11 +85,12 @@ impl Judge<'_> {
                 [Some(&*manifest.part), None].into_iter().find_map(|it| before.get(&(it, identity)));
             self.object(&rules, subject, earlier.map(|&(index, at)| Subject { lookups: &old[index], at }))
         });
-        let (found, unjudged): (Vec<_>, Vec<_>) = each.into_iter().map(|it| (it.found, it.unjudged)).unzip();
-        Judged {
-            found: found.into_iter().flatten().collect(),
-            unjudged: unjudged.into_iter().flatten().collect(),
+        let mut all = Judged::default();
+        for Judged { found, unjudged } in each {
+            all.found.extend(found);
+            all.unjudged.extend(unjudged);
         }
+        all
     }
 
     fn object<'a>(&self, rules: &[&'a Arc<Rule>], subject: Subject<'a>, old: Option<Subject<'a>>) -> Judged {
@@ -94,7 +100,7 @@ impl Judge<'_> {
             let is_own = |kind: &String| *kind == entry.identity.kind || (is_workload && kind == WORKLOAD);
             (rule.kinds.is_empty() || rule.kinds.iter().any(is_own))
                 && (old.is_some() || !rule.is_about_a_change())
-                && (is_workload || !(rule.is_about_containers() || rule.reads.contains(&Given::Pod)))
+                && (is_workload || !rule.is_about_pods())
         };
         let (scope, mut bound, mut judged): (LazyScope, Vec<Given>, Judged) = Default::default();
         let containers = containers(entry);
@@ -105,14 +111,14 @@ impl Judge<'_> {
                     scope.bind(name.into(), rule.constants.clone());
                 } else if !bound.contains(&name) {
                     bound.push(name);
-                    subject
-                        .value(name, old, self.version)
-                        .into_iter()
-                        .for_each(|it| scope.bind(name.into(), it));
+                    if let Some(value) = subject.value(name, old, self.version) {
+                        scope.bind(name.into(), value);
+                    }
                 }
             }
+            let question = |container| Question { rule, subject, old, container };
             if !rule.is_about_containers() {
-                self.ask(&Question { rule, subject, old, container: None }, &scope, &mut judged);
+                self.ask(&question(None), &scope, &mut judged);
                 continue;
             }
             for (list, index, container) in &containers {
@@ -123,11 +129,7 @@ impl Judge<'_> {
                     };
                     scope.bind(Given::OldContainer.into(), earlier);
                 }
-                self.ask(
-                    &Question { rule, subject, old, container: Some((list, *index)) },
-                    &scope,
-                    &mut judged,
-                );
+                self.ask(&question(Some((*list, *index))), &scope, &mut judged);
             }
         }
         judged
@@ -170,14 +172,12 @@ impl Judge<'_> {
 
     fn found(&self, question: &Question, scope: &LazyScope, index: Option<usize>) -> Result<Found, String> {
         let (rule, entry) = (question.rule, question.subject.entry());
-        let render =
-            |text: &Text| text.value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.to_string());
-        let words = |text: &Text| render(text).map(|it| it.trim().to_owned());
+        let words = |text: &Text| render(text, scope).map(|it| it.trim().to_owned());
         let roots = question.roots();
         let of_item =
             rule.each.as_ref().zip(index).map(|(each, index)| format!("{}[{index}]", each.value.text()));
         let at = match &rule.at {
-            Some(at) => roots.resolve(&render(at)?)?,
+            Some(at) => roots.resolve(&render(at, scope)?)?,
             None => {
                 of_item.and_then(|it| roots.resolve(&it).ok()).or(roots.container.clone()).unwrap_or_default()
             }
@@ -186,7 +186,7 @@ impl Judge<'_> {
             None | Some(Err(EvalError::Absent(_))) => false,
             Some(answer) => answer.map_err(|error| error.to_string())?,
         };
-        let silences = entry.manifest.silences.iter().filter_map(|it| silence::read(&it.text));
+        let mut silences = entry.manifest.silences.iter().filter_map(|it| silence::read(&it.text));
         let container = question.container.map(|(list, at)| &entry.object.json()["pod"]["spec"][list][at]);
         let finding = Finding {
             scenario: rule.scenario.clone(),
@@ -201,10 +201,7 @@ impl Judge<'_> {
             title: rule.title().to_owned(),
             show: rule.pitfall.as_ref().map(|it| self.command(rule, &it.value)).unwrap_or_default(),
             unproved: rule.pitfall.is_none(),
-            reason: silences
-                .into_iter()
-                .find(|it| it.covers(rule))
-                .map(|Silence { reason, .. }| reason.to_owned()),
+            reason: silences.find(|it| it.covers(rule)).map(|it| it.reason.to_owned()),
             proof: None,
         };
         let material = self.gathers.then(|| question.material(scope, &roots));
@@ -240,15 +237,14 @@ impl Question<'_> {
             |cel: &Cel| scope.evaluate(&cel.value).map(|it| it.to_json()).map_err(|error| error.to_string());
         let changes = |patch: &[(Text, Data)]| -> Result<Changes, String> {
             let change = |(path, value): &(Text, Data)| {
-                let path = roots.resolve(
-                    &path.value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.to_string())?,
-                )?;
+                let path = roots.resolve(&render(path, scope)?)?;
                 Ok((path, value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.value.to_string())?))
             };
             patch.iter().map(change).collect()
         };
-        let entry = self.subject.entry();
-        let mut material = Material::new(&entry.manifest, self.old.map(|old| &old.entry().manifest));
+        let found = self.subject.entry().manifest.clone();
+        let old = self.old.map(|old| Json::clone(&old.entry().manifest.json));
+        let mut material = Material { mended: Json::clone(&found.json), found, old, ..Material::default() };
         for (path, value) in changes(&self.rule.patch)? {
             path::set(&mut material.mended, &path, value);
         }
@@ -269,6 +265,10 @@ impl Question<'_> {
         }
         Ok(material)
     }
+}
+
+fn render(text: &Text, scope: &LazyScope) -> Result<String, String> {
+    text.value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.to_string())
 }
 
 fn holds(condition: &Cel, scope: &LazyScope) -> Result<bool, EvalError> {

@@ -8,6 +8,7 @@ use crate::expr::like::Part;
 
 pub type Changes = Vec<(Vec<Part>, Json)>;
 
+#[derive(Default)]
 pub struct Material {
     pub found: Manifest,
     /// After the rule's `patch`.
@@ -18,12 +19,4 @@ pub struct Material {
     /// To the stand-ins of the object.
     pub changes: Changes,
     pub vars: IndexMap<String, Json>,
-}
-
-impl Material {
-    pub fn new(found: &Manifest, old: Option<&Manifest>) -> Self {
-        let (others, old_others, changes, vars) = Default::default();
-        let (mended, old) = (Json::clone(&found.json), old.map(|it| Json::clone(&it.json)));
-        Self { found: found.clone(), mended, old, others, old_others, changes, vars }
-    }
 }

@@ -19,7 +19,7 @@ mod sift;
 mod silence;
 
 pub use defaults::without_nulls;
-pub use examples::{fired, hold_to_cases};
+pub use examples::{example, hold_to_cases};
 pub use fields::{foreign_kinds, hold_to_schema};
 use group::Groups;
 pub use input::{Live, Values};

@@ -19,10 +19,8 @@ fn hold(near_miss: &NearMiss, scenario: &Scenario) -> Result<(), Problem> {
     let (new, old) = (read(objects)?, read(old)?);
     let version = k8s.unwrap_or(DEFAULT_VERSION);
     let judged = Judge { rules: &scenario.rules, version, old: &old, gathers: false }.judge(&new);
-    if let Some(error) = judged.unjudged.first() {
-        return Err(title.place.problem(error.trim_start_matches([':', ' ']).to_owned()));
-    }
-    let found = judged.found.iter().map(|it| &it.finding);
+    let found = judged.whole().map_err(|error| title.place.problem(error))?;
+    let found = found.iter().map(|it| &it.finding);
     let found =
         found.map(|it| format!("{} {} {}", it.rule, it.severity, it.object.name)).sorted().collect_vec();
     if found.iter().eq(finds.value.iter().sorted()) {

@@ -6,9 +6,9 @@ use regex::Regex;
 use serde_json::{Value as Json, json};
 
 use crate::expr::like::Part;
+use crate::model::text::pattern;
 
 /// Where `pod` and `container` are in the object.
-#[derive(Default)]
 pub struct Roots {
     pub pod: Option<Vec<Part>>,
     pub container: Option<Vec<Part>>,
@@ -17,8 +17,7 @@ pub struct Roots {
 impl Roots {
     pub fn resolve(&self, text: &str) -> Result<Vec<Part>, String> {
         static STEP: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"^(?:\.([^.\[\s]+)|\[([0-9]+)\]|\['([^']*)'\]|\[("(?:[^"\\]|\\.)*")\])"#)
-                .expect("the pattern is valid")
+            pattern(r#"^(?:\.([^.\[\s]+)|\[([0-9]+)\]|\['([^']*)'\]|\[("(?:[^"\\]|\\.)*")\])"#)
         });
         let (root, mut rest) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
         let start: Option<Vec<Part>> = match root {

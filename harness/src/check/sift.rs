@@ -7,7 +7,6 @@ use itertools::Itertools;
 use super::Found;
 use crate::model::{FINDINGS_FORMAT, Finding, Findings, Problem, Severity};
 
-#[derive(Default)]
 pub struct Sieve {
     pub notes: bool,
     pub baseline: Vec<Finding>,

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use super::input::Input;
+use crate::model::text::pattern;
 use crate::model::{Problem, did_you_mean};
 use crate::spec::Rule;
 
@@ -16,9 +17,8 @@ pub struct Silence<'a> {
 
 /// None without a name and a reason.
 pub fn read(text: &str) -> Option<Silence<'_>> {
-    static FORM: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^\s*([^\s,:]+(?:\s*,\s*[^\s,:]+)*)\s*:\s*(\S.*)").expect("the pattern is valid")
-    });
+    static FORM: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^\s*([^\s,:]+(?:\s*,\s*[^\s,:]+)*)\s*:\s*(\S.*)"));
     let (_, [names, reason]) = FORM.captures(text)?.extract();
     Some(Silence { names: names.split(',').map(str::trim).collect(), reason: reason.trim() })
 }

@@ -10,7 +10,7 @@ use regex::Regex;
 use serde_json::Value as Json;
 
 use crate::check::input::{Literals, documents, folded};
-use crate::model::text::replace_places;
+use crate::model::text::{pattern, replace_places};
 use crate::object::{items, word};
 
 /// From here a variable's placeholder is as long as its value, since the object's size may be the point.
@@ -170,8 +170,7 @@ impl<'a> Fields<'a> {
 
     fn variable(&self, text: &str) -> String {
         // `$$` is an escaped dollar. What only looks like a reference may be a part of a password.
-        static REFERENCE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\$\$|\$\(([^)]+)\)|\$\{([^}$]+)\}").expect("the pattern is valid"));
+        static REFERENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\$|\$\(([^)]+)\)|\$\{([^}$]+)\}"));
         let hide = |part: &str| if part.len() < LARGE { self.placeholder(part) } else { self.as_large(part) };
         let (mut own, mut end): (String, usize) = Default::default();
         for found in REFERENCE.captures_iter(text) {

@@ -4,17 +4,19 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use regex::Regex;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
 use super::fields::Fields;
 use crate::check::without_nulls;
 use crate::cluster::BUSYBOX;
+use crate::model::text::pattern;
 use crate::object::kinds::{self, Trait};
 use crate::object::{self, items, word};
 use crate::spec::Kept;
 
 /// A mount there would hide what the stand-in runs on.
 const SYSTEM_FOLDERS: [&str; 9] = ["", "/bin", "/sbin", "/usr", "/usr/bin", "/lib", "/etc", "/proc", "/dev"];
+const PROBES: [&str; 3] = ["startupProbe", "livenessProbe", "readinessProbe"];
 const USER: &str = "runAsUser runAsGroup runAsNonRoot";
 
 pub struct StandIns<'a> {
@@ -27,7 +29,7 @@ pub struct StandIns<'a> {
 fn pick(json: &Json, keys: &str) -> Json {
     let wanted =
         json.as_object().into_iter().flatten().filter(|(key, _)| keys.split(' ').any(|it| it == *key));
-    wanted.map(|(key, value)| (key.clone(), value.clone())).collect::<Map<String, Json>>().into()
+    wanted.map(|(key, value)| (key, value.clone())).collect()
 }
 
 fn add(to: &mut Json, more: Json) {
@@ -166,10 +168,7 @@ impl StandIns<'_> {
                 "securityContext": self.keeps(Kept::User).then(|| pick(&written["securityContext"], USER)),
             }),
         );
-        for name in ["startupProbe", "livenessProbe", "readinessProbe"]
-            .into_iter()
-            .filter(|it| written[it].is_object())
-        {
+        for name in PROBES.into_iter().filter(|it| written[it].is_object()) {
             let mut probe = handler(&written[name]);
             if self.keeps(Kept::Probes) {
                 let times = "initialDelaySeconds periodSeconds timeoutSeconds successThreshold failureThreshold terminationGracePeriodSeconds";
@@ -189,8 +188,7 @@ impl StandIns<'_> {
 fn program(container: &Json) -> String {
     let declared =
         items(&container["ports"]).iter().filter(|it| ["", "TCP"].contains(&word(&it["protocol"])));
-    let probed =
-        ["startupProbe", "livenessProbe", "readinessProbe"].map(|name| probed_port(&container[name]));
+    let probed = PROBES.map(|name| probed_port(&container[name]));
     let ports = declared.map(|it| &it["containerPort"]).chain(probed).filter_map(Json::as_u64).unique();
     format!(
         "trap exit TERM; {}sleep 86400 & wait",
@@ -213,9 +211,7 @@ fn handler(probe: &Json) -> Json {
 
 /// A hook, if all it does is wait.
 fn pause(hook: &Json) -> Option<Json> {
-    static SLEEP: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(?:\S*sh -c )?(?:/\S*/)?sleep ([0-9]+)s?$").expect("the pattern is valid")
-    });
+    static SLEEP: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:\S*sh -c )?(?:/\S*/)?sleep ([0-9]+)s?$"));
     let line = items(&hook["exec"]["command"]).iter().map(word).join(" ");
     let by_command =
         SLEEP.captures(line.trim()).map(|it| json!({"exec": {"command": ["/bin/sleep", it[1]]}}));

@@ -12,6 +12,7 @@ use super::file::{is_passed_over, is_yaml};
 use super::load::{FileInfo, Loaded, load};
 use super::{Folder, kuttl, library, limits, parts};
 use crate::host::parallel;
+use crate::model::text::pattern;
 use crate::model::{Problem, did_you_mean};
 
 pub fn file(path: &Path) -> Loaded {
@@ -93,8 +94,7 @@ fn is_for_helm(path: &Path) -> bool {
 fn is_meant_as_scenario(bytes: &[u8], for_helm: bool) -> bool {
     static SIGNS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
         let key = |start: &str, keys: &str, value: &str| {
-            Regex::new(&format!(r#"(?mR){start}["']?(?:{keys})["']? *:{value}"#))
-                .expect("the patterns are valid")
+            pattern(&format!(r#"(?mR){start}["']?(?:{keys})["']? *:{value}"#))
         };
         [
             key("^", "cases", ""),

@@ -203,6 +203,10 @@ impl Rule {
         self.reads.contains(&Given::Container) || self.reads.contains(&Given::OldContainer)
     }
 
+    pub fn is_about_pods(&self) -> bool {
+        self.is_about_containers() || self.reads.contains(&Given::Pod)
+    }
+
     fn of(written: WrittenRule, owner: &Owner, problems: &mut Problems) -> Option<Self> {
         let defined = named(written.define);
         let Located { value: CaseName(name), place } = written.name?;

@@ -10,11 +10,11 @@ use super::problems::Problems;
 use super::{Cel, Place};
 use crate::expr::{Expression, Mistake};
 use crate::model::did_you_mean;
+use crate::model::text::pattern;
 
 /// A custom kind has dots in its name, so it is no field.
-static BY_INDEX: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"\b(?:objects|oldObjects|everywhere)\[\??['"]([\w.-]+)['"]"#).expect("the pattern is valid")
-});
+static BY_INDEX: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"\b(?:objects|oldObjects|everywhere)\[\??['"]([\w.-]+)['"]"#));
 
 /// A name that every rule can read.
 #[derive(

@@ -50,10 +50,10 @@ pub struct Given {
 
 impl Given {
     /// `values` picks them from a document. Of a file that is no YAML, each line may be one.
-    pub fn learn_file(&mut self, text: &str, values: fn(&Json, &mut Literals)) {
+    pub fn learn_file(&mut self, text: &str, values: fn(&mut Literals, &Json)) {
         match serde_saphyr::from_multiple::<Json>(text.trim_start_matches('\u{feff}')) {
             Ok(all) if all.iter().all(|it| it.is_object() || it.is_array() || it.is_null()) => {
-                all.iter().for_each(|it| values(it, &mut self.values));
+                all.iter().for_each(|it| values(&mut self.values, it));
             }
             _ => self.values.learn(text),
         }

@@ -11,6 +11,7 @@ use super::manifest::{Manifest, Origin, Text, WrittenSilence, mask};
 use super::tree::{self, Broken, Document, Duplicate, Piece, Spot};
 use crate::expr::like::Part;
 use crate::model::Problem;
+use crate::model::text::pattern;
 use crate::object::{items, kinds, word};
 
 const ANNOTATION: &str = "kubelore/ignore";
@@ -143,9 +144,8 @@ fn lack(json: &Json) -> Option<&'static str> {
 
 /// Each `# kubelore: ignore ...`, with its offset, its line and what follows those words.
 fn comments<'a>(piece: &Piece<'a>, objects: &[Document]) -> Vec<(usize, usize, &'a str)> {
-    static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)(?:^|[ \t])#[ \t]*kubelore:?[ \t]*ignore\b:?(.*)").expect("the pattern is valid")
-    });
+    static COMMENT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?m)(?:^|[ \t])#[ \t]*kubelore:?[ \t]*ignore\b:?(.*)"));
     fn is_in_a_value(spot: &Spot, at: usize) -> bool {
         spot.value.contains(&at)
             && (spot.children.is_empty() || spot.children.iter().any(|it| is_in_a_value(it, at)))

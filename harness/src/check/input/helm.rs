@@ -104,7 +104,7 @@ fn given(chart: &Path, files: &[PathBuf]) -> Given {
     }
     // helm has emptied a pipe, and to open one again may block.
     for text in files.iter().filter(|it| it.is_file()).flat_map(|it| open(it)) {
-        given.learn_file(&text, |json, values| values.learn_all(json));
+        given.learn_file(&text, Literals::learn_all);
     }
     given
 }
@@ -123,6 +123,6 @@ fn learn(path: &Path, file: &mut dyn Read, archives: usize, given: &mut Given) {
         given.learn_template(&std::io::read_to_string(&mut file).unwrap_or_default());
     } else if path.ends_with("values.yaml") {
         let text = std::io::read_to_string(&mut file).unwrap_or_default();
-        given.learn_file(&text, |json, values| values.learn_all(json));
+        given.learn_file(&text, Literals::learn_all);
     }
 }

@@ -100,10 +100,10 @@ fn given(folder: &Path) -> Given {
 }
 
 /// Not names, kinds and paths, by which kustomize says where the cause is.
-fn learn_values(json: &Json, values: &mut Literals) {
+fn learn_values(values: &mut Literals, json: &Json) {
     const HOLDERS: &str =
         "annotations args binaryData command commonAnnotations data literals stringData value valuesInline";
-    items(json).iter().for_each(|it| learn_values(it, values));
+    items(json).iter().for_each(|it| learn_values(values, it));
     for (key, inside) in json.as_object().into_iter().flatten() {
         if HOLDERS.split(' ').any(|it| it == key) {
             values.learn_all(inside);
@@ -113,7 +113,7 @@ fn learn_values(json: &Json, values: &mut Literals) {
             paths.for_each(|(_, path)| values.learn(path));
             items(inside).iter().filter(|it| it.is_object()).for_each(|it| values.learn_all(it));
         } else {
-            learn_values(inside, values);
+            learn_values(values, inside);
         }
     }
     // A patch may be written in the kustomization, as text.
@@ -121,7 +121,7 @@ fn learn_values(json: &Json, values: &mut Literals) {
         json.as_str().filter(|it| it.contains(':')).and_then(|it| serde_saphyr::from_str::<Json>(it).ok())
         && !patch.is_string()
     {
-        learn_values(&patch, values);
+        learn_values(values, &patch);
     }
 }
 

@@ -24,6 +24,12 @@ pub fn read(text: &str) -> Vec<Manifest> {
     manifests
 }
 
+/// The blocks of `docs/rules.md` in this language.
+pub fn documented(language: &str) -> impl Iterator<Item = &'static str> {
+    let blocks = include_str!("../../../../docs/rules.md").split("```").skip(1).step_by(2);
+    blocks.filter_map(move |it| it.strip_prefix(language)?.strip_prefix('\n'))
+}
+
 /// One with these keys, which is not held to its cases.
 pub fn rule(keys: &str) -> Vec<Arc<Rule>> {
     let case = |role| format!("{{name: {role}, role: {role}, steps: [expect: ns != '']}}");
@@ -36,7 +42,5 @@ pub fn rule(keys: &str) -> Vec<Arc<Rule>> {
 #[track_caller]
 pub fn judge(rules: &[Arc<Rule>], manifests: Vec<Manifest>) -> Vec<Found> {
     let judge = Judge { rules, version: DEFAULT_VERSION, old: &Groups::default(), gathers: true };
-    let judged = judge.judge(&Groups::new(manifests));
-    assert!(judged.unjudged.is_empty(), "{:?}", judged.unjudged);
-    judged.found
+    judge.judge(&Groups::new(manifests)).whole().unwrap()
 }

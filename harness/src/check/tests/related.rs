@@ -78,12 +78,8 @@ fn selectors_pick_within_their_namespace() {
         budget("not-in", &expression("NotIn")),
     ];
     let names = |list: &str| {
-        said(
-            &format!(
-                "when: size({list}) > 0, message: \"${{{{ {list}.map(o, o.metadata.name).join(',') }}}}\""
-            ),
-            read(&text.concat()),
-        )
+        let message = format!("${{{{ {list}.map(o, o.metadata.name).join(',') }}}}");
+        said(&format!("when: size({list}) > 0, message: \"{message}\""), read(&text.concat()))
     };
     assert_eq!(
         names("selected"),

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::documented;
 use crate::check::{foreign_kinds, hold_to_cases, hold_to_near_misses, hold_to_schema};
+use crate::expr::{EvalError, Expression, Scope};
 use crate::spec::{Rule, Scenario, built_in_rules, find, from_text};
 
 #[test]
@@ -34,14 +36,8 @@ fn each_built_in_rule_has_a_case_a_near_miss_that_fires_it_and_no_unknown_field(
 }
 
 fn unproved(keys: &str) -> Scenario {
-    from_text(
-        "a",
-        &format!(
-            "detect:\n- name: r\n  severity: error\n  message: M\n  fix: F\n  {}",
-            keys.replace("; ", "\n  ")
-        ),
-    )
-    .unwrap()
+    let rule = "detect:\n- name: r\n  severity: error\n  message: M\n  fix: F";
+    from_text("a", &format!("{rule}\n  {}", keys.replace("; ", "\n  "))).unwrap()
 }
 
 #[test]
@@ -94,9 +90,7 @@ fn a_field_may_be_old_new_custom_or_meant_to_be_unknown() {
 
 #[test]
 fn a_near_miss_that_the_rules_do_not_bear_out_is_refused_at_its_line() {
-    let page = include_str!("../../../../docs/rules.md");
-    let example = page.split("```yaml\n").find(|it| it.contains("\nnear-misses:")).unwrap();
-    let example = example.split("```").next().unwrap();
+    let example = documented("yaml").find(|it| it.contains("\nnear-misses:")).unwrap();
     let problems = |text: &str| from_text("a", text).map_or_else(|it| it, |it| hold_to_near_misses(&it));
     assert!(problems(example).is_empty() && mistakes(&from_text("a", example).unwrap()).is_empty());
     for (old, new, words) in [
@@ -117,24 +111,19 @@ fn a_near_miss_that_the_rules_do_not_bear_out_is_refused_at_its_line() {
 
 #[test]
 fn the_functions_do_what_the_manual_says() {
-    let page = include_str!("../../../../docs/rules.md");
-    let lines = page.split("```cel\n").nth(1).unwrap().split("```").next().unwrap();
-    for line in lines.replace("\n  ", " ").lines() {
-        let value = crate::expr::Scope::default().evaluate(&crate::expr::Expression::compile(line).unwrap());
-        assert_eq!(value.map(|it| it.truth()), Ok(Some(true)), "{line}");
+    let evaluate = |text: &str| Scope::default().evaluate(&Expression::compile(text).unwrap());
+    for line in documented("cel").next().unwrap().replace("\n  ", " ").lines() {
+        assert_eq!(evaluate(line).map(|it| it.truth()), Ok(Some(true)), "{line}");
     }
     for wrong in ["roundUp('1', 2)", "roundUp(1.5, 2)", "containers({})", "image('nginx')", "selects([], {})"]
     {
-        let value = crate::expr::Scope::default().evaluate(&crate::expr::Expression::compile(wrong).unwrap());
-        assert!(matches!(value, Err(crate::expr::EvalError::Invalid(_))), "{wrong}");
+        assert!(matches!(evaluate(wrong), Err(EvalError::Invalid(_))), "{wrong}");
     }
 }
 
 #[test]
 fn a_rule_that_its_cases_do_not_bear_out_is_refused() {
-    let page = include_str!("../../../../docs/rules.md");
-    let example =
-        page.split("```yaml\n").find(|it| it.contains("\ncases:")).unwrap().split("```").next().unwrap();
+    let example = documented("yaml").find(|it| it.contains("\ncases:")).unwrap();
     let problems = |text: &str| {
         let problems = from_text("a", text).map_or_else(|problems| problems, |it| hold_to_cases(&it));
         problems.iter().join("\n")

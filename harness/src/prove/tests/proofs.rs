@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use tokio_util::sync::CancellationToken;
 
-use crate::check::fired;
+use crate::check::example;
+use crate::check::tests::documented;
 use crate::cluster::DEFAULT_VERSION;
 use crate::model::EventSink;
 use crate::prove::{Request, mistakes, prove};
@@ -13,8 +14,7 @@ use crate::spec::{find, from_text};
 #[test]
 fn a_proof_must_make_a_scenario() {
     assert_eq!(find(&[]).unwrap().iter().flat_map(mistakes).join("\n"), "");
-    let page = include_str!("../../../../docs/rules.md");
-    let example = page.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap();
+    let example = documented("yaml").next().unwrap();
     let proof = "    proof: {pitfall: [expect: nothing], fix: [expect: ns != '']}\n    patch:";
     let said = mistakes(&from_text("a", &example.replace("    patch:", proof)).unwrap()).iter().join("\n");
     assert!(said.contains("its proof makes no scenario"), "{said}");
@@ -26,9 +26,7 @@ async fn on_a_cluster_each_proof_reproduces_and_mends_its_own_pitfall() {
     let mut found = Vec::new();
     for scenario in find(&[]).unwrap() {
         for rule in scenario.rules.iter().filter(|it| it.proof.is_some()) {
-            let pitfall =
-                scenario.cases.iter().find(|it| it.name == rule.pitfall.as_ref().unwrap().value).unwrap();
-            let mut fired = fired(rule, pitfall).unwrap().unwrap();
+            let mut fired = example(rule, &scenario).unwrap();
             assert_eq!(fired.version, DEFAULT_VERSION, "{}", rule.id());
             found.push(fired.found.remove(0));
         }
