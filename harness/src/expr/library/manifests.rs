@@ -10,9 +10,9 @@ use serde_json::{Value as Json, json};
 
 use super::Entry;
 use super::call::{Call, Signature};
+use super::conversion::to_json;
 use crate::expr::outcome::{Outcome, result};
 use crate::expr::shared::Shared;
-use crate::expr::value::to_json;
 use crate::object::selector::{Selector, label};
 use crate::object::{items, pod, policy, word};
 

@@ -14,6 +14,7 @@ macro_rules! entry {
 }
 
 mod call;
+mod conversion;
 mod formats;
 mod lists;
 pub mod macros;
@@ -32,7 +33,7 @@ use cel::common::types::DYN_TYPE;
 use cel::{DeclarationError, Env};
 
 pub use self::call::Signature;
-pub use self::printed::printed;
+pub use self::conversion::{json, to_json};
 pub use self::quantity::order;
 pub use self::text::{YAML_DECODE, regex};
 
