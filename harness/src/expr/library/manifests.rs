@@ -10,9 +10,9 @@ use serde_json::{Value as Json, json};
 
 use super::Entry;
 use super::call::{Call, Signature};
+use super::conversion::to_json;
 use crate::expr::outcome::{Outcome, result};
 use crate::expr::shared::Shared;
-use crate::expr::value::to_json;
 use crate::object::selector::{Selector, label};
 use crate::object::{items, pod, policy, word};
 
@@ -68,14 +68,8 @@ pub(super) const ENTRIES: &[Entry] = &[
     }),
     entry!("merged(map, other)", |call| {
         let both = [map(call, 0)?, map(call, 1)?];
-        result(
-            &both
-                .iter()
-                .filter_map(|it| it.as_object())
-                .flatten()
-                .map(|(key, it)| (key, it.clone()))
-                .collect(),
-        )
+        let entries = both.iter().filter_map(|it| it.as_object()).flatten();
+        result(&entries.map(|(key, it)| (key, it.clone())).collect())
     }),
 ];
 

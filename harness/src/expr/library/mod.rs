@@ -14,6 +14,7 @@ macro_rules! entry {
 }
 
 mod call;
+mod conversion;
 mod formats;
 mod lists;
 pub mod macros;
@@ -32,7 +33,7 @@ use cel::common::types::DYN_TYPE;
 use cel::{DeclarationError, Env};
 
 pub use self::call::Signature;
-pub use self::printed::printed;
+pub use self::conversion::{json, to_json};
 pub use self::quantity::order;
 pub use self::text::{YAML_DECODE, regex};
 
@@ -65,8 +66,7 @@ pub fn signatures() -> impl Iterator<Item = Signature> {
 /// Each function takes any type and checks for itself. Of two with one name the first declared that fits is called, so
 /// the interpreter's own `indexOf` and `string` have to be there already.
 pub fn declare(env: &mut Env) -> Result<(), DeclarationError> {
-    quantity::declare(env)?;
-    for Entry { signature, run } in entries() {
+    for Entry { signature, run } in quantity::UNLISTED.iter().chain(entries()) {
         let parameters: Vec<_> = (0..signature.arity()).map(|_| DYN_TYPE).collect();
         match signature.is_method() {
             true => env.add_member_overload(signature.name(), signature.0, DYN_TYPE, parameters, *run)?,
