@@ -98,7 +98,7 @@ impl<'a, B: Builder> Tree<'a, B> {
     }
 
     fn node(&mut self, event: &Event, span: Span, depth: usize) -> Reading<B::Node> {
-        let too_large = |message: String| (Flaw::TooLarge(message), span);
+        let too_large = |message: String| Box::new((Flaw::TooLarge(message), span));
         let (scalar, before) = (event.scalar(), self.total);
         let alias =
             event.alias_id().map(|id| self.anchors.get(&id).ok_or((Flaw::Circular, span))).transpose()?;

@@ -183,7 +183,7 @@ fn an_upgrade_shows_only_what_it_changes() {
 
 #[test]
 fn a_users_rule_runs_beside_the_built_in_ones() {
-    let example = blocks(include_str!("../../../docs/rules.md"), "yaml").remove(0);
+    let example = blocks(include_str!("../../../docs/rules.md"), "yaml").remove(1);
     let pinned = DB.replace("      containers:", "      nodeSelector: {pool: old}\n      containers:");
     let folder = Folder::with(&[("old-pool.yaml", &example), ("k8s/db.yaml", &pinned)]);
     assert_eq!(folder.ok("lint old-pool.yaml"), "ok: 1 scenario, 2 cases, 1 rule\n");

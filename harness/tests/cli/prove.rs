@@ -40,7 +40,7 @@ fn on_a_cluster_a_proof_shows_the_fix_and_can_be_kept_without_the_users_values()
 #[test]
 fn on_a_cluster_a_proof_says_when_it_is_not_reproduced_and_when_it_could_not_be_tried() {
     let page = crate::manual::blocks(include_str!("../../../docs/rules.md"), "yaml");
-    let rule = format!("{}{}", page[0], textwrap::indent(&page[1], "    "));
+    let rule = format!("{}{}", page[1], textwrap::indent(&page[2], "    "));
     let pod = |name: &str| {
         format!(
             "---\n{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{nodeSelector: {{pool: old}}, containers: [name: c]}}}}\n"

@@ -14,7 +14,7 @@ use crate::spec::{find, from_text};
 #[test]
 fn a_proof_must_make_a_scenario() {
     assert_eq!(find(&[]).unwrap().iter().flat_map(mistakes).join("\n"), "");
-    let example = documented("yaml").next().unwrap();
+    let example = documented("yaml").find(|it| it.contains("\ncases:")).unwrap();
     let proof = "    proof: {pitfall: [expect: nothing], fix: [expect: ns != '']}\n    patch:";
     let said = mistakes(&from_text("a", &example.replace("    patch:", proof)).unwrap()).iter().join("\n");
     assert!(said.contains("its proof makes no scenario"), "{said}");
