@@ -100,8 +100,8 @@ impl<'a, B: Builder> Tree<'a, B> {
     fn node(&mut self, event: &Event, span: Span, depth: usize) -> Reading<B::Node> {
         let too_large = |message: String| Box::new((Flaw::TooLarge(message), span));
         let (scalar, before) = (event.scalar(), self.total);
-        let alias =
-            event.alias_id().map(|id| self.anchors.get(&id).ok_or((Flaw::Circular, span))).transpose()?;
+        let named = |id: usize| self.anchors.get(&id).ok_or_else(|| Box::new((Flaw::Circular, span)));
+        let alias = event.alias_id().map(named).transpose()?;
         let (own, copied, height) = match alias {
             Some(&(_, size, height)) => (size, size, height),
             None => (Size { nodes: 1, bytes: scalar.map_or(0, |(text, _)| text.len()) }, Size::default(), 1),
