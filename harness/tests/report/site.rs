@@ -1,8 +1,9 @@
 //! `kubelore site`, and its pages in a real browser.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::{Value, json};
@@ -16,16 +17,20 @@ fn kubelore(folder: &Folder, arguments: &[&str]) -> Output {
     command.env_clear().current_dir(&folder.0).args(arguments).output().unwrap()
 }
 
-fn site() -> Folder {
-    let folder = Folder::new();
-    let output = kubelore(&folder, &["site", "."]);
+/// Built once, for the tests that only read it.
+static SITE: LazyLock<PathBuf> = LazyLock::new(|| {
+    let site = Path::new(env!("CARGO_TARGET_TMPDIR")).join("site");
+    if site.exists() {
+        fs::remove_dir_all(&site).unwrap();
+    }
+    let output = kubelore(&Folder::new(), &["site", site.to_str().unwrap()]);
     assert!(output.status.success(), "{output:?}");
-    folder
-}
+    site
+});
 
-fn browse(folder: &Folder, page: &str, screen: (u32, u32)) -> Browser {
+fn browse(page: &str, screen: (u32, u32)) -> Browser {
     let mut browser = Browser::new(screen);
-    browser.open(&folder.0.path().join(page), "");
+    browser.open(&SITE.join(page), "");
     browser
 }
 
@@ -43,13 +48,13 @@ fn scenarios() -> Vec<(String, PathBuf)> {
 
 #[test]
 fn each_scenario_has_a_page_with_its_commands_and_its_row_of_the_matrix() {
-    let folder = site();
-    let (index, matrix) = (folder.read("index.html"), include_str!("../../../docs/matrix.md"));
+    let read = |name: &str| fs::read_to_string(SITE.join(name)).unwrap();
+    let (index, matrix) = (read("index.html"), include_str!("../../../docs/matrix.md"));
     let cell = Regex::new(r"<small>1\.\d+</small> ([^<]+)</li>").unwrap();
-    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), scenarios().len() + 1);
+    assert_eq!(fs::read_dir(&*SITE).unwrap().count(), scenarios().len() + 1);
     for (name, source) in scenarios() {
         assert!(index.contains(&format!("href=\"{name}.html\"")), "{name}");
-        let page = folder.read(&format!("{name}.html"));
+        let page = read(&format!("{name}.html"));
         assert!(page.contains(&format!("kubelore run {name}<")), "{name}");
         assert_eq!(page.contains("kubelore practice"), source.join("exercise.yaml").exists(), "{name}");
         let cells: Vec<String> = cell.captures_iter(&page).map(|it| it[1].replace("&#x2f;", "/")).collect();
@@ -87,8 +92,7 @@ fn only_the_sites_own_files_are_replaced() {
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
 fn the_search_finds_each_title_and_symptom() {
-    let folder = site();
-    let mut browser = browse(&folder, "index.html", DESKTOP);
+    let mut browser = browse("index.html", DESKTOP);
     browser.click("textarea", "");
     let all: Value = browser.value("JSON.parse(document.getElementById('lore').textContent).scenarios");
     assert_eq!(all.as_array().unwrap().len(), scenarios().len());
@@ -108,8 +112,7 @@ fn the_search_finds_each_title_and_symptom() {
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
 fn each_query_has_the_hits_of_the_command() {
-    let folder = site();
-    let mut browser = browse(&folder, "index.html", DESKTOP);
+    let mut browser = browse("index.html", DESKTOP);
     browser.click("textarea", "");
     for query in
         serde_saphyr::from_str::<Vec<Value>>(include_str!("../../src/lore/tests/queries.yaml")).unwrap()
@@ -119,7 +122,7 @@ fn each_query_has_the_hits_of_the_command() {
         assert_eq!(json!(shown.first()), query["first"], "{text}");
         assert_eq!(browser.texts("[role=status]").starts_with("No scenario fits."), shown.is_empty());
         let printed: Value =
-            serde_json::from_slice(&kubelore(&folder, &["search", "--json", text]).stdout).unwrap();
+            serde_json::from_slice(&kubelore(&Folder::new(), &["search", "--json", text]).stdout).unwrap();
         let printed: Value =
             printed["hits"].as_array().unwrap().iter().map(|it| it["name"].clone()).collect();
         assert_eq!(json!(shown), printed, "{text}");
@@ -129,8 +132,7 @@ fn each_query_has_the_hits_of_the_command() {
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
 fn the_index_narrows_by_area_and_level() {
-    let folder = site();
-    let mut browser = browse(&folder, "index.html", DESKTOP);
+    let mut browser = browse("index.html", DESKTOP);
     browser.press("Tab Tab ArrowDown Tab ArrowDown ArrowDown");
     let is_chosen = |yaml: &str| yaml.contains("\ntags: [apply") && yaml.contains("\nlevel: intermediate");
     let mut chosen: Vec<String> = scenarios()
@@ -146,8 +148,7 @@ fn the_index_narrows_by_area_and_level() {
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
 fn the_keyboard_leads_from_an_error_through_its_recording_with_no_network() {
-    let folder = site();
-    let mut browser = browse(&folder, "index.html", PHONE);
+    let mut browser = browse("index.html", PHONE);
     browser.press("Tab");
     browser.paste(
         "Waiting for deployment \"shop\" rollout to finish: 1 old replicas are pending termination...",
@@ -172,21 +173,19 @@ fn the_keyboard_leads_from_an_error_through_its_recording_with_no_network() {
     browser.until("location.hash === ''");
     browser.press("Shift+Tab Enter");
     assert!(browser.tells("What to do."));
-    let files =
-        ["index", "rollout-status"].map(|it| format!("file://{}/{it}.html", folder.0.path().display()));
+    let files = ["index", "rollout-status"].map(|it| format!("file://{}/{it}.html", SITE.display()));
     assert_eq!(browser.requests, files);
 }
 
 #[test]
 #[ignore = "needs `chromium` on the PATH"]
 fn every_page_fits_a_phone_and_its_recordings_open() {
-    let folder = site();
-    let mut browser = browse(&folder, "index.html", PHONE);
+    let mut browser = browse("index.html", PHONE);
     let excess = "visible('details').forEach((e) => (e.open = true));
         Math.max(...visible('html, dialog, .panes > *').map((e) => e.scrollWidth - e.clientWidth))";
     assert_eq!(browser.value(excess), 0);
     for (name, _) in scenarios() {
-        browser.open(&folder.0.path().join(format!("{name}.html")), "");
+        browser.open(&SITE.join(format!("{name}.html")), "");
         assert_eq!(browser.value(excess), 0, "{name}");
         if browser.value("named('#recordings a')?.click(); location.hash") != "" {
             browser.until(IS_OPEN);
@@ -206,7 +205,6 @@ fn text_stands_out_from_its_background_in_both_schemes() {
       const behind = (e) => ((colour) => (colour.startsWith('rgba') ? behind(e.parentElement) : colour))(getComputedStyle(e).backgroundColor);
       const isFaint = (e) => Math.abs(Math.log(light(getComputedStyle(e).color) / light(behind(e)))) < Math.log(4.5);
       [light(behind(document.body)) < 0.2, visible('body *').filter((e) => e.textContent && isFaint(e)).map((e) => e.outerHTML)]";
-    let folder = site();
     let mut browser = Browser::new(DESKTOP);
     for scheme in ["light", "dark"] {
         let features = json!([{"name": "prefers-color-scheme", "value": scheme}]);
@@ -214,7 +212,7 @@ fn text_stands_out_from_its_background_in_both_schemes() {
         for (page, fragment) in
             [("index.html", ""), ("rollout-status.html", "#case=rollout-status::recreate")]
         {
-            browser.open(&folder.0.path().join(page), fragment);
+            browser.open(&SITE.join(page), fragment);
             assert_eq!(browser.texts(".step").is_empty(), fragment.is_empty());
             assert_eq!(browser.value(measure), json!([scheme == "dark", []]), "{page}");
         }
