@@ -12,7 +12,7 @@ use super::{Found, Groups, Judge};
 use crate::cluster::DEFAULT_VERSION;
 use crate::expr::{Expression, Scope, Template, Value};
 use crate::model::{Problem, VersionRequest};
-use crate::object::word;
+use crate::object::{entries, word};
 use crate::spec::{
     Action, Arguments, Case, Command, Located, Program, Rule, Scenario, Stdin, Step, replace_all,
 };
@@ -137,7 +137,7 @@ impl Story {
         let server = json!({"major": version.major, "minor": version.minor, "patch": 0});
         let given =
             json!({"ns": NAMESPACE, "workers": ["a", "b", "c"], "version": server, "kubectl": server});
-        for (name, value) in given.as_object().into_iter().flatten().chain(&case.vars) {
+        for (name, value) in entries(&given).chain(&case.vars) {
             scope.bind(name, value.into());
         }
         let mut story = Self { states: vec![State::new()], inputs: Vec::new() };

@@ -12,8 +12,8 @@ use crate::expr::{Object, Value};
 use crate::host::parallel;
 use crate::model::ObjectName;
 pub use crate::object::Identity;
-use crate::object::selector::{Selector, label};
-use crate::object::{kinds, word};
+use crate::object::selector::Selector;
+use crate::object::{as_text, entries, kinds, word};
 
 /// Of `selected` and of `selectedBy`. It keeps the time of a check in step with the number of objects.
 pub const MOST_RELATED: usize = 50;
@@ -106,8 +106,8 @@ impl Group {
         for (at, entry) in self.current().filter(|(_, entry)| entry.is_workload()) {
             let namespace = &entry.identity.namespace;
             workloads.entry(namespace).or_default().push(at);
-            for (key, value) in entry.pod_labels().as_object().into_iter().flatten() {
-                labelled.entry((namespace, key.clone(), label(value))).or_default().push(at);
+            for (key, value) in entries(entry.pod_labels()) {
+                labelled.entry((namespace, key.clone(), as_text(value))).or_default().push(at);
             }
         }
         let selectors = self.entries.iter().enumerate().filter_map(|(at, entry)| {

@@ -8,6 +8,7 @@ use super::input::{Manifest, documents};
 use super::judge::Judge;
 use crate::cluster::DEFAULT_VERSION;
 use crate::model::Problem;
+use crate::object::as_text;
 use crate::spec::{Located, NearMiss, Scenario};
 
 pub fn hold_to_near_misses(scenario: &Scenario) -> Vec<Problem> {
@@ -34,7 +35,7 @@ fn read(objects: &[Located<Json>]) -> Result<Groups, Problem> {
     let mut manifests = Vec::new();
     for Located { value, place } in objects {
         // An object may be text, for what JSON cannot say.
-        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let text = as_text(value);
         let mut problems = Vec::new();
         let read = documents(&text, &Manifest::default(), None, &mut problems);
         if read.is_empty() || !problems.is_empty() {

@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use super::functions::{GLOBAL, MACROS, METHODS, OWN};
 use super::library::{self, Signature, macros};
-use super::scan::listed;
 use crate::model::did_you_mean;
+use crate::object::listed;
 
 /// A message, and help.
 pub type Refusal = (String, Option<String>);

@@ -9,10 +9,10 @@ use cel::IdedExpr;
 use cel::common::ast::{CallExpr, Expr, LiteralValue, operators};
 
 use super::calls::{self, Refusal};
-use super::functions;
 use super::program::Program;
-use super::scan::{self, listed};
 use super::tree::{self, items_mut};
+use super::{functions, scan};
+use crate::object::listed;
 
 pub const MAX_LENGTH: usize = 4096;
 pub const MAX_BRACKETS: usize = 24;

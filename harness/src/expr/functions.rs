@@ -110,7 +110,7 @@ fn condition(args: &[CowVal<'_, '_>]) -> Result<Json, ExecutionError> {
         return Err(ExecutionError::function_error("condition", "takes the condition's type as a string"));
     };
     let mut entry = json!({"type": kind, "status": "", "reason": "", "message": ""});
-    for (key, value) in object::condition(&object, &kind).as_object().into_iter().flatten() {
+    for (key, value) in object::entries(object::condition(&object, &kind)) {
         entry[key] = value.clone();
     }
     Ok(entry)

@@ -4,9 +4,9 @@ use cel::IdedExpr;
 use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, LiteralValue, operators};
 
 use super::library::macros;
-use super::scan::listed;
 use super::tree::{self, EQUALITIES, ORDERINGS};
 use super::{calls, functions};
+use crate::object::listed;
 
 pub const HOOK: &str = "@hook";
 

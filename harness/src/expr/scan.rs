@@ -135,8 +135,3 @@ impl<'a> Piece<'a> {
         Some((target, &self.text[head.len()..open], inside.split(",")))
     }
 }
-
-/// Whether a list of words with spaces between them has this one.
-pub fn listed(list: &str, name: &str) -> bool {
-    list.split(' ').any(|entry| entry == name)
-}

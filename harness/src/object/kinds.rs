@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::Value as Json;
 
 use self::Trait::{Child, ClusterWide, Observed, Parent, Ready, Replicas, Template, Workload};
-use super::word;
+use super::{listed, word};
 
 /// In a rule, it stands for every kind that holds a pod template.
 pub const WORKLOAD: &str = "Workload";
@@ -87,7 +87,7 @@ const GROUPS: &str = "admissionregistration apiextensions apiregistration authen
 
 /// Whether an `apiVersion` is Kubernetes' own. The group of a custom resource always has a dot.
 pub fn is_built_in(api_version: &str) -> bool {
-    let is_listed = |group: &str| GROUPS.split(' ').any(|it| it == group);
+    let is_listed = |group: &str| listed(GROUPS, group);
     match api_version.split_once('/') {
         Some((group, _)) => !group.contains('.') || group.strip_suffix(".k8s.io").is_some_and(is_listed),
         None => !api_version.is_empty(),
@@ -108,9 +108,7 @@ pub fn named(word: &str) -> Option<&'static str> {
     let word = word.to_lowercase();
     let word = [".apps", ".batch"].iter().find_map(|group| word.strip_suffix(group)).unwrap_or(&word);
     let mut known = KINDS.iter().filter(|(_, names, _)| !names.is_empty());
-    known
-        .find(|(kind, names, _)| kind.eq_ignore_ascii_case(word) || names.split(' ').any(|it| it == word))
-        .map(|it| it.0)
+    known.find(|(kind, names, _)| kind.eq_ignore_ascii_case(word) || listed(names, word)).map(|it| it.0)
 }
 
 pub fn all() -> impl Iterator<Item = &'static str> {

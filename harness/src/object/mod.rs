@@ -15,6 +15,11 @@ pub fn word(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
+/// Text as it is, and anything else as JSON: YAML may have read a label, say, as a number or a boolean.
+pub fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
 pub fn name(object: &Value) -> String {
     word(&object["metadata"]["name"]).to_owned()
 }
@@ -116,4 +121,14 @@ impl Replicas {
 /// The items of a JSON list; none if it is absent.
 pub fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The entries of a JSON map; none if it is absent.
+pub fn entries(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    map.as_object().into_iter().flatten()
+}
+
+/// Whether a list of words with spaces between them has this one.
+pub fn listed(list: &str, name: &str) -> bool {
+    list.split(' ').any(|entry| entry == name)
 }

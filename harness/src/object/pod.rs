@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{items, word};
+use super::{entries, items, word};
 
 /// The parts of `registry:5000/team/app:tag@digest`. One that is not written is empty.
 pub fn image(reference: &str) -> Json {
@@ -17,7 +17,7 @@ pub fn security_context(shared: &Json, own: &Json) -> Json {
         "runAsUser runAsGroup runAsNonRoot seLinuxOptions seccompProfile appArmorProfile windowsOptions";
     let inherited = INHERITED.split(' ').filter_map(|key| Some((key, shared.get(key)?.clone())));
     let mut context: Json = inherited.collect();
-    for (key, value) in own.as_object().into_iter().flatten() {
+    for (key, value) in entries(own) {
         match (&mut context[key], value) {
             // Only these are inherited one by one.
             (Json::Object(options), Json::Object(own)) if key == "windowsOptions" => {

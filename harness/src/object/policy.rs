@@ -3,8 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::selector::label;
-use super::{items, pod, word};
+use super::{as_text, entries, items, listed, pod, word};
 
 const CAPABILITIES: &str = "AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD NET_BIND_SERVICE SETFCAP SETGID \
     SETPCAP SETUID SYS_CHROOT";
@@ -25,15 +24,19 @@ pub fn pod_security(spec: &Json, container: &Json, level: &str, minor: i64) -> J
     let seccomp = word(&own["seccompProfile"]["type"]);
     let drops_all = is_strict && minor >= 22;
     let allowed = if drops_all { "NET_BIND_SERVICE" } else { CAPABILITIES }.split(' ').collect_vec();
+    if !is_restricted && level != "baseline" {
+        return json!({"ofPod": [], "forbidden": [], "missing": [], "capabilities": allowed});
+    }
     let broken = |controls: &[(bool, &str)]| -> Vec<String> {
         controls.iter().filter(|(is_broken, _)| *is_broken).map(|(_, words)| (*words).to_owned()).collect()
     };
 
     let host = ["hostNetwork", "hostPID", "hostIPC"].into_iter().filter(|key| spec[key] == true);
     let volumes = items(&spec["volumes"]).iter().filter_map(Json::as_object).flat_map(|it| it.keys());
-    let volumes = volumes.filter(|it| *it != "name").unique().filter(|it| {
-        *it == "hostPath" || (is_restricted && !RESTRICTED_VOLUMES.split(' ').any(|own| own == it.as_str()))
-    });
+    let volumes = volumes
+        .filter(|it| *it != "name")
+        .unique()
+        .filter(|it| *it == "hostPath" || (is_restricted && !listed(RESTRICTED_VOLUMES, it)));
     let of_pod = host.map(|key| format!("`{key}`")).chain(volumes.map(|it| format!("the `{it}` volume")));
     let mut forbidden = broken(&[
         (own["privileged"] == true, "`privileged`"),
@@ -55,12 +58,7 @@ pub fn pod_security(spec: &Json, container: &Json, level: &str, minor: i64) -> J
         (is_restricted && !is_mapped && own["runAsNonRoot"] != true, "`runAsNonRoot: true`"),
         (is_strict && minor >= 19 && seccomp.is_empty(), "`seccompProfile: {type: RuntimeDefault}`"),
     ]);
-    let mut faults = json!({"ofPod": of_pod.collect_vec(), "forbidden": forbidden, "missing": missing});
-    if !is_restricted && level != "baseline" {
-        faults = json!({"ofPod": [], "forbidden": [], "missing": []});
-    }
-    faults["capabilities"] = allowed.into();
-    faults
+    json!({"ofPod": of_pod.collect_vec(), "forbidden": forbidden, "missing": missing, "capabilities": allowed})
 }
 
 /// Whether a quota counts a pod, each by its `spec`. One with scopes counts only the pods that are in all of them.
@@ -107,8 +105,8 @@ pub fn is_recreated(annotations: &Json) -> bool {
 
 /// Reloader or Wave is asked to restart the pods when their settings change.
 pub fn is_reloaded(annotations: &Json) -> bool {
-    annotations.as_object().into_iter().flatten().any(|(key, value)| {
+    entries(annotations).any(|(key, value)| {
         (key.contains("reloader.stakater.com/") || key.starts_with("wave.pusher.com/"))
-            && label(value) != "false"
+            && as_text(value) != "false"
     })
 }

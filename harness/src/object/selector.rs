@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::{items, word};
+use super::{as_text, entries, items, word};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Selector<'a>(Vec<Requirement<'a>>);
@@ -14,22 +14,17 @@ struct Requirement<'a> {
     values: Vec<String>,
 }
 
-/// A label that YAML has read as a number or a boolean is compared as its text.
-pub fn label(value: &Json) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
 impl<'a> Selector<'a> {
     /// Either form: `matchLabels` with `matchExpressions`, or a Service's plain map.
     pub fn new(selector: &'a Json) -> Self {
-        let plain =
-            selector.as_object().into_iter().flatten().filter(|(_, it)| !it.is_object() && !it.is_array());
-        let equal = plain.chain(selector["matchLabels"].as_object().into_iter().flatten());
-        let equal = equal.map(|(key, value)| Requirement { key, operator: "In", values: vec![label(value)] });
+        let plain = entries(selector).filter(|(_, it)| !it.is_object() && !it.is_array());
+        let equal = plain.chain(entries(&selector["matchLabels"]));
+        let equal =
+            equal.map(|(key, value)| Requirement { key, operator: "In", values: vec![as_text(value)] });
         let others = items(&selector["matchExpressions"]).iter().map(|it| Requirement {
             key: word(&it["key"]),
             operator: word(&it["operator"]),
-            values: items(&it["values"]).iter().map(label).collect(),
+            values: items(&it["values"]).iter().map(as_text).collect(),
         });
         Self(equal.chain(others).collect())
     }
@@ -61,7 +56,7 @@ impl<'a> Selector<'a> {
     /// The key of each requirement that the labels do not meet.
     pub fn unmet(&self, labels: &Json) -> impl Iterator<Item = &'a str> {
         self.0.iter().filter_map(move |Requirement { key, operator, values }| {
-            let own = labels.get(key).map(label);
+            let own = labels.get(key).map(as_text);
             let is_met = match *operator {
                 "In" => own.is_some_and(|own| values.contains(&own)),
                 "NotIn" => own.is_none_or(|own| !values.contains(&own)),

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 
 use crate::check::input::{Literals, documents, folded};
 use crate::model::text::{pattern, replace_places};
-use crate::object::{items, word};
+use crate::object::{as_text, entries, items, word};
 
 /// From here a variable's placeholder is as long as its value, since the object's size may be the point.
 const LARGE: usize = 1024;
@@ -60,7 +60,7 @@ impl<'a> Fields<'a> {
 
     fn note_names(&mut self, json: &Json) {
         items(json).iter().for_each(|it| self.note_names(it));
-        for (key, inside) in json.as_object().into_iter().flatten() {
+        for (key, inside) in entries(json) {
             let each = |list: &Json, key: &str| -> Vec<String> {
                 items(list).iter().map(|it| word(&it[key]).to_owned()).collect()
             };
@@ -98,10 +98,7 @@ impl<'a> Fields<'a> {
             (Json::Object(_), _) | (_, Json::Object(_)) => None,
             (_, Json::Null) => Some(self.renamed_all(json, &|_| false)),
             (_, leaf) if leaf == "setting" && !json.is_string() => Some(json.clone()),
-            (_, leaf) => {
-                let text = json.as_str().map_or_else(|| json.to_string(), str::to_owned);
-                Some(self.leaf(word(leaf).parse().ok()?, key, text).into())
-            }
+            (_, leaf) => Some(self.leaf(word(leaf).parse().ok()?, key, as_text(json)).into()),
         }
     }
 

@@ -11,7 +11,7 @@ use crate::check::without_nulls;
 use crate::cluster::BUSYBOX;
 use crate::model::text::pattern;
 use crate::object::kinds::{self, Trait};
-use crate::object::{self, items, word};
+use crate::object::{self, entries, items, listed, word};
 use crate::spec::Kept;
 
 /// A mount there would hide what the stand-in runs on.
@@ -27,9 +27,7 @@ pub struct StandIns<'a> {
 }
 
 fn pick(json: &Json, keys: &str) -> Json {
-    let wanted =
-        json.as_object().into_iter().flatten().filter(|(key, _)| keys.split(' ').any(|it| it == *key));
-    wanted.map(|(key, value)| (key, value.clone())).collect()
+    entries(json).filter(|(key, _)| listed(keys, key)).map(|(key, value)| (key, value.clone())).collect()
 }
 
 fn add(to: &mut Json, more: Json) {
@@ -92,7 +90,7 @@ impl StandIns<'_> {
         add(&mut metadata, json!({"name": (!name.is_empty()).then_some(name)}));
         // A live Job's pods have these from the server.
         let is_written = |key: &str| !["controller-uid", "job-name"].iter().any(|it| key.ends_with(it));
-        let labels = template["metadata"]["labels"].as_object().into_iter().flatten();
+        let labels = entries(&template["metadata"]["labels"]);
         let labels: Json =
             labels.filter(|(key, _)| is_written(key)).map(|(key, it)| (key, it.clone())).collect();
         add(&mut metadata, json!({"labels": labels}));

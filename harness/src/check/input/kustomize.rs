@@ -12,7 +12,7 @@ use super::files::{open, real};
 use super::{Input, Literals, Manifest, Origin, documents};
 use crate::host::process::{Exec, Output};
 use crate::model::Problem;
-use crate::object::{self, items, word};
+use crate::object::{self, entries, items, listed, word};
 use crate::spec::shortened;
 
 pub const NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
@@ -104,8 +104,8 @@ fn learn_values(values: &mut Literals, json: &Json) {
     const HOLDERS: &str =
         "annotations args binaryData command commonAnnotations data literals stringData value valuesInline";
     items(json).iter().for_each(|it| learn_values(values, it));
-    for (key, inside) in json.as_object().into_iter().flatten() {
-        if HOLDERS.split(' ').any(|it| it == key) {
+    for (key, inside) in entries(json) {
+        if listed(HOLDERS, key) {
             values.learn_all(inside);
         } else if key == "files" || key == "envs" {
             // What follows `KEY=` should be a path, and may be the value itself.

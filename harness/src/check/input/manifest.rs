@@ -8,8 +8,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value as Json, json};
 
 use super::tree::{Duplicate, Spot};
-use crate::expr::like::Part;
-use crate::object::{Identity, items, word};
+use crate::expr::like::{Part, decoded};
+use crate::object::{Identity, as_text, items, word};
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -109,18 +109,15 @@ pub fn mask(secret: &mut Json) {
         bytes.iter().map(|byte| if byte.is_ascii_whitespace() { char::from(*byte) } else { 'x' }).collect()
     };
     let mut digest: u64 = 0;
-    for field in ["data", "stringData"] {
+    for (field, is_encoded) in [("data", true), ("stringData", false)] {
         match secret.get_mut(field) {
             Some(Json::Object(values)) => {
                 for (key, value) in values.iter_mut().filter(|(_, value)| !value.is_null()) {
-                    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                    let decoded = (field == "data")
-                        .then(|| BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")).ok());
-                    let bytes = decoded.flatten().unwrap_or(text.into_bytes());
+                    let text = as_text(value);
+                    let bytes = is_encoded.then(|| decoded(&text)).flatten().unwrap_or(text.into_bytes());
                     digest ^= KEY.hash_one((key, &bytes));
-                    *value =
-                        if field == "data" { BASE64_STANDARD.encode(masked(&bytes)) } else { masked(&bytes) }
-                            .into();
+                    let mask = masked(&bytes);
+                    *value = if is_encoded { BASE64_STANDARD.encode(mask) } else { mask }.into();
                 }
             }
             Some(other) => *other = Json::Null,

@@ -12,9 +12,9 @@ use super::text::Text;
 use super::tree::{self, EQUALITIES};
 use super::{Doubt, Why, example, kinds, library};
 use crate::expr::quantity::Quantity;
-use crate::expr::scan::listed;
 use crate::expr::{Definitions, Expression, ExpressionId, calls, functions};
 use crate::model::DoubtKind;
+use crate::object::listed;
 
 const ARITHMETIC: [&str; 5] =
     [operators::ADD, operators::SUBSTRACT, operators::MULTIPLY, operators::DIVIDE, operators::MODULO];

@@ -4,7 +4,7 @@ use super::compare::Family;
 use super::fields;
 use super::shape::Shape;
 use crate::expr::library::macros;
-use crate::expr::scan::listed;
+use crate::object::listed;
 
 /// The functions whose result is of one family, whatever they are given.
 const RESULTS: [(Family, &str); 12] = [

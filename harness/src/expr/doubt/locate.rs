@@ -8,8 +8,8 @@ use cel::common::ast::{Expr, operators};
 
 use super::tree::{self, EQUALITIES, ORDERINGS};
 use crate::expr::library::macros;
-use crate::expr::scan::listed;
 use crate::expr::{Expression, functions, scan};
+use crate::object::listed;
 
 const LOOPS: [&str; 7] = ["all", "exists", "exists_one", "existsOne", "filter", "map", "sortBy"];
 /// The functions that a doubt may be about, besides kubelore's own.

@@ -13,8 +13,8 @@ use super::call::{Call, Signature};
 use super::conversion::to_json;
 use crate::expr::outcome::{Outcome, result};
 use crate::expr::shared::Shared;
-use crate::object::selector::{Selector, label};
-use crate::object::{items, pod, policy, word};
+use crate::object::selector::Selector;
+use crate::object::{as_text, entries, items, pod, policy, word};
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("selects(selector, labels)", |call| {
@@ -36,7 +36,7 @@ pub(super) const ENTRIES: &[Entry] = &[
     entry!("image(container)", |call| result(&pod::image(word(&part(call, 0, "image")?)))),
     entry!("commandLine(container)", |call| {
         let lists = [part(call, 0, "command")?, part(call, 0, "args")?];
-        result(&lists.iter().flat_map(items).map(label).collect())
+        result(&lists.iter().flat_map(items).map(as_text).collect())
     }),
     entry!("securityContext(pod, container)", |call| {
         let (shared, own) = (part(call, 0, "spec.securityContext")?, part(call, 1, "securityContext")?);
@@ -68,8 +68,7 @@ pub(super) const ENTRIES: &[Entry] = &[
     }),
     entry!("merged(map, other)", |call| {
         let both = [map(call, 0)?, map(call, 1)?];
-        let entries = both.iter().filter_map(|it| it.as_object()).flatten();
-        result(&entries.map(|(key, it)| (key, it.clone())).collect())
+        result(&both.iter().flat_map(|it| entries(it)).map(|(key, it)| (key, it.clone())).collect())
     }),
 ];
 
@@ -138,7 +137,7 @@ fn changed_schemas(path: &str, now: &Json, before: &Json, depth: i64) -> Vec<Jso
     if now == before || before.is_null() || depth < 0 {
         return Vec::new();
     }
-    let below = now["properties"].as_object().into_iter().flatten().flat_map(|(key, now)| {
+    let below = entries(&now["properties"]).flat_map(|(key, now)| {
         changed_schemas(&format!("{path}.{key}"), now, &before["properties"][key], depth - 1)
     });
     [json!({"path": path, "now": now, "before": before})].into_iter().chain(below).collect()

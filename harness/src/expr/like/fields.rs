@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use super::{Part, Path};
 use crate::expr::quantity::Quantity;
-use crate::expr::scan::listed;
+use crate::object::{entries, listed};
 
 /// The maps whose keys are the user's. A key that is not in one has no value at all.
 const FREE_MAPS: &str = "labels annotations matchLabels nodeSelector data binaryData stringData parameters \
@@ -164,7 +164,7 @@ pub(super) fn as_stored(mut secret: Json) -> Json {
     let is_fit = secret["stringData"].is_object() && (secret["data"].is_object() || secret["data"].is_null());
     let written =
         secret.as_object_mut().filter(|_| is_fit).and_then(|fields| fields.shift_remove("stringData"));
-    for (key, value) in written.iter().filter_map(Json::as_object).flatten() {
+    for (key, value) in written.iter().flat_map(entries) {
         secret["data"][key] =
             value.as_str().map_or_else(|| value.clone(), |text| BASE64_STANDARD.encode(text).into());
     }

@@ -3,8 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{Part, Path};
-use crate::expr::scan::listed;
-use crate::object::{items, word};
+use crate::object::{items, listed, word};
 
 /// What the server writes for a field that is `null` or `""`.
 const DEFAULTS: &str = "protocol=TCP type=ClusterIP type=Opaque type=RollingUpdate sessionAffinity=None \

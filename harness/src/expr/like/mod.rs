@@ -12,7 +12,7 @@ pub use self::fields::decoded;
 use self::fields::selects_all;
 pub use self::filled::has_blanks;
 use crate::object::kinds::is_built_in;
-use crate::object::{items, word};
+use crate::object::{as_text, entries, items, word};
 
 /// By which people tell the items of a list apart.
 const IDENTITIES: [&str; 5] = ["name", "type", "key", "port", "containerPort"];
@@ -232,10 +232,9 @@ impl Comparison<'_> {
         let mut differences: Vec<Difference> = Vec::new();
         for (key, it) in wanted {
             let own = self.under(Part::Key(key.clone()), &found[key], it, block);
-            let mut keys = found.as_object().into_iter().flat_map(Map::keys);
             let is_pattern = self.likeness != Likeness::Letter
                 && found[key].is_null()
-                && keys.any(|own| near::fits_as_pattern(own, key));
+                && entries(found).any(|(own, _)| near::fits_as_pattern(own, key));
             let doubt = is_pattern.then_some(near::PATTERN);
             differences.extend(own.into_iter().map(|it| Difference { doubt: it.doubt.or(doubt), ..it }));
         }
@@ -258,8 +257,7 @@ impl Comparison<'_> {
         if found == wanted {
             return None;
         }
-        let [one, other] =
-            [found, wanted].map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
+        let [one, other] = [found, wanted].map(as_text);
         let is_encoded = self.built_in.is_some_and(|kind| self.path.is_encoded(kind)) && found.is_string();
         if self.path.is_same_quantity([&one, &other], self.built_in.is_some())
             || (is_encoded && decoded(&one).is_some_and(|own| Some(own) == decoded(&other)))

@@ -1,10 +1,12 @@
 //! Values that differ, but of which the one may have been written to mean the other.
 
+use itertools::Itertools;
 use regex::Regex;
 use serde_json::Value as Json;
 
 use super::{Path, decoded};
 use crate::expr::quantity::Quantity;
+use crate::object::as_text;
 
 const ENCODING: &str = "one is the base64 of the other";
 const CASE: &str = "they differ only in capitals";
@@ -82,8 +84,7 @@ fn may_be_one_image(found: &str, wanted: &str) -> bool {
 /// only other values.
 pub(super) fn may_have_words(found: &[Json], wanted: &[Json]) -> bool {
     let [found, wanted] = [found, wanted].map(|list| -> Vec<String> {
-        let line = list.iter().map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
-        let line = line.collect::<Vec<_>>().join(" ").replace('=', " ");
+        let line = list.iter().map(as_text).join(" ").replace('=', " ");
         line.split_whitespace().map(str::to_owned).collect()
     });
     let is_setting = |pair: &&[String]| pair[0].starts_with('-') && !pair[1].starts_with('-');
