@@ -3,7 +3,7 @@
 use cel::common::ast::{CallExpr, Expr};
 use itertools::Itertools;
 
-use super::functions::{GLOBAL, MACROS, METHODS, OWN};
+use super::functions::{GLOBAL, MACROS, METHODS, OWN, is_own};
 use super::library::{self, Signature, macros};
 use crate::model::did_you_mean;
 use crate::object::listed;
@@ -98,7 +98,7 @@ pub fn check_method(space: Option<&str>, name: &str, arity: usize) -> Option<Ref
     let as_function = signatures(false).find(|it| it.name().rsplit('.').next() == Some(name));
     let help = match name {
         "any" => Some("did you mean `exists`?".to_owned()),
-        _ if OWN.iter().any(|(own, _)| *own == name) => Some(format!("write `{name}(object)`")),
+        _ if is_own(name) => Some(format!("write `{name}(object)`")),
         _ => did_you_mean(name, beside)
             .or(as_function.filter(|_| name != "decode").map(|signature| format!("write `{signature}`")))
             .or_else(|| did_you_mean(name, methods())),

@@ -3,7 +3,7 @@
 use cel::ExecutionError;
 
 use super::outcome::EMPTY_LIST;
-use super::{functions, library, value};
+use super::{functions, library};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum EvalError {
@@ -27,7 +27,7 @@ pub(super) fn classify(error: &ExecutionError) -> EvalError {
     match error {
         E::UndeclaredReference(name) => EvalError::Unbound(name.to_string()),
         E::NoSuchKey(key) => EvalError::Absent(format!("no such key: {key}")),
-        E::IndexOutOfBounds(index) => EvalError::Absent(format!("no item at index {}", value::json(index))),
+        E::IndexOutOfBounds(index) => EvalError::Absent(format!("no item at index {}", library::json(index))),
         E::NoSuchOverload(overload) => {
             let types = overload.argument_types();
             if ["_._", "_[_]"].contains(&overload.function())
@@ -62,8 +62,7 @@ pub(super) fn classify(error: &ExecutionError) -> EvalError {
 
 /// Whether the expression is at fault, and not a value that happens to be null or unreadable.
 pub(super) fn is_mistake(error: &ExecutionError) -> bool {
-    let converts =
-        |function: &str| function == "quantity" || !functions::OWN.iter().any(|(own, _)| *own == function);
+    let converts = |function: &str| function == "quantity" || !functions::is_own(function);
     match (error, classify(error)) {
         (ExecutionError::FunctionError { function, .. }, _) => {
             ["matches", "find", "findAll"].contains(&function.as_str()) || !converts(function)

@@ -9,11 +9,9 @@ use cel::common::value::CowVal;
 use cel::{DeclarationError, Env, ExecutionError, extensions};
 use serde_json::{Value as Json, json};
 
-use super::library;
+use super::library::{self, as_json, to_json};
 use super::like::{Likeness, Lists, differences, undecided};
 use super::outcome::{Outcome, result, wrong_types};
-use super::shared::Shared;
-use super::value::to_json;
 use crate::object;
 
 /// What `condition(o, type)` becomes when a field is selected from it.
@@ -46,6 +44,10 @@ pub const METHODS: &str = "contains endsWith matches size startsWith charAt form
 pub const MACROS: &str = "all exists exists_one existsOne filter map sortBy optMap optFlatMap";
 pub const TYPES: &str = "bool bytes double int list map null_type optional_type string type uint";
 
+pub fn is_own(function: &str) -> bool {
+    OWN.iter().any(|(own, _)| *own == function)
+}
+
 pub static ENV: LazyLock<Arc<Env>> =
     LazyLock::new(|| Arc::new(declare().expect("no two functions share a name")));
 
@@ -55,12 +57,12 @@ fn declare() -> Result<Env, DeclarationError> {
         env.add_extension(extension)?;
     }
     let own: [(&str, usize, Function); 8] = [
-        ("ready", 1, |args| result(&object::ready(&*object("ready", &args)?).into())),
+        ("ready", 1, |args| result(object::ready(&*object("ready", &args)?))),
         ("running", 1, |args| running(&*object("running", &args)?)),
-        ("terminating", 1, |args| result(&object::terminating(&*object("terminating", &args)?).into())),
+        ("terminating", 1, |args| result(object::terminating(&*object("terminating", &args)?))),
         ("rolledOut", 1, |args| rolled_out(&*object("rolledOut", &args)?)),
-        ("condition", 2, |args| result(&(condition(&args)?["status"] == "True").into())),
-        (CONDITION_ENTRY, 2, |args| result(&condition(&args)?)),
+        ("condition", 2, |args| result(condition(&args)?["status"] == "True")),
+        (CONDITION_ENTRY, 2, |args| result(condition(&args)?)),
         ("like", 2, like),
         (DECODE, 1, decode),
     ];
@@ -74,16 +76,13 @@ fn declare() -> Result<Env, DeclarationError> {
 /// The first argument. A list is refused, or `!ready(pods)` would be true for ever.
 pub fn object<'a>(function: &str, args: &'a [CowVal<'_, '_>]) -> Result<Cow<'a, Json>, ExecutionError> {
     let value = args[0].as_ref();
-    let json = Shared::json(value).map_or_else(|| Cow::Owned(to_json(value)), Cow::Borrowed);
+    let json = as_json(value);
     if json.is_null() || json["metadata"].is_object() {
         return Ok(json);
     }
     let hint = json.is_array().then(|| format!("; for a list, write LIST.all(o, {function}(o))"));
-    let (found, hint) = (value.get_type().name(), hint.unwrap_or_default());
-    Err(ExecutionError::function_error(
-        function,
-        format!("takes a Kubernetes object, not this {found}{hint}"),
-    ))
+    let message = format!("takes a Kubernetes object, not this {}", value.get_type().name());
+    Err(ExecutionError::function_error(function, message + &hint.unwrap_or_default()))
 }
 
 fn wrong_kind(function: &str, wanted: &str, object: &Json) -> ExecutionError {
@@ -95,12 +94,12 @@ fn running<'b, 'v>(pod: &Json) -> Outcome<'b, 'v> {
     if !pod.is_null() && pod["kind"] != "Pod" {
         return Err(wrong_kind("running", "a Pod", pod));
     }
-    result(&object::running(pod).into())
+    result(object::running(pod))
 }
 
 fn rolled_out<'b, 'v>(object: &Json) -> Outcome<'b, 'v> {
     let wanted = "a Deployment, StatefulSet, DaemonSet or ReplicaSet";
-    result(&object::rolled_out(object).ok_or_else(|| wrong_kind("rolledOut", wanted, object))?.into())
+    result(object::rolled_out(object).ok_or_else(|| wrong_kind("rolledOut", wanted, object))?)
 }
 
 /// The condition's entry, in which `status`, `reason` and `message` are at least empty.
@@ -118,21 +117,20 @@ fn condition(args: &[CowVal<'_, '_>]) -> Result<Json, ExecutionError> {
 
 /// Any two maps; or null, which is like nothing.
 fn like<'b, 'v>(args: Vec<CowVal<'b, 'v>>) -> Outcome<'b, 'v> {
-    let json = |value| Shared::json(value).map_or_else(|| Cow::Owned(to_json(value)), Cow::Borrowed);
-    let (found, example): (Cow<Json>, Cow<Json>) = (json(args[0].as_ref()), json(args[1].as_ref()));
+    let (found, example) = (as_json(args[0].as_ref()), as_json(args[1].as_ref()));
     if !(found.is_object() || found.is_null()) || example.as_object().is_none_or(|fields| fields.is_empty()) {
         let wanted = "takes one object, and a map with at least one field; for a list, write LIST.exists(o, like(o, ...))";
         return Err(ExecutionError::function_error("like", wanted));
     }
     if found.is_null() {
-        return result(&false.into());
+        return result(false);
     }
     let differences = differences(&found, &example, Likeness::Meaning(Lists::Subset));
     // As for a missing key: `!` must not turn it into a pass, and a later state may settle it.
     if let Some((path, why)) = undecided(&differences).and_then(|it| Some((&it.path, it.doubt?))) {
         return Err(ExecutionError::function_error("like", format!("{UNDECIDED} of {path}: {why}")));
     }
-    result(&differences.is_empty().into())
+    result(differences.is_empty())
 }
 
 fn decode<'b, 'v>(args: Vec<CowVal<'b, 'v>>) -> Outcome<'b, 'v> {
@@ -140,5 +138,8 @@ fn decode<'b, 'v>(args: Vec<CowVal<'b, 'v>>) -> Outcome<'b, 'v> {
     let Some(bytes) = text.or_else(|| args[0].downcast_ref::<CelBytes>().map(CelBytes::inner)) else {
         return Err(wrong_types(DECODE, [args[0].as_ref()]));
     };
-    result(&serde_json::from_slice(bytes).map_err(|error| ExecutionError::function_error(DECODE, error))?)
+    result(
+        serde_json::from_slice::<Json>(bytes)
+            .map_err(|error| ExecutionError::function_error(DECODE, error))?,
+    )
 }

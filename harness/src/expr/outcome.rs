@@ -11,8 +11,8 @@ pub const EMPTY_LIST: &str = "an empty list";
 
 pub type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
 
-pub fn result<'b, 'v>(json: &Json) -> Outcome<'b, 'v> {
-    Ok(CowVal::Owned(shared::share(shared::convert(json))))
+pub fn result<'b, 'v>(json: impl Into<Json>) -> Outcome<'b, 'v> {
+    Ok(CowVal::Owned(shared::share(shared::convert(&json.into()))))
 }
 
 pub fn wrong_types<'a>(function: &str, args: impl IntoIterator<Item = &'a (dyn Val + 'a)>) -> ExecutionError {

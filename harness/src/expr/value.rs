@@ -11,8 +11,7 @@ use cel::common::value::Val;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use super::library::macros;
-pub(super) use super::library::{json, to_json};
+use super::library::{json, macros, to_json};
 use super::shared::{self, Key, Object, Shared, Source};
 
 /// Cheap to clone.

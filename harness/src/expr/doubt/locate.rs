@@ -6,9 +6,8 @@ use std::ops::Range;
 use cel::IdedExpr;
 use cel::common::ast::{Expr, operators};
 
-use super::tree::{self, EQUALITIES, ORDERINGS};
 use crate::expr::library::macros;
-use crate::expr::{Expression, functions, scan};
+use crate::expr::{Expression, functions, scan, tree};
 use crate::object::listed;
 
 const LOOPS: [&str; 7] = ["all", "exists", "exists_one", "existsOne", "filter", "map", "sortBy"];
@@ -46,11 +45,9 @@ impl Search<'_> {
                 operators::INDEX | operators::OPT_INDEX => (1, vec!["["]),
                 operators::IN => (1, vec!["in"]),
                 name @ (operators::LOGICAL_AND | operators::LOGICAL_OR) => (1, vec![name.trim_matches('_')]),
-                name if EQUALITIES.contains(&name) || ORDERINGS.contains(&name) => {
-                    (1, vec![name.trim_matches('_')])
-                }
+                name if tree::compares(name) => (1, vec![name.trim_matches('_')]),
                 functions::CONDITION_ENTRY => (0, vec!["condition"]),
-                name if listed(CALLS, name) || functions::OWN.iter().any(|(own, _)| *own == name) => {
+                name if listed(CALLS, name) || functions::is_own(name) => {
                     (usize::from(call.target.is_some()), vec![name])
                 }
                 _ => (0, Vec::new()),

@@ -1,14 +1,22 @@
 //! A value as JSON.
 
+use std::borrow::Cow;
+
 use cel::common::value::Val;
 use cel::objects::OptionalValue;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
 use super::printed::printed;
+use crate::expr::shared::Shared;
 
 pub fn to_json(value: &dyn Val) -> Json {
     cel::Value::try_from(value).map_or(Json::Null, |value| json(&value))
+}
+
+/// A Kubernetes object is not converted again.
+pub fn as_json(value: &dyn Val) -> Cow<'_, Json> {
+    Shared::json(value).map_or_else(|| Cow::Owned(to_json(value)), Cow::Borrowed)
 }
 
 pub fn json(value: &cel::Value) -> Json {

@@ -2,7 +2,6 @@
 
 use base64::Engine;
 use chrono::{DateTime, NaiveDate};
-use serde_json::Value as Json;
 
 use super::call::{Call, Signature};
 use super::lists::optional;
@@ -30,7 +29,7 @@ pub(super) const ENTRIES: &[Entry] = &[
     }),
     entry!(".validate(text)", |call| {
         let faults = faults(call.opaque::<Format>(0)?.0, call.text(1)?);
-        optional(if faults.is_empty() { None } else { Some(result(&Json::from(faults))?.into_owned()) })
+        optional(if faults.is_empty() { None } else { Some(result(faults)?.into_owned()) })
     }),
 ];
 

@@ -7,7 +7,7 @@ use cel::common::types::{CelList, CelOptional, Kind};
 use cel::common::value::{CowVal, Val};
 use itertools::Itertools;
 
-use super::call::{Call, Signature};
+use super::call::Call;
 use super::{Entry, opaque, quantity};
 use crate::expr::outcome::{EMPTY_LIST, Outcome, result};
 use crate::expr::quantity::Quantity;
@@ -33,7 +33,7 @@ pub(super) fn optional<'b, 'v>(value: Option<Box<dyn Val + 'v>>) -> Outcome<'b, 
 }
 
 fn position<'b, 'v>(index: Option<usize>) -> Outcome<'b, 'v> {
-    result(&index.map_or(-1, |index| index as i64).into())
+    result(index.map_or(-1, |index| index as i64))
 }
 
 /// A value that is no list stands for a list of itself.
@@ -42,7 +42,7 @@ fn includes<'b, 'v>(subject: &dyn Val, item: &dyn Val) -> Outcome<'b, 'v> {
         Some(list) => list.iter().any(|it| it.equals(item)),
         None => subject.equals(item),
     };
-    result(&found.into())
+    result(found)
 }
 
 fn wrong_items(call: &Call, items: [&dyn Val; 2]) -> ExecutionError {
@@ -52,7 +52,7 @@ fn wrong_items(call: &Call, items: [&dyn Val; 2]) -> ExecutionError {
 
 fn sum<'b, 'v>(call: &Call<'_, 'b, 'v>) -> Outcome<'b, 'v> {
     let items = call.list(0)?;
-    let Some(first) = items.first().map(AsRef::as_ref) else { return result(&0.into()) };
+    let Some(first) = items.first().map(AsRef::as_ref) else { return result(0) };
     if let Some(other) = items.iter().find(|item| item.get_type() != first.get_type()) {
         return Err(wrong_items(call, [first, other.as_ref()]));
     }
@@ -95,10 +95,10 @@ fn is_sorted<'b, 'v>(call: &Call<'_, 'b, 'v>) -> Outcome<'b, 'v> {
     let items = call.list(0)?;
     for (earlier, later) in items.first().into_iter().chain(items).zip(items) {
         if order(call, earlier.as_ref(), later.as_ref())?.is_gt() {
-            return result(&false.into());
+            return result(false);
         }
     }
-    result(&true.into())
+    result(true)
 }
 
 /// The values that a list of optionals holds.

@@ -9,22 +9,21 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::Entry;
-use super::call::{Call, Signature};
-use super::conversion::to_json;
+use super::call::Call;
+use super::conversion::{as_json, to_json};
 use crate::expr::outcome::{Outcome, result};
-use crate::expr::shared::Shared;
 use crate::object::selector::Selector;
 use crate::object::{as_text, entries, items, pod, policy, word};
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("selects(selector, labels)", |call| {
-        result(&Selector::new(&*map(call, 0)?).matches(&*map(call, 1)?).into())
+        result(Selector::new(&*map(call, 0)?).matches(&*map(call, 1)?))
     }),
     entry!("unmet(selector, labels)", |call| {
-        result(&Selector::new(&*map(call, 0)?).unmet(&*map(call, 1)?).sorted().dedup().collect())
+        result(Selector::new(&*map(call, 0)?).unmet(&*map(call, 1)?).sorted().dedup().collect::<Json>())
     }),
     entry!("selectorKeys(selector)", |call| {
-        result(&Selector::new(&*map(call, 0)?).keys().sorted().dedup().collect())
+        result(Selector::new(&*map(call, 0)?).keys().sorted().dedup().collect::<Json>())
     }),
     entry!("roundUp(amount, replicas)", |call| share(call, 99)),
     entry!("roundDown(amount, replicas)", |call| share(call, 0)),
@@ -33,42 +32,42 @@ pub(super) const ENTRIES: &[Entry] = &[
         let spec = at(call.any(0), "spec.jobTemplate.spec").or_else(|| at(call.any(0), "spec"));
         spec.map(CowVal::Owned).ok_or_else(|| ExecutionError::no_such_key("spec"))
     }),
-    entry!("image(container)", |call| result(&pod::image(word(&part(call, 0, "image")?)))),
+    entry!("image(container)", |call| result(pod::image(word(&part(call, 0, "image")?)))),
     entry!("commandLine(container)", |call| {
         let lists = [part(call, 0, "command")?, part(call, 0, "args")?];
-        result(&lists.iter().flat_map(items).map(as_text).collect())
+        result(lists.iter().flat_map(items).map(as_text).collect::<Json>())
     }),
     entry!("securityContext(pod, container)", |call| {
         let (shared, own) = (part(call, 0, "spec.securityContext")?, part(call, 1, "securityContext")?);
-        result(&pod::security_context(&shared, &own))
+        result(pod::security_context(&shared, &own))
     }),
     entry!("envSources(container)", |call| {
-        result(&pod::env_sources(&part(call, 0, "envFrom")?, &part(call, 0, "env")?).collect())
+        result(pod::env_sources(&part(call, 0, "envFrom")?, &part(call, 0, "env")?).collect::<Json>())
     }),
     entry!("envFrom(container, configMaps, secrets)", |call| env_from(call)),
     entry!("podSecurity(pod, container, level, minor)", |call| {
         let (pod, container) = (map(call, 0)?, map(call, 1)?);
-        result(&policy::pod_security(&pod["spec"], &container, call.text(2)?, call.int(3)?))
+        result(policy::pod_security(&pod["spec"], &container, call.text(2)?, call.int(3)?))
     }),
     entry!("quotaCovers(quota, pod)", |call| {
-        result(&policy::quota_covers(&part(call, 0, "spec")?, &part(call, 1, "spec")?).into())
+        result(policy::quota_covers(&part(call, 0, "spec")?, &part(call, 1, "spec")?))
     }),
     entry!("ruleCovers(rule, verb, group, resource)", |call| {
-        result(&policy::rule_covers(&*map(call, 0)?, call.text(1)?, call.text(2)?, call.text(3)?).into())
+        result(policy::rule_covers(&*map(call, 0)?, call.text(1)?, call.text(2)?, call.text(3)?))
     }),
     entry!("isRecreated(object)", |call| {
-        result(&policy::is_recreated(&part(call, 0, "metadata.annotations")?).into())
+        result(policy::is_recreated(&part(call, 0, "metadata.annotations")?))
     }),
     entry!("isReloaded(workload)", |call| {
         let both = [part(call, 0, "metadata.annotations")?, part(call, 0, "pod.metadata.annotations")?];
-        result(&both.iter().any(policy::is_reloaded).into())
+        result(both.iter().any(policy::is_reloaded))
     }),
     entry!("changedSchemas(path, now, before, depth)", |call| {
-        result(&changed_schemas(call.text(0)?, &*map(call, 1)?, &*map(call, 2)?, call.int(3)?).into())
+        result(changed_schemas(call.text(0)?, &*map(call, 1)?, &*map(call, 2)?, call.int(3)?))
     }),
     entry!("merged(map, other)", |call| {
         let both = [map(call, 0)?, map(call, 1)?];
-        result(&both.iter().flat_map(|it| entries(it)).map(|(key, it)| (key, it.clone())).collect())
+        result(both.iter().flat_map(|it| entries(it)).map(|(key, it)| (key, it.clone())).collect::<Json>())
     }),
 ];
 
@@ -82,8 +81,7 @@ fn checked<'a, 'v>(call: &Call<'a, '_, 'v>, index: usize) -> Result<&'a (dyn Val
 }
 
 fn map<'a>(call: &Call<'a, '_, '_>, index: usize) -> Result<Cow<'a, Json>, ExecutionError> {
-    let value = checked(call, index)?;
-    Ok(Shared::json(value).map_or_else(|| Cow::Owned(to_json(value)), Cow::Borrowed))
+    checked(call, index).map(as_json)
 }
 
 fn at<'v>(value: &(dyn Val + 'v), path: &str) -> Option<Box<dyn Val + 'v>> {
@@ -115,7 +113,7 @@ fn share<'b, 'v>(call: &Call, carry: i64) -> Outcome<'b, 'v> {
         let hundredths = percent.and_then(|it| it.checked_mul(replicas)?.checked_add(carry));
         hundredths.map(|it| it / 100).ok_or("takes a whole number, or a percentage such as 25%")
     };
-    result(&call.int(0).or_else(|_| call.parsed(0, of_percent))?.into())
+    result(call.int(0).or_else(|_| call.parsed(0, of_percent))?)
 }
 
 fn env_from<'b, 'v>(call: &Call) -> Outcome<'b, 'v> {
@@ -126,11 +124,11 @@ fn env_from<'b, 'v>(call: &Call) -> Outcome<'b, 'v> {
         is_whole &= found.is_some();
         for field in ["data", "stringData"] {
             let data = found.as_ref().and_then(|it| at(it.as_ref(), field)).map(|it| to_json(it.as_ref()));
-            let keys = data.iter().filter_map(Json::as_object).flat_map(|it| it.keys());
-            names.extend(keys.map(|key| format!("{}{key}", word(&source["prefix"]))));
+            let keys = data.iter().flat_map(entries);
+            names.extend(keys.map(|(key, _)| format!("{}{key}", word(&source["prefix"]))));
         }
     }
-    result(&json!({"names": names, "isWhole": is_whole}))
+    result(json!({"names": names, "isWhole": is_whole}))
 }
 
 fn changed_schemas(path: &str, now: &Json, before: &Json, depth: i64) -> Vec<Json> {

@@ -1,12 +1,12 @@
 //! What Kubernetes' own CEL has beyond the interpreter's library, with the behaviour that it has there.
 
-/// An [`Entry`], whose body reads its arguments from a [`Call`].
+/// An [`Entry`], whose body reads its arguments from a [`call::Call`].
 macro_rules! entry {
     ($signature:literal, |$call:pat_param| $body:expr) => {
         Entry {
-            signature: Signature($signature),
+            signature: super::Signature($signature),
             run: |args| {
-                let $call = &Call { signature: Signature($signature), args: &args };
+                let $call = &super::call::Call { signature: super::Signature($signature), args: &args };
                 $body
             },
         }
@@ -33,7 +33,7 @@ use cel::common::types::DYN_TYPE;
 use cel::{DeclarationError, Env};
 
 pub use self::call::Signature;
-pub use self::conversion::{json, to_json};
+pub use self::conversion::{as_json, json, to_json};
 pub use self::quantity::order;
 pub use self::text::{YAML_DECODE, regex};
 

@@ -6,31 +6,27 @@ use cel::ExecutionError;
 use cel::objects::Opaque;
 use ipnet::IpNet;
 
-use super::call::{Call, Signature};
+use super::call::Call;
 use super::{Entry, opaque};
 use crate::expr::outcome::{Outcome, result};
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("ip(text)", |call| opaque::outcome(call.parsed(0, Ip::parse)?)),
-    entry!("isIP(text)", |call| result(&Ip::parse(call.text(0)?).is_ok().into())),
-    entry!("ip.isCanonical(text)", |call| result(
-        &(call.parsed(0, Ip::parse)?.0.to_string() == call.text(0)?).into()
-    )),
-    entry!(".family()", |call| result(&if call.opaque::<Ip>(0)?.0.is_ipv4() { 4 } else { 6 }.into())),
+    entry!("isIP(text)", |call| result(Ip::parse(call.text(0)?).is_ok())),
+    entry!("ip.isCanonical(text)", |call| result(call.parsed(0, Ip::parse)?.0.to_string() == call.text(0)?)),
+    entry!(".family()", |call| result(if call.opaque::<Ip>(0)?.0.is_ipv4() { 4 } else { 6 })),
     entry!(".isUnspecified()", |call| ask(call, IpAddr::is_unspecified)),
     entry!(".isLoopback()", |call| ask(call, IpAddr::is_loopback)),
     entry!(".isLinkLocalMulticast()", |call| ask(call, is_link_local_multicast)),
     entry!(".isLinkLocalUnicast()", |call| ask(call, is_link_local_unicast)),
     entry!(".isGlobalUnicast()", |call| ask(call, is_global_unicast)),
     entry!("cidr(text)", |call| opaque::outcome(call.parsed(0, Cidr::parse)?)),
-    entry!("isCIDR(text)", |call| result(&Cidr::parse(call.text(0)?).is_ok().into())),
-    entry!(".containsIP(ip)", |call| result(&network(call)?.contains(&operand(call, Ip::parse)?.0).into())),
-    entry!(".containsCIDR(cidr)", |call| result(
-        &network(call)?.contains(&operand(call, Cidr::parse)?.0).into()
-    )),
+    entry!("isCIDR(text)", |call| result(Cidr::parse(call.text(0)?).is_ok())),
+    entry!(".containsIP(ip)", |call| result(network(call)?.contains(&operand(call, Ip::parse)?.0))),
+    entry!(".containsCIDR(cidr)", |call| result(network(call)?.contains(&operand(call, Cidr::parse)?.0))),
     entry!(".ip()", |call| opaque::outcome(Ip(network(call)?.addr()))),
     entry!(".masked()", |call| opaque::outcome(Cidr(network(call)?.trunc()))),
-    entry!(".prefixLength()", |call| result(&network(call)?.prefix_len().into())),
+    entry!(".prefixLength()", |call| result(network(call)?.prefix_len())),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +82,7 @@ fn operand<T: Opaque + Clone>(
 }
 
 fn ask<'b, 'v>(call: &Call, question: fn(&IpAddr) -> bool) -> Outcome<'b, 'v> {
-    result(&question(&call.opaque::<Ip>(0)?.0).into())
+    result(question(&call.opaque::<Ip>(0)?.0))
 }
 
 fn is_link_local_multicast(address: &IpAddr) -> bool {

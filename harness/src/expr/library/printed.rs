@@ -2,7 +2,6 @@
 
 use cel::objects::Opaque;
 
-use super::call::{Call, Signature};
 use super::formats::Format;
 use super::network::{Cidr, Ip};
 use super::url::Url;
@@ -13,7 +12,7 @@ use crate::expr::quantity::Quantity;
 
 pub(super) const ENTRIES: &[Entry] = &[entry!("string(value)", |call| {
     let text = opaque::inner(call.any(0)).and_then(|it| printed(&*it));
-    result(&text.ok_or_else(|| call.wrong_types())?.into())
+    result(text.ok_or_else(|| call.wrong_types())?)
 })];
 
 macro_rules! opaque_types {

@@ -6,7 +6,7 @@ use cel::ExecutionError;
 use cel::common::types::{CelInt, CelString};
 use cel::common::value::Val;
 
-use super::call::{Call, Signature};
+use super::call::Call;
 use super::version::Version;
 use super::{Entry, opaque};
 use crate::expr::outcome::{Outcome, result};
@@ -14,7 +14,7 @@ use crate::expr::quantity::{BILLION, Quantity};
 
 pub(super) const ENTRIES: &[Entry] = &[
     // Kubernetes documents a method, and declares a function.
-    entry!("sign(quantity)", |call| result(&call.opaque::<Quantity>(0)?.sign().into())),
+    entry!("sign(quantity)", |call| result(call.opaque::<Quantity>(0)?.sign())),
 ];
 
 /// The checks of calls and of shapes know these from their own lists, so they are not among the `signatures`.
@@ -22,17 +22,17 @@ pub(super) const UNLISTED: &[Entry] = &[
     entry!("quantity(text)", |call| {
         opaque::outcome(read(call.any(0)).ok_or_else(|| call.refuse("takes a text such as '250m' or '1Gi'"))?)
     }),
-    entry!("isQuantity(text)", |call| result(&read(call.any(0)).is_some().into())),
-    entry!(".sign()", |call| result(&call.opaque::<Quantity>(0)?.sign().into())),
-    entry!(".isInteger()", |call| result(&call.opaque::<Quantity>(0)?.whole().is_some().into())),
+    entry!("isQuantity(text)", |call| result(read(call.any(0)).is_some())),
+    entry!(".sign()", |call| result(call.opaque::<Quantity>(0)?.sign())),
+    entry!(".isInteger()", |call| result(call.opaque::<Quantity>(0)?.whole().is_some())),
     entry!(".asInteger()", |call| {
         let whole = call.opaque::<Quantity>(0)?.whole();
-        result(&whole.ok_or_else(|| call.refuse("the quantity is no whole number of 64 bits"))?.into())
+        result(whole.ok_or_else(|| call.refuse("the quantity is no whole number of 64 bits"))?)
     }),
-    entry!(".asApproximateFloat()", |call| result(&(call.opaque::<Quantity>(0)?.0 as f64 / 1e9).into())),
-    entry!(".compareTo(other)", |call| result(&(compare(call)? as i64).into())),
-    entry!(".isGreaterThan(other)", |call| result(&compare(call)?.is_gt().into())),
-    entry!(".isLessThan(other)", |call| result(&compare(call)?.is_lt().into())),
+    entry!(".asApproximateFloat()", |call| result(call.opaque::<Quantity>(0)?.0 as f64 / 1e9)),
+    entry!(".compareTo(other)", |call| result(compare(call)? as i64)),
+    entry!(".isGreaterThan(other)", |call| result(compare(call)?.is_gt())),
+    entry!(".isLessThan(other)", |call| result(compare(call)?.is_lt())),
     entry!(".add(other)", |call| calculate(call, i128::checked_add)),
     entry!(".sub(other)", |call| calculate(call, i128::checked_sub)),
 ];

@@ -3,18 +3,18 @@
 use cel::common::value::Val;
 
 use super::Entry;
-use super::call::{Call, Items, Signature};
+use super::call::Items;
 use crate::expr::outcome::result;
 
 pub(super) const ENTRIES: &[Entry] = &[
-    entry!("sets.contains(list, sublist)", |call| result(&covers(call.list(0)?, call.list(1)?).into())),
+    entry!("sets.contains(list, sublist)", |call| result(covers(call.list(0)?, call.list(1)?))),
     entry!("sets.equivalent(list, other)", |call| {
         let (list, other) = (call.list(0)?, call.list(1)?);
-        result(&(covers(list, other) && covers(other, list)).into())
+        result(covers(list, other) && covers(other, list))
     }),
     entry!("sets.intersects(list, other)", |call| {
         let (list, other) = (call.list(0)?, call.list(1)?);
-        result(&other.iter().any(|item| has(list, item.as_ref())).into())
+        result(other.iter().any(|item| has(list, item.as_ref())))
     }),
 ];
 

@@ -10,21 +10,19 @@ use regex::Regex;
 use serde_json::Value as Json;
 
 use super::Entry;
-use super::call::{Call, Signature};
+use super::call::Call;
 use crate::expr::outcome::{Outcome, result};
 
 pub const YAML_DECODE: &str = "yaml.decode";
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!(".find(pattern)", |call| result(
-        &call.parsed(1, regex)?.find(call.text(0)?).map_or("", |found| found.as_str()).into()
+        call.parsed(1, regex)?.find(call.text(0)?).map_or("", |found| found.as_str())
     )),
     entry!(".findAll(pattern)", |call| find_all(call, -1)),
     entry!(".findAll(pattern, limit)", |call| find_all(call, call.int(2)?)),
-    entry!("jsonpatch.escapeKey(key)", |call| result(
-        &call.text(0)?.replace('~', "~0").replace('/', "~1").into()
-    )),
-    entry!("yaml.decode(text)", |call| result(&yaml(call)?)),
+    entry!("jsonpatch.escapeKey(key)", |call| result(call.text(0)?.replace('~', "~0").replace('/', "~1"))),
+    entry!("yaml.decode(text)", |call| result(yaml(call)?)),
 ];
 
 /// To compile a pattern takes far longer than to use it, so recent ones are kept.
@@ -50,7 +48,13 @@ pub fn regex(pattern: &str) -> Result<Arc<Regex>, String> {
 /// A negative limit is none.
 fn find_all<'b, 'v>(call: &Call, limit: i64) -> Outcome<'b, 'v> {
     let limit = usize::try_from(limit).unwrap_or(usize::MAX);
-    result(&call.parsed(1, regex)?.find_iter(call.text(0)?).take(limit).map(|found| found.as_str()).collect())
+    result(
+        call.parsed(1, regex)?
+            .find_iter(call.text(0)?)
+            .take(limit)
+            .map(|found| found.as_str())
+            .collect::<Json>(),
+    )
 }
 
 /// As kubectl reads it, with YAML 1.1's `yes` and `0644`.

@@ -6,19 +6,18 @@ use std::net::Ipv6Addr;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 use serde_json::{Map, Value as Json};
 
-use super::call::{Call, Signature};
 use super::{Entry, opaque};
 use crate::expr::outcome::result;
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("url(text)", |call| opaque::outcome(call.parsed(0, Url::parse)?)),
-    entry!("isURL(text)", |call| result(&Url::check(call.text(0)?).is_ok().into())),
-    entry!(".getScheme()", |call| result(&call.opaque::<Url>(0)?.scheme.into())),
-    entry!(".getHost()", |call| result(&call.opaque::<Url>(0)?.host.into())),
-    entry!(".getHostname()", |call| result(&name_and_port(&call.opaque::<Url>(0)?.host).0.into())),
-    entry!(".getPort()", |call| result(&name_and_port(&call.opaque::<Url>(0)?.host).1.into())),
-    entry!(".getEscapedPath()", |call| result(&call.opaque::<Url>(0)?.path.into())),
-    entry!(".getQuery()", |call| result(&call.opaque::<Url>(0)?.query())),
+    entry!("isURL(text)", |call| result(Url::check(call.text(0)?).is_ok())),
+    entry!(".getScheme()", |call| result(call.opaque::<Url>(0)?.scheme)),
+    entry!(".getHost()", |call| result(call.opaque::<Url>(0)?.host)),
+    entry!(".getHostname()", |call| result(name_and_port(&call.opaque::<Url>(0)?.host).0)),
+    entry!(".getPort()", |call| result(name_and_port(&call.opaque::<Url>(0)?.host).1)),
+    entry!(".getEscapedPath()", |call| result(call.opaque::<Url>(0)?.path)),
+    entry!(".getQuery()", |call| result(call.opaque::<Url>(0)?.query())),
 ];
 
 /// What each part may hold besides letters and digits.

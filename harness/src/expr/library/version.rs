@@ -4,17 +4,15 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::call::{Call, Signature};
+use super::call::Call;
 use super::{Entry, opaque};
 use crate::expr::outcome::{Outcome, result};
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("semver(text)", |call| make(call, false)),
     entry!("semver(text, normalize)", |call| make(call, call.truth(1)?)),
-    entry!("isSemver(text)", |call| result(&Version::parse(call.text(0)?, false).is_ok().into())),
-    entry!("isSemver(text, normalize)", |call| result(
-        &Version::parse(call.text(0)?, call.truth(1)?).is_ok().into()
-    )),
+    entry!("isSemver(text)", |call| result(Version::parse(call.text(0)?, false).is_ok())),
+    entry!("isSemver(text, normalize)", |call| result(Version::parse(call.text(0)?, call.truth(1)?).is_ok())),
     entry!(".major()", |call| part(call, |version| version.major)),
     entry!(".minor()", |call| part(call, |version| version.minor)),
     entry!(".patch()", |call| part(call, |version| version.patch)),
@@ -70,5 +68,5 @@ fn make<'b, 'v>(call: &Call, normalize: bool) -> Outcome<'b, 'v> {
 
 fn part<'b, 'v>(call: &Call, pick: fn(&semver::Version) -> u64) -> Outcome<'b, 'v> {
     let number = pick(&call.opaque::<Version>(0)?.0);
-    result(&i64::try_from(number).map_err(|_| call.refuse("the number is too large for an int"))?.into())
+    result(i64::try_from(number).map_err(|_| call.refuse("the number is too large for an int"))?)
 }
