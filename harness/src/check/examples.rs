@@ -55,10 +55,9 @@ fn hold(rule: &Arc<Rule>, scenario: &Scenario) -> Result<(), Problem> {
     let Fired { story, step, version: fired_on, .. } = fired;
     for (name, fix) in rule.mended_by.iter().filter_map(|name| Some((name, case(scenario, name)?))) {
         let of_fix = |message: String| name.place.problem(message);
-        let shared: Vec<VersionRequest> = versions(rule).filter(|it| fix.versions.may_contain(*it)).collect();
-        let version: &VersionRequest =
-            shared.last().ok_or_else(|| of_fix("this case runs on no version of the rule's".into()))?;
-        let version = if fix.upgrades() { fired_on } else { *version };
+        let newest = versions(rule).rfind(|it| fix.versions.may_contain(*it));
+        let newest = newest.ok_or_else(|| of_fix("this case runs on no version of the rule's".into()))?;
+        let version = if fix.upgrades() { fired_on } else { newest };
         let own = Story::of(fix, version);
         let applies_the_same = own.inputs.iter().all(|it| story.inputs.contains(it))
             || own.states.last().is_some_and(|last| is_same(last, &story.states[step]));

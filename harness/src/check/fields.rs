@@ -24,7 +24,7 @@ pub fn hold_to_schema(rule: &Rule) -> Vec<Problem> {
     rule.reads.iter().for_each(|&name| shapes.bind(name.into(), given(name, rule, &object)));
     if let Some(each) = &rule.each {
         let list = shapes.infer(&each.value, &mut Vec::new());
-        shapes.bind(Given::Item.into(), fields::item(&list));
+        shapes.bind(Given::Item.into(), list.item());
     }
     let mut faults: Vec<(Place, String, String)> = Vec::new();
     let defined = rule.defined.iter().map(|(_, cel)| (&cel.place, cel.value.text(), 0, &*cel.value));
@@ -122,9 +122,7 @@ fn given(name: Given, rule: &Rule, object: &Shape) -> Shape {
 
 /// As far as the path is written out, and then into the `value` that a patch puts there.
 fn follow(object: &Shape, path: &Text, value: &Json) -> Result<(), (String, String)> {
-    let key = |key: &str| Part::Key(key.to_owned());
-    let container = vec![key("pod"), key("spec"), key("containers"), Part::Index(0)];
-    let roots = Roots { pod: Some(vec![key("pod")]), container: Some(container) };
+    let roots = Roots::new(Some(&["pod"]), Some(("containers", 0)));
     let text = path.value.fill(&mut |_| Ok(Value::from(HOLE))).unwrap_or_default();
     let parts = match roots.resolve(&text) {
         Err(message) if !text.contains(HOLE) => {

@@ -68,12 +68,8 @@ pub struct Group {
 impl Group {
     fn new(manifests: Vec<Manifest>) -> Self {
         let described = parallel::map(&manifests, || (), |(), it| Entry::describe(it));
-        let entries = manifests.into_iter().zip(described).map(|(manifest, (identity, object))| Entry {
-            manifest,
-            identity,
-            object,
-        });
-        let entries: Vec<Entry> = entries.collect();
+        let entry = |(manifest, (identity, object))| Entry { manifest, identity, object };
+        let entries: Vec<Entry> = manifests.into_iter().zip(described).map(entry).collect();
         let by_identity = entries.iter().enumerate().map(|(at, it)| (it.identity.clone(), at)).collect();
         let none: Vec<Vec<usize>> = vec![Vec::new(); entries.len()];
         let mut group = Self { entries, by_identity, selected: none.clone(), selected_by: none };
@@ -124,11 +120,9 @@ impl Group {
             let fewest =
                 selector.needed().map(having).min_by_key(|it| it.iter().map(|it| it.len()).sum::<usize>());
             let candidates = fewest.unwrap_or_else(|| workloads.get(namespace).into_iter().collect());
-            let matching = candidates.into_iter().flatten().copied();
-            (
-                pickers,
-                matching.filter(|&at| selector.matches(self.entries[at].pod_labels())).sorted().collect(),
-            )
+            let candidates = candidates.into_iter().flatten().copied();
+            let matching = candidates.filter(|&at| selector.matches(self.entries[at].pod_labels()));
+            (pickers, matching.sorted().collect())
         });
         let by_name = self.entries.iter().enumerate().filter_map(|(at, entry)| {
             let target = entry.object.json()["spec"].get("scaleTargetRef")?;

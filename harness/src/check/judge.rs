@@ -13,7 +13,6 @@ use super::material::{Changes, Material};
 use super::names::{Lookups, Subject};
 use super::path::{self, Roots};
 use super::silence;
-use crate::expr::like::Part;
 use crate::expr::{EvalError, LazyScope, Value};
 use crate::host::parallel;
 use crate::model::shell::shell_line;
@@ -173,7 +172,7 @@ impl Judge<'_> {
     fn found(&self, question: &Question, scope: &LazyScope, index: Option<usize>) -> Result<Found, String> {
         let (rule, entry) = (question.rule, question.subject.entry());
         let words = |text: &Text| render(text, scope).map(|it| it.trim().to_owned());
-        let roots = question.roots();
+        let roots = Roots::new(kinds::template_path(&entry.identity.kind), question.container);
         let of_item =
             rule.each.as_ref().zip(index).map(|(each, index)| format!("{}[{index}]", each.value.text()));
         let at = match &rule.at {
@@ -220,18 +219,6 @@ impl Judge<'_> {
 }
 
 impl Question<'_> {
-    fn roots(&self) -> Roots {
-        let key = |key: &str| Part::Key(key.to_owned());
-        let pod: Option<Vec<Part>> = kinds::template_path(&self.subject.entry().identity.kind)
-            .map(|path| path.iter().copied().map(key).collect());
-        let container = pod.clone().zip(self.container);
-        Roots {
-            pod,
-            container: container
-                .map(|(pod, (list, at))| [pod, vec![key("spec"), key(list), Part::Index(at)]].concat()),
-        }
-    }
-
     fn material(&self, scope: &LazyScope, roots: &Roots) -> Result<Material, String> {
         let value =
             |cel: &Cel| scope.evaluate(&cel.value).map(|it| it.to_json()).map_err(|error| error.to_string());
@@ -258,9 +245,8 @@ impl Question<'_> {
             let json = |subject: Subject| {
                 subject.lookups.group.find(&identity).map(|it| Json::clone(&it.manifest.json))
             };
-            material
-                .others
-                .push(json(self.subject).ok_or("`with` holds something that is no object of the input")?);
+            let own = json(self.subject).ok_or("`with` holds something that is no object of the input")?;
+            material.others.push(own);
             material.old_others.extend(self.old.and_then(json));
         }
         Ok(material)

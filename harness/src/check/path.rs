@@ -10,11 +10,18 @@ use crate::model::text::pattern;
 
 /// Where `pod` and `container` are in the object.
 pub struct Roots {
-    pub pod: Option<Vec<Part>>,
+    pod: Option<Vec<Part>>,
     pub container: Option<Vec<Part>>,
 }
 
 impl Roots {
+    /// From the keys that lead to the pod, and the list that has the container, with its index there.
+    pub fn new(pod: Option<&[&str]>, container: Option<(&str, usize)>) -> Self {
+        let keys = |keys: &[&str]| Vec::from_iter(keys.iter().map(|&key| Part::Key(key.to_owned())));
+        let within = |(pod, (list, at))| [keys(pod), keys(&["spec", list]), vec![Part::Index(at)]].concat();
+        Self { pod: pod.map(keys), container: pod.zip(container).map(within) }
+    }
+
     pub fn resolve(&self, text: &str) -> Result<Vec<Part>, String> {
         static STEP: LazyLock<Regex> = LazyLock::new(|| {
             pattern(r#"^(?:\.([^.\[\s]+)|\[([0-9]+)\]|\['([^']*)'\]|\[("(?:[^"\\]|\\.)*")\])"#)

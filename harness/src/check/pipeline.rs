@@ -47,7 +47,7 @@ pub struct Checked {
 /// Changes no file and no cluster. An error is a mistake in the request, and then nothing was read.
 pub async fn check(request: &Request) -> Result<Checked, Vec<Problem>> {
     request.refusal().map_or(Ok(()), |message| Err(vec![Problem::new(message)]))?;
-    let baseline = request.baseline.as_deref().map(sift::baseline).transpose().map_err(|it| vec![it])?;
+    let baseline = request.baseline.as_deref().map(sift::baseline).transpose()?;
     let (rules, all_rules) = rules::rules(&request.scenarios, &request.skip)?;
     let (mut input, old, version) = request.read(&rules).await;
     input.check_silences(&all_rules);
@@ -73,10 +73,8 @@ impl Checked {
         let mistakes =
             self.problems.into_iter().chain(self.failures).unique_by(|it| it.message.clone()).collect_vec();
         let findings = self.found.into_iter().map(|it| it.finding).collect();
-        (
-            Findings { findings, problems: mistakes.iter().map(ToString::to_string).collect(), ..self.rest },
-            mistakes,
-        )
+        let problems = mistakes.iter().map(ToString::to_string).collect();
+        (Findings { findings, problems, ..self.rest }, mistakes)
     }
 }
 

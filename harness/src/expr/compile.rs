@@ -109,12 +109,12 @@ impl Expression {
 
     /// Where a variable first stands in the text.
     pub fn find(&self, name: &str) -> Range<usize> {
-        scan::word(&self.text, name, false).unwrap_or(0..self.text.len())
+        scan::word(&self.text, name, false)
     }
 
     /// Where a field is first selected in the text.
     pub fn find_field(&self, name: &str) -> Range<usize> {
-        scan::word(&self.text, name, true).unwrap_or(0..self.text.len())
+        scan::word(&self.text, name, true)
     }
 
     /// Whether a name can stand for a value in an expression.
@@ -275,7 +275,8 @@ impl Walk<'_> {
     fn check_comparison(&mut self, call: &CallExpr) {
         let other =
             |arg: &IdedExpr| matches!(arg.expr, Expr::Literal(LiteralValue::String(_) | LiteralValue::Null));
-        let compares = [operators::EQUALS, operators::NOT_EQUALS].contains(&call.func_name.as_str());
+        let is_condition = |arg: &IdedExpr| tree::call(arg, "condition").is_some();
+        let compares = tree::EQUALITIES.contains(&call.func_name.as_str());
         if compares && call.args.iter().any(is_condition) && call.args.iter().any(other) {
             let help = "select a field to compare it: `condition(object, type).status`".to_owned();
             self.check("condition", false, Some(("`condition` alone is true or false".into(), Some(help))));
@@ -284,11 +285,6 @@ impl Walk<'_> {
 
     fn check(&mut self, word: &str, dotted: bool, refusal: Option<Refusal>) {
         let Some((message, help)) = refusal else { return };
-        let range = scan::word(self.text, word, dotted).unwrap_or(0..self.text.len());
-        self.mistakes.push(Mistake { range, message, help });
+        self.mistakes.push(Mistake { range: scan::word(self.text, word, dotted), message, help });
     }
-}
-
-fn is_condition(node: &IdedExpr) -> bool {
-    matches!(&node.expr, Expr::Call(call) if call.func_name == "condition")
 }

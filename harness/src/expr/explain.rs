@@ -24,8 +24,8 @@ pub struct Explanation {
 
 /// `hide` takes secrets out of a string before it is shown.
 pub fn explain(condition: &Expression, scope: &Scope, hide: &dyn Fn(&str) -> String) -> Explanation {
-    let mut explainer = Explainer { hide, details: Vec::new() };
-    let (piece, label) = explainer.why(Piece::new(condition.text()), scope, true, 0);
+    let mut explainer = Explainer { hide, details: Vec::new(), depth: 0 };
+    let (piece, label) = explainer.why(Piece::new(condition.text()), scope, true);
     let mut details = explainer.details;
     details.dedup();
     details.truncate(MAX_DETAILS);
@@ -35,6 +35,8 @@ pub fn explain(condition: &Expression, scope: &Scope, hide: &dyn Fn(&str) -> Str
 struct Explainer<'a> {
     hide: &'a dyn Fn(&str) -> String,
     details: Vec<String>,
+    /// Of the notes within each other.
+    depth: usize,
 }
 
 fn value(piece: Piece, scope: &Scope) -> Result<Value, EvalError> {
@@ -57,21 +59,15 @@ fn one_line(piece: Piece) -> String {
 
 impl Explainer<'_> {
     /// The smallest part to blame for `piece` not being `wanted`, and what that part was.
-    fn why<'p>(
-        &mut self,
-        piece: Piece<'p>,
-        scope: &Scope,
-        wanted: bool,
-        depth: usize,
-    ) -> (Piece<'p>, String) {
+    fn why<'p>(&mut self, piece: Piece<'p>, scope: &Scope, wanted: bool) -> (Piece<'p>, String) {
         let whole = (piece, self.was(piece, scope));
-        if depth > MAX_DEPTH || self.details.len() > MAX_DETAILS {
+        if self.depth > MAX_DEPTH || self.details.len() > MAX_DETAILS {
             return whole;
         }
         if let Some([condition, then, otherwise]) = piece.branches() {
             let taken =
                 truth(condition, scope).map_or(condition, |truth| if truth { then } else { otherwise });
-            return self.why(taken, scope, wanted, depth);
+            return self.why(taken, scope, wanted);
         }
         for (operator, one_decides) in [("||", !wanted), ("&&", wanted)] {
             let operands = piece.split(operator);
@@ -79,9 +75,9 @@ impl Explainer<'_> {
                 let mut guilty =
                     operands.into_iter().filter(|operand| truth(*operand, scope) != Some(wanted));
                 if one_decides {
-                    return guilty.next().map_or(whole, |operand| self.why(operand, scope, wanted, depth));
+                    return guilty.next().map_or(whole, |operand| self.why(operand, scope, wanted));
                 }
-                guilty.for_each(|operand| self.note("", operand, scope, wanted, depth));
+                guilty.for_each(|operand| self.note("", operand, scope, wanted));
                 return whole;
             }
         }
@@ -95,19 +91,19 @@ impl Explainer<'_> {
             }
         }
         if piece.text.starts_with('!') {
-            return self.why(piece.slice(1..piece.text.len()), scope, !wanted, depth);
+            return self.why(piece.slice(1..piece.text.len()), scope, !wanted);
         }
         if let Some(definition) = scope.definitions.0.get(piece.text).filter(|_| !scope.is_local(piece.text))
         {
             let prefix = format!("in {}: ", piece.text);
-            self.note(&prefix, Piece::new(definition.text()), &scope.without_locals(), wanted, depth);
+            self.note(&prefix, Piece::new(definition.text()), &scope.without_locals(), wanted);
         } else if let Some((target, name, arguments)) = piece.call() {
             match (target, name, &arguments[..]) {
                 (Some(list), "all" | "exists" | "exists_one" | "existsOne", [variables @ .., body]) => {
-                    self.items(list, variables, *body, scope, wanted, depth);
+                    self.items(list, variables, *body, scope, wanted);
                 }
                 (Some(Piece { text: "cel", .. }), "bind", [variable, bound, body]) => {
-                    return self.binding([*variable, *bound, *body], scope, wanted, depth).unwrap_or(whole);
+                    return self.binding([*variable, *bound, *body], scope, wanted).unwrap_or(whole);
                 }
                 _ => {
                     let is_value = |it: &Piece| calls::qualified(it.text, name, arguments.len()).is_none();
@@ -125,16 +121,15 @@ impl Explainer<'_> {
         [variable, bound, body]: [Piece<'p>; 3],
         scope: &Scope,
         wanted: bool,
-        depth: usize,
     ) -> Option<(Piece<'p>, String)> {
         let Ok(value) = value(bound, scope) else {
             self.show(bound, scope);
             return None;
         };
         let inner = scope.with_local(variable.text, value);
-        let (part, label) = self.why(body, &inner, wanted, depth);
+        let (part, label) = self.why(body, &inner, wanted);
         match truth(variable, &inner) {
-            Some(truth) if part.text == variable.text => return Some(self.why(bound, scope, !truth, depth)),
+            Some(truth) if part.text == variable.text => return Some(self.why(bound, scope, !truth)),
             _ if part.text == variable.text || is_constant(bound) => {}
             _ if self.details.iter().any(|line| line.starts_with(&format!("{} was ", variable.text))) => {}
             _ => self.show(variable, &inner),
@@ -143,15 +138,7 @@ impl Explainer<'_> {
     }
 
     /// Names the items for which a macro's body was not `wanted`.
-    fn items(
-        &mut self,
-        list: Piece,
-        variables: &[Piece],
-        body: Piece,
-        scope: &Scope,
-        wanted: bool,
-        depth: usize,
-    ) {
+    fn items(&mut self, list: Piece, variables: &[Piece], body: Piece, scope: &Scope, wanted: bool) {
         let rounds: Vec<Vec<Value>> = match (value(list, scope), variables) {
             (Ok(list), [_]) => list.items().into_iter().map(|item| vec![item]).collect(),
             (Ok(list), _) => list.pairs().into_iter().map(Vec::from).collect(),
@@ -169,15 +156,17 @@ impl Explainer<'_> {
         for (round, scope) in bound.filter(|(_, scope)| truth(scope) != Some(wanted)).take(MAX_ITEMS) {
             let values =
                 names().zip(round).map(|(name, it)| format!("{name} = {}", it.brief(self.hide))).join(", ");
-            self.note(&format!("for {values}: "), body, &scope, wanted, depth);
+            self.note(&format!("for {values}: "), body, &scope, wanted);
             self.details.retain(|line| !names().any(|name| line.starts_with(&format!("{name} was "))));
         }
     }
 
     /// Explains `piece` in a line of the details, followed by the lines behind that one.
-    fn note(&mut self, prefix: &str, piece: Piece, scope: &Scope, wanted: bool, depth: usize) {
+    fn note(&mut self, prefix: &str, piece: Piece, scope: &Scope, wanted: bool) {
         let place = self.details.len();
-        let (part, label) = self.why(piece, scope, wanted, depth + 1);
+        self.depth += 1;
+        let (part, label) = self.why(piece, scope, wanted);
+        self.depth -= 1;
         self.details.insert(place.min(self.details.len()), format!("{prefix}{} {label}", one_line(part)));
     }
 

@@ -58,14 +58,15 @@ pub fn is_word(char: char) -> bool {
     char.is_alphanumeric() || char == '_'
 }
 
-/// The first place where `name` stands as a whole word, with or without a dot before it.
-pub fn word(text: &str, name: &str, dotted: bool) -> Option<Range<usize>> {
-    code(text).map(|mark| mark.at).find_map(|at| {
+/// The first place where `name` stands as a whole word, with or without a dot before it; else the whole text.
+pub fn word(text: &str, name: &str, dotted: bool) -> Range<usize> {
+    let found = code(text).map(|mark| mark.at).find_map(|at| {
         let (before, after) = (&text[..at], text[at..].strip_prefix(name)?);
         let whole = !before.ends_with(is_word) && !after.starts_with(is_word);
         (whole && before.trim_end().ends_with(['.', '?']) >= dotted && (dotted || !before.ends_with('.')))
             .then(|| at..at + name.len())
-    })
+    });
+    found.unwrap_or(0..text.len())
 }
 
 /// A stretch of an expression's text, without the space and the parentheses around it.

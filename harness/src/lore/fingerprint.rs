@@ -8,14 +8,15 @@ use regex::Regex;
 use serde_json::{Value as Json, json};
 
 use crate::host::home::short_hash;
+use crate::model::text::pattern;
+use crate::object::items;
 use crate::spec::{Folder, SCENARIO, Scenario};
 
 /// The keys that describe a scenario. A recording takes them from today's file.
 const PROSE: [&str; 8] = ["title", "about", "sources", "tags", "level", "highlight", "symptoms", "keywords"];
 
 /// A path into `manifests/`, as far as it is written out, and its first folder there.
-static MANIFEST: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(\.\./\.\./manifests/[\w-]*)[\w./-]*").expect("the pattern is valid"));
+static MANIFEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\.\./\.\./manifests/[\w-]*)[\w./-]*"));
 
 pub struct Fingerprints {
     /// Of all that a recording shows.
@@ -35,7 +36,7 @@ impl Fingerprints {
         let story = with_manifests(&json!(file), folder);
         let cases = file.shift_remove("cases").unwrap_or_default();
         file.shift_remove("versions");
-        let steps = cases.as_array().into_iter().flatten().filter_map(|case| {
+        let steps = items(&cases).iter().filter_map(|case| {
             let mut case = case.as_object()?.clone();
             let name = case.shift_remove("name")?.as_str()?.to_owned();
             case.retain(|key, _| !["title", "role", "tags", "versions"].contains(&key.as_str()));

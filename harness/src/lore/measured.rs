@@ -79,12 +79,9 @@ impl Measured {
     /// Only what was measured of their present steps.
     pub fn of(scenarios: &[Scenario]) -> Result<Self> {
         let mut all = BTreeMap::new();
-        for (scenario, own) in
-            scenarios.iter().zip(parallel::map(scenarios, || (), |(), it| results::read(it)))
-        {
-            all.extend(
-                own?.into_iter().map(|(case, results)| (format!("{}::{case}", scenario.name), results)),
-            );
+        let each = parallel::map(scenarios, || (), |(), it| results::read(it));
+        for (Scenario { name, .. }, own) in scenarios.iter().zip(each) {
+            all.extend(own?.into_iter().map(|(case, results)| (format!("{name}::{case}"), results)));
         }
         Ok(Self(all))
     }
@@ -96,21 +93,16 @@ impl Measured {
 
     /// How many of the cases that apply to the version have passed on it, and how many apply.
     pub fn passes(&self, scenarios: &[Scenario], minor: u32) -> (usize, usize) {
-        let cases = scenarios.iter().flat_map(|it| it.cases.iter().map(move |case| (&it.name, case)));
-        let passed = |(scenario, case): (&String, &Case)| {
-            self.0.get(&format!("{scenario}::{}", case.name)).is_some_and(|it| it.passed.contains(&minor))
-        };
-        let all: Vec<bool> =
-            cases.filter(|(_, case)| case.versions.may_contain(version(minor))).map(passed).collect();
-        (all.iter().filter(|it| **it).count(), all.len())
+        let all =
+            cases(scenarios).filter(|(_, case)| case.versions.may_contain(version(minor))).collect_vec();
+        let results = all.iter().filter_map(|(id, _)| self.0.get(id));
+        (results.filter(|it| it.passed.contains(&minor)).count(), all.len())
     }
 
     /// Those that came, or may have come, after the span's first version and by its last. The earliest is first.
     pub fn changes(&self, scenarios: &[Scenario], span: Span) -> Vec<Change> {
-        let ids =
-            scenarios.iter().flat_map(|it| it.cases.iter().map(|case| format!("{}::{}", it.name, case.name)));
-        let all =
-            ids.filter_map(|id| self.0.get_key_value(&id)).flat_map(|(id, results)| changes(id, results));
+        let measured = cases(scenarios).filter_map(|(id, _)| self.0.get_key_value(&id));
+        let all = measured.flat_map(|(id, results)| changes(id, results));
         let within = all.filter(|it| it.to.minor > span.from.minor && it.from.minor < span.to.minor);
         within.sorted_by_key(|it| (it.to.minor, it.from.minor)).collect()
     }
@@ -128,6 +120,11 @@ impl Measured {
         };
         [span.from, span.to].into_iter().filter_map(gap).collect()
     }
+}
+
+/// Each with its id.
+fn cases(scenarios: &[Scenario]) -> impl Iterator<Item = (String, &Case)> {
+    scenarios.iter().flat_map(|it| it.cases.iter().map(|case| (format!("{}::{}", it.name, case.name), case)))
 }
 
 fn changes(id: &str, results: &Results) -> Vec<Change> {

@@ -130,13 +130,9 @@ fn row(case: &Case) -> String {
         (!case.cluster.is_empty()).then(|| format!("a cluster with `{}`", case.cluster)),
         case.upgrades().then(|| "a cluster to upgrade".to_owned()),
     ];
-    let needs = needs.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    format!(
-        "| `{}` | {} | {} | {needs} |\n",
-        case.name,
-        case.role,
-        cell(case.title.as_deref().unwrap_or_default())
-    )
+    let needs = needs.into_iter().flatten().join(", ");
+    let title = cell(case.title.as_deref().unwrap_or_default());
+    format!("| `{}` | {} | {title} | {needs} |\n", case.name, case.role)
 }
 
 /// A title is plain text, apart from its backticks.
@@ -145,5 +141,5 @@ fn cell(text: &str) -> String {
         0 => part.replace('<', "&lt;").replace('*', r"\*"),
         _ => part.to_owned(),
     };
-    text.split('`').enumerate().map(escape).collect::<Vec<_>>().join("`").replace('|', r"\|")
+    text.split('`').enumerate().map(escape).join("`").replace('|', r"\|")
 }

@@ -57,10 +57,9 @@ impl Files {
         let written: Vec<String> = written.filter_map(|text| text.value.literal()).collect();
         let changed = |object: &Json| {
             let mut own = stand_ins.of(object)?;
-            material
-                .changes
-                .iter()
-                .for_each(|(at, value)| path::set(&mut own, at, stand_ins.fields.of_rule(value, &written)));
+            for (at, value) in &material.changes {
+                path::set(&mut own, at, stand_ins.fields.of_rule(value, &written));
+            }
             Ok(own)
         };
         let each =

@@ -27,12 +27,10 @@ pub fn read(
     for piece in pieces(text) {
         let source =
             template.zip(piece.text.lines().take(2).find_map(|line| line.strip_prefix("# Source: ")));
-        let blank = match source {
-            Some((name, source)) => {
-                Manifest { file: name(source.trim()), from: Origin::Helm, ..blank.clone() }
-            }
-            None => blank.clone(),
-        };
+        let mut blank = blank.clone();
+        if let Some((name, source)) = source {
+            (blank.file, blank.from) = (name(source.trim()), Origin::Helm);
+        }
         let place = |line: usize| match blank.from {
             Origin::File => format!("{}:{line}", blank.file),
             Origin::Helm | Origin::Kustomize | Origin::Cluster => blank.file.clone(),
@@ -163,7 +161,6 @@ fn comments<'a>(piece: &Piece<'a>, objects: &[Document]) -> Vec<(usize, usize, &
 /// What a workload has made from its template says nothing new, and nobody can mend it.
 pub fn is_made_by_a_workload(manifest: &Manifest) -> bool {
     let owners = items(&manifest.json["metadata"]["ownerReferences"]);
-    let is_maker =
-        |owner: &Json| owner["kind"] == "Node" || kinds::template_path(&kinds::of(owner)).is_some();
-    kinds::template_path(&kinds::of(&manifest.json)).is_some() && owners.iter().any(is_maker)
+    let has_template = |object: &Json| kinds::template_path(&kinds::of(object)).is_some();
+    has_template(&manifest.json) && owners.iter().any(|it| it["kind"] == "Node" || has_template(it))
 }

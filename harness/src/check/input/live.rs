@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 use super::documents::is_made_by_a_workload;
 use super::{Input, Manifest, Origin, documents};
-use crate::host::process::{Exec, Orphan, Output, excerpt};
+use crate::host::process::{Exec, Orphan, excerpt};
 use crate::model::{Problem, Version, VersionRequest};
 use crate::object::{kinds, word};
 use crate::spec::Rule;
@@ -49,17 +49,15 @@ impl Live {
         let version = Version::of_build(word(&server["gitVersion"]))?;
         let scope: String = namespace.map_or("--all-namespaces".into(), |it| format!("--namespace={it}"));
         let list = async |kind: &str| {
-            let exec = self.kubectl(&program).args([&scope, "--output=json", "--", &resource(kind)]);
-            (kind.to_string(), exec.ended().await)
+            self.kubectl(&program).args([&scope, "--output=json", "--", &resource(kind)]).ended().await
         };
         let wanted = read_by(rules);
-        let lists: Vec<(String, Result<Output>)> =
-            futures::stream::iter(wanted).map(list).buffered(AT_ONCE).collect().await;
+        let lists: Vec<_> = futures::stream::iter(wanted.clone()).map(list).buffered(AT_ONCE).collect().await;
 
         let name: String = self.context.as_ref().map_or("the cluster".into(), |it| format!("context {it}"));
         let blank = Manifest { from: Origin::Cluster, file: name, ..Manifest::default() };
         let mut input = Input::default();
-        for (kind, output) in lists {
+        for (kind, output) in wanted.into_iter().zip(lists) {
             match output? {
                 output if output.code() == Some(0) => {
                     input.manifests.extend(documents(&output.stdout, &blank, None, &mut input.problems));

@@ -100,10 +100,6 @@ pub fn union(one: Shape, other: Shape) -> Shape {
     }
 }
 
-pub fn item(list: &Shape) -> Shape {
-    list.item()
-}
-
 /// One step of a path. The error has a message, and help.
 pub fn step(shape: &Shape, part: &Part) -> Result<Shape, (String, String)> {
     match (shape, part) {

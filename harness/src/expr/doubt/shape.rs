@@ -109,7 +109,7 @@ impl Shape {
     }
 
     /// An item of a list, a key of a map, or what an optional holds.
-    pub(super) fn item(&self) -> Self {
+    pub fn item(&self) -> Self {
         match self {
             Self::List(item) | Self::Optional(item) => item.as_ref().clone(),
             Self::Map(map) if map.role != Role::Written => Self::TEXT,
