@@ -46,7 +46,13 @@ fn a_claim_about_every_item_of_nothing() {
         none.all(p, ready(p)) == true
         none.all(p, ready(p)) ? true : false
         false || all_gone_ready
-        !(!all_gone_ready)",
+        !(!all_gone_ready)
+        none.«all»(i, p, ready(p))
+        !none.exists(i, p, !ready(p))
+        cel.bind(l, none, l.«all»(p, ready(p)))
+        cel.bind(fine, none.all(p, ready(p)), fine)
+        sets.«contains»(['worker'], none.map(p, p.spec.nodeName))
+        none.map(p, p.metadata.name).«isSorted»()",
     );
 }
 
@@ -72,7 +78,24 @@ fn types_that_are_never_equal() {
         !pods.exists(p, p.metadata.labels.app == 1)
         true || replicas == '2'
         gadget.spec.any.depth != 3
-        timestamp('2025-01-01T00:00:00Z') != '2025-01-01T00:00:00Z'",
+        timestamp('2025-01-01T00:00:00Z') != '2025-01-01T00:00:00Z'
+        true || url('/a').getHost() «==» 3
+        true || url('/a').getPort() == 80
+        true || url('/a').getQuery()['a'] == 'b'
+        true || ip('::1') == '::1'
+        true || cidr('::/0').ip() == cidr('::/0')
+        true || semver('1.0.0') > '0.9.0'
+        true || pods.map(p, p.metadata.generation).sum() == '2'
+        true || pods.first() == pods[0]
+        true || cel.bind(n, replicas, n > 1 && n «!=» '2')
+        true || pods.all(i, p, i != 'a')
+        true || pods[0].metadata.labels.exists(k, v, v == 1)
+        true || pods.transformList(i, p, p.metadata.name) == [1]
+        true || sets.«intersects»([replicas], ['2'])
+        [replicas].«indexOf»('2') == -1
+        !replicas.includes('2')
+        !sets.intersects([gadget.spec.any.depth], [3])
+        dyn(ip('::1')) != dyn(url('/a'))",
     );
 }
 
@@ -91,7 +114,10 @@ fn a_field_or_a_value_that_the_schema_lacks() {
         pods[0].status.phase != 'running'
         !(pods[0].status.phase in ['Failed', 'Completed'])
         pods.all(p, p.spec.restartPolicy != 'never')
-        condition(web, 'Available').status != 'true'",
+        condition(web, 'Available').status != 'true'
+        cel.bind(s, web.spec, !has(s.«pasued»))
+        pods.all(i, p, !has(p.spec.«nodename»))
+        !has(pods.last().value().spec.nodename)",
     );
 }
 
@@ -104,7 +130,10 @@ fn a_quantity_taken_for_text() {
         pods[0].spec.containers[0].limits.cpu != '0.1'
         !(pods[0].spec.containers[0].limits.cpu in ['0.1'])
         ['512Mi', '1Gi'].sort()[0] == '1Gi'
-        '10' < '9'",
+        '10' < '9'
+        ['512Mi', '1Gi'].«max»() == '512Mi'
+        true || pods.map(p, p.spec.containers[0].limits.memory).«isSorted»()
+        !sets.contains([pods[0].spec.containers[0].limits.memory], ['1024Mi'])",
     );
 }
 
@@ -119,7 +148,8 @@ fn a_function_on_what_it_cannot_describe() {
         !condition(job, 'Completed')
         size(web) > 0
         web.size() > 1
-        web.exists(key, true)",
+        web.exists(key, true)
+        web.«transformList»(k, v, k) != []",
     );
 }
 
@@ -140,7 +170,10 @@ fn a_mistake_that_logic_passes_over() {
         "gadget.spec.any.depth > 1 || true
         !(gadget.spec.any.depth + 1 == 2 && false)
         broken || true
-        [gadget.spec.any.depth, 2].exists(n, n > 1)",
+        [gadget.spec.any.depth, 2].exists(n, n > 1)
+        'a'.find('(') == '' || true
+        cel.bind(n, gadget.spec.any.depth + 1, n > 1 || true)
+        [gadget.spec.any.depth, 2].exists(i, n, n > 1)",
     );
 }
 
@@ -171,63 +204,8 @@ fn what_is_said_on_purpose_raises_no_doubt() {
         changed.status.conditions[0].status == 'True' && !rolledOut(changed)
         web.status.?readyReplicas.orValue(0) > 0 || pods[5].metadata.name == 'a'
         gadget.spec.missing == 1 || true
-        type(gadget.spec.any.depth) == int && gadget.spec.any.depth > 1 || true",
-    );
-}
-
-#[test]
-fn kubernetes_library_is_doubted_like_the_rest() {
-    assert_doubted(
-        Some(DoubtKind::Types),
-        "true || url('/a').getHost() «==» 3
-        true || url('/a').getPort() == 80
-        true || url('/a').getQuery()['a'] == 'b'
-        true || ip('::1') == '::1'
-        true || cidr('::/0').ip() == cidr('::/0')
-        true || semver('1.0.0') > '0.9.0'
-        true || pods.map(p, p.metadata.generation).sum() == '2'
-        true || pods.first() == pods[0]
-        true || cel.bind(n, replicas, n > 1 && n «!=» '2')
-        true || pods.all(i, p, i != 'a')
-        true || pods[0].metadata.labels.exists(k, v, v == 1)
-        true || pods.transformList(i, p, p.metadata.name) == [1]
-        true || sets.«intersects»([replicas], ['2'])
-        [replicas].«indexOf»('2') == -1
-        !replicas.includes('2')
-        !sets.intersects([gadget.spec.any.depth], [3])
-        dyn(ip('::1')) != dyn(url('/a'))",
-    );
-    assert_doubted(
-        Some(DoubtKind::Empty),
-        "none.«all»(i, p, ready(p))
-        !none.exists(i, p, !ready(p))
-        cel.bind(l, none, l.«all»(p, ready(p)))
-        cel.bind(fine, none.all(p, ready(p)), fine)
-        sets.«contains»(['worker'], none.map(p, p.spec.nodeName))
-        none.map(p, p.metadata.name).«isSorted»()",
-    );
-    assert_doubted(
-        Some(DoubtKind::Schema),
-        "cel.bind(s, web.spec, !has(s.«pasued»))
-        pods.all(i, p, !has(p.spec.«nodename»))
-        !has(pods.last().value().spec.nodename)",
-    );
-    assert_doubted(
-        Some(DoubtKind::Quantity),
-        "['512Mi', '1Gi'].«max»() == '512Mi'
-        true || pods.map(p, p.spec.containers[0].limits.memory).«isSorted»()
-        !sets.contains([pods[0].spec.containers[0].limits.memory], ['1024Mi'])",
-    );
-    assert_doubted(Some(DoubtKind::Function), "web.«transformList»(k, v, k) != []");
-    assert_doubted(
-        Some(DoubtKind::HiddenError),
-        "'a'.find('(') == '' || true
-        cel.bind(n, gadget.spec.any.depth + 1, n > 1 || true)
-        [gadget.spec.any.depth, 2].exists(i, n, n > 1)",
-    );
-    assert_doubted(
-        None,
-        "cel.bind(fine, none.all(p, ready(p)), size(none) == 0 || fine)
+        type(gadget.spec.any.depth) == int && gadget.spec.any.depth > 1 || true
+        cel.bind(fine, none.all(p, ready(p)), size(none) == 0 || fine)
         cel.bind(web, 'a', web == 'a') && web.spec.replicas == 2
         size(none) == 0 || sets.contains(pods, none)
         !sets.intersects(none, pods) && sets.equivalent(none, []) && none.map(p, 1).sum() == 0

@@ -2,7 +2,7 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::json;
 
-use super::{compiled, evaluate, scope};
+use super::{assert_values, compiled, evaluate, scope};
 use crate::expr::{EvalError, functions};
 use crate::object;
 
@@ -16,11 +16,7 @@ fn functions_tell_the_pods_apart() {
         ("condition(p, 'Ready').status == 'False'", json!(["b"])),
         ("condition(p, 'Other').reason == ''", json!(["a", "b", "c"])),
     ] {
-        assert_eq!(
-            evaluate(&format!("pods.filter(p, {condition}).map(p, p.metadata.name)")),
-            Ok(names),
-            "{condition}"
-        );
+        assert_values(&format!("pods.filter(p, {condition}).map(p, p.metadata.name) => {names}"));
     }
 }
 
@@ -48,23 +44,18 @@ fn a_rollout_is_not_done_while_an_old_replica_is_counted() {
 
 #[test]
 fn values_are_repeatable_json() {
-    for (text, value) in [
-        ("web.spec.replicas + 1", json!(3)),
-        ("pods[0].metadata.labels.map(k, k)", json!(["a", "app", "b"])),
-        ("pods[0].?spec.?hostname.orValue('none')", json!("none")),
-        ("gone.?metadata.?name.orValue('none')", json!("none")),
-        ("[pods[0].?nothing, pods[0].?kind]", json!([null, "Pod"])),
-        ("duration('1m30s')", json!(90.0)),
-        ("[!!true, !!!true, --1, - -size(pods)]", json!([true, false, 1, 3])),
-        (
-            "[size('é界'), 2 == 2.0, 1 < 1.5, 2 != '2', pods[0] == pods[0]]",
-            json!([2, true, true, true, true]),
-        ),
-        ("nodes_used", json!(["worker"])),
-        ("gone == null || of_gone == 'x'", json!(true)),
-    ] {
-        assert_eq!(evaluate(text), Ok(value), "{text}");
-    }
+    assert_values(
+        r#"web.spec.replicas + 1 => 3
+        pods[0].metadata.labels.map(k, k) => ["a", "app", "b"]
+        pods[0].?spec.?hostname.orValue('none') => "none"
+        gone.?metadata.?name.orValue('none') => "none"
+        [pods[0].?nothing, pods[0].?kind] => [null, "Pod"]
+        duration('1m30s') => 90.0
+        [!!true, !!!true, --1, - -size(pods)] => [true, false, 1, 3]
+        [size('é界'), 2 == 2.0, 1 < 1.5, 2 != '2', pods[0] == pods[0]] => [2, true, true, true, true]
+        nodes_used => ["worker"]
+        gone == null || of_gone == 'x' => true"#,
+    );
     assert_eq!(evaluate("{'b': 1, 'a': 2}").unwrap().to_string(), r#"{"a":2,"b":1}"#);
 }
 
@@ -140,15 +131,15 @@ fn every_listed_function_exists() {
 
 #[test]
 fn a_value_keeps_its_doubts_in_another_scope() {
-    let (mut first, mut later) = (super::scope(), super::scope());
-    first.keep("fine", first.examine(&super::compiled("pods.filter(p, false).all(p, false)")));
-    let output = serde_json::json!({"stdout": "", "code": 1});
+    let (mut first, mut later) = (scope(), scope());
+    first.keep("fine", first.examine(&compiled("pods.filter(p, false).all(p, false)")));
+    let output = json!({"stdout": "", "code": 1});
     first.bind_result("got", (&output).into(), true, Vec::new());
     for name in ["fine", "got"] {
         later.restore(name, &first.saved(name).unwrap());
     }
     let carried = first.carried("fine").into_iter().map(|it| it.under("fine")).collect();
-    later.bind_result("called", (&serde_json::json!({"fine": true, "n": 1})).into(), false, carried);
+    later.bind_result("called", (&json!({"fine": true, "n": 1})).into(), false, carried);
     for (claim, is_doubted) in [
         ("fine", true),
         ("fine || true", false),
@@ -157,7 +148,7 @@ fn a_value_keeps_its_doubts_in_another_scope() {
         ("called.fine", true),
         ("called.n == 1", false),
     ] {
-        let examined = later.examine(&super::compiled(claim));
+        let examined = later.examine(&compiled(claim));
         assert!(examined.holds().unwrap() && examined.accidents.is_empty() != is_doubted, "{claim}");
     }
 }

@@ -2,20 +2,8 @@
 
 use serde_json::json;
 
-use super::{compiled, evaluate, scope};
+use super::{assert_values, compiled, evaluate, scope};
 use crate::expr::{EvalError, Shape, Shapes, library};
-
-/// Each line is an expression, `=>`, and its value as JSON.
-#[track_caller]
-fn assert_values(lines: &str) {
-    let wrong = lines.lines().filter_map(|line| {
-        let (text, wanted) = line.trim().split_once(" => ").unwrap();
-        let found = evaluate(text);
-        (found != Ok(serde_json::from_str(wanted).unwrap())).then(|| format!("{line}\n    {found:?}"))
-    });
-    let wrong: Vec<_> = wrong.collect();
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-}
 
 #[test]
 fn lists() {

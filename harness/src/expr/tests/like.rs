@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value as Json, json};
 
-use super::evaluate;
+use super::{assert_values, evaluate};
 use crate::expr::EvalError;
 use crate::expr::like::{Likeness, Lists, differences, differences_given, unlike_only_by_letter};
 
@@ -373,14 +373,13 @@ fn kuttl_wants_the_key_the_type_and_the_text() {
 
 #[test]
 fn cel_has_the_same_comparison() {
-    let like = |arguments: &str| evaluate(&format!("like({arguments})")).map_err(|error| error.to_string());
-    assert_eq!(
-        like("{'apiVersion': 'apps/v1', 'kind': 'Deployment', 'spec': {}}, {'spec': {'paused': false}}"),
-        Ok(true.into())
+    assert_values(
+        "like({'apiVersion': 'apps/v1', 'kind': 'Deployment', 'spec': {}}, {'spec': {'paused': false}}) => true
+        like(web, {'spec': {'replicas': 2}}) => true
+        like(web, {'spec': {'replicas': 3}}) => false
+        like(gone, {'paused': false}) => false",
     );
-    assert_eq!(like("web, {'spec': {'replicas': 2}}"), Ok(true.into()));
-    assert_eq!(like("web, {'spec': {'replicas': 3}}"), Ok(false.into()));
-    assert_eq!(like("gone, {'paused': false}"), Ok(false.into()));
+    let like = |arguments: &str| evaluate(&format!("like({arguments})")).map_err(|error| error.to_string());
     assert!(like("pods, {'kind': 'Pod'}").unwrap_err().contains("takes one object"));
     assert!(like("web, {}").unwrap_err().contains("at least one field"));
     for not in ["", "!"] {

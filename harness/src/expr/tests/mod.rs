@@ -19,6 +19,10 @@ fn compiled(text: &str) -> Expression {
     Expression::compile(text).unwrap_or_else(|mistakes| panic!("{text}: {mistakes:?}"))
 }
 
+fn defined<const N: usize>(texts: [(&str, &str); N]) -> Arc<Definitions> {
+    Arc::new(Definitions(texts.map(|(name, text)| (name.to_owned(), Arc::new(compiled(text)))).into()))
+}
+
 fn pod(name: &str, node: &str, ready: &str) -> Json {
     json!({
         "kind": "Pod",
@@ -33,14 +37,12 @@ fn pod(name: &str, node: &str, ready: &str) -> Json {
 
 /// Three pods, of which `b` is not ready and `c` is being deleted, and a Deployment that has rolled out.
 fn scope() -> Scope {
-    let definitions = [
+    let mut scope = Scope::new(defined([
         ("nodes_used", "pods.map(p, p.spec.nodeName).distinct()"),
         ("spread", "size(nodes_used) == 2"),
         ("of_gone", "gone.metadata.name"),
         ("of_later", "later + 1"),
-    ];
-    let definitions = definitions.map(|(name, text)| (name.to_owned(), Arc::new(compiled(text))));
-    let mut scope = Scope::new(Arc::new(Definitions(definitions.into())));
+    ]));
     let mut leaving = pod("c", "worker", "True");
     leaving["metadata"]["deletionTimestamp"] = "2025-01-01T00:00:30Z".into();
     let web = json!({
@@ -71,4 +73,16 @@ fn evaluate(text: &str) -> Result<Json, EvalError> {
         [scope.evaluate(&expression), lazy.evaluate(&expression)].map(|it| it.map(|it| it.to_json()));
     assert_eq!(eager.as_ref().map_err(discriminant), lazy.as_ref().map_err(discriminant), "{text}");
     eager
+}
+
+/// Each line is an expression, `=>`, and its value as JSON.
+#[track_caller]
+fn assert_values(lines: &str) {
+    let wrong = lines.lines().filter_map(|line| {
+        let (text, wanted) = line.trim().split_once(" => ").unwrap();
+        let found = evaluate(text);
+        (found != Ok(serde_json::from_str(wanted).unwrap())).then(|| format!("{line}\n    {found:?}"))
+    });
+    let wrong: Vec<_> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

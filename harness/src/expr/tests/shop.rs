@@ -1,11 +1,11 @@
 //! A small cluster's objects with their schemas, and the doubts of a claim about them.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use serde_json::{Value as Json, json};
 
-use super::compiled;
-use crate::expr::{Definitions, Doubt, Scope, Shape, Shapes, openapi};
+use super::{compiled, defined};
+use crate::expr::{Doubt, Scope, Shape, Shapes, openapi};
 
 fn object(properties: Json) -> Json {
     json!({"type": "object", "properties": properties})
@@ -83,13 +83,11 @@ pub fn watches() -> Vec<(&'static str, Json)> {
 }
 
 static SHOP: LazyLock<(Scope, Shapes)> = LazyLock::new(|| {
-    let definitions = [
+    let definitions = defined([
         ("all_gone_ready", "none.all(p, ready(p))"),
         ("replicas", "web.spec.replicas"),
         ("broken", "replicas + 'a' == 1"),
-    ];
-    let definitions = definitions.map(|(name, text)| (name.to_owned(), Arc::new(compiled(text))));
-    let definitions = Arc::new(Definitions(definitions.into()));
+    ]);
     let (mut scope, mut shapes, document) =
         (Scope::new(definitions.clone()), Shapes::new(definitions), document());
     for (name, value) in watches() {
