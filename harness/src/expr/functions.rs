@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 
 use super::library::{self, as_json, to_json};
 use super::like::{Likeness, Lists, differences, undecided};
-use super::outcome::{Outcome, result, wrong_types};
+use super::outcome::{CelResult, Outcome, result, wrong_types};
 use crate::object;
 
 /// What `condition(o, type)` becomes when a field is selected from it.
@@ -74,7 +74,7 @@ fn declare() -> Result<Env, DeclarationError> {
 }
 
 /// The first argument. A list is refused, or `!ready(pods)` would be true for ever.
-pub fn object<'a>(function: &str, args: &'a [CowVal<'_, '_>]) -> Result<Cow<'a, Json>, ExecutionError> {
+pub fn object<'a>(function: &str, args: &'a [CowVal<'_, '_>]) -> CelResult<Cow<'a, Json>> {
     let value = args[0].as_ref();
     let json = as_json(value);
     if json.is_null() || json["metadata"].is_object() {
@@ -103,7 +103,7 @@ fn rolled_out<'b, 'v>(object: &Json) -> Outcome<'b, 'v> {
 }
 
 /// The condition's entry, in which `status`, `reason` and `message` are at least empty.
-fn condition(args: &[CowVal<'_, '_>]) -> Result<Json, ExecutionError> {
+fn condition(args: &[CowVal<'_, '_>]) -> CelResult<Json> {
     let object = object("condition", args)?;
     let Json::String(kind) = to_json(args[1].as_ref()) else {
         return Err(ExecutionError::function_error("condition", "takes the condition's type as a string"));

@@ -6,6 +6,7 @@ use cel::ExecutionError;
 use parking_lot::Mutex;
 
 use super::error::classify;
+use super::outcome::CelResult;
 use super::{Definitions, EvalError, Expression, Value, doubt};
 
 /// Of definitions that read each other. Each takes room on the stack.
@@ -20,7 +21,7 @@ struct Names {
     values: Vec<(&'static str, Value)>,
     definitions: Arc<Definitions>,
     /// The definitions that have been read since a name last changed, by their index.
-    known: Vec<(usize, Result<Value, ExecutionError>)>,
+    known: Vec<(usize, CelResult<Value>)>,
     /// How many definitions are being evaluated.
     depth: usize,
 }
@@ -43,12 +44,12 @@ impl LazyScope {
         self.run(expression).map_err(|error| classify(&error))
     }
 
-    fn run(&self, expression: &Expression) -> Result<Value, ExecutionError> {
+    fn run(&self, expression: &Expression) -> CelResult<Value> {
         let scope = self.clone();
         doubt::run_lazily(expression, move |name| scope.read(name))
     }
 
-    fn read(&self, name: &str) -> Result<Value, ExecutionError> {
+    fn read(&self, name: &str) -> CelResult<Value> {
         let mut names = self.0.lock();
         if let Some((_, value)) = names.values.iter().find(|(own, _)| *own == name) {
             return Ok(value.clone());

@@ -9,15 +9,14 @@ use super::shared;
 /// The message of a function that needs an item.
 pub const EMPTY_LIST: &str = "an empty list";
 
-pub type Outcome<'b, 'v> = Result<CowVal<'b, 'v>, ExecutionError>;
+pub type CelResult<T> = Result<T, ExecutionError>;
+pub type Outcome<'b, 'v> = CelResult<CowVal<'b, 'v>>;
 
 pub fn result<'b, 'v>(json: impl Into<Json>) -> Outcome<'b, 'v> {
     Ok(CowVal::Owned(shared::share(shared::convert(&json.into()))))
 }
 
 pub fn wrong_types<'a>(function: &str, args: impl IntoIterator<Item = &'a (dyn Val + 'a)>) -> ExecutionError {
-    ExecutionError::no_such_overload(
-        function,
-        args.into_iter().map(|it| it.get_type().name().into()).collect(),
-    )
+    let types = args.into_iter().map(|it| it.get_type().name().into());
+    ExecutionError::no_such_overload(function, types.collect())
 }

@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::doubt::{self, Doubt, Sighting};
 use super::error::{classify, is_mistake};
+use super::outcome::CelResult;
 use super::{Carried, Definitions, EvalError, Expression, Value, tree};
 
 /// What the watch behind a value had held when the value was taken. It says what `all()` over nothing is worth.
@@ -71,7 +72,7 @@ pub struct Scope {
 }
 
 /// The names that one evaluation reaches. A definition that fails matters only if evaluation gets to it.
-type Reached<'a> = HashMap<&'a str, Result<Binding, ExecutionError>>;
+type Reached<'a> = HashMap<&'a str, CelResult<Binding>>;
 
 impl Scope {
     pub fn new(definitions: Arc<Definitions>) -> Self {
@@ -184,7 +185,7 @@ impl Scope {
         expression: &Expression,
         reached: &Reached,
         mistakes: &mut Vec<Doubt>,
-    ) -> Result<Binding, ExecutionError> {
+    ) -> CelResult<Binding> {
         let bound = |name: &str| reached.get(name)?.as_ref().ok();
         let past = |name: Option<&str>| name.and_then(bound).map(|it| it.past.clone()).unwrap_or_default();
         let cause = |error: ExecutionError| match &error {

@@ -106,10 +106,8 @@ impl StandIns<'_> {
             add(&mut spec, json!({"affinity": pick(&written["affinity"], "podAntiAffinity nodeAffinity")}));
         }
         if self.keeps(Kept::User) {
-            add(
-                &mut spec,
-                json!({"securityContext": pick(&written["securityContext"], &format!("{USER} fsGroup"))}),
-            );
+            let user = pick(&written["securityContext"], &format!("{USER} fsGroup"));
+            add(&mut spec, json!({"securityContext": user}));
         }
         let volumes: Vec<Json> = items(&written["volumes"]).iter().filter_map(|it| self.volume(it)).collect();
         for (list, is_init) in [("initContainers", true), ("containers", false)] {
@@ -188,10 +186,8 @@ fn program(container: &Json) -> String {
         items(&container["ports"]).iter().filter(|it| ["", "TCP"].contains(&word(&it["protocol"])));
     let probed = PROBES.map(|name| probed_port(&container[name]));
     let ports = declared.map(|it| &it["containerPort"]).chain(probed).filter_map(Json::as_u64).unique();
-    format!(
-        "trap exit TERM; {}sleep 86400 & wait",
-        ports.map(|port| format!("httpd -p {port} -h /etc; ")).join("")
-    )
+    let servers = ports.map(|port| format!("httpd -p {port} -h /etc; ")).join("");
+    format!("trap exit TERM; {servers}sleep 86400 & wait")
 }
 
 fn probed_port(probe: &Json) -> &Json {
@@ -225,10 +221,8 @@ fn variable(written: &Json) -> Json {
 /// A reference to a ConfigMap or a Secret that is not there must not keep the pod from starting.
 fn optional(source: &Json) -> Json {
     let mut own = pick(source, "prefix fieldRef resourceFieldRef");
-    for key in ["configMapRef", "secretRef", "configMapKeyRef", "secretKeyRef"]
-        .into_iter()
-        .filter(|it| source[it].is_object())
-    {
+    let references = ["configMapRef", "secretRef", "configMapKeyRef", "secretKeyRef"];
+    for key in references.into_iter().filter(|it| source[it].is_object()) {
         own[key] = pick(&source[key], "name key");
         own[key]["optional"] = true.into();
     }

@@ -82,14 +82,13 @@ impl Manifest {
                     map.keys().position(|it| it == key).map(|at| (&own[key], (at, &map[key])))
                 }
                 (Part::Index(index), Json::Array(all)) => {
-                    items(own).iter().enumerate().filter(|(_, it)| !it.is_null()).nth(*index).and_then(
-                        |(at, item)| {
-                            // A patch may have moved the item.
-                            let fits = |(_, it): &(usize, &Json)| it["name"] == item["name"];
-                            let same = all.get(at).map(|it| (at, it)).filter(fits);
-                            Some((item, same.or_else(|| all.iter().enumerate().find(fits))?))
-                        },
-                    )
+                    let mut present = items(own).iter().enumerate().filter(|(_, it)| !it.is_null());
+                    present.nth(*index).and_then(|(at, item)| {
+                        // A patch may have moved the item.
+                        let fits = |(_, it): &(usize, &Json)| it["name"] == item["name"];
+                        let same = all.get(at).map(|it| (at, it)).filter(fits);
+                        Some((item, same.or_else(|| all.iter().enumerate().find(fits))?))
+                    })
                 }
                 _ => None,
             };

@@ -24,11 +24,8 @@ impl Reading {
         let mut input = Input::default();
         let sources = walk::sources(paths, &mut input.problems);
         let is_file = |source: &Source| !matches!(source.sort, Sort::Chart | Sort::Kustomization);
-        let files = parallel::map(
-            &sources,
-            || (),
-            |(), source| is_file(source).then(|| file(source, &self.blank(source))),
-        );
+        let read = |source: &Source| is_file(source).then(|| file(source, &self.blank(source)));
+        let files = parallel::map(&sources, || (), |(), source| read(source));
         for (source, file) in sources.iter().zip(files) {
             match (file, source.sort) {
                 (Some(Input { manifests, problems, .. }), _) => {

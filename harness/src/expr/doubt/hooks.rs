@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 use super::{Why, compare, kinds};
 use crate::expr::error::is_mistake;
 use crate::expr::library::{self, macros, opaque};
-use crate::expr::outcome::{Outcome, wrong_types};
+use crate::expr::outcome::{CelResult, Outcome, wrong_types};
 use crate::expr::program::{Every, HOOK, Hook, Program};
 use crate::expr::shared::Shared;
 use crate::expr::{Expression, Value, functions};
@@ -63,7 +63,7 @@ pub fn run<'a>(
     values: impl Iterator<Item = (&'a str, &'a Value)>,
     unknown: Vec<u64>,
     stop: &CancellationToken,
-) -> (Result<Value, ExecutionError>, Vec<(u64, Sighting)>) {
+) -> (CelResult<Value>, Vec<(u64, Sighting)>) {
     let (program, stop) = (Arc::clone(expression.program()), Some(stop.clone()));
     let matched = program.hooks.iter().map(|_| AtomicBool::new(false)).collect();
     let read = |name: &str| Err(ExecutionError::undeclared_reference(name));
@@ -74,8 +74,8 @@ pub fn run<'a>(
 /// Without doubts. It asks `read` for a name only when it gets there.
 pub fn run_lazily(
     expression: &Expression,
-    read: impl Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static,
-) -> Result<Value, ExecutionError> {
+    read: impl Fn(&str) -> CelResult<Value> + Send + Sync + 'static,
+) -> CelResult<Value> {
     let (program, (unknown, stop, sightings, matched)) =
         (Arc::clone(expression.lazy_program()), Default::default());
     Arc::new(Hooks { program, unknown, stop, read, sightings, matched }).resolve(std::iter::empty())
@@ -94,11 +94,8 @@ struct Hooks<R> {
     matched: Vec<AtomicBool>,
 }
 
-impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks<R> {
-    fn resolve<'a>(
-        self: &Arc<Self>,
-        values: impl Iterator<Item = (&'a str, &'a Value)>,
-    ) -> Result<Value, ExecutionError> {
+impl<R: Fn(&str) -> CelResult<Value> + Send + Sync + 'static> Hooks<R> {
+    fn resolve<'a>(self: &Arc<Self>, values: impl Iterator<Item = (&'a str, &'a Value)>) -> CelResult<Value> {
         let mut context = Context::with_env(Arc::clone(&functions::ENV));
         values.for_each(|(name, value)| context.add_variable_as_val(name, value.0.clone_as_boxed()));
         let hooks = Arc::clone(self);
@@ -125,7 +122,7 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
     }
 
     /// Fails if the node is among the `unknown`.
-    fn accident(&self, node: u64, sighting: Sighting) -> Result<(), ExecutionError> {
+    fn accident(&self, node: u64, sighting: Sighting) -> CelResult<()> {
         if self.unknown.contains(&node) {
             return Err(unknown(node));
         }
@@ -237,13 +234,7 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
         }
     }
 
-    fn compare(
-        &self,
-        node: u64,
-        operator: &str,
-        left: &dyn Val,
-        right: &dyn Val,
-    ) -> Result<bool, ExecutionError> {
+    fn compare(&self, node: u64, operator: &str, left: &dyn Val, right: &dyn Val) -> CelResult<bool> {
         let mismatch = || wrong_types(operator, [left, right]);
         if let operators::EQUALS | operators::NOT_EQUALS = operator {
             let equal = left.equals(right);
@@ -283,7 +274,7 @@ impl<R: Fn(&str) -> Result<Value, ExecutionError> + Send + Sync + 'static> Hooks
         }
     }
 
-    fn status(&self, node: u64, function: &str, args: &[CowVal<'_, '_>]) -> Result<(), ExecutionError> {
+    fn status(&self, node: u64, function: &str, args: &[CowVal<'_, '_>]) -> CelResult<()> {
         // The function itself refuses what is no object.
         let Ok(object) = functions::object(function, args) else { return Ok(()) };
         let wanted = args.get(1).and_then(|kind| kind.downcast_ref::<CelString>()).map(CelString::inner);

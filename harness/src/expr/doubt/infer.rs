@@ -188,10 +188,8 @@ impl<'a> Inference<'a> {
             },
             ("like", [subject, wanted]) => {
                 let example = call.args.last().map(example::written).filter(|it| !it.is_null());
-                self.doubt(
-                    node,
-                    subject.never_like(&example.unwrap_or_else(|| wanted.example())).map(|(_, why)| why),
-                );
+                let example = example.unwrap_or_else(|| wanted.example());
+                self.doubt(node, subject.never_like(&example).map(|(_, why)| why));
                 Shape::BOOL
             }
             ("size", [subject]) => {

@@ -8,7 +8,7 @@ use cel::common::value::{CowVal, Val};
 use cel::objects::Opaque;
 
 use super::opaque;
-use crate::expr::outcome::wrong_types;
+use crate::expr::outcome::{CelResult, wrong_types};
 
 /// `url(text)`, or for a method `.find(pattern)`.
 #[derive(Clone, Copy, Debug)]
@@ -48,23 +48,23 @@ impl<'a, 'v> Call<'a, '_, 'v> {
         self.args[index].as_ref()
     }
 
-    pub fn text(&self, index: usize) -> Result<&'a str, ExecutionError> {
+    pub fn text(&self, index: usize) -> CelResult<&'a str> {
         self.any(index).downcast_ref::<CelString>().map(CelString::inner).ok_or_else(|| self.wrong_types())
     }
 
-    pub fn int(&self, index: usize) -> Result<i64, ExecutionError> {
+    pub fn int(&self, index: usize) -> CelResult<i64> {
         self.any(index).downcast_ref::<CelInt>().map(|it| *it.inner()).ok_or_else(|| self.wrong_types())
     }
 
-    pub fn truth(&self, index: usize) -> Result<bool, ExecutionError> {
+    pub fn truth(&self, index: usize) -> CelResult<bool> {
         self.any(index).downcast_ref::<CelBool>().map(|it| *it.inner()).ok_or_else(|| self.wrong_types())
     }
 
-    pub fn list(&self, index: usize) -> Result<Items<'a, 'v>, ExecutionError> {
+    pub fn list(&self, index: usize) -> CelResult<Items<'a, 'v>> {
         self.any(index).downcast_ref::<CelList>().map(CelList::inner).ok_or_else(|| self.wrong_types())
     }
 
-    pub fn opaque<T: Opaque + Clone>(&self, index: usize) -> Result<T, ExecutionError> {
+    pub fn opaque<T: Opaque + Clone>(&self, index: usize) -> CelResult<T> {
         opaque::read(self.any(index)).ok_or_else(|| self.wrong_types())
     }
 
@@ -73,7 +73,7 @@ impl<'a, 'v> Call<'a, '_, 'v> {
         &self,
         index: usize,
         parse: impl FnOnce(&str) -> Result<T, E>,
-    ) -> Result<T, ExecutionError> {
+    ) -> CelResult<T> {
         parse(self.text(index)?).map_err(|why| self.refuse(why))
     }
 

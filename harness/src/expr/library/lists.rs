@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::call::Call;
 use super::{Entry, opaque, quantity};
-use crate::expr::outcome::{EMPTY_LIST, Outcome, result};
+use crate::expr::outcome::{CelResult, EMPTY_LIST, Outcome, result};
 use crate::expr::quantity::Quantity;
 
 pub(super) const ENTRIES: &[Entry] = &[
@@ -73,7 +73,7 @@ fn sum<'b, 'v>(call: &Call<'_, 'b, 'v>) -> Outcome<'b, 'v> {
     Ok(CowVal::Owned(total))
 }
 
-fn order(call: &Call, left: &dyn Val, right: &dyn Val) -> Result<Ordering, ExecutionError> {
+fn order(call: &Call, left: &dyn Val, right: &dyn Val) -> CelResult<Ordering> {
     quantity::order(left, right)
         .or_else(|| left.as_comparer()?.compare(right).ok())
         .ok_or_else(|| wrong_items(call, [left, right]))

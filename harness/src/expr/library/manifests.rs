@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 use super::Entry;
 use super::call::Call;
 use super::conversion::{as_json, to_json};
-use crate::expr::outcome::{Outcome, result};
+use crate::expr::outcome::{CelResult, Outcome, result};
 use crate::object::selector::Selector;
 use crate::object::{as_text, entries, items, pod, policy, word};
 
@@ -72,7 +72,7 @@ pub(super) const ENTRIES: &[Entry] = &[
 ];
 
 /// An argument that must be a map. Of null a field is absent, as it is for `.`.
-fn checked<'a, 'v>(call: &Call<'a, '_, 'v>, index: usize) -> Result<&'a (dyn Val + 'v), ExecutionError> {
+fn checked<'a, 'v>(call: &Call<'a, '_, 'v>, index: usize) -> CelResult<&'a (dyn Val + 'v)> {
     match call.any(index).get_type().kind() {
         Kind::Map => Ok(call.any(index)),
         Kind::NullType => Err(ExecutionError::no_such_key(call.signature.name())),
@@ -80,7 +80,7 @@ fn checked<'a, 'v>(call: &Call<'a, '_, 'v>, index: usize) -> Result<&'a (dyn Val
     }
 }
 
-fn map<'a>(call: &Call<'a, '_, '_>, index: usize) -> Result<Cow<'a, Json>, ExecutionError> {
+fn map<'a>(call: &Call<'a, '_, '_>, index: usize) -> CelResult<Cow<'a, Json>> {
     checked(call, index).map(as_json)
 }
 
@@ -91,7 +91,7 @@ fn at<'v>(value: &(dyn Val + 'v), path: &str) -> Option<Box<dyn Val + 'v>> {
 }
 
 /// Only this part of an argument is converted. It is null if it is absent.
-fn part(call: &Call, index: usize, path: &str) -> Result<Json, ExecutionError> {
+fn part(call: &Call, index: usize, path: &str) -> CelResult<Json> {
     Ok(at(checked(call, index)?, path).map(|it| to_json(it.as_ref())).unwrap_or_default())
 }
 

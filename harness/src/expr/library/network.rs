@@ -2,13 +2,12 @@
 
 use std::net::IpAddr;
 
-use cel::ExecutionError;
 use cel::objects::Opaque;
 use ipnet::IpNet;
 
 use super::call::Call;
 use super::{Entry, opaque};
-use crate::expr::outcome::{Outcome, result};
+use crate::expr::outcome::{CelResult, Outcome, result};
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("ip(text)", |call| opaque::outcome(call.parsed(0, Ip::parse)?)),
@@ -69,15 +68,12 @@ impl Cidr {
     }
 }
 
-fn network(call: &Call) -> Result<IpNet, ExecutionError> {
+fn network(call: &Call) -> CelResult<IpNet> {
     Ok(call.opaque::<Cidr>(0)?.0)
 }
 
 /// It may still be text.
-fn operand<T: Opaque + Clone>(
-    call: &Call,
-    parse: fn(&str) -> Result<T, &'static str>,
-) -> Result<T, ExecutionError> {
+fn operand<T: Opaque + Clone>(call: &Call, parse: fn(&str) -> Result<T, &'static str>) -> CelResult<T> {
     call.opaque(1).or_else(|_| call.parsed(1, parse))
 }
 

@@ -2,14 +2,13 @@
 
 use std::cmp::Ordering;
 
-use cel::ExecutionError;
 use cel::common::types::{CelInt, CelString};
 use cel::common::value::Val;
 
 use super::call::Call;
 use super::version::Version;
 use super::{Entry, opaque};
-use crate::expr::outcome::{Outcome, result};
+use crate::expr::outcome::{CelResult, Outcome, result};
 use crate::expr::quantity::{BILLION, Quantity};
 
 pub(super) const ENTRIES: &[Entry] = &[
@@ -47,12 +46,12 @@ fn operand(value: &dyn Val) -> Option<Quantity> {
     whole.or_else(|| opaque::read(value))
 }
 
-fn operands(call: &Call) -> Result<(Quantity, Quantity), ExecutionError> {
+fn operands(call: &Call) -> CelResult<(Quantity, Quantity)> {
     opaque::read(call.any(0)).zip(operand(call.any(1))).ok_or_else(|| call.wrong_types())
 }
 
 /// Versions have these methods too.
-fn compare(call: &Call) -> Result<Ordering, ExecutionError> {
+fn compare(call: &Call) -> CelResult<Ordering> {
     order(call.any(0), call.any(1)).map_or_else(|| operands(call).map(|(own, other)| own.cmp(&other)), Ok)
 }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use cel::ExecutionError;
 use cel::common::types::CelBytes;
 use parking_lot::Mutex;
 use regex::Regex;
@@ -11,7 +10,7 @@ use serde_json::Value as Json;
 
 use super::Entry;
 use super::call::Call;
-use crate::expr::outcome::{Outcome, result};
+use crate::expr::outcome::{CelResult, Outcome, result};
 
 pub const YAML_DECODE: &str = "yaml.decode";
 
@@ -48,17 +47,12 @@ pub fn regex(pattern: &str) -> Result<Arc<Regex>, String> {
 /// A negative limit is none.
 fn find_all<'b, 'v>(call: &Call, limit: i64) -> Outcome<'b, 'v> {
     let limit = usize::try_from(limit).unwrap_or(usize::MAX);
-    result(
-        call.parsed(1, regex)?
-            .find_iter(call.text(0)?)
-            .take(limit)
-            .map(|found| found.as_str())
-            .collect::<Json>(),
-    )
+    let pattern = call.parsed(1, regex)?;
+    result(pattern.find_iter(call.text(0)?).take(limit).map(|found| found.as_str()).collect::<Json>())
 }
 
 /// As kubectl reads it, with YAML 1.1's `yes` and `0644`.
-fn yaml(call: &Call) -> Result<Json, ExecutionError> {
+fn yaml(call: &Call) -> CelResult<Json> {
     let text = match call.any(0).downcast_ref::<CelBytes>() {
         Some(bytes) => str::from_utf8(bytes.inner()).map_err(|error| call.refuse(error))?,
         None => call.text(0)?,
