@@ -12,7 +12,7 @@ use super::{Found, Groups, Judge};
 use crate::cluster::DEFAULT_VERSION;
 use crate::expr::{Expression, Scope, Template, Value};
 use crate::model::{Problem, VersionRequest};
-use crate::object::word;
+use crate::object::{entries, word};
 use crate::spec::{
     Action, Arguments, Case, Command, Located, Program, Rule, Scenario, Stdin, Step, replace_all,
 };
@@ -55,10 +55,9 @@ fn hold(rule: &Arc<Rule>, scenario: &Scenario) -> Result<(), Problem> {
     let Fired { story, step, version: fired_on, .. } = fired;
     for (name, fix) in rule.mended_by.iter().filter_map(|name| Some((name, case(scenario, name)?))) {
         let of_fix = |message: String| name.place.problem(message);
-        let shared: Vec<VersionRequest> = versions(rule).filter(|it| fix.versions.may_contain(*it)).collect();
-        let version: &VersionRequest =
-            shared.last().ok_or_else(|| of_fix("this case runs on no version of the rule's".into()))?;
-        let version = if fix.upgrades() { fired_on } else { *version };
+        let newest = versions(rule).rfind(|it| fix.versions.may_contain(*it));
+        let newest = newest.ok_or_else(|| of_fix("this case runs on no version of the rule's".into()))?;
+        let version = if fix.upgrades() { fired_on } else { newest };
         let own = Story::of(fix, version);
         let applies_the_same = own.inputs.iter().all(|it| story.inputs.contains(it))
             || own.states.last().is_some_and(|last| is_same(last, &story.states[step]));
@@ -137,7 +136,7 @@ impl Story {
         let server = json!({"major": version.major, "minor": version.minor, "patch": 0});
         let given =
             json!({"ns": NAMESPACE, "workers": ["a", "b", "c"], "version": server, "kubectl": server});
-        for (name, value) in given.as_object().into_iter().flatten().chain(&case.vars) {
+        for (name, value) in entries(&given).chain(&case.vars) {
             scope.bind(name, value.into());
         }
         let mut story = Self { states: vec![State::new()], inputs: Vec::new() };

@@ -12,8 +12,8 @@ use crate::expr::{Object, Value};
 use crate::host::parallel;
 use crate::model::ObjectName;
 pub use crate::object::Identity;
-use crate::object::selector::{Selector, label};
-use crate::object::{kinds, word};
+use crate::object::selector::Selector;
+use crate::object::{as_text, entries, kinds, word};
 
 /// Of `selected` and of `selectedBy`. It keeps the time of a check in step with the number of objects.
 pub const MOST_RELATED: usize = 50;
@@ -68,12 +68,8 @@ pub struct Group {
 impl Group {
     fn new(manifests: Vec<Manifest>) -> Self {
         let described = parallel::map(&manifests, || (), |(), it| Entry::describe(it));
-        let entries = manifests.into_iter().zip(described).map(|(manifest, (identity, object))| Entry {
-            manifest,
-            identity,
-            object,
-        });
-        let entries: Vec<Entry> = entries.collect();
+        let entry = |(manifest, (identity, object))| Entry { manifest, identity, object };
+        let entries: Vec<Entry> = manifests.into_iter().zip(described).map(entry).collect();
         let by_identity = entries.iter().enumerate().map(|(at, it)| (it.identity.clone(), at)).collect();
         let none: Vec<Vec<usize>> = vec![Vec::new(); entries.len()];
         let mut group = Self { entries, by_identity, selected: none.clone(), selected_by: none };
@@ -106,8 +102,8 @@ impl Group {
         for (at, entry) in self.current().filter(|(_, entry)| entry.is_workload()) {
             let namespace = &entry.identity.namespace;
             workloads.entry(namespace).or_default().push(at);
-            for (key, value) in entry.pod_labels().as_object().into_iter().flatten() {
-                labelled.entry((namespace, key.clone(), label(value))).or_default().push(at);
+            for (key, value) in entries(entry.pod_labels()) {
+                labelled.entry((namespace, key.clone(), as_text(value))).or_default().push(at);
             }
         }
         let selectors = self.entries.iter().enumerate().filter_map(|(at, entry)| {
@@ -124,11 +120,9 @@ impl Group {
             let fewest =
                 selector.needed().map(having).min_by_key(|it| it.iter().map(|it| it.len()).sum::<usize>());
             let candidates = fewest.unwrap_or_else(|| workloads.get(namespace).into_iter().collect());
-            let matching = candidates.into_iter().flatten().copied();
-            (
-                pickers,
-                matching.filter(|&at| selector.matches(self.entries[at].pod_labels())).sorted().collect(),
-            )
+            let candidates = candidates.into_iter().flatten().copied();
+            let matching = candidates.filter(|&at| selector.matches(self.entries[at].pod_labels()));
+            (pickers, matching.sorted().collect())
         });
         let by_name = self.entries.iter().enumerate().filter_map(|(at, entry)| {
             let target = entry.object.json()["spec"].get("scaleTargetRef")?;

@@ -11,7 +11,7 @@ use crate::check::without_nulls;
 use crate::cluster::BUSYBOX;
 use crate::model::text::pattern;
 use crate::object::kinds::{self, Trait};
-use crate::object::{self, items, word};
+use crate::object::{self, entries, items, listed, word};
 use crate::spec::Kept;
 
 /// A mount there would hide what the stand-in runs on.
@@ -27,9 +27,7 @@ pub struct StandIns<'a> {
 }
 
 fn pick(json: &Json, keys: &str) -> Json {
-    let wanted =
-        json.as_object().into_iter().flatten().filter(|(key, _)| keys.split(' ').any(|it| it == *key));
-    wanted.map(|(key, value)| (key, value.clone())).collect()
+    entries(json).filter(|(key, _)| listed(keys, key)).map(|(key, value)| (key, value.clone())).collect()
 }
 
 fn add(to: &mut Json, more: Json) {
@@ -92,7 +90,7 @@ impl StandIns<'_> {
         add(&mut metadata, json!({"name": (!name.is_empty()).then_some(name)}));
         // A live Job's pods have these from the server.
         let is_written = |key: &str| !["controller-uid", "job-name"].iter().any(|it| key.ends_with(it));
-        let labels = template["metadata"]["labels"].as_object().into_iter().flatten();
+        let labels = entries(&template["metadata"]["labels"]);
         let labels: Json =
             labels.filter(|(key, _)| is_written(key)).map(|(key, it)| (key, it.clone())).collect();
         add(&mut metadata, json!({"labels": labels}));
@@ -108,10 +106,8 @@ impl StandIns<'_> {
             add(&mut spec, json!({"affinity": pick(&written["affinity"], "podAntiAffinity nodeAffinity")}));
         }
         if self.keeps(Kept::User) {
-            add(
-                &mut spec,
-                json!({"securityContext": pick(&written["securityContext"], &format!("{USER} fsGroup"))}),
-            );
+            let user = pick(&written["securityContext"], &format!("{USER} fsGroup"));
+            add(&mut spec, json!({"securityContext": user}));
         }
         let volumes: Vec<Json> = items(&written["volumes"]).iter().filter_map(|it| self.volume(it)).collect();
         for (list, is_init) in [("initContainers", true), ("containers", false)] {
@@ -190,10 +186,8 @@ fn program(container: &Json) -> String {
         items(&container["ports"]).iter().filter(|it| ["", "TCP"].contains(&word(&it["protocol"])));
     let probed = PROBES.map(|name| probed_port(&container[name]));
     let ports = declared.map(|it| &it["containerPort"]).chain(probed).filter_map(Json::as_u64).unique();
-    format!(
-        "trap exit TERM; {}sleep 86400 & wait",
-        ports.map(|port| format!("httpd -p {port} -h /etc; ")).join("")
-    )
+    let servers = ports.map(|port| format!("httpd -p {port} -h /etc; ")).join("");
+    format!("trap exit TERM; {servers}sleep 86400 & wait")
 }
 
 fn probed_port(probe: &Json) -> &Json {
@@ -227,10 +221,8 @@ fn variable(written: &Json) -> Json {
 /// A reference to a ConfigMap or a Secret that is not there must not keep the pod from starting.
 fn optional(source: &Json) -> Json {
     let mut own = pick(source, "prefix fieldRef resourceFieldRef");
-    for key in ["configMapRef", "secretRef", "configMapKeyRef", "secretKeyRef"]
-        .into_iter()
-        .filter(|it| source[it].is_object())
-    {
+    let references = ["configMapRef", "secretRef", "configMapKeyRef", "secretKeyRef"];
+    for key in references.into_iter().filter(|it| source[it].is_object()) {
         own[key] = pick(&source[key], "name key");
         own[key]["optional"] = true.into();
     }

@@ -12,9 +12,9 @@ use super::text::Text;
 use super::tree::{self, EQUALITIES};
 use super::{Doubt, Why, example, kinds, library};
 use crate::expr::quantity::Quantity;
-use crate::expr::scan::listed;
 use crate::expr::{Definitions, Expression, ExpressionId, calls, functions};
 use crate::model::DoubtKind;
+use crate::object::listed;
 
 const ARITHMETIC: [&str; 5] =
     [operators::ADD, operators::SUBSTRACT, operators::MULTIPLY, operators::DIVIDE, operators::MODULO];
@@ -188,10 +188,8 @@ impl<'a> Inference<'a> {
             },
             ("like", [subject, wanted]) => {
                 let example = call.args.last().map(example::written).filter(|it| !it.is_null());
-                self.doubt(
-                    node,
-                    subject.never_like(&example.unwrap_or_else(|| wanted.example())).map(|(_, why)| why),
-                );
+                let example = example.unwrap_or_else(|| wanted.example());
+                self.doubt(node, subject.never_like(&example).map(|(_, why)| why));
                 Shape::BOOL
             }
             ("size", [subject]) => {
