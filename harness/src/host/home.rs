@@ -63,7 +63,7 @@ pub fn embedded_files(folder: &'static Dir) -> Vec<&'static File<'static>> {
     folder.files().chain(folder.dirs().flat_map(embedded_files)).collect()
 }
 
-/// The last part of a path that kubelore named itself.
+/// The last part of a path, as text.
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -256,11 +256,10 @@ mod tests {
         let local = Exec::new("git").args(["rev-parse", "--local-env-vars"]).run().await.unwrap();
         let command = Exec::new("true").env("GIT_DIR", "chosen").command();
         let value = |name: &str| command.as_std().get_envs().find(|(own, _)| *own == name).map(|it| it.1);
-        let left: Vec<&str> = local.lines().filter(|name| value(name).is_none()).collect();
-        assert!(
-            local.contains("GIT_INDEX_FILE") && left.iter().all(|it| *it == "GIT_CONFIG_COUNT"),
-            "{left:?}"
-        );
+        assert!(local.contains("GIT_INDEX_FILE"));
+        for left in local.lines().filter(|name| value(name).is_none()) {
+            assert_eq!(left, "GIT_CONFIG_COUNT");
+        }
         assert_eq!(value("GIT_DIR"), Some(Some("chosen".as_ref())));
     }
 

@@ -5,24 +5,9 @@ use serde::{Deserialize, Serialize};
 
 pub const FINDINGS_FORMAT: u32 = 1;
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::Display, strum::EnumString, strum::VariantArray, strum::EnumMessage)]
 #[strum(serialize_all = "lowercase")]
 pub enum Severity {
     /// It depends on the program
@@ -33,32 +18,30 @@ pub enum Severity {
     Error,
 }
 
+#[serde_with::apply(Vec => #[serde(default, skip_serializing_if = "Vec::is_empty")])]
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Findings {
     pub format: u32,
     /// How many were checked.
     pub objects: usize,
+    #[serde_with(skip_apply)]
     pub findings: Vec<Finding>,
     /// Each with its `reason`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub silenced: Vec<Finding>,
     /// Those that the baseline has too.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub known: Vec<Finding>,
     /// With `--from`: those that the upgrade ends.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ended: Vec<Finding>,
     /// What could not be checked, and why.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<String>,
     /// What was passed over, with no effect on the exit code.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
     /// How many `--notes` would add.
     #[serde(skip)]
     pub hidden_notes: usize,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Finding {
     pub scenario: String,
@@ -66,9 +49,9 @@ pub struct Finding {
     pub severity: Severity,
     pub file: String,
     /// None for a chart's template, and for a live object.
+    #[serialize_always]
     pub line: Option<usize>,
     pub object: ObjectName,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub container: Option<String>,
     pub message: String,
     pub fix: String,
@@ -82,9 +65,7 @@ pub struct Finding {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unproved: bool,
     /// Why it is silenced.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub proof: Option<Proof>,
 }
 
@@ -95,6 +76,7 @@ pub struct ObjectName {
     pub name: String,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Proof {
@@ -103,15 +85,12 @@ pub struct Proof {
     pub reproduced: bool,
     pub mended: bool,
     /// Why it was not tried, not reproduced or not mended.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// The narration of the steps that passed, in each case.
     pub pitfall: Vec<String>,
     pub fix: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
     /// The scenario file that `--save` wrote.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub saved: Option<String>,
 }
 

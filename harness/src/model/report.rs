@@ -3,8 +3,8 @@
 use std::fmt;
 
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use strum::Display;
 
 use super::{CaseReport, ClusterSettings, Exit, Gates, Outcome, Shard, gate_list};
 
@@ -30,23 +30,9 @@ impl Report {
 }
 
 /// Where a cluster comes from.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::EnumMessage,
-    Display,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::VariantArray, strum::EnumMessage, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum ProviderName {
     /// Nodes as containers, made by the kind program
@@ -169,23 +155,9 @@ pub struct ScenarioInfo {
 }
 
 /// How much of Kubernetes it takes to follow a scenario.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    schemars::JsonSchema,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[derive(strum::Display, strum::EnumString, strum::VariantArray, strum::EnumMessage)]
 #[strum(serialize_all = "lowercase")]
 pub enum Level {
     /// Pods, Deployments, Services and ConfigMaps.

@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use strum::{Display, EnumMessage, EnumString, VariantArray};
 
 /// Names without their dashes, and values.
 pub type Flags = BTreeMap<String, String>;
@@ -84,17 +86,7 @@ impl fmt::Display for ClusterSettings {
 
 /// A level of the Pod Security Standards.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    schemars::JsonSchema,
-    strum::VariantArray,
-    strum::EnumMessage,
-    strum::Display,
-    strum::EnumString,
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, VariantArray, EnumMessage, Display, EnumString,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]

@@ -33,3 +33,8 @@ pub fn words(line: &str) -> Vec<Vec<(Range<usize>, bool)>> {
     words.push(word);
     words
 }
+
+/// The same, with each word whole.
+pub fn word_ranges(line: &str) -> Vec<Range<usize>> {
+    words(line).iter().filter_map(|word| Some(word.first()?.0.start..word.last()?.0.end)).collect()
+}

@@ -27,7 +27,7 @@ impl Arguments {
 
     /// The here-documents of a script.
     pub fn documents_of(text: &str) -> Vec<String> {
-        let documents = script::parse(text, 0..text.len()).unwrap_or_default().documents;
+        let documents = script::parse(text).unwrap_or_default().documents;
         documents.into_values().map(|range| text[range].to_owned()).collect()
     }
 

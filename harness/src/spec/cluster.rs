@@ -10,7 +10,7 @@ const MOST_ZONES: usize = 16;
 
 written! {
     /// Settings of the cluster. Cases with the same settings share one, and an existing cluster skips them.
-    Cluster("`cluster`", requires [], extensible false) {
+    Cluster("`cluster`") {
         /// Feature gates, for every component, such as `{InPlacePodVerticalScaling: true}`.
         "feature-gates" gates: Pairs<Switch, bool>,
         /// Admission plugins to enable beside the default ones.

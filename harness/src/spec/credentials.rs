@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use crate::model::text::pattern;
 
@@ -12,10 +12,8 @@ pub(super) const ENDINGS: &str = "pass|password|passwd|passphrase|pwd?|token|sec
 
 /// Where the passwords of addresses are.
 pub(super) fn in_addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
-    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"://[^/:@\s]*:([^/\s]+)@|[?&;](?i-u:password|token|api_?key)=([^&;\s"']+)"#)
-    });
-    ADDRESS.captures_iter(text).filter_map(|it| it.get(1).or(it.get(2))).map(|it| it.range())
+    let address = regex!(r#"://[^/:@\s]*:([^/\s]+)@|[?&;](?i-u:password|token|api_?key)=([^&;\s"']+)"#);
+    address.captures_iter(text).filter_map(|it| it.get(1).or(it.get(2))).map(|it| it.range())
 }
 
 /// Whether a setting of this name, or at this path with dots, is secret wherever it goes.
@@ -32,42 +30,39 @@ pub fn is_credential(path: &str) -> bool {
             r"existing|(?:{last})s?$|\.(?:[a-z]*name|[a-z]*path|type|kind|host|port|provider|driver|backend|mode)$"
         ))
     });
-    static NOISE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[-_]|\[[0-9]*\]"));
-    let path = NOISE.replace_all(path, "").to_lowercase();
+    let noise = regex!(r"[-_]|\[[0-9]*\]");
+    let path = noise.replace_all(path, "").to_lowercase();
     SECRET.is_match(&path) && !OTHER.is_match(&path)
 }
 
 /// A name with such a word in its middle, as `TOKEN_FOR_CI`, counts if its value is no word, name or number.
 pub fn is_credential_variable(name: &str, value: &str) -> bool {
-    static INSIDE: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)password|passwd|secret|token|api_?key"));
-    static PLACE: LazyLock<Regex> =
-        LazyLock::new(|| pattern("(?i-u)existing|(?:name|ref|file|path|dir|id|ur[il])s?$"));
-    static RANDOM: LazyLock<Regex> = LazyLock::new(|| pattern("^[a-z0-9]*[0-9][a-z]+[0-9][a-z0-9]*$"));
+    let inside = regex!("(?i-u)password|passwd|secret|token|api_?key");
+    let place = regex!("(?i-u)existing|(?:name|ref|file|path|dir|id|ur[il])s?$");
+    let random = regex!("^[a-z0-9]*[0-9][a-z]+[0-9][a-z0-9]*$");
     is_credential(name)
-        || (INSIDE.is_match(name)
-            && !PLACE.is_match(name)
-            && (looks_generated(value) || (value.len() >= 8 && RANDOM.is_match(value))))
+        || (inside.is_match(name)
+            && !place.is_match(name)
+            && (looks_generated(value) || (value.len() >= 8 && random.is_match(value))))
 }
 
 /// For a name that may be any key of any text. There `secret: web-tls` and `secretKey: password` say where a value is.
 pub fn is_named_credential(name: &str, value: &str) -> bool {
-    static WEAK: LazyLock<Regex> = LazyLock::new(|| pattern("(?:[sS]ecret|[kK]ey)s?$"));
-    static NAME: LazyLock<Regex> =
-        LazyLock::new(|| pattern("^[a-z][a-z0-9]*(?:[./_-][a-z0-9]+)+$|^[a-z]+[0-9]?$|^[A-Z_]+$"));
-    static RANDOM: LazyLock<Regex> = LazyLock::new(|| pattern("[a-z0-9]{8,}"));
-    static COUNT: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)^-*(?:max|min|num)|s$"));
     // This is asked of every field of every object that is watched.
     if !is_credential_variable(name.rsplit('.').next().unwrap_or(name), value) {
         return false;
     }
-    let is_random = RANDOM
-        .find_iter(value)
-        .any(|it| it.as_str().trim_end_matches(char::is_numeric).contains(char::is_numeric))
+    let weak = regex!("(?:[sS]ecret|[kK]ey)s?$");
+    let a_name = regex!("^[a-z][a-z0-9]*(?:[./_-][a-z0-9]+)+$|^[a-z]+[0-9]?$|^[A-Z_]+$");
+    let random = regex!("[a-z0-9]{8,}");
+    let count = regex!("(?i-u)^-*(?:max|min|num)|s$");
+    let has_digit_inside = |run: &str| run.trim_end_matches(char::is_numeric).contains(char::is_numeric);
+    let is_random = random.find_iter(value).any(|it| has_digit_inside(it.as_str()))
         || value.split('-').any(|part| part.len() == 12 && part.chars().all(|c| c.is_ascii_hexdigit()));
     let is_plain = ["api", "client"].iter().any(|it| name.to_lowercase().contains(it));
     let is_count =
-        value.parse::<u32>().is_ok() && COUNT.is_match(name) && !name.to_lowercase().ends_with("pass");
-    !is_count && (is_plain || is_random || !WEAK.is_match(name) || !NAME.is_match(value))
+        value.parse::<u32>().is_ok() && count.is_match(name) && !name.to_lowercase().ends_with("pass");
+    !is_count && (is_plain || is_random || !weak.is_match(name) || !a_name.is_match(value))
 }
 
 /// Such as `username: admin` or `port: 5432` in a Secret. To hide these would blank out a report.
@@ -78,12 +73,12 @@ pub fn is_plain_setting(key: &str, value: &str) -> bool {
         let last = "user|username|host|hostname|port|database|dbname|name|namespace|type|region|scheme|protocol|mode|sslmode|level|environment|timeout|provider|driver";
         pattern(&format!(r"(?i-u:^(?:pg|[ -~]*[-_.])?(?:{last})$|^env$)|[a-z](?:User|Name|Host|Port)$|_DB$"))
     });
-    static DOUBTFUL: LazyLock<Regex> = LazyLock::new(|| pattern("(?i-u)pass|pw|secret|token|key|cred|pin"));
-    static WORD: LazyLock<Regex> = LazyLock::new(|| pattern("^[a-z][a-z_.-]{0,39}$"));
+    let doubtful = regex!("(?i-u)pass|pw|secret|token|key|cred|pin");
+    let word = regex!("^[a-z][a-z_.-]{0,39}$");
     let value = value.trim();
     let is_number =
         ["port", "timeout"].iter().any(|it| key.to_lowercase().ends_with(it)) && value.parse::<u16>().is_ok();
-    KEY.is_match(key) && !DOUBTFUL.is_match(key) && (is_number || WORD.is_match(value))
+    KEY.is_match(key) && !doubtful.is_match(key) && (is_number || word.is_match(value))
 }
 
 /// A chart's value that says how a workload runs, as a plain setting or by its key: an error is about these.
@@ -110,9 +105,8 @@ pub fn looks_generated(value: &str) -> bool {
 
 /// In a word of a command: the value of `PGPASSWORD=...` or `--api-token=...`, and the password of an address.
 pub fn credentials_in(word: &str) -> Vec<&str> {
-    static SETTING: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?s)^(?:--env=)?([A-Za-z0-9_-]+)=([^=].*)$"));
-    let setting = SETTING.captures(word).map(|it| it.extract().1).filter(|[key, _]| is_credential(key));
+    let assignment = regex!(r"(?s)^(?:--env=)?([A-Za-z0-9_-]+)=([^=].*)$");
+    let setting = assignment.captures(word).map(|it| it.extract().1).filter(|[key, _]| is_credential(key));
     let values = setting.map(|[_, value]| value).into_iter().chain(in_addresses(word).map(|it| &word[it]));
     // A shell fills those in.
     values.filter(|it| !it.starts_with(['$', '`'])).collect()
@@ -124,14 +118,10 @@ mod tests {
 
     #[test]
     fn a_credential_is_known_by_its_name() {
-        for name in "auth.jwtSecret DB_PASS encryptionKey tokens[0] secrets.stripe smtp.password2".split(' ')
-        {
-            assert!(is_credential(name), "{name}");
-        }
-        for name in "existingSecret imagePullSecrets[0] secret.name topologyKey tolerations[0].key".split(' ')
-        {
-            assert!(!is_credential(name), "{name}");
-        }
+        let credentials = "auth.jwtSecret DB_PASS encryptionKey tokens[0] secrets.stripe smtp.password2";
+        let others = "existingSecret imagePullSecrets[0] secret.name topologyKey tolerations[0].key";
+        credentials.split(' ').for_each(|name| assert!(is_credential(name), "{name}"));
+        others.split(' ').for_each(|name| assert!(!is_credential(name), "{name}"));
     }
 
     #[test]

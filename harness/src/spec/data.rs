@@ -36,32 +36,31 @@ impl Read for Constant {
                 reader.problems.advise(&node.place, "`${{` in a variable", help);
                 Json::Null
             }
-            Kind::Scalar { text, plain: true } => variable(text),
-            Kind::Scalar { text, .. } => text.as_str().into(),
+            Kind::Scalar { .. } | Kind::Broken => json(node),
             Kind::List(_) => Vec::<Self>::read(node, reader)?.into_iter().map(|item| item.0).collect(),
             Kind::Map(_) => {
                 let Pairs::<String, Self>(pairs) = Pairs::read(node, reader)?;
                 pairs.into_iter().map(|(key, it)| (key, it.0)).collect()
             }
-            Kind::Broken => Json::Null,
         }))
     }
 }
 
 impl Read for Raw {
     fn read(node: &Node, _: &mut Reader) -> Option<Self> {
-        fn json(node: &Node) -> Json {
-            match &node.kind {
-                Kind::Scalar { text, plain: true } => variable(text),
-                Kind::Scalar { text, .. } => text.as_str().into(),
-                Kind::List(items) => items.iter().map(|item| json(item)).collect(),
-                Kind::Map(entries) => {
-                    entries.iter().map(|(key, value)| (key.text().unwrap_or_default(), json(value))).collect()
-                }
-                Kind::Broken => Json::Null,
-            }
-        }
         Some(Self(json(node)))
+    }
+}
+
+fn json(node: &Node) -> Json {
+    match &node.kind {
+        Kind::Scalar { text, plain: true } => variable(text),
+        Kind::Scalar { text, .. } => text.as_str().into(),
+        Kind::List(items) => items.iter().map(|item| json(item)).collect(),
+        Kind::Map(entries) => {
+            entries.iter().map(|(key, it)| (key.text().unwrap_or_default(), json(it))).collect()
+        }
+        Kind::Broken => Json::Null,
     }
 }
 

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 use super::file::{is_passed_over, is_yaml};
 use super::load::{FileInfo, Loaded, load};
 use super::{Folder, kuttl, library, limits, parts};
+use crate::host::home::file_name;
 use crate::host::parallel;
 use crate::model::text::pattern;
 use crate::model::{Problem, did_you_mean};
@@ -64,9 +65,8 @@ fn read(path: &Path) -> Result<Vec<u8>, Vec<Problem>> {
     let read =
         File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.map(|_| bytes).map_err(|error| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let help =
-            did_you_mean(&name, origin(path).folder.list("")).filter(|_| path.symlink_metadata().is_err());
+        let nearest = did_you_mean(&file_name(path), origin(path).folder.list(""));
+        let help = nearest.filter(|_| path.symlink_metadata().is_err());
         vec![Problem::new(format!("cannot read {}: {error}", path.display())).help(help)]
     })
 }
@@ -85,8 +85,7 @@ fn origin(path: &Path) -> FileInfo {
 
 /// A chart's files, and values for one, which may have any keys or none.
 fn is_for_helm(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.split(['-', '_', '.']).any(|word| word == "values")
+    file_name(path).split(['-', '_', '.']).any(|word| word == "values")
         || path.ancestors().skip(1).any(|folder| folder.join("Chart.yaml").is_file())
 }
 

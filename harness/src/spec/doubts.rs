@@ -69,9 +69,9 @@ impl Step {
         for site in self.holes().into_iter().chain(others) {
             shapes.infer(site.expression, &mut doubts);
         }
-        self.name
-            .iter()
-            .for_each(|name| shapes.bind(&name.value, self.known_fields().map_or(Shape::Unknown, result)));
+        if let Some(name) = &self.name {
+            shapes.bind(&name.value, self.known_fields().map_or(Shape::Unknown, result));
+        }
         doubts
     }
 }

@@ -85,10 +85,8 @@ impl Search {
         } else if source.contains(['/', '.']) || Path::new(source).exists() {
             self.path(Path::new(source))
         } else {
-            let file = ["yaml", "yml"]
-                .map(|extension| format!("{source}.{extension}"))
-                .into_iter()
-                .find(|file| Path::new(file).exists());
+            let files = ["yaml", "yml"].map(|extension| format!("{source}.{extension}"));
+            let file = files.iter().find(|file| Path::new(file).exists());
             let help = file
                 .map(|file| format!("did you mean `{file}`?"))
                 .or_else(|| did_you_mean(source, built_ins()))
@@ -101,10 +99,8 @@ impl Search {
 
     fn choose(&mut self, files: &[usize], wanted: Option<&str>) {
         let cases = files.iter().flat_map(|&index| {
-            self.files[index]
-                .iter()
-                .flat_map(|scenario| &scenario.cases)
-                .map(move |case| (index, case.name.clone()))
+            let cases = self.files[index].iter().flat_map(|scenario| &scenario.cases);
+            cases.map(move |case| (index, case.name.clone()))
         });
         let (chosen, others): (Vec<_>, Vec<_>) =
             cases.partition(|(_, name)| wanted.is_none_or(|wanted| wanted == name));

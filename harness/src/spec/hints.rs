@@ -40,6 +40,7 @@ pub fn for_syntax(place: &Place) -> Option<&'static str> {
 /// For a value that was refused, if YAML may have read it otherwise than its author.
 pub fn for_value(node: &Node) -> Option<&'static str> {
     let after = node.place.after();
+    let is_open = |text: &str| text.matches('(').count() > text.matches(')').count();
     match &node.kind {
         Kind::Scalar { plain: true, .. } if after.trim_start().starts_with('#') => {
             Some("` #` starts a comment; if it is part of the value, put the whole value in quotes")
@@ -76,8 +77,4 @@ pub fn looks_cut(place: &Place) -> bool {
 pub fn is_cut_by_comma(previous: &Node, key: &Node) -> bool {
     let unquoted = previous.is_plain() || matches!(previous.kind, Kind::Broken);
     unquoted && !key.place.after().trim_start().starts_with(':')
-}
-
-fn is_open(text: &str) -> bool {
-    text.matches('(').count() > text.matches(')').count()
 }

@@ -78,9 +78,8 @@ impl Inputs {
                 || top(path).is_some()
         };
         let is_system = |path: &Path| ["/dev", "/proc", "/sys"].iter().any(|it| path.starts_with(it));
-        self.named.extend(
-            words.clone().map(PathBuf::from).filter(|it| !is_near(it) && !is_system(it) && it.is_file()),
-        );
+        let far = words.clone().map(PathBuf::from).filter(|it| !is_near(it) && !is_system(it));
+        self.named.extend(far.filter(|it| it.is_file()));
         let paths = words.map(Path::new).filter(|path| *path != "" && is_near(path));
         let paths: Vec<PathBuf> = paths.filter_map(|path| folder.join(path).canonicalize().ok()).collect();
 
@@ -92,9 +91,8 @@ impl Inputs {
             self.projects.insert(project(&folder, &folder));
             self.projects.extend(paths.iter().map(|path| project(path, &folder)));
         }
-        self.named.extend(
-            programs.iter().filter_map(|it| which::which_in(it, std::env::var_os("PATH"), &folder).ok()),
-        );
+        let find = |program| which::which_in(program, std::env::var_os("PATH"), &folder).ok();
+        self.named.extend(programs.iter().filter_map(find));
         self.named.extend(paths.into_iter().filter(|path| !is_shared(path)));
     }
 

@@ -1,15 +1,13 @@
 //! Reads the line of a `kubectl` or a `command`, and refuses what only a shell would understand.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::read::{Read, Reader};
 use super::yaml::Node;
 use super::{hints, line_doubts};
 use crate::expr::{Mistake, Template};
-use crate::model::text::pattern;
 use crate::model::{Doubt, shell};
 
 /// From after `kubectl`.
@@ -50,7 +48,7 @@ fn words(verb: &str, line: &Template, node: &Node, reader: &mut Reader) -> Optio
 }
 
 fn shell_syntax(line: &Template, is_kubectl: bool) -> Option<Mistake> {
-    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^[^'\\\s]*\$\{?[A-Z_]\S*$"#));
+    let is_variable = |text: &str| regex!(r#"^[^'\\\s]*\$\{?[A-Z_]\S*$"#).is_match(text);
     let (mut ours, mut previous) = (true, "");
     written_words(line).into_iter().enumerate().find_map(|(index, range)| {
         let word = &line.source()[range.clone()];
@@ -66,7 +64,7 @@ fn shell_syntax(line: &Template, is_kubectl: bool) -> Option<Mistake> {
             ("`kubectl` is written twice".to_owned(), "start with its first argument")
         } else if !is_kubectl && index == 0 && word.contains('=') && !word.contains("${{") {
             (format!("`{word}` needs a shell, and a command runs without one"), "give variables in `env`")
-        } else if !is_kubectl && ours && (is_operator || VARIABLE.is_match(word)) {
+        } else if !is_kubectl && ours && (is_operator || is_variable(word)) {
             let help =
                 "write `script` for a shell; here a value is `${{ NAME }}`, and the namespace `${{ ns }}`";
             (format!("`{word}` needs a shell, and a command runs without one"), help)
@@ -89,5 +87,5 @@ fn written_words(line: &Template) -> Vec<Range<usize>> {
     for (offset, expression) in line.holes() {
         text.replace_range(offset..offset + expression.text().len(), &"x".repeat(expression.text().len()));
     }
-    shell::words(&text).iter().filter_map(|word| Some(word.first()?.0.start..word.last()?.0.end)).collect()
+    shell::word_ranges(&text)
 }

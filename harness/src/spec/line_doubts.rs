@@ -19,17 +19,14 @@ pub fn of_script(Located { value: text, place }: &Located<String>) -> Option<Dou
     if !is_for_a_shell(text) {
         return folds.first().copied().map(folded);
     }
-    let tree = match parse(text, 0..text.len()) {
+    let tree = match parse(text) {
         Ok(tree) => tree,
         Err(error) => {
             let at = text.floor_char_boundary(error.at);
-            let unreadable = || {
-                place.within(text, word_at(text, at)).doubt(
-                    DoubtKind::Command,
-                    format!("this script cannot be read: {}", error.message),
-                    "mend it; or, if your shell reads it, put it in a file and name that in `command`",
-                )
-            };
+            let message = format!("this script cannot be read: {}", error.message);
+            let help = "mend it; or, if your shell reads it, put it in a file and name that in `command`";
+            let unreadable =
+                || place.within(text, word_at(text, at)).doubt(DoubtKind::Command, message, help);
             return Some(folds.first().copied().map_or_else(unreadable, folded));
         }
     };
@@ -49,9 +46,7 @@ pub fn of_command(line: &Located<String>, words: &[Range<usize>]) -> Option<Doub
 /// A suite that KUTTL runs may go on with any operand, so only what is plainly a program counts.
 pub fn of_kuttl_command(line: &Located<String>) -> Option<Doubt> {
     const COMMON: [&str; 10] = ["[", "bash", "cat", "curl", "diff", "echo", "exit", "grep", "sh", "sleep"];
-    let words = shell::words(&line.value);
-    let words = words.iter().filter_map(|word| Some(word.first()?.0.start..word.last()?.0.end));
-    swallowed(line, &words.collect::<Vec<_>>(), |before, word| {
+    swallowed(line, &shell::word_ranges(&line.value), |before, word| {
         let may_be_operand = before.contains(&"--") || before.last().is_some_and(|it| it.starts_with('-'));
         ["kubectl", "helm"].contains(&word)
             || (!may_be_operand && (COMMON.contains(&word) || before.first() == Some(&word)))
@@ -93,7 +88,7 @@ fn swallowed(
 
 /// Of a `sh -c TEXT` in a command.
 pub fn of_shell_text(text: &str, place: &Place) -> Option<Doubt> {
-    let error = parse(text, 0..text.len()).err()?;
+    let error = parse(text).err()?;
     let message = format!("the text for this shell cannot be read: {}", error.message);
     Some(place.doubt(DoubtKind::Command, message, "mend it, or write it as a `script`"))
 }

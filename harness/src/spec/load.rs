@@ -89,7 +89,7 @@ fn add_parts(own: &Arc<File>, written: &mut written::Scenario, reader: &mut Read
         let Some(file) = parts::open(own, part, &mut reader.problems) else { continue };
         if let Some(twice) = written.keys.get(key) {
             let help = "keep one of the two";
-            reader.problems.help(&twice.key, format!("`{key}` is also in {}", file.name), Some(help));
+            reader.problems.advise(&twice.key, format!("`{key}` is also in {}", file.name), help);
         }
         match yaml::parse(&file, &mut reader.problems) {
             Some(root) if part == parts::EXERCISE => written.exercise = Read::read(&root, reader),
@@ -117,12 +117,12 @@ fn read(root: &yaml::Node, reader: &mut Reader) -> Option<written::Scenario> {
             Some("chainsaw.kyverno.io") => "docs/from-chainsaw-and-kuttl.md says how to translate it",
             _ => "a scenario has `format`, `title` and `cases`; `kubelore new NAME` writes one",
         };
-        reader.problems.help(&key.place, "this is a Kubernetes manifest, not a scenario", Some(help));
+        reader.problems.advise(&key.place, "this is a Kubernetes manifest, not a scenario", help);
         return None;
     }
     if library::has_its_keys(root.entries().iter().filter_map(|(key, _)| key.text())) {
         let help = "name a scenario that imports it; a scenario has `format`, `title` and `cases`";
-        reader.problems.help(&root.place, "this is a library, not a scenario", Some(help));
+        reader.problems.advise(&root.place, "this is a library, not a scenario", help);
         return None;
     }
     // The keys of a later format would only bury this one message.
@@ -132,15 +132,11 @@ fn read(root: &yaml::Node, reader: &mut Reader) -> Option<written::Scenario> {
         return reader.refuse(format, "format 1 or 2", Some("this file needs a newer kubelore"));
     }
     if let Some((key, cases)) = root.entry("cases") {
-        match &cases.kind {
-            yaml::Kind::List(items) if items.len() > limits::CASES => {
-                reader.problems.add(&key.place, format!("more cases than the limit of {}", limits::CASES));
-                return None;
-            }
-            yaml::Kind::List(items) if !items.is_empty() => {}
-            yaml::Kind::List(_) => reader.problems.add(&key.place, "`cases` is empty"),
-            _ if cases.is_null() => reader.problems.add(&key.place, "`cases` is empty"),
-            _ => {}
+        if cases.items().len() > limits::CASES {
+            reader.problems.add(&key.place, format!("more cases than the limit of {}", limits::CASES));
+            return None;
+        } else if cases.is_null() || matches!(&cases.kind, yaml::Kind::List(items) if items.is_empty()) {
+            reader.problems.add(&key.place, "`cases` is empty");
         }
     }
     let has = |key: &str| root.entry(key).is_some();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::{Captures, Match, Regex};
+use regex::{Captures, Match, Regex, regex};
 
 use super::credentials::{
     ENDINGS, in_addresses, is_credential_variable, is_named_credential, looks_generated,
@@ -79,8 +79,7 @@ fn value(found: &Captures) -> Option<Range<usize>> {
 
 /// The place of its value. Prose has these words too, as in `invalid token: expired` or `--password must be set`.
 fn setting(text: &str, found: &Captures) -> Option<Range<usize>> {
-    static EXPRESSION: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^[a-zA-Z_]+(?:(?:\.[a-zA-Z_]+)+(?:$|[(\[ ])|\()|^[0-9]+ bytes"));
+    let expression = regex!(r"^[a-zA-Z_]+(?:(?:\.[a-zA-Z_]+)+(?:$|[(\[ ])|\()|^[0-9]+ bytes");
     let (name, joint, is_quoted) = (&found["name"], &found["joint"], found.name("bare").is_none());
     let before = text[..found.get_match().start()].trim_end_matches([' ', '\t', '-']);
     let starts_line = before.is_empty() || before.ends_with('\n');
@@ -107,7 +106,7 @@ fn setting(text: &str, found: &Captures) -> Option<Range<usize>> {
         {
             false
         }
-        _ => (is_key || is_no_word) && (is_quoted || !EXPRESSION.is_match(value)),
+        _ => (is_key || is_no_word) && (is_quoted || !expression.is_match(value)),
     };
     (is_setting && is_named_credential(name, value)).then_some(place)
 }

@@ -25,10 +25,7 @@ pub enum Kind {
 
 impl Node {
     pub fn text(&self) -> Option<&str> {
-        match &self.kind {
-            Kind::Scalar { text, .. } => Some(text),
-            _ => None,
-        }
+        if let Kind::Scalar { text, .. } = &self.kind { Some(text) } else { None }
     }
 
     pub fn is_plain(&self) -> bool {
@@ -44,11 +41,12 @@ impl Node {
         self.is_plain() && matches!(self.text(), Some("" | "~" | "null" | "Null" | "NULL"))
     }
 
+    pub fn items(&self) -> &[Rc<Self>] {
+        if let Kind::List(items) = &self.kind { items } else { &[] }
+    }
+
     pub fn entries(&self) -> &[MapEntry] {
-        match &self.kind {
-            Kind::Map(entries) => entries,
-            _ => &[],
-        }
+        if let Kind::Map(entries) = &self.kind { entries } else { &[] }
     }
 
     pub fn entry(&self, key: &str) -> Option<&MapEntry> {

@@ -1,6 +1,5 @@
 //! The manifests of a step, which are written in it or in the files that it names.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use super::place::File;
@@ -17,12 +16,10 @@ pub enum Wanted {
 
 impl Read for Wanted {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        match node.kind {
-            Kind::Map(_) => Some(Self::Objects(objects(node, reader))),
-            _ => reader
-                .text(node, "a file, or a partial manifest")
-                .map(|it| Self::File(node.place.holding(it.into()))),
-        }
+        Some(match node.kind {
+            Kind::Map(_) => Self::Objects(objects(node, reader)),
+            _ => Self::File(node.place.holding(reader.text(node, "a file, or a partial manifest")?.into())),
+        })
     }
 }
 
@@ -79,15 +76,11 @@ fn objects(document: &Node, reader: &mut Reader) -> Vec<Located<Data>> {
 
 /// The object of one document, or those of a `List`.
 pub fn unlisted<'a>(node: &'a Node, problems: &mut Problems) -> Vec<&'a Node> {
-    let items = node.entry("items").map(|(_, items)| &items.kind).filter(|_| node.field("kind") == "List");
-    let (message, help): (&str, &str) = match items {
-        Some(Kind::List(items)) if !items.is_empty() => {
-            return items.iter().flat_map(|item: &Rc<Node>| unlisted(item, problems)).collect();
-        }
-        _ if node.field("kind") == "List" => ("this list has no `items`", "it would do nothing"),
-        _ if node.field("kind").is_empty() => {
-            ("a partial manifest needs its `kind`", "it is found by that, and by its name or labels")
-        }
+    let items = node.entry("items").map_or(&[][..], |(_, list)| list.items());
+    let (message, help) = match node.field("kind") {
+        "List" if items.is_empty() => ("this list has no `items`", "it would do nothing"),
+        "List" => return items.iter().flat_map(|item| unlisted(item, problems)).collect(),
+        "" => ("a partial manifest needs its `kind`", "it is found by that, and by its name or labels"),
         _ if node.field("apiVersion").starts_with("kuttl.dev/") => (
             "this is a setting of KUTTL's, and no object",
             "a scenario's `kuttl` runs a folder of such tests as they are",
@@ -101,13 +94,10 @@ pub fn unlisted<'a>(node: &'a Node, problems: &mut Problems) -> Vec<&'a Node> {
 /// Chainsaw's, which no object has: `no-match` would always hold.
 fn refuse_expression_keys(node: &Node, reader: &mut Reader) {
     let is_expression = |text: &str| (text.starts_with('(') && text.ends_with(')')) || text.starts_with("~.");
-    match &node.kind {
-        Kind::List(items) => items.iter().for_each(|item| refuse_expression_keys(item, reader)),
-        Kind::Scalar { text, plain: true } if is_expression(text) && text.contains('$') => {
-            reader.problems.advise(&node.place, "this is a binding of Chainsaw's", "write `${{ NAME }}`");
-        }
-        _ => {}
+    if node.is_plain() && node.text().is_some_and(|text| is_expression(text) && text.contains('$')) {
+        reader.problems.advise(&node.place, "this is a binding of Chainsaw's", "write `${{ NAME }}`");
     }
+    node.items().iter().for_each(|item| refuse_expression_keys(item, reader));
     for (key, value) in node.entries() {
         if key.text().is_some_and(is_expression) {
             let help = "name the fields themselves, or claim it in CEL with `eventually`";

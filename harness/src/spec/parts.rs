@@ -36,8 +36,7 @@ pub fn top_keys(text: &str) -> impl Iterator<Item = &str> {
 /// That beside `own`, if `own` is a folder's `scenario.yaml`.
 pub fn open(own: &Arc<File>, part: &str, problems: &mut Problems) -> Option<Arc<File>> {
     let is_there = own.is_named(SCENARIO) && has(&own.folder, part);
-    let start = Place { file: Arc::clone(own), range: 0..0, quote: None };
-    let opened = is_there.then(|| file::open(part, &start, problems))??;
+    let opened = is_there.then(|| file::open(part, &Place::start_of(Arc::clone(own)), problems))??;
     Some(Arc::new(File { named_at: None, ..Arc::unwrap_or_clone(opened) }))
 }
 

@@ -57,10 +57,9 @@ fn refuse_overrides(case: &Case, files: &Files, seen: &[&Layer], problems: &mut 
     let importers = files.0.iter().filter(|it| !seen.iter().any(|own| std::ptr::eq(*own, *it)));
     for (name, _) in importers.flat_map(|layer| &layer.written.vars).flat_map(|vars| &vars.0) {
         if case.vars.contains_key(&name.value.0) {
-            let message = format!(
-                "the `before-all` of {} reads `{}`, and runs once for all who import it",
-                case.place.file.name, name.value.0
-            );
+            let (file, var) = (&case.place.file.name, &name.value.0);
+            let message =
+                format!("the `before-all` of {file} reads `{var}`, and runs once for all who import it");
             problems.advise(&name.place, message, "change it there, or with `--set`");
         }
     }

@@ -3,20 +3,16 @@
 //! They are found in its text, since a file with a mistake may be no YAML.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use itertools::Itertools;
 use parking_lot::Mutex;
-use regex::Regex;
+use regex::regex;
 
 use super::Arguments;
 use super::credentials::is_credential;
 use super::named_credentials::credential_places;
 use crate::model::HIDDEN;
-use crate::model::text::{SHORTEST, pattern};
-
-static KEY: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?m)["']?([A-Za-z0-9_.-]+)(?:["'] *:| *:(?:[ \t]|\r?$))"#));
+use crate::model::text::SHORTEST;
 
 /// A line of the file, with a `*` for each character of a secret value: its columns must stay.
 pub fn masked(text: &str, line: Range<usize>) -> String {
@@ -48,11 +44,11 @@ fn stretches(text: &str) -> Vec<Range<usize>> {
 
 /// Each is within one line, and outside `${{ }}`.
 fn search(text: &str) -> Vec<Range<usize>> {
-    static PIECE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{\{.*?\}\}|\r?\n"));
+    let gap = regex!(r"\$\{\{.*?\}\}|\r?\n");
     let mut found: Vec<Range<usize>> = Vec::new();
     let in_maps = in_maps(text).into_iter().map(|it| anchored(text, it));
     for whole in in_maps.chain(in_commands(text)).chain(credential_places(text)) {
-        let breaks = PIECE.find_iter(&text[whole.clone()]).flat_map(|it| [it.start(), it.end()]);
+        let breaks = gap.find_iter(&text[whole.clone()]).flat_map(|it| [it.start(), it.end()]);
         let ends = [0].into_iter().chain(breaks).chain([whole.len()]).map(|at| whole.start + at);
         let pieces = ends.tuples().map(|(start, end)| trimmed(text, start..end, char::is_whitespace));
         found.extend(pieces.filter(|it| text[it.clone()].contains(char::is_alphanumeric)));
@@ -87,17 +83,16 @@ struct Entry<'a> {
 
 /// The defaults of secret vars, and the data of Secrets.
 fn in_maps(text: &str) -> Vec<Range<usize>> {
-    static NAMED: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"(?-u:\b)(?:secret[-_]?[vV]ars?|vars?|env|stringData|data)["']? *:"#));
-    static KIND: LazyLock<Regex> = LazyLock::new(|| pattern(r#"kind["']? *: *["']?([A-Za-z]+)"#));
+    let named = regex!(r#"(?-u:\b)(?:secret[-_]?[vV]ars?|vars?|env|stringData|data)["']? *:"#);
+    let kind = regex!(r#"kind["']? *: *["']?([A-Za-z]+)"#);
     let maps: Vec<Entry> =
-        NAMED.find_iter(text).filter_map(|it| entry(text, it.start()..text.len())).collect();
+        named.find_iter(text).filter_map(|it| entry(text, it.start()..text.len())).collect();
     let lists = maps.iter().filter(|it| it.key.starts_with("secret"));
     let names: Vec<&str> = lists
         .flat_map(|it| text[it.value.clone()].split(|c: char| !c.is_alphanumeric() && c != '_'))
         .collect();
     let kinds: Vec<(usize, bool)> =
-        KIND.captures_iter(text).map(|it| (it.get_match().start(), &it[1] == "Secret")).collect();
+        kind.captures_iter(text).map(|it| (it.get_match().start(), &it[1] == "Secret")).collect();
     let mut found: Vec<Range<usize>> = Vec::new();
     for Entry { key, start, value } in maps {
         let next = kinds.partition_point(|(at, _)| *at < start);
@@ -120,7 +115,8 @@ fn in_maps(text: &str) -> Vec<Range<usize>> {
 
 /// The first in a part of the text. Its value has the lines that are indented under it.
 fn entry(text: &str, within: Range<usize>) -> Option<Entry<'_>> {
-    let found = KEY.captures_at(&text[..within.end], within.start)?;
+    let key = regex!(r#"(?m)["']?([A-Za-z0-9_.-]+)(?:["'] *:| *:(?:[ \t]|\r?$))"#);
+    let found = key.captures_at(&text[..within.end], within.start)?;
     let (start, from) = (found.get_match().start(), found.get_match().end());
     let before = text[..start].rsplit('\n').next().unwrap_or_default();
     let depth = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
@@ -138,12 +134,10 @@ fn entry(text: &str, within: Range<usize>) -> Option<Entry<'_>> {
 
 /// Up to the map's next key or its end. A comma that no key follows was meant as part of the value.
 fn length_in_flow(text: &str) -> usize {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#",\s*["']?[A-Za-z0-9_.-]+["']?:[\s"]|"(?:[^"\\]|\\.)*"|'[^']*'|\{|\}(?-u:\B)"#)
-    });
+    let tokens = regex!(r#",\s*["']?[A-Za-z0-9_.-]+["']?:[\s"]|"(?:[^"\\]|\\.)*"|'[^']*'|\{|\}(?-u:\B)"#);
     let mut depth: usize = 0;
     let mut at: usize = 0;
-    while let Some(token) = TOKEN.find_at(text, at) {
+    while let Some(token) = tokens.find_at(text, at) {
         at = token.end();
         match text.as_bytes()[token.start()] {
             b',' | b'}' if depth == 0 => return token.start(),
@@ -158,12 +152,12 @@ fn length_in_flow(text: &str) -> usize {
 
 /// As in `--from-literal` and `--set`. A command may have several lines.
 fn in_commands(text: &str) -> Vec<Range<usize>> {
-    static START: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^[ -]*(?:[a-z-]+: +["']?)?"#));
+    let lead = regex!(r#"^[ -]*(?:[a-z-]+: +["']?)?"#);
     let mut found: Vec<Range<usize>> = Vec::new();
     let (mut at, mut is_of_secret): (usize, bool) = (0, false);
     for line in text.split_inclusive('\n') {
         let flags = line.trim_start().starts_with("--");
-        let command = &line[START.find(line).filter(|_| !flags).map_or(0, |it| it.end())..];
+        let command = &line[lead.find(line).filter(|_| !flags).map_or(0, |it| it.end())..];
         let mut arguments = Arguments::of_line(command);
         // A command may be in quotes itself, and a value may be written with escapes.
         let inner =

@@ -56,13 +56,11 @@ impl Problems {
 
     /// In the order of the file.
     pub fn finish(self) -> Vec<Problem> {
-        let problem = |(index, ((file, ..), problem)): (usize, ((String, usize, String), Problem))| {
-            if index < limits::PROBLEMS {
-                return problem;
-            }
-            Problem::new(format!("{file} has more mistakes than the {index} shown"))
-        };
-        self.found.into_iter().enumerate().map(problem).collect()
+        let shown = self.found.into_iter().enumerate().map(|(index, ((file, ..), problem))| match index {
+            ..limits::PROBLEMS => problem,
+            _ => Problem::new(format!("{file} has more mistakes than the {index} shown")),
+        });
+        shown.collect()
     }
 }
 

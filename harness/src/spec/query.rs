@@ -90,12 +90,7 @@ fn parse(line: &Template) -> Result<Query<Template>, String> {
 impl<T> Query<T> {
     /// The type, the name, the selectors and the namespace, as far as it has them.
     pub fn parts(&self) -> impl Iterator<Item = &T> {
-        let namespace = match &self.namespace {
-            Namespace::Named(name) => Some(name),
-            Namespace::Own | Namespace::All => None,
-        };
-        [Some(&self.kind), self.name.as_ref(), self.labels.as_ref(), self.fields.as_ref(), namespace]
-            .into_iter()
-            .flatten()
+        let namespace = if let Namespace::Named(name) = &self.namespace { Some(name) } else { None };
+        std::iter::once(&self.kind).chain(&self.name).chain(&self.labels).chain(&self.fields).chain(namespace)
     }
 }

@@ -99,14 +99,14 @@ pub struct Shape {
     pub extensible: bool,
 }
 
-/// Declares a map with fixed keys once, as a struct, its reader and its schema.
+/// Declares maps with fixed keys, each once: as a struct, its reader and its schema.
 macro_rules! written {
-    ($(#[$meta:meta])* $name:ident($noun:literal, requires [$($required:literal),*], extensible $extensible:literal) {
+    ($($(#[$meta:meta])* $name:ident($noun:literal $(, requires [$($required:literal),*])? $(, extensible $extensible:literal)?) {
         $($(#[$field_meta:meta])* $key:literal $field:ident: $type:ty,)*
-    }) => {
+    })*) => {$(
         #[derive(Default, schemars::JsonSchema)]
         $(#[$meta])*
-        #[schemars(deny_unknown_fields, extend("required" = [$($required),*]))]
+        #[schemars(deny_unknown_fields, extend("required" = [$($($required),*)?]))]
         pub struct $name {
             $($(#[$field_meta])* #[schemars(rename = $key, required)] pub $field: Option<$type>,)*
             /// The keys that are written, even with a bad value.
@@ -131,11 +131,11 @@ macro_rules! written {
 
         impl $crate::spec::read::Read for $name {
             fn read(node: &$crate::spec::yaml::Node, reader: &mut $crate::spec::read::Reader) -> Option<Self> {
-                let shape = $crate::spec::read::Shape { noun: $noun, keys: &[$($key),*], required: &[$($required),*], extensible: $extensible };
+                let shape = $crate::spec::read::Shape { noun: $noun, keys: &[$($key),*], required: &[$($($required),*)?], extensible: false $(|| $extensible)? };
                 Self::read_as(&shape, node, reader)
             }
         }
-    };
+    )*};
 }
 pub(super) use written;
 

@@ -13,6 +13,7 @@ use super::rule_near_miss::WrittenNearMiss;
 use super::scalars::{CaseName, Named, Versions};
 use super::{Cel, Located, Place, Text, built_ins, outline, parts};
 use crate::expr::{Definitions, Expression, Value};
+use crate::host::parallel;
 use crate::model::{Severity, VersionRange};
 
 /// What a stand-in keeps of the user's object only if the rule is about it.
@@ -40,7 +41,7 @@ parsed! {
 
 written! {
     /// How manifests show the pitfall.
-    WrittenRule("a rule", requires ["name", "severity", "when", "message", "fix"], extensible false) {
+    WrittenRule("a rule", requires ["name", "severity", "when", "message", "fix"]) {
         /// The rule's id is `scenario/name`.
         "name" name: Located<CaseName>,
         /// Whether it will happen, will under a condition that the message names, or depends on the program.
@@ -78,11 +79,9 @@ written! {
         /// How `--prove` shows it on the user's own object.
         "proof" proof: WrittenProof,
     }
-}
 
-written! {
     /// The parts of a scenario that shows one finding.
-    WrittenProof("a proof", requires ["pitfall", "fix"], extensible false) {
+    WrittenProof("a proof", requires ["pitfall", "fix"]) {
         /// A list of the other objects that it needs.
         "with" with: Cel,
         /// What the stand-ins keep, beyond what they always do.
@@ -108,9 +107,7 @@ written! {
         /// The steps that show the fix.
         "fix" fix: Raw,
     }
-}
 
-written! {
     /// The file `rules.yaml` of a scenario that is a folder, or rules that have no scenario.
     #[schemars(rename = "Rules", extend("patternProperties" = {"^x-": {"description": "Ignored: a place for YAML anchors."}}))]
     WrittenRules("`rules.yaml`", requires ["detect"], extensible true) {
@@ -208,12 +205,11 @@ impl Rule {
     }
 
     fn of(written: WrittenRule, owner: &Owner, problems: &mut Problems) -> Option<Self> {
-        let defined = named(written.define);
+        let defined: Vec<(String, Cel)> = named(written.define).collect();
         let Located { value: CaseName(name), place } = written.name?;
         let definitions = defined.iter().map(|(name, cel)| (name.clone(), Arc::clone(&cel.value)));
         let definitions = Arc::new(Definitions(definitions.collect()));
-        let vars: IndexMap<String, Json> =
-            written.vars.unwrap_or_default().0.into_iter().map(|(name, it)| (name.value.0, it.0)).collect();
+        let vars: IndexMap<String, Json> = named(written.vars).map(|(name, it)| (name, it.0)).collect();
         let mut rule = Self {
             scenario: owner.name.to_owned(),
             title: owner.title.map_or_else(OnceLock::new, |title| title.to_owned().into()),
@@ -281,7 +277,7 @@ impl Recipe {
             with: written.with,
             keep: written.keep.unwrap_or_default(),
             change: written.change.unwrap_or_default().0,
-            vars: named(written.vars),
+            vars: named(written.vars).collect(),
             shared: shared.into_iter().filter_map(|(key, value)| Some((key, value?.0))).collect(),
             pitfall: written.pitfall?.0,
             fix: written.fix?.0,
@@ -289,8 +285,8 @@ impl Recipe {
     }
 }
 
-fn named(pairs: Option<Named<Cel>>) -> Vec<(String, Cel)> {
-    pairs.unwrap_or_default().0.into_iter().map(|(name, cel)| (name.value.0, cel)).collect()
+fn named<T>(pairs: Option<Named<T>>) -> impl Iterator<Item = (String, T)> {
+    pairs.unwrap_or_default().0.into_iter().map(|(name, it)| (name.value.0, it))
 }
 
 pub(super) fn rules(written: Vec<WrittenRule>, owner: &Owner, problems: &mut Problems) -> Vec<Arc<Rule>> {
@@ -314,11 +310,7 @@ fn built_in(name: &'static str) -> Option<Vec<Arc<Rule>>> {
 
 pub fn built_in_rules() -> Vec<Arc<Rule>> {
     let names: Vec<_> = built_ins().collect();
-    crate::host::parallel::map(&names, || (), |(), name| built_in(name))
-        .into_iter()
-        .flatten()
-        .flatten()
-        .collect()
+    parallel::map(&names, || (), |(), name| built_in(name).unwrap_or_default()).concat()
 }
 
 #[cfg(test)]
@@ -328,19 +320,15 @@ mod tests {
     /// A longer one wants a function, or a table in `vars`.
     #[test]
     fn the_logic_of_each_built_in_rule_fits_on_a_screen() {
-        let size = |rule: &Arc<Rule>| {
+        let rules = built_in_rules();
+        assert!(!rules.is_empty());
+        for rule in rules {
             let defined = rule.defined.iter().map(|(_, cel)| cel);
             let all = defined.chain([&rule.when]).chain(&rule.each).chain(&rule.note_when);
             let lines = |cel: &Cel| cel.place.file.text[cel.place.range.clone()].trim().lines().count();
-            (
-                rule.id(),
-                all.clone().map(|it| it.value.text().len()).sum::<usize>(),
-                all.map(lines).sum::<usize>(),
-            )
-        };
-        let rules = built_in_rules();
-        let long: Vec<_> =
-            rules.iter().map(size).filter(|(_, bytes, lines)| *bytes >= 1000 || *lines > 25).collect();
-        assert!(!rules.is_empty() && long.is_empty(), "{long:?}");
+            let bytes: usize = all.clone().map(|it| it.value.text().len()).sum();
+            let lines: usize = all.map(lines).sum();
+            assert!(bytes < 1000 && lines <= 25, "{}: {bytes} bytes, {lines} lines", rule.id());
+        }
     }
 }

@@ -1,20 +1,13 @@
 //! The names that a rule's expressions read.
 
-use std::sync::LazyLock;
-
 use indexmap::IndexSet;
-use regex::Regex;
+use regex::regex;
 use strum::VariantNames;
 
 use super::problems::Problems;
 use super::{Cel, Place};
 use crate::expr::{Expression, Mistake};
 use crate::model::did_you_mean;
-use crate::model::text::pattern;
-
-/// A custom kind has dots in its name, so it is no field.
-static BY_INDEX: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"\b(?:objects|oldObjects|everywhere)\[\??['"]([\w.-]+)['"]"#));
 
 /// A name that every rule can read.
 #[derive(
@@ -50,8 +43,10 @@ pub fn check(
     problems: &mut Problems,
 ) -> (IndexSet<Given>, IndexSet<String>) {
     let (mut reads, mut kinds): (IndexSet<Given>, IndexSet<String>) = Default::default();
+    // A custom kind has dots in its name, so it is no field.
+    let by_index = regex!(r#"\b(?:objects|oldObjects|everywhere)\[\??['"]([\w.-]+)['"]"#);
     let mut visit = |(place, text, offset, expression): (&Place, &str, usize, &Expression), known: usize| {
-        kinds.extend(BY_INDEX.captures_iter(expression.text()).map(|it| it[1].to_owned()));
+        kinds.extend(by_index.captures_iter(expression.text()).map(|it| it[1].to_owned()));
         let earlier = || defined[..known].iter().map(|(name, _)| name.as_str());
         for reference in expression.references().iter().filter(|it| !earlier().any(|name| name == it.name)) {
             let name = &reference.name;
@@ -73,11 +68,8 @@ pub fn check(
                 }
             };
             let found = expression.find(name);
-            problems.inside(
-                place,
-                text,
-                Mistake { range: offset + found.start..offset + found.end, message, help },
-            );
+            let range = offset + found.start..offset + found.end;
+            problems.inside(place, text, Mistake { range, message, help });
         }
     };
     for (index, (_, cel)) in defined.iter().enumerate() {

@@ -11,7 +11,7 @@ use crate::model::VersionRequest;
 written! {
     /// Objects at the edge of the rules, which `kubelore lint` asks them of.
     #[schemars(rename = "NearMiss")]
-    WrittenNearMiss("a near miss", requires ["title", "objects", "finds"], extensible false) {
+    WrittenNearMiss("a near miss", requires ["title", "objects", "finds"]) {
         /// What is special about it.
         "title" title: Located<String>,
         /// Manifests. One may be text, for what a map cannot say, such as a key that is there twice.

@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use regex::Regex;
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+use strum::{EnumCount, EnumString};
 
 use super::read::{Pairs, Read, Reader, parsed};
 use super::yaml::Node;
@@ -58,17 +60,7 @@ pub struct Goal(pub Option<VersionRequest>);
 
 /// Something that not every cluster does.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    serde::Serialize,
-    schemars::JsonSchema,
-    strum::EnumString,
-    strum::EnumCount,
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, EnumString, EnumCount,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -186,10 +178,8 @@ impl Read for CaseName {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         let name = reader.text(node, "a name")?;
         if !is_word(name) {
-            let help = format!(
-                "use up to {} letters, digits and `-_.`; a sentence goes in `title`",
-                limits::NAME_LENGTH
-            );
+            let most = limits::NAME_LENGTH;
+            let help = format!("use up to {most} letters, digits and `-_.`; a sentence goes in `title`");
             reader.problems.advise(&node.place, format!("`{name}` cannot name a case"), help);
         }
         Some(Self(name.to_owned()))

@@ -46,11 +46,11 @@ pub fn check(case: &Case, problems: &mut Problems) {
     }
     let starts =
         MINORS.filter(|&minor| case.versions.may_contain(VersionRequest { major: 1, minor, patch: None }));
-    let Some(refusals) = starts.map(|minor| case.route(minor).err()).collect::<Option<Vec<_>>>() else {
-        return;
-    };
+    let refusals: Option<Vec<_>> = starts.map(|minor| case.route(minor).err()).collect();
     // The start that gets furthest is the one that was meant.
-    if let Some((place, why)) = refusals.into_iter().rev().max_by_key(|(place, _)| place.range.start) {
+    if let Some((place, why)) =
+        refusals.into_iter().flatten().rev().max_by_key(|(place, _)| place.range.start)
+    {
         problems.add(place, why);
     }
 }

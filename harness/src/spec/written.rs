@@ -95,7 +95,7 @@ impl Scenario {
 
 written! {
     /// One claim about Kubernetes, with the steps that show it.
-    Case("a case", requires ["name"], extensible false) {
+    Case("a case", requires ["name"]) {
         /// The case's id is `scenario::name`.
         "name" name: Located<CaseName>,
         /// The claim, in one line.
@@ -131,12 +131,10 @@ written! {
         /// This case's limit, instead of the scenario's.
         "timeout" timeout: Span,
     }
-}
 
-written! {
     /// Something broken, for a student to mend with `kubelore practice`.
     #[schemars(rename = "Exercise")]
-    WrittenExercise("an exercise", requires ["task", "steps", "solved", "solution"], extensible false) {
+    WrittenExercise("an exercise", requires ["task", "steps", "solved", "solution"]) {
         /// The symptom, in one line. The default is the start of `task`.
         "title" title: String,
         /// Markdown: the symptom and the goal, without the cause.
@@ -164,12 +162,10 @@ written! {
         /// Steps that apply one remedy.
         "solution" solution: Steps,
     }
-}
 
-written! {
     /// What a case needs of the cluster.
     #[derive(Clone)]
-    Needs("`needs`", requires [], extensible false) {
+    Needs("`needs`") {
         /// The least number of schedulable nodes.
         "workers" workers: u16,
         /// The case never runs beside another with one of these locks.

@@ -157,9 +157,8 @@ async fn collect(program: &mut Program, sender: &Sender<Printed>) -> ExitStatus 
                 if kept.len() > OUTPUT_LIMIT {
                     let cut = kept.len() - OUTPUT_LIMIT * 3 / 4;
                     Secrets::of_process().learn_manifest(&String::from_utf8_lossy(kept));
-                    kept.drain(
-                        ..cut + kept[cut..].iter().position(|byte| *byte == b'\n').map_or(0, |at| at + 1),
-                    );
+                    let rest = kept[cut..].iter().position(|byte| *byte == b'\n').map_or(0, |at| at + 1);
+                    kept.drain(..cut + rest);
                 }
             }
         });

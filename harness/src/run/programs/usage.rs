@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use crate::model::text::pattern;
 use crate::spec::Arguments;
@@ -167,9 +167,8 @@ pub fn is_forbidden_get(words: &[String], stderr: &str) -> bool {
 
 /// Whether `fails` is a word of refusal that only names have, as in `configmaps "forbidden-keys" not found`.
 pub fn is_only_in_names(fails: &Regex, stderr: &str) -> bool {
-    static NAME: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"(?:^|\s)"[\w./-]+"|\S*\.ya?ml\b|(?m)^\S+/\S+"#));
-    let names: Vec<Range<usize>> = NAME.find_iter(stderr).map(|it| it.range()).collect();
+    let a_name = regex!(r#"(?:^|\s)"[\w./-]+"|\S*\.ya?ml\b|(?m)^\S+/\S+"#);
+    let names: Vec<Range<usize>> = a_name.find_iter(stderr).map(|it| it.range()).collect();
     fails.find_iter(stderr).all(|found| {
         REFUSAL.find(&found.as_str().to_lowercase()).is_some_and(|word| word.len() == found.len())
             && names.iter().any(|name| name.contains(&found.start()))
@@ -178,8 +177,7 @@ pub fn is_only_in_names(fails: &Regex, stderr: &str) -> bool {
 
 /// Without the lines in which `set -x` repeats the commands of a shell that has no marks.
 pub fn untraced(stderr: &str) -> String {
-    static TRACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\++ \S.*\n?"));
-    TRACE.replace_all(stderr, "").into_owned()
+    regex!(r"(?m)^\++ \S.*\n?").replace_all(stderr, "").into_owned()
 }
 
 /// The line in which a shell has reported a mistake, which it may then have passed over.
@@ -206,8 +204,7 @@ mod tests {
     #[test]
     fn an_exec_without_its_pod_never_ran() {
         let stderr = "Error from server (NotFound): pods \"client\" not found\n";
-        let complains =
-            |pattern| unnamed_complaint("exec", stderr, &[Regex::new(pattern).unwrap()]).is_some();
+        let complains = |fails| unnamed_complaint("exec", stderr, &[pattern(fails)]).is_some();
         assert_eq!(["Error", "client", "not found"].map(complains), [true; 3]);
         assert_eq!(["NotFound", "pods .* not found"].map(complains), [false; 2]);
     }
@@ -215,7 +212,7 @@ mod tests {
     #[test]
     fn an_error_of_kubectls_is_a_mistake_unless_it_is_an_answer() {
         let template = "error: template format specified but no template given\n";
-        for (stderr, pattern, is_mistake) in [
+        for (stderr, fails, is_mistake) in [
             (template, "error", true),
             (template, "no template", false),
             ("Error from server (NotFound): a\nerror: no template given\n", "error", true),
@@ -224,18 +221,14 @@ mod tests {
             ("error: failed to create configmap: configmaps \"a\" already exists\n", ".", false),
             ("Error from server (NotFound): pods \"a\" not found\n", ".", false),
         ] {
-            let error = unnamed_error(
-                &Arguments::of_line("get cm settings"),
-                stderr,
-                &[Regex::new(pattern).unwrap()],
-            );
-            assert_eq!(error.is_some(), is_mistake, "{pattern} in {stderr}");
+            let error = unnamed_error(&Arguments::of_line("get cm settings"), stderr, &[pattern(fails)]);
+            assert_eq!(error.is_some(), is_mistake, "{fails} in {stderr}");
         }
     }
 
     #[test]
     fn a_refusal_in_a_name_is_none() {
-        let is_in_name = |fails, stderr| is_only_in_names(&Regex::new(fails).unwrap(), stderr);
+        let is_in_name = |fails, stderr| is_only_in_names(&pattern(fails), stderr);
         assert!(is_in_name("(?i)forbidden", r#"configmaps "forbidden-keys" not found"#));
         assert!(is_in_name("invalid", r#"error when creating "invalid.yaml": namespaces "a" not found"#));
         assert!(!is_in_name("invalid", r#"The Pod "invalid" is invalid: spec"#));
@@ -253,7 +246,7 @@ mod tests {
         let hinted = "error: exactly one NAME is required, got 0\nSee 'kubectl create configmap -h' for help and examples\n";
         let missing = "sh: curl: not found\ncommand terminated with exit code 127\n";
         let chart = "Error: INSTALLATION FAILED: path \"./web\" not found\n";
-        for (stderr, pattern, named) in [
+        for (stderr, fails, named) in [
             (flag, "(?i)error", false),
             (flag, ".+", false),
             (flag, "replcas", false),
@@ -277,8 +270,8 @@ mod tests {
             (missing, "curl: not found", true),
             ("Error from server (NotFound): pods \"a\" not found\n", ".", true),
         ] {
-            let complaint = unnamed_complaint("get", stderr, &[Regex::new(pattern).unwrap()]);
-            assert_eq!(complaint.is_none(), named, "{pattern} in {stderr}");
+            let complaint = unnamed_complaint("get", stderr, &[pattern(fails)]);
+            assert_eq!(complaint.is_none(), named, "{fails} in {stderr}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The checks in a KUTTL script whose failure its shell would pass over, since only the last command decides.
 
-use crate::spec::script::tree::{Body, Pipeline, Statement};
+use crate::spec::script::tree::{Body, Command, Pipeline, Statement};
 use crate::spec::script::{is_grep, parse, program_name, unquoted};
 
 /// What kubectl does only to tell whether something is so.
@@ -8,11 +8,10 @@ const QUESTIONS: [&str; 5] = ["get", "wait", "status", "can-i", "diff"];
 
 /// The script, made to end at a failed check that stands alone. In an assert, kubectl's questions are checks too.
 pub fn enforced(script: &str, is_assert: bool) -> String {
-    let Some(tree) = parse(script, 0..script.len()).ok().filter(|_| !script.contains("set +e")) else {
+    let Some(tree) = parse(script).ok().filter(|_| !script.contains("set +e")) else {
         return script.to_owned();
     };
-    let mut search =
-        Search { script, is_assert, has_no_verdict: false, functions: Vec::new(), ends: Vec::new() };
+    let mut search = Search { script, is_assert, ..Search::default() };
     let last = tree.list.last();
     search.has_no_verdict = is_assert
         && last.is_some_and(|it| matches!(&it.pipelines[..], [only] if search.always_succeeds(only)));
@@ -28,6 +27,7 @@ pub fn enforced(script: &str, is_assert: bool) -> String {
     text
 }
 
+#[derive(Default)]
 struct Search<'a> {
     script: &'a str,
     is_assert: bool,
@@ -78,10 +78,8 @@ impl Search<'_> {
 
     /// Those of the command that gives it its code.
     fn words(&self, pipeline: &Pipeline) -> Vec<String> {
-        match pipeline.commands.last().map(|it| &it.body) {
-            Some(Body::Simple(words)) => words.iter().map(|it| unquoted(&self.script[it.clone()])).collect(),
-            _ => Vec::new(),
-        }
+        let words = pipeline.commands.last().into_iter().flat_map(Command::words);
+        words.map(|it| unquoted(&self.script[it.clone()])).collect()
     }
 
     fn is_check(&self, pipeline: &Pipeline) -> bool {

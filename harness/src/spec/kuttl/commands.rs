@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::checks;
 use super::settings::{self, Reference};
@@ -97,13 +97,12 @@ pub fn steps(
 
 /// Whether, to a shell, a second command would start in it.
 fn has_operator(line: &str) -> bool {
-    static QUOTED_OR_OPERATOR: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"(?s)'[^']*'|"(?:\\.|[^"\\])*"|\\.|\|\||\s-E\s+[\w|]+|(&&|\||;\s*[^-\s])"#)
-    });
+    let quoted_or_operator =
+        regex!(r#"(?s)'[^']*'|"(?:\\.|[^"\\])*"|\\.|\|\||\s-E\s+[\w|]+|(&&|\||;\s*[^-\s])"#);
     // Another program may hand such text on to a shell, or to a pod.
     let takes_text = line.split_whitespace().next().is_some_and(|it| ["test", "[", "echo"].contains(&it));
     (takes_text && (line.contains("$(") || line.contains('`')))
-        || QUOTED_OR_OPERATOR.captures_iter(line).any(|it| it.get(1).is_some())
+        || quoted_or_operator.captures_iter(line).any(|it| it.get(1).is_some())
 }
 
 fn shell(script: &str) -> Command {

@@ -10,9 +10,9 @@ mod unread;
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 pub use self::settings::SUITE;
 use self::steps::{Numbered, Role};
@@ -24,7 +24,6 @@ use super::verb::Steps;
 use super::written;
 use super::yaml::{self, Node};
 use super::{Folder, Located, Place, file, limits};
-use crate::model::text::pattern;
 
 /// A file, by the name that a report gives it, with its documents.
 struct Source {
@@ -130,14 +129,14 @@ fn test(
     used: &mut Vec<PathBuf>,
     reader: &mut Reader,
 ) -> Option<(Place, Steps)> {
-    static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([0-9]{1,9})-(.+)$"));
+    let step_name = regex!(r"^([0-9]{1,9})-(.+)$");
     let (mut numbered, mut start): (BTreeMap<u32, Numbered>, Option<Place>) = Default::default();
     for entry in folder.list("").into_iter().filter(|name| !ignored.iter().any(|it| it.is_match(name))) {
-        let Some((_, [number, rest])) = NUMBERED.captures(&entry).map(|it| it.extract()) else { continue };
+        let Some((_, [number, rest])) = step_name.captures(&entry).map(|it| it.extract()) else { continue };
         // A step may be a folder of files.
         let inner = folder.list(&entry);
         let files = inner.iter().map(|name| {
-            let rest: &str = NUMBERED.captures(name).map_or(name, |it| it.extract::<2>().1[1]);
+            let rest: &str = step_name.captures(name).map_or(name, |it| it.extract::<2>().1[1]);
             (format!("{path}/{entry}/{name}"), rest)
         });
         for (path, name) in files.chain(inner.is_empty().then(|| (format!("{path}/{entry}"), rest))) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::spec::read::{Pairs, Read, Reader, written};
-use crate::spec::yaml::{Kind, Node};
+use crate::spec::yaml::Node;
 use crate::spec::{Located, limits};
 
 /// The name by which one is found in a folder.
@@ -25,9 +25,7 @@ impl Read for Ignored {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
         const CLAIMS: [&str; 7] =
             ["commands", "assert", "error", "resourceRefs", "assertAll", "assertAny", "testDirs"];
-        if let Kind::List(items) = &node.kind {
-            items.iter().for_each(|item| _ = Self::read(item, reader));
-        }
+        node.items().iter().for_each(|item| _ = Self::read(item, reader));
         for (key, entry) in CLAIMS.iter().filter_map(|key| Some((key, node.entry(key)?))) {
             let message = format!("KUTTL would pass over `{key}` here");
             reader.problems.advise(&entry.0.place, message, "indent it as far as `kind`");
@@ -54,7 +52,7 @@ impl Read for Seconds {
 
 written! {
     /// `suite.rs` names or refuses each of the keys that are ignored here, if it is set.
-    TestSuite("a TestSuite", requires ["testDirs"], extensible false) {
+    TestSuite("a TestSuite", requires ["testDirs"]) {
         "apiVersion" _api_version: Ignored,
         "kind" _kind: Ignored,
         "metadata" _metadata: Ignored,
@@ -83,10 +81,8 @@ written! {
         "namespace" _namespace: Ignored,
         "config" _config: Refused,
     }
-}
 
-written! {
-    TestStep("a TestStep", requires [], extensible false) {
+    TestStep("a TestStep") {
         "apiVersion" _api_version: Ignored,
         "kind" _kind: Ignored,
         "metadata" _metadata: Ignored,
@@ -103,10 +99,8 @@ written! {
         "assert" assert: Vec<Located<String>>,
         "error" error: Vec<Located<String>>,
     }
-}
 
-written! {
-    TestAssert("a TestAssert", requires [], extensible false) {
+    TestAssert("a TestAssert") {
         "apiVersion" _api_version: Ignored,
         "kind" _kind: Ignored,
         "metadata" _metadata: Ignored,
@@ -117,30 +111,24 @@ written! {
         "timeout" timeout: Seconds,
         "commands" commands: Vec<Located<Command>>,
     }
-}
 
-written! {
-    Reference("an object to delete", requires ["kind"], extensible false) {
+    Reference("an object to delete", requires ["kind"]) {
         "apiVersion" api_version: String,
         "kind" kind: String,
         "name" name: String,
         "namespace" namespace: String,
         "labels" labels: Pairs<String, String>,
     }
-}
 
-written! {
-    ResourceRef("one of `resourceRefs`", requires ["apiVersion", "kind", "name"], extensible false) {
+    ResourceRef("one of `resourceRefs`", requires ["apiVersion", "kind", "name"]) {
         "apiVersion" api_version: String,
         "kind" kind: String,
         "name" name: String,
         "namespace" namespace: String,
         "ref" _name_in_expressions: Ignored,
     }
-}
 
-written! {
-    Command("a command of KUTTL's", requires [], extensible false) {
+    Command("a command of KUTTL's") {
         "command" command: Located<String>,
         "script" script: Located<String>,
         "namespaced" namespaced: bool,

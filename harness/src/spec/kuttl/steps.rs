@@ -84,10 +84,8 @@ impl Numbered {
         if std::mem::replace(&mut self.has_step, true) {
             return reader.problems.add(&document.place, "KUTTL refuses a second TestStep of one number");
         }
-        let Some(TestStep { delete, commands, apply, assert, error, .. }) = Read::read(document, reader)
-        else {
-            return;
-        };
+        let Some(step) = TestStep::read(document, reader) else { return };
+        let TestStep { delete, commands, apply, assert, error, .. } = step;
         self.deletions.extend(delete.into_iter().flatten().map(commands::delete));
         self.commands
             .extend(commands.into_iter().flatten().flat_map(|it| commands::steps(it, Owner::Step, reader)));
@@ -119,18 +117,16 @@ impl Numbered {
     }
 
     fn add_assert(&mut self, document: &Node, reader: &mut Reader) {
-        let Some(TestAssert { timeout, commands, references, .. }) = Read::read(document, reader) else {
-            return;
-        };
-        let present = references.into_iter().flatten().map(|Located { value, place }| {
+        let Some(assert) = TestAssert::read(document, reader) else { return };
+        let present = assert.references.into_iter().flatten().map(|Located { value, place }| {
             let ResourceRef { api_version, kind, name, namespace, .. } = value;
             let metadata = json!({"name": name, "namespace": namespace});
             data(&json!({"apiVersion": api_version, "kind": kind, "metadata": metadata}), &place)
         });
         let commands =
-            commands.into_iter().flatten().flat_map(|it| commands::steps(it, Owner::Assert, reader));
+            assert.commands.into_iter().flatten().flat_map(|it| commands::steps(it, Owner::Assert, reader));
         self.checks.extend(commands.chain(claim(present.collect(), None, "resourceRefs".into())));
-        self.timeout = timeout.and_then(|it| it.0);
+        self.timeout = assert.timeout.and_then(|it| it.0);
     }
 
     /// In KUTTL's order.
@@ -150,9 +146,8 @@ impl Numbered {
 /// Of a folder of claims, KUTTL reads only the files right in it whose names end in `.yaml`.
 fn refuse_dropped(paths: &[Located<String>], reader: &mut Reader) {
     for Located { value: folder, place } in paths {
-        for name in
-            place.folder().list(folder).iter().filter(|it| !it.starts_with('.') && !it.ends_with(".yaml"))
-        {
+        let names = place.folder().list(folder);
+        for name in names.iter().filter(|it| !it.starts_with('.') && !it.ends_with(".yaml")) {
             let path = format!("{}/{name}", folder.trim_end_matches('/'));
             let is_named = paths.iter().any(|it| Path::new(&it.value) == Path::new(&path));
             if !is_named && (unread::is_manifest(path.as_ref()) || !place.folder().list(&path).is_empty()) {

@@ -1,13 +1,11 @@
 //! Files that look like claims, and that KUTTL would not judge.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 use walkdir::WalkDir;
 
 use super::SUITE;
-use crate::model::text::pattern;
 use crate::spec::read::Reader;
 use crate::spec::{Folder, Located, Place, is_passed_over, is_yaml};
 
@@ -78,11 +76,10 @@ pub fn refuse(tests: &Located<String>, used: &[PathBuf], ignored: &[Regex], read
 
 /// `inside` starts at the folder of tests.
 fn is_meant(inside: &Path, real: &Path) -> bool {
-    static SETTINGS: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"(?m)^[^#\n]*\bkind["']?\s*:\s*["']?Test(Step|Assert)\b"#));
+    let settings = regex!(r#"(?m)^[^#\n]*\bkind["']?\s*:\s*["']?Test(Step|Assert)\b"#);
     let names: Vec<&str> = inside.iter().filter_map(|it| it.to_str()).collect();
     let Some((name, folders)) = names.split_last() else { return false };
-    let has_settings = || std::fs::read_to_string(real).is_ok_and(|text| SETTINGS.is_match(&text));
+    let has_settings = || std::fs::read_to_string(real).is_ok_and(|text| settings.is_match(&text));
     if !is_manifest(inside) {
         // The template or the backup of a step that is there hides nothing.
         let is_copy = name

@@ -90,7 +90,7 @@ pub fn unquoted(word: &str) -> String {
 
 /// The words of each simple command, those in substitutions too, as `word` reads them. `None` if it cannot be read.
 pub(super) fn commands(script: &str, word: fn(&str) -> String) -> Option<Vec<Vec<String>>> {
-    let tree = parse(script, 0..script.len()).ok()?;
+    let tree = parse(script).ok()?;
     let lists = tree.substitutions.values().flatten().chain([&tree.list]);
     let commands = lists.flat_map(|list| tree::simple_commands(list));
     Some(commands.map(|words| words.iter().map(|range| word(&script[range.clone()])).collect()).collect())

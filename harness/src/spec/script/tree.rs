@@ -74,11 +74,21 @@ pub struct Unreadable {
 
 /// The words of each, at any depth, apart from those in substitutions.
 pub fn simple_commands(list: &[Statement]) -> Vec<&[Range<usize>]> {
-    let commands = list.iter().flat_map(|it| &it.pipelines).flat_map(|it| &it.commands);
-    commands.flat_map(Command::simple_commands).collect()
+    list.iter().flat_map(Statement::simple_commands).collect()
+}
+
+impl Statement {
+    pub fn simple_commands(&self) -> Vec<&[Range<usize>]> {
+        self.pipelines.iter().flat_map(|it| &it.commands).flat_map(Command::simple_commands).collect()
+    }
 }
 
 impl Command {
+    /// None unless it is a simple one.
+    pub fn words(&self) -> &[Range<usize>] {
+        if let Body::Simple(words) = &self.body { words } else { &[] }
+    }
+
     pub fn simple_commands(&self) -> Vec<&[Range<usize>]> {
         match &self.body {
             Body::Simple(words) => vec![words.as_slice()],

@@ -4,9 +4,13 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::{first_case, read, with_keys, with_steps};
+use super::{CASE, first_case, read, with_keys, with_steps};
 use crate::expr::Template;
-use crate::spec::{Action, Data, Folder, Namespace, Stdin, built_ins, find};
+use crate::spec::{Action, Case, Data, Folder, Namespace, Stdin, built_ins, find};
+
+fn case_under(keys: &str) -> Case {
+    first_case(&with_keys(&format!("{keys}\n{CASE}")))
+}
 
 #[test]
 fn a_case_is_merged_over_its_scenario() {
@@ -38,10 +42,8 @@ cases:
     assert_eq!(case.definitions.0["c"].text(), "b");
     let watches =
         case.watches.iter().map(|(name, it)| (name.as_str(), it.query.name.is_some(), it.may_stay_empty));
-    assert_eq!(
-        watches.collect::<Vec<_>>(),
-        [("pods", true, false), ("events", false, true), ("nodes", false, true)]
-    );
+    let expected = [("pods", true, false), ("events", false, true), ("nodes", false, true)];
+    assert_eq!(watches.collect::<Vec<_>>(), expected);
     assert_eq!(case.cleanup.iter().map(|step| &step.text).collect::<Vec<_>>(), ["1s", "2s"]);
 }
 
@@ -77,10 +79,9 @@ fn a_node_step_implies_alone() {
 
 #[test]
 fn variables_are_typed_as_by_kubectl_but_a_version_keeps_its_zero() {
-    let case = first_case(&with_keys(
-        "vars: {a: 1.30, b: 0.5, c: 0644, d: yes, e: 'yes', f: ~, g: [3, 1e3, 1.2.3, .inf], h: {1: 2}, i: ''}
-cases: [{name: one, steps: [expect: true]}]",
-    ));
+    let case = case_under(
+        "vars: {a: 1.30, b: 0.5, c: 0644, d: yes, e: 'yes', f: ~, g: [3, 1e3, 1.2.3, .inf], h: {1: 2}, i: ''}",
+    );
     let expected = json!({
         "a": "1.30", "b": 0.5, "c": 420, "d": true, "e": "yes", "f": null,
         "g": [3, "1e3", "1.2.3", ".inf"], "h": {"1": 2}, "i": "",
@@ -103,13 +104,12 @@ fn an_inline_object_is_typed_as_by_kubectl() {
 
 #[test]
 fn a_watch_is_read_like_the_arguments_of_get() {
-    let case = first_case(&with_keys(
+    let case = case_under(
         "
 watch:
   a: pods --selector='app in (a, b)' --field-selector status.phase!=Failed -A
-  b: -n kube-system deploy.apps/${{ ns + '/' }}-x
-cases: [{name: one, steps: [expect: true]}]",
-    ));
+  b: -n kube-system deploy.apps/${{ ns + '/' }}-x",
+    );
     let mut scope = crate::expr::Scope::default();
     scope.bind("ns", "n".into());
     let parts = |name: &str| -> Vec<_> {
@@ -122,9 +122,7 @@ cases: [{name: one, steps: [expect: true]}]",
 
 #[test]
 fn a_merged_key_yields_to_the_map_and_to_an_earlier_merge() {
-    let case = first_case(&with_keys(
-        "x-a: &a {a: 1, b: 1}\nx-b: &b {b: 2, c: 2}\nvars: {a: 0, <<: [*a, *b]}\ncases: [{name: one, steps: [expect: true]}]",
-    ));
+    let case = case_under("x-a: &a {a: 1, b: 1}\nx-b: &b {b: 2, c: 2}\nvars: {a: 0, <<: [*a, *b]}");
     assert_eq!(json!(case.vars), json!({"a": 0, "b": 1, "c": 2}));
 }
 
@@ -134,6 +132,7 @@ fn what_only_looks_like_a_mistake_is_accepted() {
         "- &a {steps: [{sleep: 1s, as: nap}, let: {a: 1}]}\n- *a",
         "- steps: [let: {a: 1, b: a}]\n  until: b == 1",
         "- kubectl: logs -f deployment/web",
+        "- command: sh -c \"echo $NAMESPACE $1\" sh ${{ ns }}\n- command: bash run.sh -c ${{ ns }}",
         "- kubectl: exec a -- sh -c 'a | b' > c -f d",
         "- kubectl: get pods -o jsonpath={.items[?(@.a>1)]} -l '|' ${{ 1 > 0 || false }}",
         "- kubectl: apply -f https://example.com/a.yaml -f ${{ ns }}.yaml -f '*.yaml' -f ../../manifests/port-patching/",
@@ -156,17 +155,13 @@ fn every_built_in_scenario_is_valid() {
 #[test]
 fn the_built_in_files_are_written_out_once_for_all_who_ask() {
     let cache = tempfile::tempdir().unwrap();
+    let built_in = Folder::BuiltIn("image-drift");
     let folders = std::thread::scope(|scope| {
-        [(); 4]
-            .map(|()| scope.spawn(|| Folder::BuiltIn("image-drift").on_disk(cache.path()).unwrap()))
-            .map(|it| it.join().unwrap())
+        [(); 4].map(|()| scope.spawn(|| built_in.on_disk(cache.path()).unwrap())).map(|it| it.join().unwrap())
     });
     let manifest = "../../manifests/port-patching/old.yaml";
     for folder in folders {
-        assert_eq!(
-            Folder::Disk(folder).read(manifest).unwrap(),
-            Folder::BuiltIn("image-drift").read(manifest).unwrap()
-        );
+        assert_eq!(Folder::Disk(folder).read(manifest).unwrap(), built_in.read(manifest).unwrap());
     }
     assert_eq!(cache.path().read_dir().unwrap().count(), 1);
 }

@@ -8,41 +8,42 @@ fn each_is_refused_at_its_place() {
     let named = |keys: &str, claim: &str| {
         with_keys(&format!("{keys}\ncases: [{{name: a, steps: [expect: \"{claim}\"]}}]"))
     };
-    for (kind, place, text) in [
-        (Types, "!=", with_steps("- expect: size(pods) != '0'")),
-        (Types, "!=", with_steps("- {kubectl: get pods, as: got}\n- expect: got.stdout != 0")),
-        (Types, "!=", with_steps("- {kubectl: get pods, until: result.code != '1'}")),
-        (Types, "!=", with_steps("- {kubectl: get pods, while: result.code != '1', for: 1s}")),
-        (Types, "!=", with_steps("- let: {n: size(pods)}\n- expect: n != '1'")),
-        (Types, "!=", with_steps("- {steps: [let: {n: size(pods)}], until: n != '1'}")),
+    let of_steps = [
+        (Types, "!=", "- expect: size(pods) != '0'"),
+        (Types, "!=", "- {kubectl: get pods, as: got}\n- expect: got.stdout != 0"),
+        (Types, "!=", "- {kubectl: get pods, until: result.code != '1'}"),
+        (Types, "!=", "- {kubectl: get pods, while: result.code != '1', for: 1s}"),
+        (Types, "!=", "- let: {n: size(pods)}\n- expect: n != '1'"),
+        (Types, "!=", "- {steps: [let: {n: size(pods)}], until: n != '1'}"),
+        (Function, "size", "- expect: size(web) > 0"),
+        (Quantity, "<", "- expect: ns < '1Gi'"),
+        (Command, "true", "- {kubectl: get pods, fails: true}"),
+        (Command, ".*", "- {kubectl: get pods, fails: .*}"),
+        (DroppedText, "${{ ns }}", "- expect: ns != 'a-${{ ns }}'"),
+        (DroppedText, "// why", "- expect: >-\n    ns != '' // why\n    && false"),
+        (DroppedText, "false", "- script: >\n    echo a\n    false"),
+        (DroppedText, "false", "- script:\n    echo a\n    false"),
+        (DroppedText, "false", "- script: \"echo a\n    false\""),
+        (DroppedText, "false", "- script: >-\n    #!/bin/sh\n    false"),
+        (DroppedText, "false", "- script: >-\n    true; # why\n    false"),
+        (DroppedText, "-n", "- script: >-\n    test \\\n    -n ''"),
+        (DroppedText, "1/0", "- script: >-\n    #!/bin/python\n    1/0"),
+        (DroppedText, "false", "- command: sh\n  stdin: >\n    echo a\n    false"),
+        (DroppedText, "false", "- command: |\n    echo a\n    false"),
+        (DroppedText, "false", "- command: >\n    echo a\n    false"),
+        (DroppedText, "false", "- command: \"echo a\\nfalse\""),
+        (DroppedText, "LC_ALL=C", "- command: |\n    echo a\n    LC_ALL=C false"),
+        (Command, "done", "- script: if true; then false; done"),
+    ];
+    let always = "watch: {pods: pods}\ncases: [{name: a, always: [pods != 1], steps: [sleep: 1s]}]";
+    let others = [
         (Types, "!=", named("vars: {n: 1}", "n != ns")),
         (Types, "!=", named("define: {d: ns}", "d != 1")),
-        (
-            Types,
-            "!=",
-            with_keys("watch: {pods: pods}\ncases: [{name: a, always: [pods != 1], steps: [sleep: 1s]}]"),
-        ),
-        (Function, "size", with_steps("- expect: size(web) > 0")),
         (Function, "ready", named("watch: {j: job/a}", "!ready(j)")),
-        (Quantity, "<", with_steps("- expect: ns < '1Gi'")),
-        (Command, "true", with_steps("- {kubectl: get pods, fails: true}")),
-        (Command, ".*", with_steps("- {kubectl: get pods, fails: .*}")),
-        (DroppedText, "${{ ns }}", with_steps("- expect: ns != 'a-${{ ns }}'")),
-        (DroppedText, "// why", with_steps("- expect: >-\n    ns != '' // why\n    && false")),
-        (DroppedText, "false", with_steps("- script: >\n    echo a\n    false")),
-        (DroppedText, "false", with_steps("- script:\n    echo a\n    false")),
-        (DroppedText, "false", with_steps("- script: \"echo a\n    false\"")),
-        (DroppedText, "false", with_steps("- script: >-\n    #!/bin/sh\n    false")),
-        (DroppedText, "false", with_steps("- script: >-\n    true; # why\n    false")),
-        (DroppedText, "-n", with_steps("- script: >-\n    test \\\n    -n ''")),
-        (DroppedText, "1/0", with_steps("- script: >-\n    #!/bin/python\n    1/0")),
-        (DroppedText, "false", with_steps("- command: sh\n  stdin: >\n    echo a\n    false")),
-        (DroppedText, "false", with_steps("- command: |\n    echo a\n    false")),
-        (DroppedText, "false", with_steps("- command: >\n    echo a\n    false")),
-        (DroppedText, "false", with_steps("- command: \"echo a\\nfalse\"")),
-        (DroppedText, "LC_ALL=C", with_steps("- command: |\n    echo a\n    LC_ALL=C false")),
-        (Command, "done", with_steps("- script: if true; then false; done")),
-    ] {
+        (Types, "!=", with_keys(always)),
+    ];
+    let of_steps = of_steps.map(|(kind, place, steps)| (kind, place, with_steps(steps)));
+    for (kind, place, text) in of_steps.into_iter().chain(others) {
         let scenario = scenario(&text.replace("format: 2", "format: 1"));
         let [doubt] = &scenario.cases[0].doubts[..] else { panic!("{text}{:?}", scenario.doubts()) };
         let marked: String =

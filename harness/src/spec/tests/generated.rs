@@ -10,19 +10,12 @@ fn the_schema_is_current() {
 
 #[test]
 fn the_reference_names_every_key() {
-    let reference = [
-        include_str!("../../../../docs/format.md"),
-        include_str!("../../../../docs/rules.md"),
-        include_str!("../../../../docs/practice.md"),
-    ]
-    .concat();
+    let page = |name| std::fs::read_to_string(format!("{}/docs/{name}.md", env!("CARGO_MANIFEST_DIR")));
+    let reference = ["format", "rules", "practice"].map(|name| page(name).unwrap()).concat();
     let schema: serde_json::Value = serde_json::from_str(&schema()).unwrap();
     let maps = schema["definitions"].as_object().unwrap().values().chain([&schema]);
     for key in maps.filter_map(|map| map["properties"].as_object()).flat_map(|keys| keys.keys()) {
-        assert!(
-            [format!("`{key}`"), format!("{key}: ")].iter().any(|form| reference.contains(form)),
-            "{key}"
-        );
+        assert!(reference.contains(&format!("`{key}`")) || reference.contains(&format!("{key}: ")), "{key}");
     }
 }
 
@@ -44,8 +37,8 @@ fn each_exercise_has_hints_and_words_for_its_claims_and_keeps_its_name_back() {
         scenarios.iter().filter_map(|it| Some((&it.name, it.exercise.as_ref()?))).collect();
     assert!(exercises.len() >= 20);
     for (name, it) in exercises {
-        let claims = it.parts[1].all_steps().into_iter().filter(|step| step.action.is_assertion());
-        assert!(claims.into_iter().all(|step| step.say.is_some()) && !it.hints.is_empty(), "{name}");
+        let mut claims = it.parts[1].all_steps().into_iter().filter(|step| step.action.is_assertion());
+        assert!(claims.all(|step| step.say.is_some()) && !it.hints.is_empty(), "{name}");
         assert!(![&it.title, &it.task].iter().any(|text| text.contains(name)), "{name}");
     }
 }

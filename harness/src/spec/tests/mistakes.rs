@@ -1,6 +1,6 @@
 //! Each sample has one mistake. It must be reported once, at the text between the `«»`.
 
-use super::{read, with_keys, with_steps};
+use super::{CASE, read, with_keys, with_steps};
 
 /// `words` are in the message or the help.
 #[track_caller]
@@ -161,7 +161,7 @@ fn settings_and_upgrades_that_no_cluster_takes_are_refused() {
         ("cluster: {kubelet: {«max-pods»: 1}}", "such as maxPods"),
         ("cluster: {zones: [a, «b c»]}", "zone's name"),
     ] {
-        assert_refused(&with_keys(&format!("{keys}\ncases: [{{name: a, steps: [expect: true]}}]")), words);
+        assert_refused(&with_keys(&format!("{keys}\n{CASE}")), words);
     }
     assert_steps_refused(&[
         ("- upgrade: {to: next, only: «worker»}", "expected control-plane or workers"),
@@ -174,7 +174,6 @@ fn settings_and_upgrades_that_no_cluster_takes_are_refused() {
 
 #[test]
 fn a_scenario_and_its_cases_are_checked_together() {
-    const CASE: &str = "cases: [{name: one, steps: [expect: true]}]";
     for (keys, words) in [
         ("«cases»: []", "is empty"),
         ("«abuot»: a\nCASE", "did you mean `about`?"),
@@ -247,13 +246,6 @@ fn a_program_gets_no_shell_and_a_script_no_expression() {
         ("- {command: helm list, env: {«a-b»: c}}", "environment variable"),
         ("- {command: helm list, background: true, «fails»: x}", "exclude each other"),
     ]);
-}
-
-#[test]
-fn a_shell_may_get_values_as_arguments() {
-    super::scenario(&with_steps(
-        "- command: sh -c \"echo $NAMESPACE $1\" sh ${{ ns }}\n- command: bash run.sh -c ${{ ns }}",
-    ));
 }
 
 #[test]

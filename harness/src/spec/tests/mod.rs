@@ -12,6 +12,8 @@ use super::load::{FileInfo, load};
 use super::{Case, Folder, Scenario};
 use crate::model::Problem;
 
+const CASE: &str = "cases: [{name: one, steps: [expect: true]}]";
+
 /// Paths lead to the built-in manifests.
 fn read(bytes: impl AsRef<[u8]>) -> Result<Scenario, Vec<Problem>> {
     let [name, target, file] = ["a", "a.yaml", "a.yaml"].map(str::to_owned);

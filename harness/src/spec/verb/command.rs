@@ -150,11 +150,8 @@ impl Verb for Command {
         let stdin = match step.stdin {
             Some(Data::Text(text)) => Some(Stdin::Text(text)),
             Some(Data::Scalar(_)) => {
-                problems.advise(
-                    &keys["stdin"].key,
-                    "`stdin` takes text or an object",
-                    "put the text in quotes",
-                );
+                let help = "put the text in quotes";
+                problems.advise(&keys["stdin"].key, "`stdin` takes text or an object", help);
                 None
             }
             Some(object) => Some(Stdin::Object(object)),

@@ -6,7 +6,7 @@ use crate::spec::scalars::Bytes;
 written! {
     /// A block volume.
     #[schemars(rename = "Disk")]
-    Written("`disk`", requires ["size"], extensible false) {
+    Written("`disk`", requires ["size"]) {
         /// Such as 64Mi or 1Gi.
         "size" size: Bytes,
     }

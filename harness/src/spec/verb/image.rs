@@ -6,7 +6,7 @@ use super::{Pairs, Place, Problems, Site, Text, Verb, WrittenStep, written};
 written! {
     /// Either `push` or `load`.
     #[schemars(rename = "Image")]
-    Written("`image`", requires [], extensible false) {
+    Written("`image`") {
         /// Pushes busybox plus `files` as `${{ registry }}/` and this name and tag.
         "push" push: Text,
         /// With `push`: path to content.

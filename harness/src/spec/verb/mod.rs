@@ -198,7 +198,7 @@ verbs! {
 written! {
     /// Exactly one verb, with its options.
     #[schemars(rename = "Step")]
-    WrittenStep("a step", requires [], extensible false) {
+    WrittenStep("a step") {
         /// Runs the real kubectl in the case's namespace. The line is split like a shell line and run without a shell.
         "kubectl" kubectl: Arguments,
         /// Runs a program on this machine, without a shell. It has KUBECONFIG, NAMESPACE and the cluster's kubectl.

@@ -6,7 +6,7 @@ use super::{Place, Problems, Site, Text, Verb, WrittenStep, written};
 written! {
     /// Either `freeze` or `thaw`.
     #[schemars(rename = "Node")]
-    Written("`node`", requires [], extensible false) {
+    Written("`node`") {
         /// Stops every process of the node with this name, as a power cut looks from outside.
         "freeze" freeze: Text,
         /// Resumes the node with this name, and waits until it is Ready.

@@ -13,7 +13,7 @@ use crate::spec::yaml::{Kind, Node};
 written! {
     /// A named group of steps, for `call`. The names that it binds are its own.
     #[schemars(rename = "Procedure")]
-    Written("a procedure", requires ["steps"], extensible false) {
+    Written("a procedure", requires ["steps"]) {
         /// The names that `with` gives values to: a list, or a map to their defaults, in which null means none.
         "params" params: Params,
         /// What it does.

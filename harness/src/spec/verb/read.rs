@@ -19,9 +19,8 @@ type Keys = IndexMap<&'static str, Written>;
 
 impl Read for Arc<Step> {
     fn read(node: &Node, reader: &mut Reader) -> Option<Self> {
-        if let Some(step) =
-            reader.made.get(&std::ptr::from_ref(node)).and_then(|it| it.downcast_ref::<Self>())
-        {
+        let made = reader.made.get(&std::ptr::from_ref(node));
+        if let Some(step) = made.and_then(|it| it.downcast_ref::<Self>()) {
             return Some(Self::clone(step));
         }
         let written = match node.kind {

@@ -9,7 +9,7 @@ use crate::spec::scalars::Goal;
 written! {
     /// An upgrade in place, by kubeadm.
     #[schemars(rename = "Upgrade")]
-    Written("`upgrade`", requires ["to"], extensible false) {
+    Written("`upgrade`", requires ["to"]) {
         /// `next`, or a version such as 1.34.
         "to" to: Goal,
         /// Upgrades one half of the cluster, so that skew can be shown.

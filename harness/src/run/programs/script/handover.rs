@@ -1,8 +1,6 @@
 //! A command that hands its work on: to a shell, here or in a container, or to whatever `find` runs.
 
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::sites::is_client;
 use crate::spec::Arguments;
@@ -104,7 +102,7 @@ fn is_on(word: &str, flag: &str) -> bool {
 
 /// Whether any failure in a text makes the shell fail, with no marks.
 pub fn is_told_by_its_code(text: &str) -> bool {
-    let Ok(tree) = parse(text, 0..text.len()) else { return false };
+    let Ok(tree) = parse(text) else { return false };
     let words = |pipeline: &Pipeline| match pipeline.commands.last().map(|it| &it.body) {
         Some(Body::Simple(words)) => Some(words.iter().map(|word| &text[word.clone()]).collect::<Vec<_>>()),
         _ => None,
@@ -138,9 +136,7 @@ pub fn is_told_by_its_code(text: &str) -> bool {
 
 /// What a container has printed on standard error, and the notes that were among that.
 pub fn without_notes(stderr: &[u8]) -> (Vec<u8>, String) {
-    static NOTE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"kubelore-note: (\d+ (?-u:[^\n])*?)\r?\n").expect("the pattern is constant")
-    });
-    let notes = NOTE.captures_iter(stderr).map(|it| String::from_utf8_lossy(&it[1]).into_owned() + "\n");
-    (NOTE.replace_all(stderr, &b""[..]).into_owned(), notes.collect())
+    let note = regex!(r"kubelore-note: (\d+ (?-u:[^\n])*?)\r?\n");
+    let notes = note.captures_iter(stderr).map(|it| String::from_utf8_lossy(&it[1]).into_owned() + "\n");
+    (note.replace_all(stderr, &b""[..]).into_owned(), notes.collect())
 }

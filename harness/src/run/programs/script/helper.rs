@@ -6,10 +6,9 @@ use std::io::{self, Seek, Write};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -19,7 +18,6 @@ use super::intent::names;
 use super::marks::{self, Origin};
 use super::sites::{Kind, Site, is_client};
 use crate::host::{helper, home};
-use crate::model::text::pattern;
 use crate::spec::script::Source;
 
 /// Its arguments are what to do, the number of the command that asks, and that command's own words.
@@ -155,12 +153,12 @@ impl Caller<'_> {
 
 /// The text with a variable in place of `BASH_SOURCE`, which would name the copy.
 fn with_own_path(text: &str, path: &Path) -> String {
-    static OWN: LazyLock<Regex> = LazyLock::new(|| pattern(r"BASH_SOURCE\b(\[[^\]]*\])?"));
+    let own = regex!(r"BASH_SOURCE\b(\[[^\]]*\])?");
     let path = path.to_string_lossy();
     let name = format!("_kubelore_source_{}", home::short_hash(&*path));
     let replace = |found: &Captures| match found.get(1).map(|it| it.as_str()) {
         None | Some("[0]") => name.clone(),
         Some(_) => found[0].to_owned(),
     };
-    format!("{name}={}; {}", shell_words::quote(&path), OWN.replace_all(text, replace))
+    format!("{name}={}; {}", shell_words::quote(&path), own.replace_all(text, replace))
 }

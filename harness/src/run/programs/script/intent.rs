@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use crate::model::text::pattern;
 use crate::run::programs::usage::REFUSAL;
@@ -22,9 +22,8 @@ pub fn only_counts(whole: &str) -> bool {
 
 /// Whether the first command of this statement has `variable` filled in. For a later one, it has another value.
 pub fn starts_by_reading(statement: &str, variable: &str) -> bool {
-    static PIECE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"(?s)\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^\\'";|&\n]+|&&|."#));
-    let pieces = PIECE.find_iter(statement).map(|it| it.as_str());
+    let piece = regex!(r#"(?s)\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^\\'";|&\n]+|&&|."#);
+    let pieces = piece.find_iter(statement).map(|it| it.as_str());
     pieces
         .take_while(|it| ![";", "|", "&&", "\n"].contains(it))
         .any(|it| !it.starts_with(['\'', '\\']) && it.replace("\\$", "").contains(variable))
@@ -58,8 +57,6 @@ pub fn sought_refusals(reader: &[String]) -> Vec<String> {
     if flags.iter().any(|flag| flag.contains('v')) {
         return Vec::new();
     }
-    let found = |text: &String| -> Vec<String> {
-        REFUSAL.find_iter(&text.to_lowercase()).map(|it| it.as_str().to_owned()).collect()
-    };
-    texts.into_iter().flat_map(found).collect()
+    let texts: Vec<String> = texts.iter().map(|it| it.to_lowercase()).collect();
+    texts.iter().flat_map(|text| REFUSAL.find_iter(text)).map(|it| it.as_str().to_owned()).collect()
 }

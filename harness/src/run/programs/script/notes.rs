@@ -105,9 +105,8 @@ impl Jobs {
 }
 
 fn lines(notes: &str) -> impl Iterator<Item = (usize, &str)> {
-    notes
-        .lines()
-        .filter_map(|line| line.split_once(' ').and_then(|(number, note)| Some((number.parse().ok()?, note))))
+    let split = notes.lines().filter_map(|line| line.split_once(' '));
+    split.filter_map(|(number, note)| Some((number.parse().ok()?, note)))
 }
 
 /// The errors of each command's last failure, if they were kept.

@@ -1,13 +1,10 @@
 //! What a condition asks about. Only what is known to come from outside the script is a look.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::found::Found;
 use super::intent::names;
 use super::sites::{Question, is_client};
-use crate::model::text::pattern;
 
 /// Commands that tell nothing of the world, apart from its time.
 const BLIND: &str = ": . break continue date declare echo exit export expr false getopts let local printf \
@@ -32,17 +29,16 @@ impl Found {
 
     /// Also for the word of a `case`.
     pub fn question_of_test(&self, text: &str) -> Question {
-        static OF_FILE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\S+ +(?:! +)?-[deprsfwxLS] "));
-        static ORDER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\s(?:-[lg][te]|[<>]=?)\s|^\(\("));
-        static COUNTER: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"(\w+)(?:\+\+|--| ?[-+]=)|(?:\+\+|\blet +)(\w+)"));
-        let mut counters = COUNTER.captures_iter(&self.code).filter_map(|it| it.get(1).or(it.get(2)));
+        let of_file = regex!(r"^\S+ +(?:! +)?-[deprsfwxLS] ");
+        let order = regex!(r"\s(?:-[lg][te]|[<>]=?)\s|^\(\(");
+        let counting = regex!(r"(\w+)(?:\+\+|--| ?[-+]=)|(?:\+\+|\blet +)(\w+)");
+        let mut counters = counting.captures_iter(&self.code).filter_map(|it| it.get(1).or(it.get(2)));
         let is_counted = counters.any(|counter| names(text).any(|name| name == counter.as_str()));
         let varies = self.values(text).any(|value| value.contains(['$', '`'])) || is_counted;
         let is_joint = text.starts_with("((") && (text.contains("&&") || text.contains("||"));
-        if !is_joint && (OF_FILE.is_match(text) || self.looks(text, STEPS)) {
+        if !is_joint && (of_file.is_match(text) || self.looks(text, STEPS)) {
             Question::Look
-        } else if varies || ORDER.is_match(text) {
+        } else if varies || order.is_match(text) {
             Question::Limit
         } else {
             Question::Flag
@@ -51,9 +47,8 @@ impl Found {
 
     /// Whether a program's output or exit code, or a line of input, goes into this text.
     fn looks(&self, text: &str, steps: usize) -> bool {
-        static PROGRAM: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"(?:\$\(|(?:^|[\s=\x22])`) *([^\s()`;\x22]+)"));
-        let mut programs = PROGRAM.captures_iter(text).filter_map(|it| it.get(1));
+        let call = regex!(r"(?:\$\(|(?:^|[\s=\x22])`) *([^\s()`;\x22]+)");
+        let mut programs = call.captures_iter(text).filter_map(|it| it.get(1));
         ["$?", "PIPESTATUS"].iter().any(|it| text.contains(it))
             || programs.any(|program| self.sees(program.as_str()))
             || (steps > 0 && self.values(text).any(|value| self.looks(value, steps - 1)))
@@ -66,14 +61,14 @@ impl Found {
 
     /// All that is ever assigned to the variables which this text reads.
     fn values<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a str> {
-        static READ: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{?#?(\w+)"));
+        let variable = regex!(r"\$\{?#?(\w+)");
         let read: Vec<&str> = match text.contains("((") || text.starts_with("[[") {
             true => names(text).collect(),
-            false => READ.captures_iter(text).filter_map(|it| Some(it.get(1)?.as_str())).collect(),
+            false => variable.captures_iter(text).filter_map(|it| Some(it.get(1)?.as_str())).collect(),
         };
         self.assignments.iter().filter(move |(name, _)| read.contains(&&**name)).map(|(name, value)| {
             // One that is computed from itself counts, by whichever program.
-            let counts = READ.captures_iter(value).any(|it| it[1] == **name)
+            let counts = variable.captures_iter(value).any(|it| it[1] == **name)
                 && !names(value).any(is_client)
                 && value.contains('+');
             if counts { "$((1))" } else { &**value }

@@ -473,9 +473,8 @@ async fn an_expected_failure_is_told_by_its_cause() {
 
 #[test]
 fn no_text_makes_marking_panic_or_moves_a_line() {
-    let pieces: Vec<&str> = "$( ) ( ` ' \" \\ \n é a= | && ! & &> <<a a ; { } ${ (( [[ ]] if then fi # sh -c"
-        .split(' ')
-        .collect();
+    let pieces = "$( ) ( ` ' \" \\ \n é a= | && ! & &> <<a a ; { } ${ (( [[ ]] if then fi # sh -c";
+    let pieces: Vec<&str> = pieces.split(' ').collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..20_000 {
         let piece = |_| [pieces[random.usize(..pieces.len())], if random.bool() { " " } else { "" }].concat();

@@ -3,13 +3,12 @@
 mod statements;
 mod words;
 
-use std::ops::Range;
-
 use self::words::Document;
 use super::tree::{Tree, Unreadable};
 
 type Parsed<T> = Result<T, Unreadable>;
 
+#[derive(Default)]
 struct Parser<'a> {
     /// Up to the end of what is being read.
     text: &'a str,
@@ -22,10 +21,8 @@ struct Parser<'a> {
     depth: usize,
 }
 
-/// Reads `text[range]`.
-pub fn parse(text: &str, range: Range<usize>) -> Parsed<Tree> {
-    let (tree, documents, owner, depth) = Default::default();
-    let mut parser = Parser { text: &text[..range.end], at: range.start, tree, owner, documents, depth };
+pub fn parse(text: &str) -> Parsed<Tree> {
+    let mut parser = Parser { text, ..Parser::default() };
     let list = parser.whole()?;
     Ok(Tree { list, ..parser.tree })
 }

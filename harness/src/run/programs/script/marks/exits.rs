@@ -12,22 +12,20 @@ use crate::spec::script::unquoted;
 
 impl Marker<'_> {
     pub(super) fn is_failure(&self, statement: &Statement) -> bool {
-        let alone = std::slice::from_ref(statement);
         statement.pipelines.len() == 1
             && self.leaves(&statement.pipelines[0].commands[0])
-            && !simple_commands(alone).iter().any(|words| self.leaves_with_success(words))
+            && !statement.simple_commands().iter().any(|words| self.leaves_with_success(words))
     }
 
     /// As in `a && exit 0; echo no`, which succeeds either way.
     pub(super) fn decides_nothing(&self, statement: &Statement, later: &[Statement]) -> bool {
-        let own = simple_commands(std::slice::from_ref(statement));
         let later: Vec<Vec<String>> = simple_commands(later).iter().map(|it| self.words(it)).collect();
         let tells = |words: &Vec<String>| {
             words.first().is_some_and(|it| ["echo", "printf", ":", "true"].contains(&&**it))
         };
         let shows = |words: &Vec<String>| matches!(&words[..], [program, verb, ..] if program == "kubectl" && ["get", "describe", "logs"].contains(&&**verb));
         self.loops.is_empty()
-            && own.last().is_some_and(|words| self.leaves_with_success(words))
+            && statement.simple_commands().last().is_some_and(|words| self.leaves_with_success(words))
             && later.iter().any(tells)
             && later.iter().all(|words| tells(words) || shows(words))
     }
@@ -63,10 +61,7 @@ impl Marker<'_> {
         let commands: Vec<Vec<String>> = command.simple_commands().iter().map(|it| self.words(it)).collect();
         let is_several = commands.len() > 1
             || matches!(command.body, Body::Loop { .. })
-            || commands
-                .iter()
-                .filter_map(|words| words.first())
-                .any(|it| self.found.function(it).is_sequence);
+            || commands.iter().filter_map(|it| it.first()).any(|it| self.found.function(it).is_sequence);
         is_several
             && !commands.iter().any(|it| is_endless(it))
             && !names.any(|it| ["while", "until", "yes"].contains(&it))

@@ -1,14 +1,12 @@
 //! Marks the rounds of a loop that waits for something: only its last one counts, and it must not run out.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::super::sites::{Context, Kind, Loop, Question, Use, is_test};
 use super::super::{intent, notes};
 use super::{Marker, code_note};
-use crate::model::text::pattern;
 use crate::spec::script::tree::{Body, Command, Statement, Tree, simple_commands};
 
 impl Marker<'_> {
@@ -79,14 +77,11 @@ impl Marker<'_> {
     fn pauses_in(&self, list: &[Statement], is_conditional: bool) -> Vec<usize> {
         let mut found: Vec<usize> = Vec::new();
         // In `if a; then exit 1; else sleep 1; fi`, to sleep is the good way.
-        let stops =
-            |it: &&Statement| simple_commands(std::slice::from_ref(*it)).iter().any(|it| self.may_stop(it));
-        for (index, pipeline) in
-            list.iter().filter(|it| !stops(it)).flat_map(|it| it.pipelines.iter().enumerate())
-        {
-            let ([command], is_conditional) = (&pipeline.commands[..], is_conditional || index > 0) else {
-                continue;
-            };
+        let stops = |it: &&Statement| it.simple_commands().iter().any(|it| self.may_stop(it));
+        let pipelines = list.iter().filter(|it| !stops(it)).flat_map(|it| it.pipelines.iter().enumerate());
+        for (index, pipeline) in pipelines {
+            let [command] = &pipeline.commands[..] else { continue };
+            let is_conditional = is_conditional || index > 0;
             match &command.body {
                 Body::Simple(words) if is_conditional && self.name(words) == "sleep" => {
                     found.push(command.range.start)
@@ -112,7 +107,7 @@ impl Marker<'_> {
         };
         // A loop that only fails is there for no items.
         let may_fail = |statement: &Statement| {
-            let own = simple_commands(std::slice::from_ref(statement));
+            let own = statement.simple_commands();
             (own.len() > 1 || self.text[statement.range.clone()].starts_with("case"))
                 && own.iter().any(|it| self.may_stop(it))
         };
@@ -164,12 +159,11 @@ impl Marker<'_> {
 
     /// Whether a search sets a variable to what it has found, which the script reads afterwards.
     fn keeps_result(&self, tree: &Tree, whole: &Range<usize>) -> bool {
-        static LEAVING: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"^(?:[\s;&]|\w+=\S*|echo [^\n;]*)*(?:break|return|exit)"));
+        let leaving = regex!(r"^(?:[\s;&]|\w+=\S*|echo [^\n;]*)*(?:break|return|exit)");
         let inside = tree
             .assignments
             .iter()
-            .filter(|it| whole.contains(&it.start) && LEAVING.is_match(&self.text[it.end..]));
+            .filter(|it| whole.contains(&it.start) && leaving.is_match(&self.text[it.end..]));
         inside.filter_map(|it| self.text[it.clone()].split_once('=')).any(|(name, value)| {
             !value.contains(['(', '`']) && intent::names(&self.text[whole.end..]).any(|it| it == name)
         })

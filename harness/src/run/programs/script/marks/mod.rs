@@ -68,7 +68,7 @@ pub fn mark(
     parent: Option<usize>,
     found: &mut Found,
 ) -> Result<String, Unreadable> {
-    let tree = parse(text, 0..text.len())?;
+    let tree = parse(text)?;
     let caller = parent.map(|number| found.sites[number].clone());
     let shell = caller.as_ref().map(|it| it.context).unwrap_or_default();
     // The code of an inner text is that of its command, and is judged there.
@@ -81,23 +81,22 @@ pub fn mark(
         _ => String::new(),
     };
     let function = caller.as_ref().and_then(|it| it.function.as_deref());
-    let (edits, is_lenient, fails_later, loops, pauses, reads_lines, pipe_end, bare) = Default::default();
     let mut marker = Marker {
         text,
         origin,
         parent,
         within,
-        edits,
+        edits: Vec::new(),
         found,
         function,
         shell,
-        is_lenient,
-        fails_later,
-        loops,
-        pauses,
-        reads_lines,
-        pipe_end,
-        bare,
+        is_lenient: false,
+        fails_later: false,
+        loops: Vec::new(),
+        pauses: HashMap::new(),
+        reads_lines: false,
+        pipe_end: None,
+        bare: None,
     };
     marker.learn(&tree);
     marker.list(&tree, &tree.list, context);
@@ -141,9 +140,8 @@ impl Marker<'_> {
         }
         self.found.code.extend([&text[at..], "\n"]);
         let assignments = tree.assignments.iter().filter_map(|it| text[it.clone()].split_once('='));
-        self.found
-            .assignments
-            .extend(assignments.map(|(name, value)| (name.trim_end_matches('+').into(), value.into())));
+        let assignments = assignments.map(|(name, value)| (name.trim_end_matches('+').into(), value.into()));
+        self.found.assignments.extend(assignments);
         for redirection in &tree.joint_redirections {
             // dash would run the command in the background, and take that for success.
             self.edits.push((redirection.start..redirection.start + 1, " ".into()));
@@ -194,7 +192,7 @@ impl Marker<'_> {
 
     fn command(&mut self, tree: &Tree, command: &Command, context: Context) {
         let substitutions = tree.substitutions.get(&command.range.start).map_or(&[][..], Vec::as_slice);
-        let own: &[Range<usize>] = if let Body::Simple(words) = &command.body { words } else { &[] };
+        let own = command.words();
         let is_assignment = matches!(&command.body, Body::Simple(words) if words.is_empty());
         let (slip, written) = (self.slip(tree, command, own), &self.text[command.range.clone()]);
         if let Some(Slip { reason, unless }) = &slip {
@@ -245,8 +243,7 @@ impl Marker<'_> {
         for (index, list) in substitutions.iter().enumerate() {
             let is_code = is_assignment && index + 1 == substitutions.len();
             let own = if is_code { context.at_least(Use::Asked) } else { context.at_most(Use::Needed) };
-            let is_claimed =
-                context.how == Use::Needed && self.name_of(command).is_some_and(|it| is_test(&it));
+            let is_claimed = context.how == Use::Needed && is_test(&self.name(command.words()));
             let own =
                 Context { is_value: true, is_unseen: true, is_claimed: is_claimed || own.is_claimed, ..own };
             self.apart(own, |marker| marker.list(tree, list, own));
@@ -278,12 +275,9 @@ impl Marker<'_> {
         program_name(&first.unwrap_or_default()).to_owned()
     }
 
-    fn name_of(&self, command: &Command) -> Option<String> {
-        if let Body::Simple(words) = &command.body { Some(self.name(words)) } else { None }
-    }
-
-    fn last_name(&self, pipeline: &Pipeline) -> Option<String> {
-        self.name_of(pipeline.commands.last()?)
+    /// Empty if it ends in an assignment or a compound command.
+    fn last_name(&self, pipeline: &Pipeline) -> String {
+        self.name(pipeline.commands.last().map_or(&[], Command::words))
     }
 }
 

@@ -1,9 +1,8 @@
 //! Commands that a shell runs without complaint, and that do not check what they seem to.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::super::Expected;
 use super::super::handover::takes_input;
@@ -21,7 +20,7 @@ pub struct Slip {
 
 impl Marker<'_> {
     pub(super) fn slip(&self, tree: &Tree, command: &Command, ranges: &[Range<usize>]) -> Option<Slip> {
-        static FILLED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)\$\(.*\)|`.*`|\$\{[^}]*\}"));
+        let filled = regex!(r"(?s)\$\(.*\)|`.*`|\$\{[^}]*\}");
         let (words, name) = (self.words(ranges), self.name(ranges));
         let operands: Vec<&String> =
             words.iter().skip(1).filter(|it| !["]", "]]", "!"].contains(&&***it)).collect();
@@ -36,7 +35,7 @@ impl Marker<'_> {
             _ if tree.unread.contains(&command.range.start) => {
                 always("has a backslash in backquotes, which hides their text; write `$( )`")
             }
-            [only] if is_test && FILLED.replace_all(only, "").contains('=') => {
+            [only] if is_test && filled.replace_all(only, "").contains('=') => {
                 always("is true of any word; put spaces around the `=`")
             }
             [only] if is_test && only.starts_with('$') && !only.contains(['(', '`']) && only.len() > 1 => {
@@ -69,10 +68,9 @@ impl Marker<'_> {
 
     /// As in `a | while read ...; do failed=1; done; exit $failed`. Each part of a pipe has variables of its own.
     fn lost_assignment(&self, command: &Command) -> Option<Slip> {
-        static SETTING: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r#"^(?:(\w+)\+?="?(?:\w+"?$|\$\(\(|\(|\$\{?\w+\}? )|\(\( *(?:\+\+)?(\w+) *(?:\+|\)))"#)
-        });
-        let found = SETTING.captures(&self.text[command.range.clone()])?;
+        let setting =
+            regex!(r#"^(?:(\w+)\+?="?(?:\w+"?$|\$\(\(|\(|\$\{?\w+\}? )|\(\( *(?:\+\+)?(\w+) *(?:\+|\)))"#);
+        let found = setting.captures(&self.text[command.range.clone()])?;
         let name = found.get(1).or(found.get(2))?.as_str();
         let (after, indent, unless) = match self.pipe_end {
             Some(end) => (end, r"[ \t]*", r#"[ -n "${ZSH_VERSION-}" ]"#),

@@ -20,9 +20,8 @@ impl Marker<'_> {
             let only_prints = !self.found.facts.is_read
                 && !self.shell.is_unseen
                 && self.function.is_none()
-                && next.is_some_and(|it| {
-                    it.pipelines.len() == 1 && self.last_name(&it.pipelines[0]).as_deref() == Some("echo")
-                });
+                && next
+                    .is_some_and(|it| it.pipelines.len() == 1 && self.last_name(&it.pipelines[0]) == "echo");
             let own = match next {
                 _ if reads("PIPESTATUS") => context.at_least(Use::Waived),
                 _ if (reads("$?") && !only_prints) || self.is_lenient => context.at_least(Use::Asked),
@@ -38,7 +37,7 @@ impl Marker<'_> {
             }
             self.fails_later = outer;
             // A subshell has one trap for its end, and the script's comes first.
-            context.is_unseen &= self.last_name(&statement.pipelines[0]).as_deref() != Some("trap");
+            context.is_unseen &= self.last_name(&statement.pipelines[0]) != "trap";
         }
     }
 
@@ -88,11 +87,11 @@ impl Marker<'_> {
         let waits =
             |number: &usize| matches!(found.sites[*number].kind, Kind::Loop(Loop { has_exits: true, .. }));
         let is_in_trap = self.function.is_some_and(|name| intent::is_trap_action(name, &found.code));
-        self.last_name(test).is_some_and(|name| TESTS.contains(&&*name))
+        TESTS.contains(&&*self.last_name(test))
             && ((is_in_trap && !text.contains("$("))
                 || (self.origin != Origin::Container
                     && intent::reads_switches(text, &found.code, &found.env))
-                || ((self.loops.iter().any(waits) || self.last_name(next).as_deref() == Some("sleep"))
+                || ((self.loops.iter().any(waits) || self.last_name(next) == "sleep")
                     && found.question_of_test(text) != Question::Look))
     }
 
@@ -108,25 +107,25 @@ impl Marker<'_> {
     /// Whether it only prints the script's own words, on the way to something other than a failure.
     fn is_remark(&self, pipeline: &Pipeline) -> bool {
         let text = &self.text[pipeline.range.clone()];
-        let prints = |name: String| match self.found.functions.get(&name) {
+        let name = self.last_name(pipeline);
+        let prints = match self.found.functions.get(&name) {
             Some(function) => !function.sees && !function.leaves,
             None => name == "echo" || name == "printf",
         };
         !self.fails_later
             && self.function.is_none()
             && pipeline.commands.len() == 1
-            && self.last_name(pipeline).is_some_and(prints)
+            && prints
             && self.found.question_of_test(text) != Question::Look
     }
 
     /// Whether it is the `true` of `|| true`.
     pub(super) fn is_waiver(&self, pipeline: &Pipeline) -> bool {
-        self.last_name(pipeline).is_some_and(|name| name == "true" || name == ":")
+        matches!(&*self.last_name(pipeline), "true" | ":")
     }
 
     fn pipeline(&mut self, tree: &Tree, pipeline: &Pipeline, context: Context) {
-        let names: Vec<String> =
-            pipeline.commands.iter().map(|it| self.name_of(it).unwrap_or_default()).collect();
+        let names: Vec<String> = pipeline.commands.iter().map(|it| self.name(it.words())).collect();
         // The `|| true` after a grep is there for the grep.
         let is_waived = context.how == Use::Waived && !names.last().is_some_and(|name| is_grep(name));
         for (index, command) in pipeline.commands.iter().enumerate() {
@@ -177,14 +176,9 @@ impl Marker<'_> {
 
     /// Those that `reader` looks for in the errors of `command`. A log may have any words.
     fn sought_refusals(&self, command: &Command, reader: &Command) -> Vec<String> {
-        match (&command.body, &reader.body) {
-            (Body::Simple(own), Body::Simple(words))
-                if self.joins_errors(command) && !self.words(own).iter().any(|word| word == "logs") =>
-            {
-                intent::sought_refusals(&self.words(words))
-            }
-            _ => Vec::new(),
-        }
+        let Body::Simple(own) = &command.body else { return Vec::new() };
+        let reads_errors = self.joins_errors(command) && !self.words(own).iter().any(|word| word == "logs");
+        if reads_errors { intent::sought_refusals(&self.words(reader.words())) } else { Vec::new() }
     }
 
     pub(super) fn joins_errors(&self, command: &Command) -> bool {
