@@ -17,7 +17,7 @@ pub use feed::{Feed, Witness};
 pub use limits::{was_lost, was_too_large};
 pub use schemas::Schemas;
 pub use state::{State, Update, version_of};
-pub use summary::summarise;
+pub use summary::{statuses, summarise};
 pub use target::{Target, number};
 pub use timeline::{Save, Timeline};
 

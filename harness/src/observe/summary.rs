@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::Value as Json;
 
 use crate::model::{Change, Health};
-use crate::object::{Replicas, condition, holds, items, ready, rolled_out, running, terminating, word};
+use crate::object::{Replicas, condition, holds, items, name, ready, rolled_out, running, terminating, word};
 
 type Summary = (Health, String, Option<String>);
 
@@ -22,8 +22,7 @@ pub fn summarise(object: &Json, gone: bool) -> Change {
         _ => Replicas::of(object).map_or_else(|| other(object), |replicas| workload(object, &replicas)),
     };
     let node = text(&object["spec"]["nodeName"]).filter(|_| kind == "Pod");
-    let name = word(&object["metadata"]["name"]).to_owned();
-    Change { kind: kind.to_owned(), object: name, node, health, state, detail, ..Change::default() }
+    Change { kind: kind.to_owned(), object: name(object), node, health, state, detail, ..Change::default() }
 }
 
 fn text(value: &Json) -> Option<String> {
@@ -45,14 +44,16 @@ fn leaving(object: &Json) -> Summary {
     (Health::Leaving, "Terminating".into(), detail)
 }
 
+pub fn statuses(pod: &Json) -> impl Iterator<Item = &Json> {
+    ["initContainerStatuses", "containerStatuses"].into_iter().flat_map(|list| items(&pod["status"][list]))
+}
+
 fn pod(pod: &Json) -> Summary {
     let status = &pod["status"];
-    let containers =
-        || items(&status["initContainerStatuses"]).iter().chain(items(&status["containerStatuses"]));
     let scheduled = condition(pod, "PodScheduled");
     let waiting =
-        containers().map(|container| &container["state"]["waiting"]).find(|state| state.is_object());
-    let restarts: i64 = containers().filter_map(|container| container["restartCount"].as_i64()).sum();
+        statuses(pod).map(|container| &container["state"]["waiting"]).find(|state| state.is_object());
+    let restarts: i64 = statuses(pod).filter_map(|container| container["restartCount"].as_i64()).sum();
     let restarts = (restarts > 0).then(|| format!("restarts: {restarts}"));
     match (word(&status["phase"]), waiting) {
         ("Succeeded", _) => plain(Health::Good, "Completed"),

@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 
 use super::limits::{self, LIMITS};
 use super::{Api, Resource, refusal};
+use crate::object::word;
 
 /// Of a LIST, so that one which is too large is refused early.
 const PAGE: &str = "2000";
@@ -83,7 +84,7 @@ impl Target {
                 objects.push(object);
             }
             LIMITS.check_objects(objects.len(), bytes)?;
-            page["metadata"]["continue"].as_str().unwrap_or_default().clone_into(&mut next);
+            word(&page["metadata"]["continue"]).clone_into(&mut next);
             if next.is_empty() {
                 return Ok(Listing { resource: Some(resource), objects, version: version(&page).to_owned() });
             }
@@ -97,5 +98,5 @@ pub fn number(version: &str) -> Option<u128> {
 }
 
 pub(super) fn version(object: &Json) -> &str {
-    object["metadata"]["resourceVersion"].as_str().unwrap_or_default()
+    word(&object["metadata"]["resourceVersion"])
 }

@@ -16,7 +16,7 @@ use crate::model::{CaseReport, Event};
 use crate::plan::Planned;
 
 pub async fn play(runner: Arc<Runner>, planned: Arc<Planned>, number: u32) -> (CaseReport, Teardown) {
-    let (journal, hidden) = Journal::new(&planned, number, runner.control.events.clone());
+    let journal = Journal::new(&planned, number, runner.control.events.clone());
     let mut teardown = Teardown::default();
     let preparing = prepare(&runner, &planned, &journal, &mut teardown);
     let fault = match attempt::unless_interrupted(runner.control.cancel.run_until_cancelled(preparing).await)
@@ -24,7 +24,7 @@ pub async fn play(runner: Arc<Runner>, planned: Arc<Planned>, number: u32) -> (C
         Err(fault) => Some(fault),
         Ok((fixture, scope)) => perform(&fixture, scope, &mut teardown).await.err(),
     };
-    let fault = fault.map(|fault| attempt::with_again(fault, &runner, &planned, &hidden, &journal.secrets));
+    let fault = fault.map(|fault| attempt::with_again(fault, &runner, &planned, &journal));
     (journal.conclude(fault), teardown)
 }
 
@@ -52,9 +52,8 @@ async fn prepare<'a>(
     };
     let namespace = teardown.create_namespace(runner, &case.name).await?;
     let identity = Some(Arc::new(Identity::new(runner.access(), note, &namespace).await?));
-    let (fixture, scope) =
-        Fixture::open(runner, planned, journal, Surroundings { namespace, identity, workers, prepared })
-            .await?;
+    let surroundings = Surroundings { namespace, identity, workers, prepared };
+    let (fixture, scope) = Fixture::open(runner, planned, journal, surroundings).await?;
     if let Some(level) = case.needs.pod_security
         && let Some(lack) = pod_security::lack(&fixture.api, &fixture.namespace, level).await
     {

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use http::Method;
 use serde_json::json;
 use tokio::time::timeout;
 
@@ -110,7 +109,7 @@ async fn enforces_policy(api: Api, namespace: String) -> Result<bool> {
 
     let policies = format!("/apis/networking.k8s.io/v1/namespaces/{namespace}/networkpolicies");
     let deny = json!({"metadata": {"name": "deny"}, "spec": {"podSelector": {}, "policyTypes": ["Ingress"]}});
-    api.write(Method::POST, &policies, &deny).await?;
+    api.create(&policies, &deny).await?;
     let Ok(blocked) = timeout(ENFORCED, client.until(|state| !is_ready(state))).await else {
         return Ok(false);
     };
@@ -144,7 +143,7 @@ async fn start(api: &Api, namespace: &str, name: &str, program: &str, peer: &str
             "readinessProbe": {"exec": {"command": ask}, "periodSeconds": 1, "timeoutSeconds": 5, "failureThreshold": 3},
         }],
     }});
-    api.write(Method::POST, &format!("/api/v1/namespaces/{namespace}/pods"), &pod).await?;
+    api.create(&format!("/api/v1/namespaces/{namespace}/pods"), &pod).await?;
     let mut feed = Feed::open(api, &namespace::pods(namespace).named(name)).await?;
     timeout(START, feed.until(is_ready))
         .await

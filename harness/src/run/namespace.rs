@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use http::Method;
 use serde_json::{Value as Json, json};
 use tokio::time::timeout;
 
@@ -51,7 +50,7 @@ pub async fn create(api: &Api, namespace: &str, run: &str, level: Option<PodSecu
     }
     let object =
         json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace, "labels": labels}});
-    api.write(Method::POST, "/api/v1/namespaces", &object).await.context("cannot create a namespace")?;
+    api.create("/api/v1/namespaces", &object).await.context("cannot create a namespace")?;
     Ok(())
 }
 
@@ -123,7 +122,7 @@ pub async fn await_gone_if_deleted(api: &Api, namespace: &str) -> Result<()> {
 /// What holds the namespaces that earlier runs deleted long ago, for a user who may list them.
 pub async fn long_held(api: &Api) -> Vec<String> {
     let listing = Target { labels: Some(LABEL.to_owned()), ..all() }.list(api).await;
-    let mut held: Vec<String> = Vec::new();
+    let mut held = Vec::new();
     for namespace in listing.iter().flat_map(|listing| &listing.objects).filter(|it| is_overdue(it, &[])) {
         let pods = pods(&name(namespace)).list(api).await.unwrap_or_default().objects;
         held.extend(is_held(namespace, &pods).then(|| why_held(namespace)));

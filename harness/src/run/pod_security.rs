@@ -1,6 +1,5 @@
 //! Whether a namespace admits the pods of a case. A cluster's default level shows in no label, so it is tried.
 
-use http::Method;
 use serde_json::json;
 
 use crate::model::PodSecurity;
@@ -14,8 +13,7 @@ pub async fn lack(api: &Api, namespace: &str, level: PodSecurity) -> Option<Stri
         PodSecurity::Privileged => json!([{"containerPort": 80, "hostPort": 80}]),
     };
     let pod = json!({"metadata": {"name": "probe"}, "spec": {"containers": [{"name": "probe", "image": "busybox:1.37", "ports": ports}]}});
-    let tried =
-        api.write(Method::POST, &format!("/api/v1/namespaces/{namespace}/pods?dryRun=All"), &pod).await;
+    let tried = api.create(&format!("/api/v1/namespaces/{namespace}/pods?dryRun=All"), &pod).await;
     let refusal = tried.err()?.to_string();
     let (enforced, _) = refusal.split_once("violates PodSecurity \"")?.1.split_once([':', '"'])?;
     Some(format!(

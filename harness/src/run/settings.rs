@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
@@ -83,22 +84,17 @@ impl Settings {
     }
 
     /// For every command but `matrix`.
-    pub fn check_single(&self) -> anyhow::Result<()> {
-        anyhow::ensure!(
-            self.kubectl.len() < 2,
-            "--kubectl names several; only `kubelore matrix` compares them"
-        );
+    pub fn check_single(&self) -> Result<()> {
+        ensure!(self.kubectl.len() < 2, "--kubectl names several; only `kubelore matrix` compares them");
         self.check()
     }
 
     /// Finds what would go wrong later, before any cluster starts.
-    pub fn check(&self) -> anyhow::Result<()> {
+    pub fn check(&self) -> Result<()> {
         self.cluster.check()?;
         if let Some(dir) = &self.artifacts {
             let usable = std::fs::create_dir_all(dir).and_then(|()| tempfile::tempfile_in(dir));
-            usable.map_err(|error| {
-                anyhow::anyhow!("--artifacts: cannot write in {}: {error}", dir.display())
-            })?;
+            usable.map_err(|error| anyhow!("--artifacts: cannot write in {}: {error}", dir.display()))?;
         }
         Ok(())
     }

@@ -14,7 +14,6 @@ use super::prepared::{File, Notes};
 use super::restore::{Census, Left, Note};
 use super::runner::Runner;
 use crate::host::home;
-use crate::host::lock::Lock;
 
 const PATIENCE: Duration = Duration::from_mins(4);
 /// How long this may go on after Ctrl-C. The next run finishes it.
@@ -143,7 +142,7 @@ pub async fn undo_cases(runner: &Runner) -> Result<()> {
 
 /// Closes a run, after its last case and its last `before-all`.
 pub async fn end_run(runner: &Runner) -> Result<()> {
-    let mut turn: Option<Lock> = None;
+    let mut turn = None;
     let end = async {
         if runner.settings.keep {
             // What is kept in the user's cluster is theirs to delete.

@@ -55,7 +55,7 @@ impl Visit {
 
     /// Plays a case here. Returns too the names that it has bound.
     pub async fn play(&self, planned: &Planned) -> (CaseReport, Scope) {
-        let (journal, _) = Journal::new(planned, 1, EventSink::new(drop));
+        let journal = Journal::new(planned, 1, EventSink::new(drop));
         journal.start_clock();
         let (played, scope) =
             match Fixture::open(&self.runner, planned, &journal, self.surroundings.clone()).await {
@@ -71,7 +71,7 @@ impl Visit {
     }
 
     pub async fn close(self: Arc<Self>) -> Result<()> {
-        let teardown: Teardown = std::mem::take(&mut self.teardown.lock());
+        let teardown = std::mem::take(&mut *self.teardown.lock());
         leave(&self.runner, teardown).await
     }
 }

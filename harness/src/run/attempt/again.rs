@@ -1,27 +1,18 @@
 //! The command that plays a failed case again.
 
-use std::collections::BTreeSet;
-
 use crate::model::shell::shell_line;
 use crate::model::{HIDDEN, VersionRequest};
 use crate::plan::Planned;
 use crate::run::fault::Fault;
+use crate::run::fixture::Journal;
 use crate::run::runner::Runner;
-use crate::run::secrets::Secrets;
 
-/// `hidden` are the names of the case's secret vars.
-pub fn with_again(
-    mut fault: Fault,
-    runner: &Runner,
-    planned: &Planned,
-    hidden: &BTreeSet<String>,
-    secrets: &Secrets,
-) -> Fault {
+pub fn with_again(mut fault: Fault, runner: &Runner, planned: &Planned, journal: &Journal) -> Fault {
     let Runner { cluster, settings, chosen_kubectl, control, .. } = runner;
     let start = ["kubelore".to_owned(), "run".to_owned(), planned.target.clone()];
-    let (mut sets, mut words): (Vec<String>, Vec<String>) = Default::default();
+    let (mut sets, mut words) = (Vec::new(), Vec::new());
     for (var, text) in &planned.sets {
-        let text = if hidden.contains(var) { HIDDEN } else { text };
+        let text = if journal.secret_vars.contains(var) { HIDDEN } else { text };
         sets.extend(["--set".to_owned(), format!("{var}={text}")]);
     }
     if !cluster.is_users() {
@@ -37,8 +28,8 @@ pub fn with_again(
     words.extend(settings.allow_cluster_wide.then(|| "--allow-cluster-wide".to_owned()));
     words.push("--keep".to_owned());
     if !control.cancel.is_cancelled() {
-        let [start, end] = [&start[..], &words].map(|own| secrets.spared(shell_line(own)));
-        let parts = [start, secrets.line(&sets), end].into_iter().filter(|part| !part.is_empty());
+        let [start, end] = [&start[..], &words].map(|own| journal.secrets.spared(shell_line(own)));
+        let parts = [start, journal.secrets.line(&sets), end].into_iter().filter(|part| !part.is_empty());
         fault.failure.again = parts.collect::<Vec<_>>().join(" ");
     }
     fault

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use serde_json::Value as Json;
 
 use crate::host::home;
-use crate::object::{items, name};
+use crate::object::{items, name, word};
 use crate::observe::Target;
-use crate::run::fixture::Fixture;
+use crate::run::fixture::{Fixture, trim_metadata};
 use crate::run::{namespace, restore};
 
 const LOG_LINES: usize = 5000;
@@ -61,7 +61,7 @@ async fn contents(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<(String,
         for container in
             ["initContainers", "containers"].into_iter().flat_map(|list| items(&pod["spec"][list]))
         {
-            let container = container["name"].as_str().unwrap_or_default();
+            let container = word(&container["name"]);
             let log = api.text(&namespace::log(namespace, &name, container, LOG_LINES)).await;
             let log = log.unwrap_or_else(|error| format!("no log: {error:#}\n"));
             files.push((format!("pods/{name}.{container}.log"), log));
@@ -75,11 +75,7 @@ async fn contents(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<(String,
             format!("objects/{}.{}", resource.plural, resource.group()).trim_end_matches('.').to_owned();
         // A user may be allowed only some types.
         for mut object in Target::all(resource, Some(namespace)).list(api).await.unwrap_or_default().objects {
-            let is_secret = object["kind"] == "Secret";
-            // `kubectl apply` copies a Secret's data to an annotation.
-            object["metadata"].as_object_mut().into_iter().for_each(|metadata| {
-                metadata.retain(|key, _| key != "managedFields" && !(is_secret && key == "annotations"));
-            });
+            trim_metadata(&mut object);
             fixture.journal.secrets.learn_object(&object);
             fixture.journal.secrets.scrub_json(&mut object);
             files.push((format!("{path}/{}.json", name(&object)), serde_json::to_string_pretty(&object)?));
@@ -89,10 +85,8 @@ async fn contents(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<(String,
 }
 
 fn event_line(event: &Json) -> String {
-    let text = |pointer: &str| event.pointer(pointer).and_then(Json::as_str);
-    let time = text("/lastTimestamp").or_else(|| text("/metadata/creationTimestamp")).unwrap_or_default();
-    let [kind, name, level, reason, message] =
-        ["/involvedObject/kind", "/involvedObject/name", "/type", "/reason", "/message"]
-            .map(|pointer| text(pointer).unwrap_or_default());
+    let time = event["lastTimestamp"].as_str().unwrap_or(word(&event["metadata"]["creationTimestamp"]));
+    let [kind, name] = ["kind", "name"].map(|key| word(&event["involvedObject"][key]));
+    let [level, reason, message] = ["type", "reason", "message"].map(|key| word(&event[key]));
     format!("{time}  {level}  {reason}  {kind}/{name}  {message}\n")
 }

@@ -6,10 +6,9 @@ use anyhow::Result;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use super::pulls::statuses;
 use crate::model::shorten;
 use crate::object::{name, ready, terminating, word};
-use crate::observe::summarise;
+use crate::observe::{statuses, summarise, version_of};
 use crate::run::fixture::Fixture;
 use crate::run::namespace;
 
@@ -18,7 +17,7 @@ const PODS: usize = 3;
 const EVENTS: usize = 5;
 
 pub async fn gather(fixture: &Fixture<'_>) -> Vec<String> {
-    let mut evidence: Vec<String> = Vec::new();
+    let mut evidence = Vec::new();
     // Taken first, so that no line is newer than what is known.
     let logs = fixture.logs();
     let of_pods = async {
@@ -50,7 +49,7 @@ async fn unstarted(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<String>
     let (api, secrets) = (&fixture.runner.api, &fixture.journal.secrets);
     let pods = namespace::pods(namespace).list(api).await?.objects;
     let mut events = namespace::events(namespace).list(api).await?.objects;
-    events.sort_by_key(|event| word(&event["metadata"]["resourceVersion"]).parse::<u128>().ok());
+    events.sort_by_key(version_of);
     let told = |about: &Json| -> String {
         let own = events.iter().filter(|event| event["involvedObject"]["uid"] == *about);
         let lines = own.map(|event| {
@@ -59,7 +58,7 @@ async fn unstarted(fixture: &Fixture<'_>, namespace: &str) -> Result<Vec<String>
         lines.unique().tail(EVENTS).map(|line| shorten::start(secrets.hide(&line), 300)).collect()
     };
     let elsewhere = if namespace == fixture.namespace { String::new() } else { format!(" in {namespace}") };
-    let mut evidence: Vec<String> = Vec::new();
+    let mut evidence = Vec::new();
     let stuck =
         pods.iter().filter(|pod| !ready(pod) && !terminating(pod) && pod["status"]["phase"] != "Succeeded");
     // The pods of one workload fail alike.

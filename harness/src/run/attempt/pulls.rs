@@ -5,7 +5,8 @@ use std::time::Duration;
 use serde_json::Value as Json;
 
 use crate::cluster::BUSYBOX;
-use crate::object::{items, name, terminating, word};
+use crate::object::{name, terminating, word};
+use crate::observe::statuses;
 use crate::run::fixture::Fixture;
 use crate::run::namespace;
 
@@ -34,10 +35,6 @@ pub async fn obstacle(fixture: &Fixture<'_>, passed: bool) -> Option<String> {
         None
     };
     tokio::time::timeout(PATIENCE, search).await.ok()?
-}
-
-pub fn statuses(pod: &Json) -> impl Iterator<Item = &Json> {
-    ["initContainerStatuses", "containerStatuses"].into_iter().flat_map(|list| items(&pod["status"][list]))
 }
 
 fn unpulled(pod: &Json, only_own: bool) -> Option<String> {

@@ -68,11 +68,11 @@ impl Verdict {
 impl Parts {
     pub fn of(scenario: &Scenario) -> Result<Self, Vec<Problem>> {
         let Some(exercise) = scenario.exercise.clone() else {
-            let problem: Problem = Problem::new(format!("{} has no exercise", scenario.target));
+            let problem = Problem::new(format!("{} has no exercise", scenario.target));
             return Err(vec![problem.help("`kubelore practice` lists those that have".to_owned())]);
         };
         let cases = exercise.parts.to_vec();
-        let selection: Selection = Selection::of(vec![Scenario { cases, ..scenario.clone() }], &[])?;
+        let selection = Selection::of(vec![Scenario { cases, ..scenario.clone() }], &[])?;
         selection.check_filled()?;
         let [steps, solved, solution] = [0, 1, 2].map(|index| Arc::clone(&selection.cases[index]));
         let (name, target) = (scenario.name.clone(), scenario.target.clone());
@@ -84,7 +84,7 @@ impl Parts {
         if let lack @ Some(_) = attempt::missing_feature(runner, &self.steps.case).await? {
             return Ok(lack);
         }
-        let outside: Option<String> = self.steps.outside(runner.cluster.version.into());
+        let outside = self.steps.outside(runner.cluster.version.into());
         Ok(outside
             .or_else(|| attempt::too_few(&self.steps.case, workers))
             .or_else(|| attempt::lack(runner, &self.steps.case)))
@@ -94,7 +94,7 @@ impl Parts {
 impl State {
     /// Plays one part.
     async fn play(&mut self, runner: &Runner, planned: &Planned) -> CaseReport {
-        let (journal, _) = Journal::new(planned, 1, runner.control.events.clone());
+        let journal = Journal::new(planned, 1, runner.control.events.clone());
         journal.secrets.add(&self.secrets);
         let played = async {
             let permit = Permit::take(runner, "an exercise", &planned.case.needs);

@@ -1,14 +1,14 @@
 //! What is kept of exercises between commands. One that is under way has a folder, which goes when its cluster does.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::State;
-use crate::cluster::{self};
+use crate::cluster;
 use crate::host::home;
 use crate::model::ProviderName;
 
@@ -71,7 +71,7 @@ impl Note {
 pub async fn under_way() -> Result<Vec<Note>> {
     let clusters = cluster::list().await?;
     let dirs = clusters.iter().filter(|it| !it.record.discarded).filter_map(|it| it.kubeconfig.parent());
-    let notes = dirs.flat_map(|dir: &Path| home::children(&dir.join(FOLDER))).filter_map(Note::read);
+    let notes = dirs.flat_map(|dir| home::children(&dir.join(FOLDER))).filter_map(Note::read);
     Ok(notes.sorted_by(|a, b| a.started.cmp(&b.started)).collect())
 }
 

@@ -90,7 +90,7 @@ async fn stages(runner: &Runner, mut state: State, parts: &Parts) -> Result<Trie
         }
         let report = state.play(runner, part).await;
         ensure!(!runner.control.cancel.is_cancelled(), crate::model::INTERRUPTED);
-        let is_check: bool = std::ptr::eq(part, solved.as_ref());
+        let is_check = std::ptr::eq(part, solved.as_ref());
         let is_right =
             if is_check { Verdict::of(&report) == wanted } else { report.outcome == Outcome::Passed };
         if !is_right {

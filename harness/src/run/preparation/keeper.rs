@@ -28,10 +28,10 @@ use crate::run::verb::Steps;
 
 /// `alive` is the keeper's lock. After its last user it waits for the next for `linger`.
 pub async fn keep(runner: Arc<Runner>, planned: Arc<Planned>, notes: Notes, alive: Lock, linger: Duration) {
-    let (journal, _) = Journal::new(&planned, 1, EventSink::new(drop));
+    let journal = Journal::new(&planned, 1, EventSink::new(drop));
     let (mut teardown, cancel) = (Teardown::default(), &runner.control.cancel);
     let opened = cancel.run_until_cancelled(open(&runner, &planned, &journal, &notes, &mut teardown)).await;
-    let (sole, troubles): (Option<Lock>, Vec<String>) = match attempt::unless_interrupted(opened) {
+    let (sole, troubles) = match attempt::unless_interrupted(opened) {
         Ok((fixture, scope, note, turn)) => {
             let mut steps = Steps::new(&fixture, scope);
             let played = attempt::judge(&mut steps).await;
@@ -81,9 +81,8 @@ async fn open<'a>(
     let workers = attempt::workers(runner, planned.case.asks_for_workers()).await?;
     let namespace = teardown.create_namespace(runner, &planned.case.name).await?;
     let identity = Some(Arc::new(Identity::new(runner.access(), Arc::clone(&note), &namespace).await?));
-    let (fixture, scope) =
-        Fixture::open(runner, planned, journal, Surroundings { namespace, identity, workers, prepared })
-            .await?;
+    let surroundings = Surroundings { namespace, identity, workers, prepared };
+    let (fixture, scope) = Fixture::open(runner, planned, journal, surroundings).await?;
     Ok((fixture, scope, note, turn))
 }
 
@@ -177,7 +176,7 @@ async fn end(steps: &mut Steps<'_>, notes: &Notes, note: &Note) -> Vec<String> {
     };
     let _turn = runner.control.cancel.run_until_cancelled(ready).await;
     let cleaned = attempt::clean_up(steps).await.err().map(|fault| hidden(fault, journal));
-    let mut troubles: Vec<String> = Vec::from_iter(cleaned.map(|Fault { reason, failure, .. }| {
+    let mut troubles = Vec::from_iter(cleaned.map(|Fault { reason, failure, .. }| {
         let place = failure.source.map(|source| format!("{source}: ")).unwrap_or_default();
         [place + &reason].into_iter().chain(failure.details.into_iter().skip(1)).join("\n")
     }));

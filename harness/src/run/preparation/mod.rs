@@ -42,7 +42,7 @@ pub async fn reserve(runner: &Runner, cases: Vec<&Planned>) -> Result<Vec<Lock>>
     for planned in cases.iter().flat_map(|it| &it.preparations).filter(|_| nextest_run().is_none()) {
         all.insert(Notes::of(&runner.cluster, planned)?.0, planned);
     }
-    let mut locks: Vec<Lock> = Vec::new();
+    let mut locks = Vec::new();
     for (dir, planned) in all {
         home::private_dir(&dir)?;
         let notes = Notes(dir);
@@ -63,7 +63,7 @@ pub fn join_all<'a>(
     planned: &'a Planned,
 ) -> BoxFuture<'a, Result<Vec<Prepared>, Fault>> {
     async move {
-        let mut all: Vec<Prepared> = Vec::new();
+        let mut all = Vec::new();
         for preparation in &planned.preparations {
             let notes = Notes::of(&runner.cluster, preparation)?;
             let mut used = runner.preparations.0.lock().await;

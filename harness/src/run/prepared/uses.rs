@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use itertools::Itertools;
 use tokio::sync::Mutex;
 use tokio::task::JoinHandle;
 
@@ -32,7 +31,7 @@ impl Preparations {
             troubles.extend(keeper.await.err().map(|panic| format!("kubelore itself failed: {panic}")));
             troubles.extend(notes.take::<String>(File::Trouble));
         }
-        (!troubles.is_empty()).then(|| troubles.iter().join("\n"))
+        (!troubles.is_empty()).then(|| troubles.join("\n"))
     }
 
     async fn pop(&self) -> Option<(PathBuf, Use)> {

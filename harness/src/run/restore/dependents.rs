@@ -1,7 +1,5 @@
 //! The objects of others that name a case's own Namespace as their owner. Kubernetes would delete those with it.
 
-use std::collections::BTreeSet;
-
 use anyhow::Result;
 use http::Method;
 use indexmap::IndexMap;
@@ -27,7 +25,7 @@ pub async fn release_dependents(cluster: &Cluster, namespace: &str, events: &Eve
     if addresses.is_empty() {
         return Ok(());
     }
-    let history = History::read(audit, &BTreeSet::from([namespace.to_owned()]), since).await?;
+    let history = History::read(audit, &[namespace.to_owned()].into(), since).await?;
     for address in addresses.values() {
         let Some(mut object) = cluster.api.get_if_there(&address.path()).await? else { continue };
         let others: Vec<Json> =

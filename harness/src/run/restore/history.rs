@@ -187,7 +187,7 @@ impl History {
         let is_unknown = known.is_none() && effect != Effect::Created;
         let before = known.flatten().filter(|_| effect != Effect::Created);
         let is_gone = effect == Effect::Deleted || terminating(&answer);
-        let after: Option<Version> = if is_gone { None } else { version(&answer, before.as_ref(), effect) };
+        let after = if is_gone { None } else { version(&answer, before.as_ref(), effect) };
         if is_gone || after.is_some() {
             self.latest.insert(key.clone(), after.clone());
         }

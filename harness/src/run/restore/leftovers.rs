@@ -12,7 +12,7 @@ use crate::observe::Api;
 
 /// Ask once all else is undone.
 pub async fn leftovers(api: &Api, history: &History) -> Result<Vec<Left>> {
-    let mut left: Vec<Left> = Vec::new();
+    let mut left = Vec::new();
     let has_set = history.made().any(|it| it.essence["kind"] == "StatefulSet");
     for address in history.derived.values().filter(|it| has_set && it.plural == CLAIMS) {
         let claim = api.get_if_there(&address.path()).await?;

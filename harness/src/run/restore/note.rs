@@ -107,8 +107,7 @@ impl Note {
             })?;
             return Ok((left, history));
         };
-        let (mut left, mut undone): (Vec<Left>, Vec<Change>) = Default::default();
-        let mut history = History::default();
+        let (mut left, mut undone, mut history) = (Vec::new(), Vec::new(), History::default());
         for _ in 0..PASSES {
             history = self.history(Some(audit), &identities).await?;
             let changes = || history.changes.values().flatten().filter(|change| wanted(&change.address));

@@ -1,7 +1,6 @@
 //! Where an object is, and how much of it people set.
 
-use std::collections::HashSet;
-
+use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -118,14 +117,12 @@ impl std::fmt::Display for Address {
 
 /// Each type that can be edited, in its preferred version.
 pub fn editable(all: &[Resource], namespaced: bool) -> Vec<Resource> {
-    let mut seen = HashSet::new();
     let fits = |resource: &&Resource| {
         resource.namespaced == namespaced
             && ["list", "delete"].iter().all(|verb| resource.verbs.iter().any(|own| own == verb))
             && (resource.is_custom() || !DERIVED.contains(&&*resource.plural))
-            && seen.insert((resource.group().to_owned(), resource.plural.clone()))
     };
-    all.iter().filter(fits).cloned().collect()
+    all.iter().filter(fits).unique_by(|it| (it.group(), &it.plural)).cloned().collect()
 }
 
 pub fn uid(object: &Json) -> &str {

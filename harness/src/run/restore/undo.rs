@@ -83,7 +83,7 @@ pub async fn undo(
     let live = namespaces.iter().filter(|it| !terminating(it)).map(name).collect();
     let mut contents = Contents { api, types: &types, history, live, ownership: HashMap::new() };
     all.retain(|changes| changes[0].address.namespace.as_ref().is_none_or(|it| contents.live.contains(it)));
-    let mut left: Vec<Left> = Vec::new();
+    let mut left = Vec::new();
     for stage in [Stage::DeleteGuards, Stage::Revert, Stage::DeleteCustom, Stage::DeleteRest, Stage::Recreate]
     {
         // The stage before has changed it, and may have taken long.
@@ -91,7 +91,7 @@ pub async fn undo(
         contents.ownership = scopes.map(|scope| (scope, OnceCell::new())).collect();
         let steps = all.iter().map(|changes| contents.step(stage, changes));
         let done = join_all(steps.collect::<Vec<_>>()).await;
-        let mut open: Vec<&[Change]> = Vec::new();
+        let mut open = Vec::new();
         for (changes, done) in all.into_iter().zip(done) {
             match done {
                 Ok(None) => open.push(changes),
@@ -180,7 +180,7 @@ impl Contents<'_> {
                     }
                     let api_version = word(&old.essence["apiVersion"]).to_owned();
                     let collection = Address { api_version, ..address.clone() }.collection();
-                    api.write(Method::POST, &collection, &anew(old.essence)).await
+                    api.create(&collection, &anew(old.essence)).await
                 }
                 (Stage::Revert | Stage::Recreate, ..) => return Ok(granted),
                 (_, Plan { delete: true, .. }, Some(object)) => return self.delete(address, &object).await,

@@ -1,6 +1,6 @@
 //! The volumes of others that a case's claims have taken. Kubernetes would delete those with the claims.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -66,7 +66,7 @@ pub async fn at_stake(api: &Api, claims: &[Json]) -> Result<Vec<Json>> {
     if open.is_empty() {
         return Ok(Vec::new());
     }
-    let mut volumes: Vec<Json> = match all().list(api).await {
+    let mut volumes = match all().list(api).await {
         Err(error) if refusal(&error) == Some(403) && open.iter().all(|it| is_unbound(it)) => Vec::new(),
         listed => listed?.objects,
     };
@@ -87,8 +87,8 @@ async fn claims_in(api: &Api, namespace: &str) -> Result<Vec<Json>> {
     let right = json!({"verb": "create", "resource": CLAIMS, "namespace": namespace});
     let path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
     let review = json!({"spec": {"resourceAttributes": right}});
-    let may_create = api.write(Method::POST, path, &review).await?["status"]["allowed"] == true;
-    let volumes: Vec<Json> = match all().list(api).await {
+    let may_create = api.create(path, &review).await?["status"]["allowed"] == true;
+    let volumes = match all().list(api).await {
         // This user has nothing to do with storage.
         Err(error) if refusal(&error) == Some(403) && !may_create => Vec::new(),
         listed => listed?.objects,
@@ -186,7 +186,7 @@ pub fn is_of_disk_step(volume: &Json, namespace: &str) -> bool {
 /// Of the case that has this namespace, or of any other.
 pub async fn is_of_a_case(audit: Option<&Audit>, namespace: &str, volume: &Json) -> bool {
     let Some(audit) = audit else { return false };
-    let namespaces: BTreeSet<String> = [namespace.to_owned()].into();
+    let namespaces = [namespace.to_owned()].into();
     History::read(audit, &namespaces, 0).await.is_ok_and(|history| history.is_of_any_case(volume))
 }
 

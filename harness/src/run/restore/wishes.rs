@@ -37,7 +37,7 @@ fn of_pointer(pointer: &str) -> Json {
 /// Without a log: what the object itself tells of those who have applied it since the case's `last` write.
 pub fn of_object(now: &Json, last: &Json) -> Vec<Json> {
     let managers = items(&now["metadata"]["managedFields"]).iter().filter(|it| it["operation"] == "Apply");
-    let by_client: Option<Json> = applied(now).filter(|it| applied(last).as_ref() != Some(it));
+    let by_client = applied(now).filter(|it| applied(last).as_ref() != Some(it));
     managers.map(|it| of_field_set(&it["fieldsV1"])).chain(by_client).collect()
 }
 

@@ -34,7 +34,7 @@ pub fn of_line(line: &[u8]) -> Vec<Write> {
     let Some(answer) = event.get_mut("responseObject").map(Json::take) else { return Vec::new() };
     let (target, request, verb) = (&event["objectRef"], &event["requestObject"], word(&event["verb"]));
     let query = word(&event["requestURI"]).split_once('?').unwrap_or_default().1;
-    let (effect, options): (Effect, &Json) = match (verb, word(&target["subresource"])) {
+    let (effect, options) = match (verb, word(&target["subresource"])) {
         ("delete" | "deletecollection", "") => (Effect::Deleted, request),
         ("create", "eviction") => (Effect::Deleted, &request["deleteOptions"]),
         // So also by an update, or by a server-side apply.

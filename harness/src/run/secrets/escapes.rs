@@ -36,7 +36,7 @@ type Find<'a> = &'a dyn Fn(&str) -> Vec<Range<usize>>;
 /// Where `find` finds something once escapes are undone.
 pub fn find_escaped(text: &str, find: Find) -> Vec<Range<usize>> {
     let mut found = without(text, &FOLD, 1, find);
-    let mut at: usize = 0;
+    let mut at = 0;
     for line in text.split_inclusive('\n') {
         found.extend(under(line, LAYERS, find).into_iter().map(|it| at + it.start..at + it.end));
         at += line.len();

@@ -71,7 +71,7 @@ impl Secrets {
         let fill = |template: &Template| template.fill(&mut |it| Ok(known(it, scope))).unwrap_or_default();
         let arguments = command.arguments(command.args.iter().map(fill).collect());
         let env: Vec<_> = command.env.iter().map(|(name, it)| (name.as_str(), fill(&it.value))).collect();
-        let stdin: Option<String> = command.stdin.as_ref().and_then(|stdin| match stdin {
+        let stdin = command.stdin.as_ref().and_then(|stdin| match stdin {
             Stdin::Text(text) => Some(fill(&text.value)),
             Stdin::Object(data) => data.fill(&mut |it| Ok(known(it, scope))).ok().map(|it| it.to_string()),
             Stdin::File { path, replace } => {

@@ -24,7 +24,7 @@ pub fn documents(text: &str) -> Option<Vec<Json>> {
 /// One Secret may be there twice: with the values that it means, and with those values as they are written.
 pub fn secrets_in(text: &str) -> Vec<Json> {
     static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^---"));
-    let mut found: Vec<Json> = Vec::new();
+    let mut found = Vec::new();
     for part in SEPARATOR.split(text).filter(|part| may_have_secrets(part)) {
         documents(part).iter().flatten().for_each(|document| collect(document, &mut found));
         let lines: Vec<&str> = part.lines().collect();
@@ -138,7 +138,7 @@ fn in_block(lines: &[&str], at: usize, column: usize) -> Json {
 fn entries<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<(String, Json)> {
     let depth = |line: &str| line.len() - line.trim_start().len();
     let mut lines = lines.filter(|line| !line.trim().is_empty()).peekable();
-    let mut entries: Vec<(String, Json)> = Vec::new();
+    let mut entries = Vec::new();
     while let Some(line) = lines.next() {
         if line.trim_start().starts_with('#') {
             continue;

@@ -188,11 +188,10 @@ fn the_start_of_a_value_that_was_shortened_before_it_was_known_is_hidden() {
 
 #[test]
 fn a_charts_value_is_secret_by_its_key_or_by_where_it_went() {
-    let secrets = Secrets::default();
+    let secrets = knowing("c4nary2@shop-db");
     let line = "helm install x . -f - --set host=shop-db,login=c4nary2,tag=v1.2.3-rc1";
     let arguments = Arguments(shell_words::split(line).unwrap());
     let values = ChartValues::of(&arguments, &[], Some("db: {rootPassword: c4nary1}"), Path::new(""));
-    secrets.learn("c4nary2@shop-db");
     secrets.learn_chart_values(&values);
     assert_hides(&secrets, "c4nary1 c4nary2", "shop-db v1.2.3-rc1");
 }
@@ -226,7 +225,7 @@ fn processes_tell_each_other_only_what_their_cases_have_handled() {
         first.exchange(dir.path()).unwrap();
         second.exchange(dir.path()).unwrap();
     }
-    assert_eq!(second.hide("c4nary1 c4nary2 theirs"), "[hidden] [hidden] theirs");
+    assert_hides(&second, "c4nary1 c4nary2", "theirs");
 }
 
 #[test]
@@ -259,8 +258,7 @@ fn the_password_in_a_file_is_hidden_alone() {
         "app:xk;c4n&y@tcp(db:3306)/shop",
         &json!({"auths": {"r": {"auth": BASE64_STANDARD.encode("app:xk;c4n&y")}}}).to_string(),
     ] {
-        let secrets = knowing(file);
-        assert_eq!(secrets.hide("shop: xk;c4n&y"), "shop: [hidden]", "{file}");
+        assert_eq!(knowing(file).hide("shop: xk;c4n&y"), "shop: [hidden]", "{file}");
     }
 }
 
@@ -281,7 +279,7 @@ fn what_a_command_is_given_is_known_before_any_secret_exists() {
     secrets.learn_command(&arguments, None);
     secrets.learn_expanded(&arguments, &[("API_TOKEN", "c4n8".to_owned()), ("APP", "shown".to_owned())]);
     secrets.learn_chart_values(&ChartValues::of(&arguments, &[], None, Path::new("")));
-    assert_eq!(secrets.hide("c4n1 c4n2 c4n3 c4n4 c4n5 c4n6 C4n7-long c4n8"), [HIDDEN; 8].join(" "));
+    assert_hides(&secrets, "c4n1 c4n2 c4n3 c4n4 c4n5 c4n6 C4n7-long c4n8", "");
     assert_eq!(secrets.hide("shown"), "shown");
 }
 
@@ -434,6 +432,6 @@ fn a_credential_is_learned_by_its_name_wherever_it_stands() {
     secrets.learn_manifest("+ kubectl create secret generic s --from-literal=a=seventh\ntoken: fast");
     secrets.learn_named("password", &json!(7704481923_u64));
     secrets.learn_encoded("expected");
-    assert_eq!(secrets.hide("seventh 7704481923 expected"), "[hidden] [hidden] expected");
+    assert_hides(&secrets, "seventh 7704481923", "expected");
     assert_eq!(secrets.hide("fast web-tls API_TOKEN=unknown"), "fast web-tls API_TOKEN=[hidden]");
 }

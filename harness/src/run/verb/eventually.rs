@@ -7,7 +7,7 @@ use futures::future::{select_all, try_join_all};
 use humantime::format_duration;
 use tokio::time::timeout;
 
-use super::{Fields, Steps};
+use super::{Fields, Steps, still_after};
 use crate::expr::{EvalError, Scope};
 use crate::model::DoubtKind;
 use crate::observe::was_lost;
@@ -64,16 +64,16 @@ impl Wait<'_> {
             return ended;
         }
         try_join_all(self.watches.iter_mut().map(Followed::seal).collect::<Vec<_>>()).await?;
-        let within = format_duration(within);
         let slow = |_| {
+            let within = format_duration(within);
             Fault::error(format!("the condition takes so long that not every change was judged in {within}"))
         };
         if let Some(at) = timeout(OVERTIME, self.catch_up()).await.map_err(slow)?? {
             return Ok(at);
         }
-        let (judged, when) =
-            (std::mem::replace(&mut self.judged, Judged::Fails), format!(", still after {within}"));
-        let fault = self.fixture.judge.unmet(self.condition, &self.scope(), judged, &when).await;
+        let judged = std::mem::replace(&mut self.judged, Judged::Fails);
+        let fault =
+            self.fixture.judge.unmet(self.condition, &self.scope(), judged, &still_after(within)).await;
         Err(match &self.lost {
             Some(lost) => fault.unjudged(&lost.to_string()),
             None => fault,

@@ -1,5 +1,6 @@
 //! `merge`: kubectl creates each object, or patches it if it is there.
 
+use itertools::Itertools;
 use serde_json::Value as Json;
 use tokio::time::Instant;
 
@@ -13,12 +14,8 @@ use crate::spec::verb::merge::Merge;
 use crate::spec::{Command, Located, Program, Stdin};
 
 pub async fn play(verb: &Merge, step: &Step, steps: &mut Steps<'_>) -> Result<Fields, Fault> {
-    let mut objects: Vec<Json> = Vec::new();
-    for object in &verb.objects {
-        let filled = steps.variables.fill(&object.value)?;
-        steps.fixture.journal.secrets.learn_object(&filled);
-        objects.push(filled);
-    }
+    let objects: Vec<Json> =
+        verb.objects.iter().map(|it| steps.variables.manifest(&it.value)).try_collect()?;
     for (written, object) in verb.objects.iter().zip(objects) {
         merge(&object, verb, step, steps).await.map_err(|fault| fault.at(&written.place))?;
         steps.fixture.journal.end_step(true);
@@ -44,7 +41,7 @@ async fn merge(object: &Json, verb: &Merge, step: &Step, steps: &mut Steps<'_>) 
         )));
     }
     fixture.follow_secrets_in(named.as_deref().or(Some(namespace))).await;
-    let mut races: u32 = 0;
+    let mut races = 0;
     loop {
         // One with a `generateName` is always new.
         let before = if address.name.is_empty() { None } else { api.get_if_there(&address.path()).await? };

@@ -117,6 +117,11 @@ fn late(limit: Duration) -> String {
     format!("did not end in {}", humantime::format_duration(limit))
 }
 
+/// Ends the label of a claim whose time is up.
+fn still_after(limit: Duration) -> String {
+    format!(", still after {}", humantime::format_duration(limit))
+}
+
 /// For work of kubelore's own, which says nothing of Kubernetes when it takes too long.
 async fn in_time<T>(step: &Step, work: impl Future<Output = anyhow::Result<T>>) -> Result<T, Fault> {
     Ok(tokio::time::timeout(within(step), work).await.map_err(|_| Fault::error(late(within(step))))??)

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use humantime::format_duration;
 use tokio::time::{Instant, sleep, timeout_at};
 
-use super::{Fields, Step, Steps, command, late, matching};
+use super::{Fields, Step, Steps, command, late, matching, still_after};
 use crate::run::fault::Fault;
 use crate::spec::Action;
 use crate::spec::verb::matching::Match;
@@ -48,7 +47,7 @@ async fn rounds(
                 .unwrap_or_else(|| Fault::failed(format!("its commands {}", late(within)))));
         };
         let of_commands = ran.err().map(|mut fault| {
-            let when = format!(", still after {}", format_duration(within));
+            let when = still_after(within);
             fault.reason += &when;
             fault.failure.label += &when;
             fault

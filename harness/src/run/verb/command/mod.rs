@@ -10,7 +10,7 @@ use humantime::format_duration;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use self::call::Call;
-use super::{Fields, PAUSE, Steps};
+use super::{Fields, PAUSE, Steps, still_after};
 use crate::expr::{Scope, Value};
 use crate::host::process::{Output, Status};
 use crate::run::fault::Fault;
@@ -66,7 +66,7 @@ pub async fn play(spec: &Command, step: &Step, steps: &mut Steps<'_>) -> Result<
                     output = ran?;
                     continue;
                 }
-                format!(", still after {}", format_duration(within))
+                still_after(within)
             }
         };
         return Err(judge.unmet(condition, &scope, judged, &when).await.details(call.transcript(&output)));
@@ -88,8 +88,7 @@ async fn in_background(call: &Call<'_>, steps: &mut Steps<'_>) -> Result<Fields,
             if judged.holds() {
                 return Ok((output, 1));
             } else if Instant::now() >= deadline {
-                let when = format!(", still after {}", format_duration(call.within));
-                return Err(judge.unmet(condition, &scope, judged, &when).await);
+                return Err(judge.unmet(condition, &scope, judged, &still_after(call.within)).await);
             }
             // The condition may read a watch as well.
             timeout(PAUSE, printed.changed()).await.ok();

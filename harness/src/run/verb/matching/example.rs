@@ -1,6 +1,5 @@
 //! One partial manifest: where its objects are, whether a state has them, and what it lacks.
 
-use http::Method;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 use tokio::time::Instant;
@@ -261,7 +260,7 @@ async fn dry_run(manifest: &Json, target: &Target, fixture: &Fixture<'_>) -> Jso
     // Its own name may be taken, by the object that is sought.
     body["metadata"]["name"] = format!("dry-run-{}", fixture.runner.id).into();
     let path = format!("{}?dryRun=All", target.resource.path(target.namespace.as_deref()));
-    fixture.api.write(Method::POST, &path, &body).await.unwrap_or_default()
+    fixture.api.create(&path, &body).await.unwrap_or_default()
 }
 
 /// Whether `status` wants none unavailable, and the object says so only because it has yet to count its new pods.

@@ -8,14 +8,13 @@ use std::time::{Duration, SystemTime};
 
 use futures::FutureExt;
 use futures::future::{select_all, try_join_all};
-use humantime::format_duration;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use serde_json::Value as Json;
 use tokio::time::{Instant, timeout_at};
 
 use self::example::{Example, Judged};
-use super::{Fields, Step, Steps};
+use super::{Fields, Step, Steps, still_after};
 use crate::expr::Value;
 use crate::expr::like::pair_off;
 use crate::object::word;
@@ -58,13 +57,8 @@ pub async fn look(
 type Filled<'a> = (&'a Match, &'a Located<Data>, Json);
 
 fn fill<'a>(claims: &[&'a Match], steps: &Steps<'_>) -> Result<Vec<Filled<'a>>, Fault> {
-    let mut all: Vec<Filled> = Vec::new();
-    for (verb, example) in claims.iter().flat_map(|verb| verb.examples.iter().map(move |it| (*verb, it))) {
-        let manifest = steps.variables.fill(&example.value)?;
-        steps.fixture.journal.secrets.learn_object(&manifest);
-        all.push((verb, example, manifest));
-    }
-    Ok(all)
+    let all = claims.iter().flat_map(|verb| verb.examples.iter().map(move |it| (*verb, it)));
+    all.map(|(verb, example)| Ok((verb, example, steps.variables.manifest(&example.value)?))).collect()
 }
 
 /// The objects that are like the examples, and when that was seen.
@@ -193,7 +187,7 @@ impl<'a> Wait<'a> {
     }
 
     fn unmet(&self, within: Duration, step: &Step) -> Fault {
-        let when = format!(", still after {}", format_duration(within));
+        let when = still_after(within);
         let mut faults = (self.examples.iter())
             .filter_map(|(example, index)| example.unmet(self.feeds[*index].1.state(), &when));
         let first = faults
