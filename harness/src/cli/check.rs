@@ -118,11 +118,10 @@ flags!(report::FindingFiles {
 });
 
 pub fn run(args: Args, runtime: &Runtime, cancel: &CancellationToken) -> Result<Exit, Vec<Problem>> {
-    let problem = |error: anyhow::Error| Problem::new(format!("{error:#}"));
-    let files = args.files.prepare(args.baseline.as_deref()).map_err(|it| vec![it])?;
+    let files = args.files.prepare(args.baseline.as_deref())?;
     let cluster = Options { provider: args.provider, images: args.images, ..Options::default() };
     let proofs = args.prove.then(|| prove::Request { cluster, save: args.save, set: args.values.given() });
-    proofs.iter().try_for_each(prove::Request::check).map_err(|error| vec![problem(error)])?;
+    proofs.iter().try_for_each(prove::Request::check).map_err(Problem::of)?;
     let request = check::Request {
         paths: args.paths,
         against: args.against,
@@ -149,7 +148,7 @@ pub fn run(args: Args, runtime: &Runtime, cancel: &CancellationToken) -> Result<
         let control = Control::new(EventSink::new(tell), cancel);
         let proving = prove::prove(&mut checked.found, &proofs, version, &control);
         let caught = catch_signals(runtime, cancel).map_err(anyhow::Error::from);
-        checked.failures.extend(caught.and_then(|()| runtime.block_on(proving)).err().map(problem));
+        checked.failures.extend(caught.and_then(|()| runtime.block_on(proving)).err().map(Problem::of));
     }
 
     let (is_bad, has_failed) = (!checked.problems.is_empty(), !checked.failures.is_empty());

@@ -89,11 +89,10 @@ fn recorded(names: &[String]) -> Result<Recording, Vec<Problem>> {
         Recorded::of(scenario).map_err(Problem::of)
     };
     let all: Vec<Recorded> = scenarios.iter().map(of).collect::<Result<_, Problem>>()?;
-    let cases = scenarios
-        .iter()
-        .zip(&all)
-        .flat_map(|(scenario, recorded)| scenario.cases.iter().filter_map(|case| recorded.case(&case.name)));
-    let cases: Vec<_> = cases.collect();
+    let mut cases = Vec::new();
+    for (scenario, recorded) in scenarios.iter().zip(&all) {
+        cases.extend(scenario.cases.iter().filter_map(|case| recorded.case(&case.name)));
+    }
     if cases.is_empty() {
         let help = "it needs a cluster that has not run; the scenario's other cases are recorded".to_owned();
         return Err(vec![Problem::new("this case has no recording").help(help)]);

@@ -1,13 +1,13 @@
 //! `kubelore list`: scenarios and their cases, a line each.
 
-use console::{Alignment, Term, measure_text_width, pad_str, style};
+use console::{Term, measure_text_width, style};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::lore::{Measured, Span};
 use crate::model::Problem;
 use crate::plan::Filter;
-use crate::report::text::crop;
+use crate::report::text::{crop, pad};
 use crate::report::{aside, count, plain};
 use crate::spec::{self, Case, Scenario};
 
@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
         by_area(&scenarios, width.into())
     } else {
         let row = |it: &Scenario| [it.name.clone(), count(it.cases.len(), "case"), it.info.title.clone()];
-        table(&scenarios.iter().map(row).collect::<Vec<_>>())
+        table(scenarios.iter().map(row))
     })
 }
 
@@ -60,14 +60,10 @@ fn by_area(scenarios: &[Scenario], width: usize) -> String {
     let line = |it: &Scenario| {
         format!("  {:names$}  {}\n", it.name, crop(&it.info.title, width.saturating_sub(names + 4).max(20)))
     };
-    let areas = scenarios
-        .iter()
-        .into_group_map_by(|it| it.area().unwrap_or_default())
-        .into_iter()
-        .sorted_by_key(|(area, _)| *area);
-    areas
-        .map(|(area, members)| format!("{}\n{}", style(area).bold(), members.into_iter().map(line).join("")))
-        .join("\n")
+    let areas = scenarios.iter().into_group_map_by(|it| it.area().unwrap_or_default());
+    let section =
+        |area: &&str| format!("{}\n{}", style(area).bold(), areas[area].iter().copied().map(line).join(""));
+    areas.keys().sorted().map(section).join("\n")
 }
 
 fn changed(scenarios: &[Scenario], span: Span, as_json: bool) -> Result<String, Vec<Problem>> {
@@ -84,7 +80,7 @@ fn changed(scenarios: &[Scenario], span: Span, as_json: bool) -> Result<String, 
     } else if changes.is_empty() {
         aside(&format!("no measured result changes between {} and {}", span.from, span.to));
     }
-    Ok(table(&changes.iter().map(|it| [it.case.clone(), it.when(), it.what()]).collect::<Vec<_>>()))
+    Ok(table(changes.iter().map(|it| [it.case.clone(), it.when(), it.what()])))
 }
 
 /// Each case's id, role and title, and the versions that it is limited to.
@@ -94,23 +90,18 @@ pub fn cases(scenarios: &[Scenario]) -> String {
         let words: Vec<_> = case.title.iter().cloned().chain(versions).collect();
         [format!("{}::{}", scenario.name, case.name), case.role.to_string(), words.join(" ")]
     };
-    let rows =
-        scenarios.iter().flat_map(|scenario| scenario.cases.iter().map(move |case| row(scenario, case)));
-    table(&rows.collect::<Vec<_>>())
+    table(scenarios.iter().flat_map(|scenario| scenario.cases.iter().map(move |case| row(scenario, case))))
 }
 
 fn range(case: &Case) -> Option<String> {
     Some(case.versions.to_string()).filter(|range| !range.is_empty())
 }
 
-fn table(rows: &[[String; 3]]) -> String {
-    let rows: Vec<_> = rows.iter().map(|row| row.each_ref().map(|cell| plain(cell))).collect();
-    let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
-    let widths = [width(0), width(1)];
-    let line = |row: &[std::borrow::Cow<str>; 3]| {
-        let [first, second] =
-            [0, 1].map(|column| pad_str(&row[column], widths[column], Alignment::Left, None));
-        format!("{first}  {second}  {}", row[2]).trim_end().to_owned() + "\n"
+fn table(rows: impl Iterator<Item = [String; 3]>) -> String {
+    let rows = rows.map(|row| row.map(|cell| plain(&cell).into_owned())).collect_vec();
+    let widths = [0, 1].map(|at| rows.iter().map(|row| measure_text_width(&row[at])).max().unwrap_or(0));
+    let line = |[first, second, rest]: &[String; 3]| {
+        format!("{}  {}  {rest}", pad(first, widths[0]), pad(second, widths[1])).trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()
 }

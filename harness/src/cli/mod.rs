@@ -146,10 +146,10 @@ async fn online(command: Online, cancel: &CancellationToken) -> Result<Exit> {
 fn offline(command: &Offline) -> Exit {
     let outcome = match command {
         Offline::List(args) => list::run(args),
-        Offline::Search(args) => search::run(args).map_err(|problem| vec![problem]),
+        Offline::Search(args) => search::run(args).map_err(Vec::from),
         Offline::Show(args) => show::run(args),
         Offline::Site(args) => site::run(args),
-        Offline::New(args) => new::run(args).map_err(|problem| vec![problem]),
+        Offline::New(args) => new::run(args).map_err(Vec::from),
         Offline::Lint(args) => lint::run(args),
         Offline::Schema(_) => Ok(crate::spec::schema()),
         Offline::Completions(args) => Ok(args.script()),

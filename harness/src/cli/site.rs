@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use crate::lore::{Change, Index, Measured, Recorded, Span, version};
 use crate::model::Problem;
 use crate::report::{Article, ArticleCase, Passes, Site, count};
@@ -20,10 +22,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
     let scenarios = spec::find(&[])?;
-    let problems = |error: anyhow::Error| vec![Problem::new(format!("{error:#}"))];
-    let recordings: Vec<Recorded> =
-        scenarios.iter().map(Recorded::of).collect::<Result<_, _>>().map_err(problems)?;
-    let measured = Measured::of(&scenarios).map_err(problems)?;
+    let recordings: Vec<Recorded> = scenarios.iter().map(Recorded::of).try_collect().map_err(Problem::of)?;
+    let measured = Measured::of(&scenarios).map_err(Problem::of)?;
     let articles = scenarios.iter().zip(&recordings).map(|(scenario, recorded)| Article {
         name: &scenario.name,
         info: &scenario.info,
@@ -35,7 +35,7 @@ pub fn run(args: &Args) -> Result<String, Vec<Problem>> {
         changes: changes(&measured, scenario),
     });
     let site = Site { articles: articles.collect(), search: Index::built_in().tables() };
-    site.write(&args.folder).map_err(problems)?;
+    site.write(&args.folder).map_err(Problem::of)?;
     let index = args.folder.join("index.html");
     Ok(format!("wrote {}; open {}\n", count(scenarios.len() + 1, "page"), index.display()))
 }

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 use tokio_util::sync::CancellationToken;
 
+use super::once::{play, prepare};
 use crate::host::home;
 use crate::model::{Exit, Problem};
-use crate::plan::{Filter, Selection};
+use crate::plan::Filter;
 use crate::report::{self, Outputs, count};
 use crate::run::Settings;
 use crate::spec::{Inputs, Stamps};
@@ -41,7 +42,7 @@ pub async fn run(
     let mut writes = Writes::default();
     loop {
         let mut seen = watched.stamps(&own);
-        match super::once::prepare(targets, filter, &settings, outputs).await {
+        match prepare(targets, filter, &settings, outputs).await {
             Ok((mut selection, prepared)) => {
                 let inputs: HashMap<String, Inputs> =
                     selection.cases.iter().map(|it| (it.id.clone(), it.case.inputs())).collect();
@@ -59,7 +60,13 @@ pub async fn run(
                 let apart: BTreeSet<PathBuf> = scenarios.chain(own.iter().cloned()).collect();
                 let before = std::mem::replace(&mut last, stamps(&inputs, &apart));
                 selection.cases.retain(|planned| before.get(&planned.id) != last.get(&planned.id));
-                play(&selection, &settings, prepared, cancel).await;
+                if !selection.cases.is_empty() {
+                    play(&selection, &settings, prepared, cancel).await;
+                    if !cancel.is_cancelled() {
+                        let ran = count(selection.cases.len(), "case");
+                        report::aside(&format!("\nran {ran}; waiting for a change; Ctrl-C ends"));
+                    }
+                }
                 // A case that writes to its own files would otherwise run for ever.
                 if let Some(written) = writes.of_the_cases(&seen, &watched.stamps(&own)) {
                     let written = shown(written.iter());
@@ -79,20 +86,6 @@ pub async fn run(
         if cancel.run_until_cancelled(await_change(seen, || watched.stamps(&own))).await.is_none() {
             return Ok(Exit::Interrupted);
         }
-    }
-}
-
-async fn play(
-    selection: &Selection,
-    settings: &Settings,
-    outputs: report::Prepared,
-    cancel: &CancellationToken,
-) {
-    if !selection.cases.is_empty() {
-        super::once::play(selection, settings, outputs, cancel).await;
-        let ran = count(selection.cases.len(), "case");
-        (!cancel.is_cancelled())
-            .then(|| report::aside(&format!("\nran {ran}; waiting for a change; Ctrl-C ends")));
     }
 }
 

@@ -79,18 +79,12 @@ impl Recording {
                 .help("its cases were skipped, or their cluster never started".to_owned()));
         };
 
-        let access = Access::Saved { started: run.started };
-        let mut recording = Self { cluster: run.cluster, access, complete: true, ..Self::default() };
         run.cases.dedup_by(|later, first| later.id == first.id);
-        for case in run.cases.into_iter().filter(wanted) {
-            if case.outcome != Outcome::Skipped {
-                let info = run.scenarios.get(case.scenario()).cloned().unwrap_or_default();
-                recording.scenarios.insert(case.scenario().to_owned(), info);
-            }
-            recording.planned += 1;
-            recording.judged(case, CaseState::Ended);
-        }
-        Ok(recording)
+        run.cases.retain(wanted);
+        let played = run.cases.iter().filter(|case| case.outcome != Outcome::Skipped);
+        let info = |name: &str| (name.to_owned(), run.scenarios.get(name).cloned().unwrap_or_default());
+        let scenarios = played.map(CaseReport::scenario).unique().map(info).collect();
+        Ok(Self::gathered(run.cases.iter().map(|case| (&run, case)).collect(), scenarios))
     }
 
     /// Cases that may each have run on another version, in this order.

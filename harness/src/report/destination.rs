@@ -39,11 +39,6 @@ impl Destination {
         Ok(Self::File(file))
     }
 
-    /// Whether writing here would replace the file at `path`.
-    pub fn replaces(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|path| *self == Self::File(path))
-    }
-
     pub fn write(
         &self,
         sort: Sort,

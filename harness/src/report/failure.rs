@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::paint::Paint;
 use super::snippet::snippet;
 use super::text::{block, count, crop, line, pad, seconds};
-use crate::model::{BEFORE_ALL_FAILED, CaseReport, Change, ClusterInfo, Failure, Phase};
+use crate::model::{BEFORE_ALL_FAILED, CaseReport, Change, ClusterInfo, Failure, Outcome, Phase};
 
 /// The most changes shown of one watch.
 const CHANGES: usize = 8;
@@ -36,6 +36,10 @@ pub fn failure(case: &CaseReport, cluster: &ClusterInfo, colour: bool) -> String
         }
     }
     out
+}
+
+pub(super) fn is_trouble(case: &CaseReport) -> bool {
+    matches!(case.outcome, Outcome::Failed | Outcome::Error)
 }
 
 /// Whether two attempts of a case, or of one `before-all`, went wrong in the same place, so that one of them tells all.

@@ -36,6 +36,7 @@ impl<W> Files<W> {
         wanted: impl IntoIterator<Item = (&'static str, Option<PathBuf>, Sort, W)>,
         baseline: Option<&Path>,
     ) -> Result<Self, Problem> {
+        let baseline = baseline.and_then(|path| path.canonicalize().ok()).map(Destination::File);
         let mut files: Vec<File<W>> = Vec::new();
         for (flag, path, sort, writer) in wanted {
             let Some(path) = path else { continue };
@@ -44,7 +45,7 @@ impl<W> Files<W> {
             if let Some(other) = files.iter().find(|other| other.destination == destination) {
                 return Err(Problem::new(format!("{} and {flag} both name {name}", other.flag)));
             }
-            if baseline.is_some_and(|baseline| destination.replaces(baseline)) {
+            if baseline.as_ref() == Some(&destination) {
                 return Err(Problem::new(format!("{flag} would overwrite the baseline, {name}"))
                     .help("write another file, and move it over the baseline to accept it".to_owned()));
             }

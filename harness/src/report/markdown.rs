@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use super::compare::{Comparison, Grid, Group, Row};
-use super::failure::{failure, is_repeat};
+use super::failure::{failure, is_repeat, is_trouble};
 use super::paint::Paint;
 use super::text::{count, crop, line, plain, ranges, seconds, tally};
-use crate::model::{Outcome, Report};
+use crate::model::Report;
 
 /// GitHub refuses a job summary over 1 MiB, and failures are what could get it there.
 const FAILURES: usize = 20;
@@ -110,8 +110,7 @@ fn list(grid: &Grid, rows: &[&Row]) -> String {
 
 fn failures(grid: &Grid) -> Vec<String> {
     let cases = grid.columns.iter().flat_map(|column| column.run.cases.iter().map(|case| (case, column.run)));
-    let mut wrong: Vec<_> =
-        cases.filter(|(case, _)| matches!(case.outcome, Outcome::Failed | Outcome::Error)).collect();
+    let mut wrong: Vec<_> = cases.filter(|(case, _)| is_trouble(case)).collect();
     wrong.dedup_by(|(case, run), (earlier, its_run)| {
         run.cluster == its_run.cluster && is_repeat(earlier, case)
     });

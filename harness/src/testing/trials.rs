@@ -117,7 +117,7 @@ impl Results {
                 let again = environment::again(&case.id);
                 case.failure.iter_mut().for_each(|failure| failure.again.clone_from(&again));
                 self.update(|inbox| {
-                    report::warn(case.warning_doubts(), &mut inbox.warned, "");
+                    report::warn(case.warning_doubts(), &mut inbox.warned);
                     inbox.attempts.entry(case.id.clone()).or_default().push(*case);
                 });
             }

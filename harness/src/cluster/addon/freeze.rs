@@ -84,7 +84,7 @@ impl Freezer {
     }
 }
 
-pub async fn is_frozen(nodes: &Nodes, node: &str) -> Result<bool> {
+async fn is_frozen(nodes: &Nodes, node: &str) -> Result<bool> {
     let inspect = nodes.engine.command(["container", "inspect", "--format", "{{.State.Paused}}"]);
     Ok(inspect.arg(nodes.entry.container(node)).run().await? == "true")
 }

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+use strum::{Display, EnumMessage, VariantArray};
 
 pub use self::facts::Facts;
 pub use self::image::{Image, ImageOrigin, LABEL};
@@ -17,18 +18,7 @@ pub use self::network::free_port;
 use crate::host::process::Exec;
 use crate::object::word;
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::EnumMessage,
-    strum::Display,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, VariantArray, EnumMessage, Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum EngineKind {

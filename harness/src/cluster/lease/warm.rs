@@ -35,11 +35,10 @@ pub async fn list() -> Result<Vec<Listed>> {
 
 /// Deletes these clusters, and what killed runs left. One that is in use goes when its last user leaves.
 pub async fn delete(names: &[String], events: &EventSink) -> Result<()> {
-    let mut doomed = Vec::new();
     let ledger = Ledger::open().await?;
-    for entry in ledger.entries().into_iter().filter(|entry| names.contains(&entry.name)) {
-        ledger.update(&entry, |record| record.discarded = true)?;
-        doomed.push(entry);
+    let doomed: Vec<Entry> = ledger.entries().into_iter().filter(|it| names.contains(&it.name)).collect();
+    for entry in &doomed {
+        ledger.update(entry, |record| record.discarded = true)?;
     }
     drop(ledger);
     for entry in doomed {

@@ -99,10 +99,8 @@ impl<'a> Cell<'a> {
 
 /// A recorded value in which attempts of one case differ, in about `width` columns.
 pub fn variation(attempts: &[&CaseReport], width: usize) -> Option<String> {
-    attempts
-        .iter()
-        .find_map(|case| recorded_differences(attempts[0], case).pop())
-        .map(|it| it.describe(width))
+    let found = attempts.iter().find_map(|case| recorded_differences(attempts[0], case).pop())?;
+    Some(found.describe(width))
 }
 
 fn state(attempts: &[&CaseReport]) -> CellState {
@@ -125,16 +123,15 @@ const NOTHING: &str = "(not recorded)";
 fn recorded_differences(before: &CaseReport, after: &CaseReport) -> Vec<Difference> {
     let labels: IndexSet<&String> = before.recorded.keys().chain(after.recorded.keys()).collect();
     let show = |value: Option<&Value>| value.map_or_else(|| NOTHING.to_owned(), Value::to_string);
-    labels
-        .into_iter()
-        .map(|label| (label, before.recorded.get(label), after.recorded.get(label)))
-        .filter(|(_, before, after)| before != after)
-        .map(|(label, before, after)| Difference {
+    let difference = |label: &String| {
+        let (before, after) = (before.recorded.get(label), after.recorded.get(label));
+        (before != after).then(|| Difference {
             label: Some(line(label)),
             before: show(before),
             after: show(after),
         })
-        .collect()
+    };
+    labels.into_iter().filter_map(difference).collect()
 }
 
 /// A recorded value that differs or, without a label, the outcome.

@@ -80,15 +80,12 @@ fn version(run: &Run) -> Option<VersionRequest> {
     run.cluster.version.parse().ok()
 }
 
-fn minor(run: &Run) -> Option<(u32, u32)> {
-    version(run).map(|version| (version.major, version.minor))
-}
-
 /// Orders the candidates that `run` could be compared with; the greatest fits best.
 ///
 /// The same provider comes first, then the same gates, and the same choice of kubectl. Then the same version, the same
 /// minor, the newest of the older versions (which an upgrade would start from), and the oldest of the newer ones.
 pub fn fit(run: &Run, candidate: &Run) -> impl Ord + use<> {
+    let minor = |run| version(run).map(|it| (it.major, it.minor));
     let older = version(candidate) <= version(run);
     (
         candidate.cluster.provider == run.cluster.provider,

@@ -59,24 +59,17 @@ impl<'a> Grid<'a> {
 
     /// The result in a sentence: `90 cases on 12 clusters: 8 changed, 82 the same`.
     pub fn verdict(&self) -> String {
-        let groups: Vec<String> = [Group::Changed, Group::Trouble, Group::Partial, Group::Same]
-            .into_iter()
-            .filter_map(|group| match (self.group(group).len(), group) {
-                (0, Group::Changed) if self.columns.len() > 1 => Some("none changed".to_owned()),
-                (0, _) => None,
-                (n, group) => Some(format!("{n} {}", self.heading(group).to_lowercase())),
-            })
-            .collect();
+        let share = |group: Group| match (self.group(group).len(), group) {
+            (0, Group::Changed) if self.columns.len() > 1 => Some("none changed".to_owned()),
+            (0, _) => None,
+            (n, group) => Some(format!("{n} {}", self.heading(group).to_lowercase())),
+        };
+        let groups = Group::iter().filter_map(share).join(", ");
         let started = self.columns.iter().filter(|column| !column.run.cases.is_empty()).count();
         let of = if started < self.columns.len() { format!("{started} of ") } else { String::new() };
         match self.rows.len() {
             0 => "No case ran".to_owned(),
-            n => format!(
-                "{} on {of}{}: {}",
-                count(n, "case"),
-                count(self.columns.len(), "cluster"),
-                groups.join(", ")
-            ),
+            n => format!("{} on {of}{}: {groups}", count(n, "case"), count(self.columns.len(), "cluster")),
         }
     }
 
@@ -102,16 +95,14 @@ impl<'a> Grid<'a> {
         }
         let count = |of: fn(&Column) -> Option<String>| self.columns.iter().map(of).unique().count();
         let (servers, kubectls) = (count(|it| Some(it.server.clone())), count(|it| it.kubectl.clone()));
-        let said =
-            all.into_iter().map(|((place, difference), beside)| match place.starts_with("at kubectl") {
-                true if beside.len() < servers => {
-                    (format!("{place}, on server {}", beside.join(", ")), difference)
-                }
-                false if (1..kubectls).contains(&beside.len()) => {
-                    (format!("{place}, with kubectl {}", beside.join(", ")), difference)
-                }
-                _ => (place, difference),
-            });
+        let said = all.into_iter().map(|((place, difference), beside)| {
+            let only = match place.starts_with("at kubectl") {
+                true if beside.len() < servers => "on server",
+                false if (1..kubectls).contains(&beside.len()) => "with kubectl",
+                _ => return (place, difference),
+            };
+            (format!("{place}, {only} {}", beside.join(", ")), difference)
+        });
         said.collect()
     }
 
@@ -152,10 +143,8 @@ impl<'a> Grid<'a> {
             all(|case| case.warning_doubts().map(|it| Problem::from(it.clone()).to_string()).collect());
         let warnings =
             all(|case| case.warnings.iter().map(|it| it.trim_start_matches("Warning:").into()).collect());
-        let declared = self
-            .rows
-            .iter()
-            .filter(|row| row.cells.iter().any(|cell| cell.state.ran()) && !row.case.cluster.is_empty());
+        let ran = self.rows.iter().filter(|row| row.cells.iter().any(|cell| cell.state.ran()));
+        let declared = ran.filter(|row| !row.case.cluster.is_empty());
         let settings =
             declared.map(|row| (line(&row.case.id), line(&row.case.cluster.to_string()))).collect();
         [("Doubts", doubts), ("API warnings", warnings), ("Cluster settings", settings)]
@@ -176,18 +165,14 @@ impl<'a> Grid<'a> {
     /// The meaning of each sign that occurs.
     pub fn legend(&self) -> Vec<(String, &'static str)> {
         let signs = || self.rows.iter().flat_map(|row| &row.signs);
+        let axes = self.columns.iter().find(|column| column.kubectl.is_some());
+        let mut legend = Vec::from_iter(axes.map(|it| (it.label.clone(), "server/kubectl")));
+        if signs().any(char::is_ascii_uppercase) {
+            legend.push(("A B".to_owned(), "passed with different values"));
+        }
         let states = CellState::iter().filter(|state| signs().any(|&sign| sign == state.sign()));
-        let letters =
-            signs().any(char::is_ascii_uppercase).then(|| ("A B".to_owned(), "passed with different values"));
-        let axes = self
-            .columns
-            .iter()
-            .find(|column| column.kubectl.is_some())
-            .map(|it| (it.label.clone(), "server/kubectl"));
-        axes.into_iter()
-            .chain(letters)
-            .chain(states.map(|state| (state.sign().to_string(), state.words())))
-            .collect()
+        legend.extend(states.map(|state| (state.sign().to_string(), state.words())));
+        legend
     }
 
     /// Pairs each distinct text with the names of its columns, as `1.20 to 1.24, 1.30`.

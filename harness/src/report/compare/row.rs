@@ -16,7 +16,7 @@ pub struct Row<'a> {
 }
 
 /// The most pressing thing to say about a row.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, strum::EnumIter)]
 pub enum Group {
     Changed,
     /// It failed or erred alike wherever it ran, or is flaky.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::summary;
+use super::{summary, unproved};
 use crate::model::{Finding, Findings, Severity};
 use crate::report::markdown::{code, escape, fence, left_out};
 
@@ -20,11 +20,7 @@ pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<
 }
 
 fn finding(it: &Finding) -> Vec<String> {
-    let show = if it.unproved {
-        format!("Unproved: {}", Finding::UNPROVED)
-    } else {
-        format!("Show: {}", code(&it.show))
-    };
+    let show = unproved(it).unwrap_or_else(|| format!("Show: {}", code(&it.show)));
     let mut facts = format!("- Fix: {}\n- {show}", prose(&it.fix));
     if let Some(proof) = &it.proof {
         let reason = proof.reason.as_ref().map(|it| format!(": {}", escape(it))).unwrap_or_default();

@@ -15,7 +15,7 @@ use super::paint::Paint;
 use super::sort::Sort;
 use super::text::count;
 use crate::host::output::print;
-use crate::model::{Exit, Findings, Problem, Severity};
+use crate::model::{Exit, Finding, Findings, Problem, Severity};
 
 #[derive(Clone, Debug, Default)]
 pub struct FindingFiles {
@@ -58,6 +58,10 @@ impl Usable {
         }
         self.0.write(|write, out| write(findings, fail_on, out))
     }
+}
+
+fn unproved(finding: &Finding) -> Option<String> {
+    finding.unproved.then(|| format!("Unproved: {}", Finding::UNPROVED))
 }
 
 /// `12 objects: 1 error, 2 warnings; 1 silenced`.

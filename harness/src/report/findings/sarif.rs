@@ -7,6 +7,7 @@ use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value as Json, json};
 
+use super::unproved;
 use crate::host::home::short_hash;
 use crate::model::{Finding, Findings, Severity};
 
@@ -15,11 +16,7 @@ const IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(
 pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<()> {
     // GitHub would raise an alert for a suppressed result too, so the silenced and the known are left out.
     let rules = report.findings.iter().unique_by(|it| it.id()).map(|it| {
-        let help = if it.unproved {
-            format!("Unproved: {}", Finding::UNPROVED)
-        } else {
-            format!("See it happen: {}", it.show)
-        };
+        let help = unproved(it).unwrap_or_else(|| format!("See it happen: {}", it.show));
         json!({"id": it.id(), "shortDescription": message(&it.title), "help": message(&help)})
     });
     let problems = report.problems.iter().map(|text| json!({"level": "error", "message": message(text)}));
@@ -50,9 +47,8 @@ fn message(text: &str) -> Json {
 fn result(it: &Finding, hash: &str, number: usize) -> Json {
     let scheme = if it.file.starts_with('/') { "file://" } else { "" };
     let uri = format!("{scheme}{}", utf8_percent_encode(&it.file, IN_A_PATH));
-    let proof = it.proof.as_ref().map(|proof| format!("\nProof: {}", proof.verdict()));
-    let proof =
-        proof.or(it.unproved.then(|| format!("\nUnproved: {}", Finding::UNPROVED))).unwrap_or_default();
+    let proof = it.proof.as_ref().map(|proof| format!("Proof: {}", proof.verdict())).or(unproved(it));
+    let proof = proof.map(|line| format!("\n{line}")).unwrap_or_default();
     json!({
         "ruleId": it.id(),
         "level": it.severity,

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use minijinja::{Environment, Value, context};
 
 use super::compare::{CellState, Comparison, Grid, Group, Row};
-use super::failure::failure;
+use super::failure::{failure, is_trouble};
 use super::paint::Paint;
 use super::text::{line, plain, seconds, tally};
 use crate::model::{CaseReport, Outcome, Report, Run};
@@ -115,10 +115,6 @@ fn class(state: CellState, sign: char) -> &'static str {
         CellState::Error | CellState::Flaky => "error",
         CellState::NotApplicable | CellState::Lacking | CellState::Absent => "skipped",
     }
-}
-
-fn is_trouble(case: &CaseReport) -> bool {
-    matches!(case.outcome, Outcome::Failed | Outcome::Error)
 }
 
 /// The address of a case on a cluster, as `viewer.js` reads it.

@@ -66,17 +66,17 @@ pub(super) fn ended(case: &CaseReport, cluster: &ClusterInfo, told: &mut Told, p
 
 /// A failure in full, unless it repeats one that was `told`. Any other case in one line, and a skip only once.
 fn outcome(case: &CaseReport, cluster: &ClusterInfo, told: &mut Vec<CaseReport>, paint: Paint) -> String {
+    let reason = case.reason.as_deref().unwrap_or_default();
     let (time, remark) = match case.outcome {
-        Outcome::Failed | Outcome::Error if told.iter().any(|earlier| is_repeat(earlier, case)) => (
-            seconds(case.seconds),
-            format!("as above: {}", crop(case.reason.as_deref().unwrap_or_default(), 100)),
-        ),
+        Outcome::Failed | Outcome::Error if told.iter().any(|earlier| is_repeat(earlier, case)) => {
+            (seconds(case.seconds), format!("as above: {}", crop(reason, 100)))
+        }
         Outcome::Failed | Outcome::Error => {
             told.push(case.clone());
             return format!("\n{}\n", failure(case, cluster, paint.0));
         }
         Outcome::Skipped if case.attempt > 1 => return String::new(),
-        Outcome::Skipped => (String::new(), line(case.reason.as_deref().unwrap_or_default())),
+        Outcome::Skipped => (String::new(), line(reason)),
         Outcome::Passed => (seconds(case.seconds), values(case)),
     };
     let attempt = if case.attempt > 1 { format!(" #{}", case.attempt) } else { String::new() };
@@ -86,17 +86,12 @@ fn outcome(case: &CaseReport, cluster: &ClusterInfo, told: &mut Vec<CaseReport>,
 }
 
 fn values(case: &CaseReport) -> String {
-    let name = "cluster".to_owned();
+    let shown = |label: &str, value: String| format!("{}: {value}", line(label));
+    let cluster = (!case.cluster.is_empty()).then(|| shown("cluster", crop(&case.cluster.to_string(), 80)));
     let measured =
-        case.measured.iter().map(|(label, value)| (label, number(*value) + &line(case.unit(label))));
-    let recorded = case.recorded.iter().map(|(label, value)| (label, crop(&value.to_string(), 40)));
-    let cluster = (!case.cluster.is_empty()).then(|| (&name, crop(&case.cluster.to_string(), 80)));
-    cluster
-        .into_iter()
-        .chain(measured)
-        .chain(recorded)
-        .map(|(label, value)| format!("{}: {value}", line(label)))
-        .join(", ")
+        case.measured.iter().map(|(label, it)| shown(label, number(*it) + &line(case.unit(label))));
+    let recorded = case.recorded.iter().map(|(label, it)| shown(label, crop(&it.to_string(), 40)));
+    cluster.into_iter().chain(measured).chain(recorded).join(", ")
 }
 
 #[cfg(test)]

@@ -23,10 +23,7 @@ pub fn complain(problems: &[Problem]) {
     aside(&(shown.join("\n\n") + &total));
 }
 
-/// Prints each doubt that has not been `told`, with `after` it, and counts them.
-pub fn warn<'a>(doubts: impl Iterator<Item = &'a Doubt>, told: &mut Vec<Doubt>, after: &str) -> usize {
-    warnings(doubts, told, Paint::stderr().0)
-        .iter()
-        .map(|warning| aside(&format!("{warning}{after}")))
-        .count()
+/// Prints each doubt that has not been `told`.
+pub fn warn<'a>(doubts: impl Iterator<Item = &'a Doubt>, told: &mut Vec<Doubt>) {
+    warnings(doubts, told, Paint::stderr().0).iter().for_each(|warning| aside(warning));
 }

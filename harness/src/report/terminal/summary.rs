@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::model::{CaseReport, Outcome, Run};
 use crate::report::compare::variation;
+use crate::report::failure::is_trouble;
 use crate::report::paint::Paint;
 use crate::report::text::{block, count, line, pad, ranges, seconds, tally};
 
@@ -13,7 +14,7 @@ pub(super) fn summary(run: &Run, paint: Paint) -> String {
     let mut out = if run.cases.iter().any(|case| case.attempt > 1) {
         repeats(run, paint)
     } else {
-        let wrong = run.cases.iter().filter(|case| matches!(case.outcome, Outcome::Failed | Outcome::Error));
+        let wrong = run.cases.iter().filter(|case| is_trouble(case));
         wrong.map(|case| format!("{} {}\n", paint.tag(case.outcome), line(&case.id))).collect()
     };
     if let Some(error) = &run.error {

@@ -1,5 +1,6 @@
 use super::sample::*;
-use crate::model::{Outcome, ProviderName, Report, Skip};
+use crate::model::ProviderName::{Existing, K3s, Kind};
+use crate::model::{Outcome, Report, Skip};
 use crate::report::compare::against;
 use crate::report::differences;
 use crate::report::paint::Paint;
@@ -46,33 +47,12 @@ fn the_cases_that_a_signal_cut_off_are_not_missing() {
 
 #[test]
 fn each_run_meets_the_baseline_that_fits_it_best() {
-    let report = |clusters: &[(ProviderName, &str)]| {
-        Report::new(
-            clusters
-                .iter()
-                .map(|&(provider, version)| run(provider, version, vec![passed("a::b")]))
-                .collect(),
-        )
-    };
-    let (kind, k3s, existing) = (ProviderName::Kind, ProviderName::K3s, ProviderName::Existing);
-    let mut old = report(&[
-        (kind, "1.25.3"),
-        (kind, "1.29.4"),
-        (kind, "1.30.3"),
-        (kind, "1.30.5"),
-        (kind, "1.33.4"),
-        (k3s, "1.31.1"),
-    ]);
-    old.runs.push(unstarted("1.32"));
-    let mut new = report(&[
-        (kind, "1.30.3"),
-        (kind, "1.29.1"),
-        (kind, "1.32.3"),
-        (kind, "1.20.3"),
-        (k3s, "1.33.4"),
-        (existing, "1.31.9"),
-    ]);
-    new.runs.push(unstarted("1.33"));
+    let on = |provider, version| run(provider, version, vec![passed("a::b")]);
+    let kinds = |versions: &[&'static str]| Report::new(versions.iter().map(|it| on(Kind, *it)).collect());
+    let mut old = kinds(&["1.25.3", "1.29.4", "1.30.3", "1.30.5", "1.33.4"]);
+    old.runs.extend([on(K3s, "1.31.1"), unstarted("1.32")]);
+    let mut new = kinds(&["1.30.3", "1.29.1", "1.32.3", "1.20.3"]);
+    new.runs.extend([on(K3s, "1.33.4"), on(Existing, "1.31.9"), unstarted("1.33")]);
     let comparison = against(&old, &new);
     assert!(!comparison.differs());
     insta::assert_snapshot!(differences::render(&comparison, Paint(false)));

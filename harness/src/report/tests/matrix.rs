@@ -25,17 +25,13 @@ fn twelve_columns_at_110() {
 
 #[test]
 fn providers_are_compared_at_the_same_minor() {
+    let cases = |version: u8, name: &str| {
+        vec![recording("a::by-version", version), recording("a::by-provider", name)]
+    };
     let runs = vec![
-        run(
-            ProviderName::K3s,
-            "1.30.2",
-            vec![recording("a::by-version", 1), recording("a::by-provider", "k3s")],
-        ),
-        kind("1.30.3", vec![recording("a::by-version", 1), recording("a::by-provider", "kind")]),
-        kind(
-            "1.34.3",
-            vec![recording("a::by-version", 2), recording("a::by-provider", "kind"), passed("a::new")],
-        ),
+        run(ProviderName::K3s, "1.30.2", cases(1, "k3s")),
+        kind("1.30.3", cases(1, "kind")),
+        kind("1.34.3", [cases(2, "kind"), vec![passed("a::new")]].concat()),
         unstarted("1.27"),
     ];
     insta::assert_snapshot!(shown(runs, 100));

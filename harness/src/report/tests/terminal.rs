@@ -1,6 +1,6 @@
 use super::sample::*;
-use crate::model::{CaseReport, Outcome, Run, Skip};
-use crate::report::{failure, matrix, transcript};
+use crate::model::{CaseReport, Outcome, Report, Run, Skip};
+use crate::report::{failure, markdown, matrix, transcript};
 
 #[test]
 fn a_run_shows_each_case_and_failures_in_full() {
@@ -57,13 +57,13 @@ fn no_control_character_reaches_the_terminal() {
 #[test]
 fn a_failure_that_repeats_is_shown_in_full_once() {
     let attempt = |attempt, line| {
-        let mut case = crate::model::CaseReport { attempt, ..failed("a::b") };
+        let mut case = CaseReport { attempt, ..failed("a::b") };
         case.failure.as_mut().unwrap().source.as_mut().unwrap().line = line;
         case
     };
     let run = kind("1.34.3", vec![attempt(1, 48), attempt(2, 48), attempt(3, 50)]);
-    let text = crate::report::transcript(&run, false);
+    let text = transcript(&run, false);
     assert!(text.contains("a::b #2  as above") && text.contains("a.yaml:50:21"), "{text}");
-    let markdown = crate::report::markdown::render(&crate::model::Report::new(vec![run]), None);
+    let markdown = markdown::render(&Report::new(vec![run]), None);
     assert_eq!([text, markdown].map(|text| text.matches("-->").count()), [2, 2]);
 }

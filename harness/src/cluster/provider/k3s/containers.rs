@@ -3,12 +3,11 @@
 //! Without `DOCKER_HOST`, testcontainers tries a few of Docker's usual sockets, and knows neither contexts nor Podman.
 //! A process with threads cannot safely set that variable. So it runs in a [helper](crate::host::helper), and the containers outlive that.
 
-use std::path::Path;
-
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::cluster::engine::{Engine, EngineKind};
+use crate::cluster::lease::Entry;
 use crate::host::helper::Job;
 use crate::host::home;
 
@@ -34,8 +33,8 @@ pub struct Order {
     pub containers: Vec<Container>,
 }
 
-/// Starts containers in a network, and returns the host's end of the one port that they publish. `dir` is for scratch files.
-pub async fn start(engine: &Engine, network: &str, dir: &Path, containers: Vec<Container>) -> Result<u16> {
+/// Starts containers in the entry's network, and returns the host's end of the one port that they publish.
+pub async fn start(engine: &Engine, entry: &Entry, containers: Vec<Container>) -> Result<u16> {
     let id = home::random_hex(6);
     let ask = |about, format| engine.command([about, "inspect", "--format", format]).run();
     let (host, podman_socket) = match engine.kind {
@@ -49,10 +48,10 @@ pub async fn start(engine: &Engine, network: &str, dir: &Path, containers: Vec<C
             (format!("unix://{}", ask("machine", "{{.ConnectionInfo.PodmanSocket.Path}}").await?), None)
         }
     };
-    let path = dir.join(format!("{id}.json"));
-    let order = Order { network: network.to_owned(), podman_socket, containers };
+    let path = entry.dir.join(format!("{id}.json"));
+    let order = Order { network: entry.name.clone(), podman_socket, containers };
     home::write_private(&path, serde_json::to_vec(&order)?)?;
     let helper = Job::Start(path).command(|program| engine.caller(program))?;
-    let port = helper.env("DOCKER_HOST", host).dir(dir).run().await?;
+    let port = helper.env("DOCKER_HOST", host).dir(&entry.dir).run().await?;
     port.parse().with_context(|| format!("`{port}` is not a port"))
 }

@@ -51,7 +51,7 @@ impl Distribution for K3s {
         let plan =
             Plan { blueprint, entry, names, token: home::random_hex(32), proxy: Proxy::of_host(), subnets }
                 .containers();
-        let port = match containers::start(engine, &entry.name, &entry.dir, plan).await {
+        let port = match containers::start(engine, entry, plan).await {
             Ok(port) => port,
             // Of a container that exits at once, testcontainers says only that it has no port, or an unknown state.
             Err(error) => return check_alive(nodes).await.and(Err(error)),

@@ -24,7 +24,6 @@ pub fn hostname_file(entry: &Entry, node: &str) -> PathBuf {
 }
 
 pub fn config(blueprint: &Blueprint, entry: &Entry, names: impl Iterator<Item = String>) -> Value {
-    let origin = blueprint.image.origin;
     let mount = |path: &Path, inside: &str| json!({"hostPath": path.to_string_lossy(), "containerPath": inside, "readOnly": true});
     let nodes = names.enumerate().map(|(index, name)| {
         let (role, step) =
@@ -40,7 +39,7 @@ pub fn config(blueprint: &Blueprint, entry: &Entry, names: impl Iterator<Item = 
         json!({"role": role, "labels": labels, "kubeadmConfigPatches": [naming.to_string()], "extraMounts": mounts})
     });
     // A patch makes kind restart containerd, which a node built from packages has no need of.
-    let containerd = (origin == ImageOrigin::Upstream).then_some(
+    let containerd = (blueprint.image.origin == ImageOrigin::Upstream).then_some(
         "[plugins.\"io.containerd.grpc.v1.cri\".registry]\nconfig_path = \"/etc/containerd/certs.d\"",
     );
     json!({
