@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::measured::{Measured, Span, version};
+use super::measured::{Change, Measured, Span, version};
+use crate::report::markdown::{code, code_in_table, escape, prose};
 use crate::spec::{Case, Rule, Scenario};
 
 const NOTICE: &str = "<!-- Generated from scenarios/ by `ci/measure`. -->\n\n";
@@ -20,8 +21,9 @@ pub fn pages(scenarios: &[Scenario], measured: &Measured) -> Vec<(String, String
 fn matrix(scenarios: &[Scenario], measured: &Measured) -> String {
     let minors = measured.minors();
     let changes = measured.changes(scenarios, Span { from: version(0), to: version(u32::MAX) });
-    let changes =
-        changes.iter().map(|it| format!("| {} | `{}` | {} |\n", it.when(), it.case, it.what())).join("");
+    let change =
+        |it: &Change| format!("| {} | {} | {} |\n", it.when(), code_in_table(&it.case), escape(&it.what()));
+    let changes = changes.iter().map(change).join("");
     let counts = |of: &[Scenario]| {
         let cell = |minor: &u32| match measured.passes(of, *minor) {
             (_, 0) => "·".to_owned(),
@@ -51,20 +53,20 @@ fn matrix(scenarios: &[Scenario], measured: &Measured) -> String {
 fn index(scenarios: &[Scenario]) -> String {
     let link = |name: &str| format!("[{name}]({name}.md)");
     let row = |Scenario { name, info, cases, .. }: &Scenario| {
-        format!("| {} | {} | {} |\n", link(name), cell(&info.title), cases.len())
+        format!("| {} | {} | {} |\n", link(name), prose(&info.title, code_in_table), cases.len())
     };
     let areas = scenarios.iter().into_group_map_by(|it| it.area().unwrap_or_default());
     let areas = areas.into_iter().sorted_by_key(|(area, _)| *area).map(|(area, members)| {
         format!(
-            "## {area}\n\n| scenario | behaviour | cases |\n|---|---|--:|\n{}\n",
+            "## {}\n\n| scenario | behaviour | cases |\n|---|---|--:|\n{}\n",
+            escape(area),
             members.into_iter().map(row).join("")
         )
     });
     let symptoms =
         scenarios.iter().flat_map(|it| it.symptoms.iter().map(|symptom| (symptom, link(&it.name))));
     let symptoms = symptoms.into_group_map().into_iter().sorted_by_key(|(it, _)| (it.to_lowercase(), *it));
-    let symptoms =
-        symptoms.map(|(it, links)| format!("| {} | {} |\n", cell(&format!("`{it}`")), links.join(", ")));
+    let symptoms = symptoms.map(|(it, links)| format!("| {} | {} |\n", code_in_table(it), links.join(", ")));
     format!(
         "{NOTICE}# Built-in scenarios\n\nBy area, and then [by symptom](#by-symptom). `kubelore search` finds them from a \
          pasted message.\n\n{}## By symptom\n\n| what you see | scenario |\n|---|---|\n{}",
@@ -75,17 +77,18 @@ fn index(scenarios: &[Scenario]) -> String {
 
 fn page(Scenario { name, info, tags, symptoms, cases, rules, exercise, .. }: &Scenario) -> String {
     let heading = (!symptoms.is_empty()).then(|| "## Symptoms\n\n".to_owned());
-    let symptoms = heading.map(|it| it + &symptoms.iter().map(|it| format!("- `{it}`\n")).join("") + "\n");
+    let symptoms =
+        heading.map(|it| it + &symptoms.iter().map(|it| format!("- {}\n", code(it))).join("") + "\n");
     let rows: String = cases.iter().map(row).collect();
-    let sources: String = info.sources.iter().map(|source| format!("- <{source}>\n")).collect();
+    let sources: String = info.sources.iter().map(|source| format!("- {}\n", autolink(source))).collect();
     format!(
         "{NOTICE}# {title}\n\n{about}\n\nLevel: {level}. Tags: {tags}.\n\n{symptoms}\
          ## Cases\n\n| case | role | claim | needs |\n|---|---|---|---|\n{rows}\n{rules}\
          ## Replay it\n\n```sh\nkubelore run {name}\nkubelore demo {name} --recorded\nkubelore show {name}::{first}\n{practice}```\n\n\
          ## Sources\n\n- [The scenario](../../scenarios/{name}) and [its manifests](../../manifests/{name})\n{sources}",
-        title = cell(&info.title),
+        title = prose(&info.title, code),
         about = info.about.trim(),
-        tags = tags.join(", "),
+        tags = escape(&tags.join(", ")),
         level = info.level.iter().join(""),
         practice = exercise.iter().map(|_| format!("kubelore practice {name}\n")).join(""),
         symptoms = symptoms.unwrap_or_default(),
@@ -99,14 +102,14 @@ fn rule_table(rules: &[Arc<Rule>]) -> String {
         let versions = rule.versions.to_string();
         let asked = [
             rule.is_about_a_change().then(|| "with `--against` or `--since`".to_owned()),
-            (!versions.is_empty()).then(|| format!("on `{versions}`")),
+            (!versions.is_empty()).then(|| format!("on {}", code_in_table(&versions))),
         ];
         format!(
-            "| `{}` | {}{} | `{}` | {} | {} |\n",
-            rule.name,
+            "| {} | {}{} | {} | {} | {} |\n",
+            code_in_table(&rule.name),
             rule.severity,
             if rule.note_when.is_some() { " or note" } else { "" },
-            rule.pitfall.as_ref().map_or("", |it| &it.value),
+            rule.pitfall.iter().map(|it| code_in_table(&it.value)).join(""),
             asked.into_iter().flatten().join(", "),
             if rule.proof.is_some() { "yes" } else { "" },
         )
@@ -124,26 +127,21 @@ fn rule_table(rules: &[Arc<Rule>]) -> String {
 fn row(case: &Case) -> String {
     let versions = case.versions.to_string();
     let needs = [
-        (!versions.is_empty()).then(|| format!("`{versions}`")),
+        (!versions.is_empty()).then(|| code_in_table(&versions)),
         (case.needs.workers > 1).then(|| format!("{} workers", case.needs.workers)),
         case.needs.alone.then(|| "the cluster to itself".to_owned()),
-        (!case.cluster.is_empty()).then(|| format!("a cluster with `{}`", case.cluster)),
+        (!case.cluster.is_empty())
+            .then(|| format!("a cluster with {}", code_in_table(&case.cluster.to_string()))),
         case.upgrades().then(|| "a cluster to upgrade".to_owned()),
     ];
     let needs = needs.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    format!(
-        "| `{}` | {} | {} | {needs} |\n",
-        case.name,
-        case.role,
-        cell(case.title.as_deref().unwrap_or_default())
-    )
+    let claim = prose(case.title.as_deref().unwrap_or_default(), code_in_table);
+    format!("| {} | {} | {claim} | {needs} |\n", code_in_table(&case.name), case.role)
 }
 
-/// A title is plain text, apart from its backticks.
-fn cell(text: &str) -> String {
-    let escape = |(index, part): (usize, &str)| match index % 2 {
-        0 => part.replace('<', "&lt;").replace('*', r"\*"),
-        _ => part.to_owned(),
-    };
-    text.split('`').enumerate().map(escape).collect::<Vec<_>>().join("`").replace('|', r"\|")
+/// A source that is no plain web address stays text.
+fn autolink(source: &str) -> String {
+    let is_web = source.starts_with("https://") || source.starts_with("http://");
+    let is_plain = !source.contains(|c: char| c.is_whitespace() || c.is_control() || "<>".contains(c));
+    if is_web && is_plain { format!("<{source}>") } else { code(source) }
 }

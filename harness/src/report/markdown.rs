@@ -150,7 +150,7 @@ fn table_row(mut cells: impl Iterator<Item = String>) -> String {
 }
 
 /// Text that stays text inside a line or a table's cell.
-pub(super) fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for c in line(text).chars() {
         if "\\`*_[]<>&|~#$@".contains(c) {
@@ -162,12 +162,33 @@ pub(super) fn escape(text: &str) -> String {
     escaped.replace("://", "\\://").replace("www.", "www\\.")
 }
 
-/// A code span. Not for a table, where a `|` would end it.
-pub(super) fn code(text: &str) -> String {
+/// A code span, outside a table.
+pub fn code(text: &str) -> String {
     let text = line(text);
     let ticks = "`".repeat(longest_ticks(&text) + 1);
     let space = if ticks.len() > 1 || text.is_empty() { " " } else { "" };
     format!("{ticks}{space}{text}{space}{ticks}")
+}
+
+/// In a table a `|` would end the cell, even inside a span.
+pub fn code_in_table(text: &str) -> String {
+    code(text).replace('|', r"\|")
+}
+
+/// What an author has put in backticks becomes a `span`, and all else is text.
+pub fn prose(text: &str, span: fn(&str) -> String) -> String {
+    let part = |(index, part): (usize, &str)| {
+        let space = |is_there: bool| if is_there { " " } else { "" };
+        match index % 2 {
+            0 => format!("{}{}{}", space(part.starts_with(' ')), escape(part), space(part.ends_with(' '))),
+            _ => span(part),
+        }
+    };
+    // Two spans that touch would be read as one with other ends, and a lone backtick opens none.
+    if text.contains("``") || text.matches('`').count() % 2 == 1 {
+        return escape(text);
+    }
+    text.split('`').enumerate().map(part).collect()
 }
 
 pub(super) fn fence(text: &str) -> String {

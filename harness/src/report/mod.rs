@@ -11,7 +11,7 @@ mod findings;
 mod html;
 mod junit;
 mod load;
-mod markdown;
+pub mod markdown;
 mod matrix;
 mod merge;
 mod outputs;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{summary, unproved};
 use crate::model::{Finding, Findings, Severity};
-use crate::report::markdown::{code, escape, fence, left_out};
+use crate::report::markdown::{code, escape, fence, left_out, prose};
 
 /// A summary has a limit of size.
 const MOST: usize = 200;
@@ -21,28 +21,15 @@ pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<
 
 fn finding(it: &Finding) -> Vec<String> {
     let show = unproved(it).unwrap_or_else(|| format!("Show: {}", code(&it.show)));
-    let mut facts = format!("- Fix: {}\n- {show}", prose(&it.fix));
+    let mut facts = format!("- Fix: {}\n- {show}", prose(&it.fix, code));
     if let Some(proof) = &it.proof {
         let reason = proof.reason.as_ref().map(|it| format!(": {}", escape(it))).unwrap_or_default();
         facts += &format!("\n- Proof: {}{reason}", proof.verdict());
     }
     let blocks = [
         format!("### {}: {}", it.severity, escape(&it.object.to_string())),
-        format!("{}, {}: {}", code(&it.place()), code(&it.id()), prose(&it.message)),
+        format!("{}, {}: {}", code(&it.place()), code(&it.id()), prose(&it.message, code)),
         facts,
     ];
     blocks.into_iter().chain(it.proof.iter().filter_map(|proof| proof.diff.as_deref()).map(fence)).collect()
-}
-
-/// What a rule has put in backticks is code, and all else is text.
-fn prose(text: &str) -> String {
-    let part = |(index, part): (usize, &str)| {
-        let space = |is_there: bool| if is_there { " " } else { "" };
-        match index % 2 {
-            0 => format!("{}{}{}", space(part.starts_with(' ')), escape(part), space(part.ends_with(' '))),
-            _ => code(part),
-        }
-    };
-    // Two spans that touch would be read as one with other ends.
-    if text.contains("``") { escape(text) } else { text.split('`').enumerate().map(part).collect() }
 }
