@@ -21,10 +21,8 @@ const NO_NODE: &str = "no node";
 
 /// Each object's last change up to `to`, oldest object first. One that went before `from` is left out.
 pub(super) fn standing(case: &CaseReport, (from, to): (f64, f64)) -> Vec<&Change> {
-    let mut by_watch = IndexMap::new();
-    for change in case.timeline.iter().filter(|change| change.at <= to + LAG) {
-        by_watch.insert((&change.kind, &change.object, &change.watch), change);
-    }
+    let past = case.timeline.iter().filter(|change| change.at <= to + LAG);
+    let by_watch: IndexMap<_, _> = past.map(|it| ((&it.kind, &it.object, &it.watch), it)).collect();
     // An object may leave one watch and stay in another.
     let mut objects: IndexMap<_, &Change> = IndexMap::new();
     for ((kind, object, _), change) in by_watch {

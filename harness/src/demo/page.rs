@@ -103,11 +103,8 @@ impl Page {
 }
 
 fn cells<'a>(spans: impl IntoIterator<Item = Span<'a>>) -> Vec<(char, Style)> {
-    let mut cells = Vec::new();
-    for span in spans {
-        cells.extend(plain(&span.content).chars().map(|c| (c, span.style)));
-    }
-    cells
+    let of = |span: Span| plain(&span.content).chars().map(|c| (c, span.style)).collect_vec();
+    spans.into_iter().flat_map(of).collect()
 }
 
 #[cfg(test)]

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use super::contrast::Content;
 use super::page::Page;
 use super::playback::Playback;
-use super::recording::RecordedCase;
 use super::script::Scene;
 use super::story::Reveal;
 use super::{objects, slides, story};
@@ -25,7 +24,9 @@ pub fn narrate(mut playback: Playback, out: &mut dyn Write) -> io::Result<()> {
             (Scene::End, _) | (_, None) => slides::end(&mut page, &playback.recording),
             (Scene::Title, Some(take)) => slides::title(&mut page, &take.case),
             (Scene::Exhibit(step, exhibit), Some(take)) => {
-                let in_here_document = matches!(exhibit.content, Content::Manifest(_)) && pipes(take, *step);
+                let mut inputs = take.case.steps[*step].command.iter().flat_map(|command| &command.inputs);
+                let in_here_document =
+                    matches!(exhibit.content, Content::Manifest(_)) && inputs.any(|it| it.stdin);
                 if !in_here_document {
                     slides::exhibit(&mut page, exhibit, playback.recording.highlight(take));
                 }
@@ -52,8 +53,4 @@ pub fn narrate(mut playback: Playback, out: &mut dyn Write) -> io::Result<()> {
         }
         playback.next();
     }
-}
-
-fn pipes(take: &RecordedCase, step: usize) -> bool {
-    take.case.steps[step].command.iter().flat_map(|command| &command.inputs).any(|input| input.stdin)
 }

@@ -21,9 +21,7 @@ pub(super) fn render(report: &Report, paint: Paint, width: usize) -> String {
     let grid = Grid::new(report);
     let table = Table::new(&grid, paint, width);
     let mut parts = vec![format!("{}\n{}", paint.bold(grid.title()), wrap(&grid.verdict(), "", width))];
-    for group in [Group::Changed, Group::Trouble, Group::Partial] {
-        parts.push(table.section(group));
-    }
+    parts.extend([Group::Changed, Group::Trouble, Group::Partial].map(|group| table.section(group)));
     if parts[1..].iter().any(|part| !part.is_empty()) {
         // No-break spaces keep each entry on one line.
         let entry = |(sign, words)| format!("{sign} {words}").replace(' ', "\u{a0}");

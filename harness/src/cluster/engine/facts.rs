@@ -35,12 +35,11 @@ impl Facts {
     pub fn of_podman(info: &Json) -> Self {
         let host = &info["host"];
         // Podman lists them from 4.0.
-        let has =
-            |name: &str| host["cgroupControllers"].as_array().is_none_or(|all| all.contains(&name.into()));
+        let listed = host["cgroupControllers"].as_array();
         Self {
             rootless: host["security"]["rootless"] == true,
             cgroup_v2: host["cgroupVersion"] == "v2",
-            withheld: withheld(|name, _| has(name)),
+            withheld: withheld(|name, _| listed.is_none_or(|all| all.contains(&name.into()))),
         }
     }
 

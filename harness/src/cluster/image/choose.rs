@@ -1,6 +1,6 @@
 //! Which of kind's node images stands for a version.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
 
 use super::versions::{self, Upstream};
@@ -71,12 +71,10 @@ impl Images<'_> {
 
 /// kubeadm 1.37 reads only v1beta4 of its configuration, which kind writes from 0.32.
 fn check_kind(version: Version, kind: Option<Version>) -> Result<()> {
-    let Some(kind) = kind.filter(|_| version.minor >= 37) else { return Ok(()) };
-    ensure!(
-        (kind.major, kind.minor) >= (0, 32),
-        "Kubernetes {version} needs kind 0.32 or later, and this is {kind}"
-    );
-    Ok(())
+    match kind.filter(|kind| version.minor >= 37 && (kind.major, kind.minor) < (0, 32)) {
+        Some(kind) => bail!("Kubernetes {version} needs kind 0.32 or later, and this is {kind}"),
+        None => Ok(()),
+    }
 }
 
 #[cfg(test)]

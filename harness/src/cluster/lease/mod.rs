@@ -52,8 +52,7 @@ impl Lease {
     pub async fn hold_until_exit(&self) -> Result<()> {
         static HELD: Mutex<BTreeMap<String, Option<Lock>>> = Mutex::new(BTreeMap::new());
         let ledger = Ledger::of(&self.entry).await?;
-        let record = self.entry.read()?;
-        if record.lifetime == Lifetime::Shared {
+        if self.entry.read()?.lifetime == Lifetime::Shared {
             HELD.lock().insert(self.entry.name.clone(), ledger.lease(&self.entry, Mode::Shared)?);
         }
         Ok(())

@@ -8,7 +8,7 @@ use crate::report::text::{at_spaces, block, line};
 const WIDTH: usize = 100;
 
 pub fn render(report: &Findings, paint: Paint) -> String {
-    let width: usize =
+    let width =
         console::Term::stdout().size_checked().map_or(WIDTH, |(_, columns)| WIDTH.min(columns.into()));
     let found = report.findings.iter().map(|it| format!("{}\n", finding(it, width, paint)));
     let ended = report.ended.iter().map(|it| {
@@ -25,11 +25,8 @@ pub fn finding(it: &Finding, width: usize, paint: Paint) -> String {
         Severity::Note => Outcome::Skipped,
     };
     let (place, severity) = (paint.bold(line(&it.place())), paint.outcome(colour, it.severity));
-    let heading = format!(
-        "{place}: {severity}: {} {}\n",
-        line(&it.object.to_string()),
-        paint.dim(format!("[{}]", line(&it.id())))
-    );
+    let id = paint.dim(format!("[{}]", line(&it.id())));
+    let heading = format!("{place}: {severity}: {} {id}\n", line(&it.object.to_string()));
     let labelled = |label: &str, text: &str| {
         let (first, rest) = (format!("  {label}"), " ".repeat(label.len() + 2));
         let options = at_spaces(width).break_words(false).initial_indent(&first).subsequent_indent(&rest);

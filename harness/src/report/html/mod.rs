@@ -120,10 +120,8 @@ fn class(state: CellState, sign: char) -> &'static str {
 /// The address of a case on a cluster, as `viewer.js` reads it.
 fn link(case: &CaseReport, run: &Run) -> String {
     let names = [("case", line(&case.id)), ("on", line(&run.cluster.to_string()))];
-    form_urlencoded::Serializer::for_suffix("#".to_owned(), 1)
-        .extend_pairs(names)
-        .finish()
-        .replace("%3A", ":")
+    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(names).finish();
+    format!("#{}", query.replace("%3A", ":"))
 }
 
 /// Attempts for the scripts, without their whole objects.

@@ -75,9 +75,8 @@ impl Live {
 
     fn add(&self, template: &str, tick: Duration) -> ProgressBar {
         let style = ProgressStyle::with_template(template).expect("the templates are constants");
-        let bar = self
-            .display
-            .add(ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear));
+        let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+        let bar = self.display.add(bar);
         bar.enable_steady_tick(tick);
         bar
     }

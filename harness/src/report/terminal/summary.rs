@@ -20,20 +20,15 @@ pub(super) fn summary(run: &Run, paint: Paint) -> String {
     if let Some(error) = &run.error {
         out += &format!("{}: {}\n", paint.outcome(Outcome::Failed, "error"), block(error, 2).trim());
     }
-    let totals = match tally(|outcome| run.count(outcome), paint) {
-        totals if totals.is_empty() => "no case ran".to_owned(),
-        totals => totals,
-    };
+    let totals = if run.cases.is_empty() { "no case ran".into() } else { tally(|it| run.count(it), paint) };
     let time = if run.seconds > 0.0 { format!(" in {}", seconds(run.seconds)) } else { String::new() };
     let doubted = run.cases.iter().filter(|case| case.warning_doubts().next().is_some()).count();
     let doubts =
         if doubted > 0 { format!("; doubts about {}", count(doubted, "case")) } else { String::new() };
     let interrupted = if run.interrupted { ", interrupted" } else { "" };
     let shard = run.shard.as_ref().map(|shard| format!(", {shard}")).unwrap_or_default();
-    out + &format!(
-        "{}{shard}: {totals}{time}{interrupted}{doubts}\n",
-        paint.bold(line(&run.cluster.to_string()))
-    )
+    let cluster = paint.bold(line(&run.cluster.to_string()));
+    format!("{out}{cluster}{shard}: {totals}{time}{interrupted}{doubts}\n")
 }
 
 fn repeats(run: &Run, paint: Paint) -> String {
