@@ -1,12 +1,9 @@
 //! Paths into an object, as rules write them: `container.env[2]`, `pod.metadata.annotations['a.b/c']`.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde_json::{Value as Json, json};
 
 use crate::expr::like::Part;
-use crate::model::text::pattern;
 
 /// Where `pod` and `container` are in the object.
 pub struct Roots {
@@ -23,9 +20,7 @@ impl Roots {
     }
 
     pub fn resolve(&self, text: &str) -> Result<Vec<Part>, String> {
-        static STEP: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r#"^(?:\.([^.\[\s]+)|\[([0-9]+)\]|\['([^']*)'\]|\[("(?:[^"\\]|\\.)*")\])"#)
-        });
+        let step_pattern = regex!(r#"^(?:\.([^.\[\s]+)|\[([0-9]+)\]|\['([^']*)'\]|\[("(?:[^"\\]|\\.)*")\])"#);
         let (root, mut rest) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));
         let start: Option<Vec<Part>> = match root {
             "object" => Some(Vec::new()),
@@ -35,7 +30,7 @@ impl Roots {
         };
         let mut path = start
             .ok_or_else(|| format!("`{text}` starts from no `object`, `pod` or `container` of this rule"))?;
-        while let Some(step) = STEP.captures(rest) {
+        while let Some(step) = step_pattern.captures(rest) {
             let part: Option<Part> = match (step.get(1).or(step.get(3)), step.get(2), step.get(4)) {
                 (Some(key), ..) => Some(Part::Key(key.as_str().to_owned())),
                 (_, Some(index), _) => index.as_str().parse().ok().map(Part::Index),

@@ -1,11 +1,10 @@
 //! What a user writes to silence findings: `NAME[,NAME]: REASON`.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
+use regex::regex;
 
 use super::input::Input;
-use crate::model::text::pattern;
 use crate::model::{Problem, did_you_mean};
 use crate::spec::Rule;
 
@@ -17,9 +16,8 @@ pub struct Silence<'a> {
 
 /// None without a name and a reason.
 pub fn read(text: &str) -> Option<Silence<'_>> {
-    static FORM: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^\s*([^\s,:]+(?:\s*,\s*[^\s,:]+)*)\s*:\s*(\S.*)"));
-    let (_, [names, reason]) = FORM.captures(text)?.extract();
+    let form = regex!(r"^\s*([^\s,:]+(?:\s*,\s*[^\s,:]+)*)\s*:\s*(\S.*)");
+    let (_, [names, reason]) = form.captures(text)?.extract();
     Some(Silence { names: names.split(',').map(str::trim).collect(), reason: reason.trim() })
 }
 

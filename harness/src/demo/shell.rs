@@ -1,11 +1,8 @@
 //! Commands in the form that a student pastes into a shell.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::text::pattern;
 use crate::model::{CommandReport, Input, shell};
 use crate::report::plain;
 
@@ -42,13 +39,13 @@ pub(super) fn pasteable(command: &CommandReport) -> String {
 
 /// `pasteable`, unless a shell would not get what had run.
 pub(super) fn to_copy(command: &CommandReport) -> Result<String, &'static str> {
-    static CUT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[[0-9]+ bytes left out\]"));
+    let cut = regex!(r"\[[0-9]+ bytes left out\]");
     let text = pasteable(command).replace("\r\n", "\n");
     let without_tabs = text.replace('\t', " ");
     if plain(&without_tabs) != without_tabs {
         return Err("it has control characters");
     }
-    if CUT.is_match(&text) { Err("the report has only a part of it") } else { Ok(text) }
+    if cut.is_match(&text) { Err("the report has only a part of it") } else { Ok(text) }
 }
 
 /// Breaks a shell line into lines of at most `width` columns that a shell reads as the same words.

@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::IndexSet;
-use regex::Regex;
+use regex::regex;
 use serde_json::Value as Json;
 
 use crate::check::input::{Literals, documents, folded};
-use crate::model::text::{pattern, replace_places};
+use crate::model::text::replace_places;
 use crate::object::{as_text, entries, items, word};
 
 /// From here a variable's placeholder is as long as its value, since the object's size may be the point.
@@ -167,10 +167,10 @@ impl<'a> Fields<'a> {
 
     fn variable(&self, text: &str) -> String {
         // `$$` is an escaped dollar. What only looks like a reference may be a part of a password.
-        static REFERENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\$|\$\(([^)]+)\)|\$\{([^}$]+)\}"));
+        let reference = regex!(r"\$\$|\$\(([^)]+)\)|\$\{([^}$]+)\}");
         let hide = |part: &str| if part.len() < LARGE { self.placeholder(part) } else { self.as_large(part) };
         let (mut own, mut end): (String, usize) = Default::default();
-        for found in REFERENCE.captures_iter(text) {
+        for found in reference.captures_iter(text) {
             if found.get(1).or(found.get(2)).is_some_and(|name| self.variables.contains(name.as_str())) {
                 own += &hide(&text[end..found.get_match().start()]);
                 own += &self.renamed(&found[0]);

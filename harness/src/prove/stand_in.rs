@@ -1,15 +1,12 @@
 //! The user's objects, made safe to run: busybox takes each program's place, and only listed fields carry over.
 
-use std::sync::LazyLock;
-
 use itertools::Itertools;
-use regex::Regex;
+use regex::regex;
 use serde_json::{Value as Json, json};
 
 use super::fields::Fields;
 use crate::check::without_nulls;
 use crate::cluster::BUSYBOX;
-use crate::model::text::pattern;
 use crate::object::kinds::{self, Trait};
 use crate::object::{self, entries, items, listed, word};
 use crate::spec::Kept;
@@ -205,10 +202,10 @@ fn handler(probe: &Json) -> Json {
 
 /// A hook, if all it does is wait.
 fn pause(hook: &Json) -> Option<Json> {
-    static SLEEP: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:\S*sh -c )?(?:/\S*/)?sleep ([0-9]+)s?$"));
+    let sleep_pattern = regex!(r"^(?:\S*sh -c )?(?:/\S*/)?sleep ([0-9]+)s?$");
     let line = items(&hook["exec"]["command"]).iter().map(word).join(" ");
     let by_command =
-        SLEEP.captures(line.trim()).map(|it| json!({"exec": {"command": ["/bin/sleep", it[1]]}}));
+        sleep_pattern.captures(line.trim()).map(|it| json!({"exec": {"command": ["/bin/sleep", it[1]]}}));
     by_command.or_else(|| hook["sleep"].is_object().then(|| pick(hook, "sleep")))
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 use serde_json::Value as Json;
 
 use super::literals::Literals;
@@ -68,11 +68,9 @@ impl Given {
     pub fn clear(&self, said: &str, set: &Literals) -> String {
         static QUOTES: LazyLock<Vec<Regex>> = LazyLock::new(|| QUOTING.into_iter().map(pattern).collect());
         // A file, a template's action and an object's id say where the cause is, whatever value is spelled alike.
-        static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r"[\w./-]+\.(?:ya?ml|json|tpl|txt|tgz)\b[:0-9]*| at <[^>]*>|\b[A-Z]\w+\.v[0-9]\w*\.[\w.\[\]-]+/[\w.\[\]-]+",
-            )
-        });
+        let place_pattern = regex!(
+            r"[\w./-]+\.(?:ya?ml|json|tpl|txt|tgz)\b[:0-9]*| at <[^>]*>|\b[A-Z]\w+\.v[0-9]\w*\.[\w.\[\]-]+/[\w.\[\]-]+"
+        );
         let quoted = QUOTES.iter().flat_map(|it| it.captures_iter(said)).filter_map(|it| it.get(1));
         // The program may have cut a value, or split it.
         let parts = words(said).filter(|place| {
@@ -81,7 +79,7 @@ impl Given {
                 || THEIR_WORDS.split(' ').any(|it| it.eq_ignore_ascii_case(word));
             !is_plain && (self.values.have(word) || set.have(word))
         });
-        let places: Vec<Range<usize>> = PLACE.find_iter(said).map(|it| it.range()).collect();
+        let places: Vec<Range<usize>> = place_pattern.find_iter(said).map(|it| it.range()).collect();
         let known = self.values.places(said).into_iter().chain(parts);
         let known =
             known.filter(|it| !places.iter().any(|place| place.start <= it.start && it.end <= place.end));
@@ -115,6 +113,6 @@ impl Given {
 
 /// An escape such as `\n` is no part of the next word.
 fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\[nt]|[\p{L}\p{N}]+"));
-    WORD.find_iter(text).filter(|it| !it.as_str().starts_with('\\')).map(|it| it.range())
+    let word = regex!(r"\\[nt]|[\p{L}\p{N}]+");
+    word.find_iter(text).filter(|it| !it.as_str().starts_with('\\')).map(|it| it.range())
 }

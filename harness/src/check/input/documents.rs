@@ -1,9 +1,9 @@
 //! A file's text to its objects. A broken document costs only itself.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use itertools::Itertools;
-use regex::Regex;
+use regex::regex;
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
@@ -11,7 +11,6 @@ use super::manifest::{Manifest, Origin, Text, WrittenSilence, mask};
 use super::tree::{self, Broken, Document, Duplicate, Piece, Spot};
 use crate::expr::like::Part;
 use crate::model::Problem;
-use crate::model::text::pattern;
 use crate::object::{items, kinds, word};
 
 const ANNOTATION: &str = "kubelore/ignore";
@@ -142,8 +141,7 @@ fn lack(json: &Json) -> Option<&'static str> {
 
 /// Each `# kubelore: ignore ...`, with its offset, its line and what follows those words.
 fn comments<'a>(piece: &Piece<'a>, objects: &[Document]) -> Vec<(usize, usize, &'a str)> {
-    static COMMENT: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?m)(?:^|[ \t])#[ \t]*kubelore:?[ \t]*ignore\b:?(.*)"));
+    let comment = regex!(r"(?m)(?:^|[ \t])#[ \t]*kubelore:?[ \t]*ignore\b:?(.*)");
     fn is_in_a_value(spot: &Spot, at: usize) -> bool {
         spot.value.contains(&at)
             && (spot.children.is_empty() || spot.children.iter().any(|it| is_in_a_value(it, at)))
@@ -151,7 +149,7 @@ fn comments<'a>(piece: &Piece<'a>, objects: &[Document]) -> Vec<(usize, usize, &
     if !piece.text.contains("kubelore") {
         return Vec::new();
     }
-    let found = COMMENT.captures_iter(piece.text).filter_map(|it| it.get(1)).map(|rest| {
+    let found = comment.captures_iter(piece.text).filter_map(|it| it.get(1)).map(|rest| {
         let line = piece.line + piece.text[..rest.start()].matches('\n').count();
         (piece.offset + rest.start() - 1, line, rest.as_str())
     });

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use serde_json::Value as Json;
 use walkdir::WalkDir;
 
@@ -13,7 +12,6 @@ use super::manifests::may_have_secrets;
 use super::passwords::settings;
 use super::{Origin, Secrets};
 use crate::host::process::Output;
-use crate::model::text::pattern;
 use crate::run::input;
 use crate::spec::{Arguments, credentials_in, is_credential, is_workload_setting, looks_generated};
 
@@ -140,23 +138,23 @@ impl ChartValues {
 
 /// The values that the templates of a chart's Secrets name outside `metadata`, themselves or by what they include.
 fn read_by_secrets(chart: &Path) -> BTreeSet<String> {
-    static METADATA: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^metadata:.*(?:\n[ \t].*)*"));
-    static DEFINE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\{\{-? *define +""#));
-    static INCLUDE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?:include|template) +"([^"]+)""#));
-    static VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\.Values((?:\.[A-Za-z0-9_]+)+)"));
+    let metadata = regex!(r"(?m)^metadata:.*(?:\n[ \t].*)*");
+    let define = regex!(r#"\{\{-? *define +""#);
+    let include = regex!(r#"(?:include|template) +"([^"]+)""#);
+    let value = regex!(r"\.Values((?:\.[A-Za-z0-9_]+)+)");
     let files = WalkDir::new(chart).into_iter().flatten().map(walkdir::DirEntry::into_path);
     let templates = files.filter(|it| it.iter().any(|part| part == "templates"));
     let texts: Vec<String> =
         templates.filter_map(|it| input::text(&it.to_string_lossy(), Path::new(""))).collect();
     let mut defined: HashMap<&str, &str> =
-        texts.iter().flat_map(|it| DEFINE.split(it).skip(1)).filter_map(|it| it.split_once('"')).collect();
+        texts.iter().flat_map(|it| define.split(it).skip(1)).filter_map(|it| it.split_once('"')).collect();
     let mut parts: Vec<&str> = texts.iter().flat_map(|it| it.split("\n---")).collect();
     parts.retain(|part| may_have_secrets(part) && !part.contains("containers:"));
     let mut paths = BTreeSet::new();
     while let Some(part) = parts.pop() {
-        let part = METADATA.replace_all(part, "");
-        paths.extend(VALUE.captures_iter(&part).map(|it| format!("{}.", &it[1])));
-        parts.extend(INCLUDE.captures_iter(&part).filter_map(|it| defined.remove(&it[1])));
+        let part = metadata.replace_all(part, "");
+        paths.extend(value.captures_iter(&part).map(|it| format!("{}.", &it[1])));
+        parts.extend(include.captures_iter(&part).filter_map(|it| defined.remove(&it[1])));
     }
     paths
 }

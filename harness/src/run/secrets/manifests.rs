@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use regex::Regex;
+use regex::{Regex, regex};
 use serde_json::{Map, Value as Json, json};
 
 use crate::model::text::pattern;
@@ -23,9 +23,9 @@ pub fn documents(text: &str) -> Option<Vec<Json>> {
 
 /// One Secret may be there twice: with the values that it means, and with those values as they are written.
 pub fn secrets_in(text: &str) -> Vec<Json> {
-    static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^---"));
+    let separator = regex!(r"(?m)^---");
     let mut found = Vec::new();
-    for part in SEPARATOR.split(text).filter(|part| may_have_secrets(part)) {
+    for part in separator.split(text).filter(|part| may_have_secrets(part)) {
         documents(part).iter().flatten().for_each(|document| collect(document, &mut found));
         let lines: Vec<&str> = part.lines().collect();
         for (index, line) in lines.iter().enumerate() {
@@ -55,7 +55,7 @@ fn in_line(line: &str, found: &mut Vec<Json>) {
             r#"(?-u:\b)(data|stringData)["']?\s*:\s*(?:{opening})((?:"(?:[^"\\]|\\.)*"|[^}}\]])*)"#
         ))
     });
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\\["\\n]"#));
+    let escape_pattern = regex!(r#"\\["\\n]"#);
     let from_brace = line.find('{').map(|at| serde_json::Deserializer::from_str(&line[at..]));
     let before = found.len();
     if let Some(Ok(object)) = from_brace.and_then(|rest| rest.into_iter::<Json>().next()) {
@@ -69,7 +69,7 @@ fn in_line(line: &str, found: &mut Vec<Json>) {
     if KIND.find_iter(line).any(|kind| kind.as_str().contains('\\') || line[kind.end()..].starts_with(r"\n"))
         || line.contains(r"\nkind: Secret")
     {
-        let plain = ESCAPE.replace_all(line, |escape: &regex::Captures| match &escape[0][1..] {
+        let plain = escape_pattern.replace_all(line, |escape: &regex::Captures| match &escape[0][1..] {
             "n" => "\n".to_owned(),
             other => other.to_owned(),
         });
@@ -81,9 +81,8 @@ fn in_line(line: &str, found: &mut Vec<Json>) {
 
 /// The pairs between the braces of a map, whose end may be missing.
 fn in_flow(text: &str) -> Map<String, Json> {
-    static PAIR: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"([A-Za-z0-9_.-]+)["']?\s*:\s*("(?:[^"\\]|\\.)*"?|'[^']*'?|[^\s,}\]]+)"#));
-    let pairs = PAIR.captures_iter(text).map(|pair| pair.extract().1);
+    let pair_pattern = regex!(r#"([A-Za-z0-9_.-]+)["']?\s*:\s*("(?:[^"\\]|\\.)*"?|'[^']*'?|[^\s,}\]]+)"#);
+    let pairs = pair_pattern.captures_iter(text).map(|pair| pair.extract().1);
     pairs.map(|[key, value]| (key.to_owned(), unquoted(value).into())).collect()
 }
 
