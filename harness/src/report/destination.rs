@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -50,7 +51,7 @@ impl Destination {
             buffered.flush()
         };
         match self {
-            Self::Stream(path) => match fill(&File::options().append(true).open(path)?) {
+            Self::Stream(path) => match fill(&open_stream(path)?) {
                 Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
                 written => written,
             },
@@ -72,6 +73,15 @@ impl Destination {
                 Ok(())
             }
         }
+    }
+}
+
+/// A file that was opened anew has a position of its own, so the shell's next command would write over the report.
+fn open_stream(path: &Path) -> io::Result<File> {
+    match path.to_str() {
+        Some("/dev/stdout" | "/dev/fd/1") => io::stdout().as_fd().try_clone_to_owned().map(File::from),
+        Some("/dev/stderr" | "/dev/fd/2") => io::stderr().as_fd().try_clone_to_owned().map(File::from),
+        _ => File::options().append(true).open(path),
     }
 }
 

@@ -97,3 +97,23 @@ fn each_command_spares_the_file_that_a_glob_puts_after_its_flag() {
         "would overwrite the baseline",
     );
 }
+
+#[test]
+fn the_next_command_does_not_write_over_a_report_on_standard_output() {
+    let (folder, mut shell) = (folder(), std::process::Command::new("sh"));
+    let script = r#"{ "$0" check web.yaml --json -; echo after; } > log"#;
+    folder.finish(shell.args(["-c", script, env!("CARGO_BIN_EXE_kubelore")]));
+    assert_eq!(folder.read("log"), folder.kubelore("check web.yaml --json -").stdout + "after\n");
+}
+
+#[test]
+fn measure_removes_only_its_own_pages_and_refuses_what_it_cannot_follow() {
+    let (own, other) = ("scenarios/a/scenario.yaml", "docs/scenarios/notes.md");
+    let folder = Folder::with(&[(own, SCENARIO), (other, "mine"), ("lib.yaml", "vars: {a: 1}")]);
+    folder.ok("measure --no-run");
+    fs::rename(folder.path("docs/scenarios/a.md"), folder.path("docs/scenarios/gone.md")).unwrap();
+    folder.ok("measure --no-run");
+    assert!(folder.read(other) == "mine" && !folder.path("docs/scenarios/gone.md").exists());
+    folder.write(own, format!("{SCENARIO}\nimport: ../../lib.yaml"));
+    assert!(folder.kubelore("measure --no-run").stderr.contains("results do not follow an `import`"));
+}
