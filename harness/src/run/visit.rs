@@ -78,6 +78,7 @@ impl Visit {
 
 async fn leave(runner: &Runner, teardown: Teardown) -> Result<()> {
     teardown.clear(runner, Followers::None).await;
+    super::features::clear(runner).await;
     let closed = runner.close();
     runner.cluster.release().await.and(closed)
 }
