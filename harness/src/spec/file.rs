@@ -21,10 +21,7 @@ pub fn decode(file: File, bytes: &[u8], problems: &mut Problems) -> Option<Arc<F
         Ok(text) => (text.find('\0').unwrap_or(text.len()), text.contains('\0').then(not_utf8)),
         Err(error) => (error.valid_up_to(), Some(not_utf8())),
     };
-    let tidy = |bytes| {
-        let text = String::from_utf8_lossy(bytes);
-        text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
-    };
+    let tidy = |bytes| as_typed(&String::from_utf8_lossy(bytes)).replace('\r', "\n");
     let file = Arc::new(File { text: tidy(bytes), ..file });
     let Some(message) = mistake else { return Some(file) };
     let at = tidy(&bytes[..valid]).len();
@@ -52,6 +49,11 @@ pub fn missing(path: &str, place: &Place, problems: &mut Problems) {
     let help = did_you_mean(name, place.folder().list(parent))
         .unwrap_or_else(|| "paths are relative to the file that names them".into());
     problems.advise(place, format!("no such file: {path}"), help);
+}
+
+/// Without what an editor on some system adds when it saves.
+pub fn as_typed(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }
 
 /// Without `.` and `name/..`.

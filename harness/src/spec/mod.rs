@@ -65,14 +65,14 @@ pub use credentials::{
     is_workload_setting, looks_generated,
 };
 pub use data::Data;
-pub use file::{is_passed_over, is_yaml, replace_all, shortened};
+pub use file::{as_typed, is_passed_over, is_yaml, replace_all, shortened};
 pub use find::{find, find_paths, find_rules, find_with_rules, from_text};
 pub use folder::{Folder, built_in_manifests, built_ins};
 pub use inputs::{Inputs, Stamps};
 pub use named_credentials::{credential_places, is_written_out};
 pub use names::{FOLDER, KUBECTL, is_given};
 pub use outline::{Outline, outlines};
-pub use parts::SCENARIO;
+pub use parts::{EXERCISE, RULES, SCENARIO};
 pub use place::{Located, Place};
 pub use query::{Namespace, Query};
 pub use rule::{Kept, Rule, built_in_rules};

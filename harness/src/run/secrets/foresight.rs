@@ -11,7 +11,7 @@ use super::Secrets;
 use super::vars::mark;
 use crate::expr::{Expression, Scope, Template, Value};
 use crate::run::input;
-use crate::spec::{Action, Case, Command, FOLDER, Folder, Stdin, Step, replace_all};
+use crate::spec::{Action, Case, Command, FOLDER, Folder, Stdin, Step, as_typed, replace_all};
 
 /// For the expressions of one case. One that never ends is for its step to report.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -77,7 +77,7 @@ impl Secrets {
             Stdin::File { path, replace } => {
                 let text = input::text(&fill(&path.value), folder)?;
                 let pairs = replace.iter().map(|(old, new)| (old.value.as_str(), fill(&new.value)));
-                Some(replace_all(&text, pairs.collect()))
+                Some(replace_all(&as_typed(&text), pairs.collect()))
             }
         });
         if seen.insert(format!("{:?}", (&command.program, &arguments.0, &env, &stdin, folder))) {

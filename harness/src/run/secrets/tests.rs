@@ -435,3 +435,13 @@ fn a_credential_is_learned_by_its_name_wherever_it_stands() {
     assert_hides(&secrets, "seventh 7704481923", "expected");
     assert_eq!(secrets.hide("fast web-tls API_TOKEN=unknown"), "fast web-tls API_TOKEN=[hidden]");
 }
+
+#[test]
+fn a_secret_is_foreseen_however_its_file_was_saved() {
+    let scenario = r#"{format: 2, title: A, cases: [{name: a, steps: [expect: ns != '',
+        {kubectl: apply -f -, stdin-file: s.yml, replace: {"stringData:\n  a: b": "stringData:\n  a: canone"}}]}]}"#;
+    let file = "\u{feff}apiVersion: v1\r\nkind: Secret\r\nstringData:\r\n  a: b\r\n";
+    let (folder, secrets) = (folder_with(&[("a.yaml", scenario), ("s.yml", file)]), Secrets::default());
+    secrets.foresee(&crate::spec::find_paths(&[folder.path().join("a.yaml")]).unwrap()[0].cases);
+    assert_hides(&secrets, "canone", "shown");
+}

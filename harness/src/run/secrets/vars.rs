@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Secrets;
 use crate::expr::{Expression, ExpressionId, Scope, Template};
-use crate::spec::{Action, Case, Command, Data, Folder, Located, Stdin};
+use crate::spec::{Action, Case, Command, Data, Folder, Located, Stdin, as_typed, replace_all};
 
 impl Secrets {
     /// Returns the names of those that are secret.
@@ -96,7 +96,8 @@ fn rehearse(command: &Command, case: &Case, folder: &Folder) -> BTreeSet<String>
             case.vars.iter().for_each(|(name, value)| constants.bind(name, value.into()));
             let path = path.value.render(&constants).ok();
             let text = path.and_then(|path| folder.read(&path).ok()).unwrap_or_default();
-            replace.iter().fold(text, |text, (old, new)| text.replace(&old.value, &fill(&new.value)))
+            let pairs = replace.iter().map(|(old, new)| (old.value.as_str(), fill(&new.value)));
+            replace_all(&as_typed(&text), pairs.collect())
         }
         Some(Stdin::Object(data)) => data.fill(&mut marked).map(|json| json.to_string()).unwrap_or_default(),
         None => String::new(),

@@ -15,7 +15,7 @@ use crate::run::input;
 use crate::run::programs::{Background, Expected, Facts, Invocation, Printed, script_line};
 use crate::run::secrets::{ChartValues, Given};
 use crate::run::verb::Steps;
-use crate::spec::{Arguments, Case, Command, Located, Program, Stdin, Step, replace_all};
+use crate::spec::{Arguments, Case, Command, Located, Program, Stdin, Step, as_typed, replace_all};
 
 pub struct Call<'a> {
     pub fixture: &'a Fixture<'a>,
@@ -206,8 +206,7 @@ fn input(stdin: &Stdin, variables: &Variables, folder: &Path) -> Result<Input, F
             let name = variables.render(path)?;
             let text = std::fs::read_to_string(folder.join(&name))
                 .map_err(|error| Fault::error(format!("cannot read {name}: {error}")).at(&path.place))?;
-            // As an editor on any system may have saved it.
-            let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+            let text = as_typed(&text);
             let mut pairs = Vec::new();
             for (Located { value: old, place }, new) in replace {
                 if !text.contains(old) {
