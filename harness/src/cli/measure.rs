@@ -2,15 +2,19 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
+use rustix::process::Signal;
+use tokio::process::Command;
+use tokio_util::sync::CancellationToken;
 
 use crate::cluster::{DEFAULT_VERSION, packaged};
+use crate::host::group::Group;
+use crate::host::lock::Unfinished;
 use crate::host::{home, output};
-use crate::lore::{Measured, Upkeep, pages, version};
-use crate::model::{Exit, Problem, VersionRequest};
+use crate::lore::{Measured, NOTICE, Upkeep, pages, version};
+use crate::model::{Exit, Outcome, Problem, VersionRequest};
 use crate::report::{self, aside, count, fail, refuse};
 use crate::spec::{self, Scenario};
 
@@ -34,7 +38,8 @@ pub struct Args {
     no_run: bool,
 }
 
-pub fn run(args: &Args) -> Exit {
+pub async fn run(args: &Args, cancel: &CancellationToken) -> Exit {
+    let _unfinished = Unfinished::default();
     let scenarios = match spec::find_paths(&["scenarios".into()]) {
         Ok(scenarios) => scenarios,
         Err(problems) => return refuse(&problems),
@@ -42,11 +47,11 @@ pub fn run(args: &Args) -> Exit {
     if let Some(name) = args.names.iter().find(|name| scenarios.iter().all(|it| it.name != **name)) {
         return refuse(&[Problem::new(format!("there is no scenarios/{name}/{}", spec::SCENARIO))]);
     }
-    let measured = measure(&scenarios, args);
+    let measured = measure(&scenarios, args, cancel).await;
     write_pages(&scenarios).and(measured).unwrap_or_else(|error| fail(Exit::Environment, &error))
 }
 
-fn measure(scenarios: &[Scenario], args: &Args) -> Result<Exit> {
+async fn measure(scenarios: &[Scenario], args: &Args, cancel: &CancellationToken) -> Result<Exit> {
     let named = scenarios.iter().filter(|it| args.names.is_empty() || args.names.contains(&it.name));
     let mut all: Vec<Upkeep> = named.map(Upkeep::of).try_collect()?;
     let mut minors: Vec<u32> = args.k8s.iter().map(|it| it.minor).collect();
@@ -74,16 +79,25 @@ fn measure(scenarios: &[Scenario], args: &Args) -> Result<Exit> {
             }
         }
         run.args(["run", "--images=packages", "--objects", &format!("--k8s=1.{minor}"), "--json"]);
-        let status = run.arg(&path).args(targets).status()?;
+        let group = Group::new()?;
+        let mut child = group.add(run.arg(&path).args(targets))?;
+        if cancel.run_until_cancelled(child.wait()).await.is_none() {
+            group.signal(Signal::INT);
+        }
+        let status = child.wait().await?;
         ensure!(path.exists(), "the run on {} left no report ({status})", version(minor));
-        let report = report::load(&path).map_err(|problem| anyhow::anyhow!("{problem}"))?;
+        let mut report = report::load(&path).map_err(|problem| anyhow::anyhow!("{problem}"))?;
+        exit = exit.max(if cancel.is_cancelled() { Exit::Interrupted } else { report.exit() });
+        // A case that was cut short says nothing, and keeps the result that it had.
+        for run in report.runs.iter_mut().filter(|_| exit == Exit::Interrupted) {
+            run.cases.retain(|it| matches!(it.outcome, Outcome::Passed | Outcome::Failed));
+        }
         for (run, index) in report.runs.iter().cartesian_product(0..all.len()) {
             let folder = Path::new("scenarios").join(&all[index].scenario.name);
             all[index]
                 .note(minor, run, &folder)
                 .with_context(|| format!("cannot write to {}", folder.display()))?;
         }
-        exit = exit.max(report.exit());
         if exit == Exit::Interrupted {
             break;
         }
@@ -94,7 +108,8 @@ fn measure(scenarios: &[Scenario], args: &Args) -> Result<Exit> {
 fn write_pages(scenarios: &[Scenario]) -> Result<()> {
     let all = pages(scenarios, &Measured::of(scenarios)?);
     for left in home::children(Path::new("docs/scenarios")) {
-        if all.iter().all(|(path, _)| left != Path::new(path)) {
+        let is_generated = fs::read_to_string(&left).is_ok_and(|text| text.starts_with(NOTICE));
+        if is_generated && all.iter().all(|(path, _)| left != Path::new(path)) {
             fs::remove_file(&left).with_context(|| format!("cannot remove {}", left.display()))?;
         }
     }

@@ -62,8 +62,6 @@ enum Command {
     Offline(Offline),
     /// Merge and render saved reports
     Report(report::Args),
-    #[command(hide = true)]
-    Measure(measure::Args),
 }
 
 /// The commands that may start something which a signal must not leave behind.
@@ -86,6 +84,8 @@ enum Online {
     Images(images::Command),
     /// Say what this machine lacks, and how to mend it
     Doctor(crate::cluster::Options),
+    #[command(hide = true)]
+    Measure(measure::Args),
 }
 
 /// Those that need no cluster.
@@ -109,7 +109,6 @@ pub fn main() -> ExitCode {
         }
         Command::Offline(command) => offline(&command),
         Command::Report(args) => report::run(args).unwrap_or_else(|problem| refuse(&[problem])),
-        Command::Measure(args) => measure::run(&args),
         Command::Online(command) => {
             let outcome = catch_signals(runtime, cancel).map_err(anyhow::Error::from);
             let outcome = outcome.and_then(|()| runtime.block_on(online(*command, cancel)));
@@ -137,6 +136,7 @@ async fn online(command: Online, cancel: &CancellationToken) -> Result<Exit> {
         Online::Practice(args) => practice::run(args, &events, cancel).await,
         Online::Cluster(args) => cluster::run(args, &events, cancel).await,
         Online::Images(args) => images::run(args, &events, cancel).await,
+        Online::Measure(args) => Ok(measure::run(&args, cancel).await),
         Online::Doctor(args) => {
             cancel.run_until_cancelled(doctor::run(args)).await.unwrap_or(Ok(Exit::Interrupted))
         }

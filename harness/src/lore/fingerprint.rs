@@ -1,22 +1,30 @@
 //! What tells whether a result or a recording is of a scenario as it is today.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::LazyLock;
 
-use anyhow::Result;
-use regex::Regex;
+use anyhow::{Result, ensure};
+use regex::{Regex, regex};
 use serde_json::{Value as Json, json};
 
 use crate::host::home::short_hash;
 use crate::model::text::pattern;
 use crate::object::items;
-use crate::spec::{Folder, SCENARIO, Scenario};
+use crate::spec::{EXERCISE, Folder, RULES, SCENARIO, Scenario, shortened};
 
 /// The keys that describe a scenario. A recording takes them from today's file.
 const PROSE: [&str; 8] = ["title", "about", "sources", "tags", "level", "highlight", "symptoms", "keywords"];
 
-/// A path into `manifests/`, as far as it is written out, and its first folder there.
-static MANIFEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\.\./\.\./manifests/[\w-]*)[\w./-]*"));
+/// A path out of the scenario's folder, as far as it is written out, and its first folder, or that in `manifests/`.
+static MANIFEST: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"((?:\.\./)+(?:manifests/[\w-]*|[\w-]+))[\w./-]*"));
+
+pub const RESULTS: &str = "results.json";
+pub const RECORDING: &str = "recording.json.gz";
+
+/// What no step reads.
+const APART: [&str; 6] = [SCENARIO, RULES, EXERCISE, "exercise", RESULTS, RECORDING];
 
 pub struct Fingerprints {
     /// Of all that a recording shows.
@@ -27,10 +35,12 @@ pub struct Fingerprints {
 
 impl Fingerprints {
     pub fn of(scenario: &Scenario) -> Result<Self> {
-        let folder = scenario.folder();
+        let (folder, target) = (scenario.folder(), &scenario.target);
+        ensure!(scenario.files[0].is_named(SCENARIO), "{target}: only a folder's `{SCENARIO}` has results");
         let options = serde_saphyr::options! { budget: None };
         let mut file: serde_json::Map<String, Json> =
             serde_saphyr::from_str_with_options(&folder.read(SCENARIO)?, options)?;
+        ensure!(!file.contains_key("import"), "{target}: results do not follow an `import`");
         // What an anchor holds counts where it is used.
         file.retain(|key, _| !PROSE.contains(&key.as_str()) && !key.starts_with("x-"));
         let story = with_manifests(&json!(file), folder);
@@ -61,6 +71,7 @@ fn without_words(value: &Json) -> Json {
 fn with_manifests(steps: &Json, folder: &Folder) -> String {
     let text = steps.to_string();
     let mut files = BTreeMap::new();
+    add_files(".", folder, &mut files);
     for (path, [root]) in MANIFEST.captures_iter(&text).map(|it| it.extract()) {
         add_files(if folder.bytes(path).is_ok() { path } else { root }, folder, &mut files);
     }
@@ -68,8 +79,15 @@ fn with_manifests(steps: &Json, folder: &Folder) -> String {
 }
 
 fn add_files(path: &str, folder: &Folder, files: &mut BTreeMap<String, String>) {
-    files.extend(folder.bytes(path).ok().map(|bytes| (path.to_owned(), short_hash(bytes))));
-    for name in folder.list(path).iter().filter(|name| *name != "exercise") {
+    if let Ok(bytes) = folder.bytes(path)
+        && files.insert(path.to_owned(), short_hash(&bytes)).is_none()
+        && path.contains("/kustomization.")
+    {
+        for base in regex!(r"\.\./[\w./-]+").find_iter(&String::from_utf8_lossy(&bytes)) {
+            add_files(&shortened(&Path::new(path).with_file_name(base.as_str())), folder, files);
+        }
+    }
+    for name in folder.list(path).iter().filter(|name| !APART.contains(&name.as_str())) {
         add_files(&format!("{path}/{name}"), folder, files);
     }
 }

@@ -10,7 +10,7 @@ mod upkeep;
 mod words;
 
 pub use measured::{Change, Measured, Span, version};
-pub use pages::pages;
+pub use pages::{NOTICE, pages};
 pub use recordings::Recorded;
 pub use search::{Hit, Index};
 pub use upkeep::Upkeep;

@@ -8,7 +8,7 @@ use super::measured::{Change, Measured, Span, version};
 use crate::report::markdown::{code, code_in_table, escape, prose};
 use crate::spec::{Case, Rule, Scenario};
 
-const NOTICE: &str = "<!-- Generated from scenarios/ by `ci/measure`. -->\n\n";
+pub const NOTICE: &str = "<!-- Generated from scenarios/ by `ci/measure`. -->\n\n";
 
 /// Each one's path and text.
 pub fn pages(scenarios: &[Scenario], measured: &Measured) -> Vec<(String, String)> {

@@ -8,11 +8,9 @@ use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
-use super::fingerprint::Fingerprints;
+use super::fingerprint::{Fingerprints, RECORDING};
 use crate::model::{CaseReport, Report, Run};
 use crate::spec::Scenario;
-
-pub const FILE: &str = "recording.json.gz";
 
 /// Of one scenario.
 #[derive(Serialize, Deserialize)]
@@ -30,8 +28,8 @@ impl Recorded {
         let unpack = |packed: Vec<u8>| -> Result<Self> {
             Ok(serde_json::from_str(&std::io::read_to_string(GzDecoder::new(&packed[..]))?)?)
         };
-        let saved = scenario.folder().bytes_if_there(FILE)?.map(unpack).transpose();
-        let saved = saved.with_context(|| format!("cannot read scenarios/{}/{FILE}", scenario.name))?;
+        let saved = scenario.folder().bytes_if_there(RECORDING)?.map(unpack).transpose();
+        let saved = saved.with_context(|| format!("cannot read scenarios/{}/{RECORDING}", scenario.name))?;
         let fingerprint = Fingerprints::of(scenario)?.story;
         let current = saved.filter(|it| it.fingerprint == fingerprint);
         Ok(current.unwrap_or(Self { fingerprint, report: Report::new(Vec::new()) }))

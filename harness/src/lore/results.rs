@@ -8,12 +8,10 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::fingerprint::Fingerprints;
+use super::fingerprint::{Fingerprints, RESULTS};
 use super::words::flattened;
 use crate::model::{CaseReport, Outcome};
 use crate::spec::Scenario;
-
-pub const FILE: &str = "results.json";
 
 /// Of one case.
 #[serde_with::apply(
@@ -21,6 +19,7 @@ pub const FILE: &str = "results.json";
     BTreeMap => #[serde(default, skip_serializing_if = "BTreeMap::is_empty")],
 )]
 #[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Results {
     /// The fingerprint of the steps that ran.
     pub steps: String,
@@ -36,9 +35,14 @@ pub struct Results {
 
 /// By name, for each case. They are empty for one whose steps have changed since it ran.
 pub fn read(scenario: &Scenario) -> Result<BTreeMap<String, Results>> {
-    let bytes = scenario.folder().bytes_if_there(FILE)?;
+    let bytes = scenario.folder().bytes_if_there(RESULTS)?;
     let mut saved: BTreeMap<String, Results> = serde_json::from_slice(bytes.as_deref().unwrap_or(b"{}"))
-        .with_context(|| format!("cannot read scenarios/{}/{FILE}", scenario.name))?;
+        .with_context(|| {
+            format!(
+                "cannot read scenarios/{}/{RESULTS}; restore it, or delete it to measure anew",
+                scenario.name
+            )
+        })?;
     let current = |(name, steps): (String, String)| {
         let own = saved.remove(&name).filter(|it| it.steps == steps);
         let mut own = own.unwrap_or(Results { steps, ..Results::default() });

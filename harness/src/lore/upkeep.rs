@@ -6,8 +6,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::fingerprint::{RECORDING, RESULTS};
 use super::measured::version;
-use super::recordings::{self, Recorded};
+use super::recordings::Recorded;
 use super::results::{self, Results};
 use crate::model::{Outcome, Run};
 use crate::spec::{Case, Scenario};
@@ -41,13 +42,13 @@ impl<'a> Upkeep<'a> {
                 results.note(minor, case, &self.scenario.symptoms);
             }
         }
-        fs::write(folder.join(results::FILE), results::text(&self.results))?;
+        fs::write(folder.join(RESULTS), results::text(&self.results))?;
         cases.retain(|it| it.outcome == Outcome::Passed && self.recorded.case(it.name()).is_none());
         if !cases.is_empty() {
             let (cluster, started) = (run.cluster.clone(), run.started.clone());
             let cases = cases.into_iter().cloned().collect();
             self.recorded.report.runs.push(Run { cluster, started, cases, ..Run::default() });
-            fs::write(folder.join(recordings::FILE), self.recorded.packed()?)?;
+            fs::write(folder.join(RECORDING), self.recorded.packed()?)?;
         }
         Ok(())
     }

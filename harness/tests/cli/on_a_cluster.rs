@@ -1,5 +1,10 @@
 //! What a newcomer is told will pass, or fail, does.
 
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process};
+
 use crate::Folder;
 use crate::manual::{COOKBOOK, FORMAT, TUTORIAL, blocks, scenario};
 
@@ -51,4 +56,21 @@ fn assert_as_shown(folder: &Folder, block: &str, code: i32) {
         lines.flat_map(words).collect()
     };
     assert_eq!((ran.code, steady(&ran.stdout)), (code, steady(shown)), "{}{}", ran.stdout, ran.stderr);
+}
+
+#[test]
+fn an_interrupted_measure_ends_its_run_and_keeps_what_had_passed() {
+    let scenario = "format: 2\ntitle: A\ncases:
+  - {name: quick, steps: [expect: ns != '']}
+  - {name: slow, steps: [sleep: 4m, expect: ns != '']}";
+    let folder = Folder::with(&[("scenarios/a/scenario.yaml", scenario), ("docs/scenarios/README.md", "")]);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kubelore"));
+    command.args(["measure", "--k8s", "1.34"]).current_dir(&folder.0).stdout(Stdio::piped());
+    let mut measure = command.spawn().unwrap();
+    let mut lines = BufReader::new(measure.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.starts_with("PASS")));
+    kill_process(Pid::from_child(&measure), Signal::TERM).unwrap();
+    assert!(lines.all(|line| !line.starts_with("PASS")));
+    assert_eq!(measure.wait().unwrap().code(), Some(130));
+    assert!(folder.kubelore("measure --k8s 1.34 --no-run").stderr.contains("1.34: 1 case due"));
 }

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use pulldown_cmark::{Event, Options, Parser};
 
 use crate::cluster::DEFAULT_VERSION;
-use crate::lore::{Measured, Upkeep, pages, recordings};
+use crate::lore::fingerprint::RECORDING;
+use crate::lore::{Measured, Upkeep, pages};
 use crate::spec::tests::assert_generated;
 use crate::spec::{Scenario, find};
 
@@ -72,6 +73,6 @@ fn each_case_is_measured_and_recorded_and_each_symptom_has_appeared() {
     }
     assert!(unseen.is_empty(), "no run has shown these; try `ci/measure --again NAME`: {unseen:#?}");
 
-    let sizes = scenarios.iter().filter_map(|it| it.folder().bytes(recordings::FILE).ok()).map(|it| it.len());
+    let sizes = scenarios.iter().filter_map(|it| it.folder().bytes(RECORDING).ok()).map(|it| it.len());
     assert!(sizes.sum::<usize>() < 3_000_000);
 }

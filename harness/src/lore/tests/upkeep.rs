@@ -13,7 +13,7 @@ define: {named: ns != ''}
 x-steps: [&first {kubectl: apply -f ../../manifests/pods/one.yaml, say: The first.}]
 cases:
   - {name: one, steps: [*first, expect: named]}
-  - {name: two, versions: '>=1.30', steps: [kubectl: apply -k ../../manifests/pods/more, expect: named]}
+  - {name: two, versions: '>=1.30', steps: [kubectl: apply -k ../../manifests/pods/more, command: cat ../../far/a.txt, expect: named]}
 ";
 
 /// Both cases pass on 1.34, and then a file changes. What is due there, how many still count as passed, and as recorded.
@@ -22,8 +22,13 @@ fn after(file: &str, old: &str, new: &str) -> (String, usize, usize) {
     let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a}}";
     let files =
         ["one.yaml", "base.yaml", "exercise/broken.yaml"].map(|it| (format!("manifests/pods/{it}"), pod));
-    let others =
-        [("scenarios/pods/scenario.yaml", SCENARIO), ("manifests/pods/more/kustomization.yaml", "{}")];
+    let others = [
+        ("scenarios/pods/scenario.yaml", SCENARIO),
+        ("scenarios/pods/near.txt", "a"),
+        ("manifests/pods/more/kustomization.yaml", "resources: [../../shared]"),
+        ("manifests/shared/a.yaml", "a"),
+        ("far/a.txt", "a"),
+    ];
     for (path, text) in files.into_iter().chain(others.map(|(path, text)| (path.to_owned(), text))) {
         fs::create_dir_all(root.path().join(&path).parent().unwrap()).unwrap();
         fs::write(root.path().join(path), text).unwrap();
@@ -59,6 +64,9 @@ fn a_change_outdates_what_rests_on_it_and_no_more() {
         (scenario, "ns != ''", "ns != 'a'", "one two", 0, 0),
         ("manifests/pods/one.yaml", "name: a", "name: b", "one two", 0, 0),
         ("manifests/pods/base.yaml", "name: a", "name: b", "one two", 1, 0),
+        ("scenarios/pods/near.txt", "a", "b", "one two", 0, 0),
+        ("manifests/shared/a.yaml", "a", "b", "one two", 1, 0),
+        ("far/a.txt", "a", "b", "one two", 1, 0),
         ("manifests/pods/exercise/broken.yaml", "name: a", "name: b", "", 2, 2),
         ("scenarios/pods/results.json", r#""two": {"steps":""#, r#""two": {"steps":"0"#, "two", 1, 2),
     ] {
