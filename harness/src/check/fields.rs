@@ -59,11 +59,28 @@ pub fn hold_to_schema(rule: &Rule) -> Vec<Problem> {
             place.problem(message).help(help)
         });
     let mistyped = foreign_kinds(rule).filter_map(|kind| {
-        let help = did_you_mean(kind, fields::kinds().chain([WORKLOAD])).filter(|_| !kind.contains('.'))?;
-        let help = format!("{help} A custom kind has its group, as in `ScaledObject.keda.sh`");
-        Some(rule.place.problem(format!("Kubernetes has no kind `{kind}`")).help(help))
+        let (message, help) = (format!("Kubernetes has no kind `{kind}`"), spelling(kind)?);
+        (!is_meant(&message)).then(|| rule.place.problem(message).help(help))
     });
-    mistyped.chain(problems).collect()
+    let has_pods = |kind: &String| kind == WORKLOAD || kinds::template_path(kind).is_some();
+    let mut all = mistyped.chain(problems).collect_vec();
+    if all.is_empty() && rule.is_about_pods() {
+        let message = |kind| format!("the rule reads a pod, and so is never asked of a {kind}");
+        all.extend(rule.kinds.iter().filter(|it| !has_pods(it)).map(|it| rule.place.problem(message(it))));
+    }
+    all
+}
+
+/// How to write a kind that no object can have as it is written.
+fn spelling(kind: &str) -> Option<String> {
+    const CUSTOM: &str = "custom kind has its group, as in `ScaledObject.keda.sh`";
+    let last = kind.rsplit('/').next().unwrap_or(kind);
+    let (name, group) = last.split_once('.').unwrap_or((last, ""));
+    if last == kind && !kinds::is_built_in(&format!("{group}/v1")) {
+        return None;
+    }
+    let meant = did_you_mean(kinds::named(name).unwrap_or(name), fields::kinds().chain([WORKLOAD]));
+    Some(meant.map_or_else(|| format!("a {CUSTOM}"), |it| format!("{it} A {CUSTOM}")))
 }
 
 /// Those that the rule names and the schema lacks. Of these only `metadata` and `pod` are judged.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
@@ -38,14 +38,15 @@ pub struct Found {
 #[derive(Default)]
 pub struct Judged {
     pub found: Vec<Found>,
-    /// Where a rule's expression was wrong for an object, as for one with text in place of a number.
-    pub unjudged: IndexSet<String>,
+    /// Where a rule's expression was wrong for an object, as for one with text in place of a number, and
+    /// whether that rule is a built-in one.
+    pub unjudged: IndexMap<String, bool>,
 }
 
 impl Judged {
     /// For objects that are in no file, and that every rule must be able to judge.
     pub fn whole(self) -> Result<Vec<Found>, String> {
-        let first = self.unjudged.first().map(|error| error.trim_start_matches([':', ' ']).to_owned());
+        let first = self.unjudged.first().map(|(error, _)| error.trim_start_matches([':', ' ']).to_owned());
         first.map_or(Ok(self.found), Err)
     }
 }
@@ -164,7 +165,9 @@ impl Judge<'_> {
             };
             match error {
                 EvalError::Absent(_) => tracing::debug!("{}", text()),
-                EvalError::Unbound(_) | EvalError::Invalid(_) => _ = judged.unjudged.insert(text()),
+                EvalError::Unbound(_) | EvalError::Invalid(_) => {
+                    _ = judged.unjudged.insert(text(), rule.place.folder().is_built_in())
+                }
             }
         }
     }

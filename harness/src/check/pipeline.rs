@@ -10,7 +10,7 @@ use super::sift::{self, Sieve};
 use super::{Found, Groups, Judge, rules};
 use crate::cluster::DEFAULT_VERSION;
 use crate::model::{FINDINGS_FORMAT, Findings, Problem, VersionRequest};
-use crate::spec::{Rule, Scenario};
+use crate::spec::{Rule, Scenario, built_ins};
 
 /// `docs/check.md` describes the flag of each field.
 #[derive(Default)]
@@ -58,7 +58,13 @@ pub async fn check(request: &Request) -> Result<Checked, Vec<Problem>> {
     let before_upgrade =
         request.from.map(|version| Judge { version, gathers: false, ..judge }.judge(&groups).found);
     let sieve = Sieve { notes: request.notes, baseline: baseline.unwrap_or_default(), before_upgrade };
-    let notices = input.notices.into_iter().chain(judged.unjudged).unique().collect();
+    // A team's rule that breaks must not let through what it was written to stop.
+    for (text, is_built_in) in judged.unjudged {
+        if is_built_in { input.notices.push(text) } else { input.problems.push(Problem::new(text)) }
+    }
+    let replacing = request.scenarios.iter().filter(|own| built_ins().any(|name| name == own.name));
+    let replaced = replacing.map(|it| format!("{} replaces the built-in rules of {}", it.target, it.name));
+    let notices = input.notices.into_iter().chain(replaced).unique().collect();
     let mut rest =
         Findings { format: FINDINGS_FORMAT, objects: groups.objects(), notices, ..Findings::default() };
     let found = sieve.sift(judged.found, &mut rest);

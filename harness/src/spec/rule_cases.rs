@@ -25,6 +25,8 @@ pub(super) fn check_cases(rule: &Rule, cases: &[Case], problems: &mut Problems) 
             }
             None => {
                 let help = did_you_mean(&name.value, cases.iter().map(|case| &case.name));
+                let beside = "only a `rules.yaml` has the cases of the `scenario.yaml` beside it";
+                let help = help.or_else(|| cases.is_empty().then(|| beside.into()));
                 problems.help(&name.place, format!("no case is named `{}`", name.value), help);
             }
         }

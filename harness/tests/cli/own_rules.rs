@@ -56,3 +56,29 @@ fn a_mistyped_field_is_refused_at_its_place_and_a_custom_kind_is_named() {
     let ran = folder.kubelore("lint custom.yaml");
     assert!(ran.code == 0 && ran.stderr.contains("Rollout.argoproj.io is no kind"), "{ran:?}");
 }
+
+#[test]
+fn none_is_passed_over_in_silence() {
+    let kinds = |kind| RULES.replace("    when", &format!("    kinds: {kind}\n    when"));
+    for (text, words) in [
+        (RULES.replace("detect:", "detects:"), "detects"),
+        (RULES.replace("detect:\n", ""), "a/team.yaml"),
+        (kinds("Certificate"), "a custom kind has its group"),
+        (kinds("Service"), "never asked of a Service"),
+    ] {
+        Folder::with(&[("a/team.yaml", &text), ("a/other.yaml", RULES)]).assert_refused("lint a", words);
+    }
+    let folder = Folder::with(&[("helm-values.yaml", RULES), ("env-order.yaml", RULES), ("pod.yaml", POD)]);
+    let ran = folder.kubelore("check pod.yaml --rules .");
+    assert!(ran.stdout.contains("helm-values/pool"), "{ran:?}");
+    assert!(ran.stderr.contains("replaces the built-in rules of env-order"), "{ran:?}");
+}
+
+#[test]
+fn one_that_breaks_on_an_object_fails_the_check() {
+    for (old, new) in [("No node", "${{ pod.spec.hostname }}"), (" == 'old'", "")] {
+        let folder = Folder::with(&[("team.yaml", &RULES.replace(old, new)), ("pod.yaml", POD)]);
+        let ran = folder.kubelore("check pod.yaml --rules team.yaml");
+        assert!(ran.code == 2 && ran.stderr.contains("team/pool cannot judge"), "{ran:?}");
+    }
+}

@@ -63,6 +63,9 @@ fn a_mistyped_field_is_refused_wherever_it_stands() {
         ("vars: {pools: [a]}; when: size(vars.pools) > 0", "vars.pools", "vars.pool"),
         ("when: size(objects.ConfigMap) > 0", "ConfigMap", "Configmap"),
         ("kinds: Deployment; when: 'true'", "Deployment", "Deploymnet"),
+        ("kinds: Deployment; when: 'true'", "Deployment", "Deployment.apps"),
+        ("kinds: Deployment; when: 'true'", "Deployment", "apps/Deployment"),
+        ("kinds: PersistentVolumeClaim; when: 'true'", "PersistentVolumeClaim", "PVC"),
         ("when: has(pod.spec); at: 'pod.spec.volumes[${{ 0 }}].secret'", "secret", "secrt"),
         ("kinds: Deployment; when: 'true'; patch: {object.spec.paused: null}", "paused", "pased"),
         ("kinds: Deployment; when: 'true'; patch: {object.spec.strategy: {type: Recreate}}", "type", "tpye"),
@@ -115,8 +118,16 @@ fn the_functions_do_what_the_manual_says() {
     for line in documented("cel").next().unwrap().replace("\n  ", " ").lines() {
         assert_eq!(evaluate(line).map(|it| it.truth()), Ok(Some(true)), "{line}");
     }
-    for wrong in ["roundUp('1', 2)", "roundUp(1.5, 2)", "containers({})", "image('nginx')", "selects([], {})"]
-    {
+    for wrong in [
+        "roundUp('1', 2)",
+        "roundUp(1.5, 2)",
+        "containers({})",
+        "image('nginx')",
+        "selects([], {})",
+        "image({'spec': {}})",
+        "securityContext({}, {'spec': {}})",
+        "podSecurity({}, {}, 'Restricted', 34)",
+    ] {
         assert!(matches!(evaluate(wrong), Err(EvalError::Invalid(_))), "{wrong}");
     }
 }

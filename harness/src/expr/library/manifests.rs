@@ -13,7 +13,7 @@ use super::call::Call;
 use super::conversion::{as_json, to_json};
 use crate::expr::outcome::{CelResult, Outcome, result};
 use crate::object::selector::Selector;
-use crate::object::{as_text, entries, items, pod, policy, word};
+use crate::object::{as_text, entries, items, listed, pod, policy, word};
 
 pub(super) const ENTRIES: &[Entry] = &[
     entry!("selects(selector, labels)", |call| {
@@ -32,22 +32,31 @@ pub(super) const ENTRIES: &[Entry] = &[
         let spec = at(call.any(0), "spec.jobTemplate.spec").or_else(|| at(call.any(0), "spec"));
         spec.map(CowVal::Owned).ok_or_else(|| ExecutionError::no_such_key("spec"))
     }),
-    entry!("image(container)", |call| result(pod::image(word(&part(call, 0, "image")?)))),
+    entry!("image(container)", |call| result(pod::image(word(&of_container(call, 0, "image")?)))),
     entry!("commandLine(container)", |call| {
-        let lists = [part(call, 0, "command")?, part(call, 0, "args")?];
+        let lists = [of_container(call, 0, "command")?, part(call, 0, "args")?];
         result(lists.iter().flat_map(items).map(as_text).collect::<Json>())
     }),
     entry!("securityContext(pod, container)", |call| {
-        let (shared, own) = (part(call, 0, "spec.securityContext")?, part(call, 1, "securityContext")?);
+        let (shared, own) =
+            (part(call, 0, "spec.securityContext")?, of_container(call, 1, "securityContext")?);
         result(pod::security_context(&shared, &own))
     }),
     entry!("envSources(container)", |call| {
-        result(pod::env_sources(&part(call, 0, "envFrom")?, &part(call, 0, "env")?).collect::<Json>())
+        result(pod::env_sources(&of_container(call, 0, "envFrom")?, &part(call, 0, "env")?).collect::<Json>())
     }),
     entry!("envFrom(container, configMaps, secrets)", |call| env_from(call)),
     entry!("podSecurity(pod, container, level, minor)", |call| {
-        let (pod, container) = (map(call, 0)?, map(call, 1)?);
-        result(policy::pod_security(&pod["spec"], &container, call.text(2)?, call.int(3)?))
+        let level = call.text(2)?;
+        if !listed("privileged baseline restricted", level) {
+            return Err(call.refuse("takes the level privileged, baseline or restricted"));
+        }
+        result(policy::pod_security(
+            &map(call, 0)?["spec"],
+            &as_json(container(call, 1)?),
+            level,
+            call.int(3)?,
+        ))
     }),
     entry!("quotaCovers(quota, pod)", |call| {
         result(policy::quota_covers(&part(call, 0, "spec")?, &part(call, 1, "spec")?))
@@ -95,6 +104,16 @@ fn part(call: &Call, index: usize, path: &str) -> CelResult<Json> {
     Ok(at(checked(call, index)?, path).map(|it| to_json(it.as_ref())).unwrap_or_default())
 }
 
+/// Given a pod, a function would only find all fields absent.
+fn container<'a, 'v>(call: &Call<'a, '_, 'v>, index: usize) -> CelResult<&'a (dyn Val + 'v)> {
+    let given = checked(call, index)?;
+    at(given, "spec").map_or(Ok(given), |_| Err(call.refuse("takes a container, and was given a pod")))
+}
+
+fn of_container(call: &Call, index: usize, path: &str) -> CelResult<Json> {
+    container(call, index).and_then(|_| part(call, index, path))
+}
+
 fn containers<'b, 'v>(call: &Call<'_, 'b, 'v>) -> Outcome<'b, 'v> {
     let pod = checked(call, 0)?;
     let own = at(pod, "spec.containers").ok_or_else(|| call.refuse("takes a pod, or a pod template"))?;
@@ -118,7 +137,7 @@ fn share<'b, 'v>(call: &Call, carry: i64) -> Outcome<'b, 'v> {
 
 fn env_from<'b, 'v>(call: &Call) -> Outcome<'b, 'v> {
     let (mut names, mut is_whole) = (Vec::new(), true);
-    for source in pod::env_sources(&part(call, 0, "envFrom")?, &Json::Null) {
+    for source in pod::env_sources(&of_container(call, 0, "envFrom")?, &Json::Null) {
         let all = checked(call, if source["kind"] == "ConfigMap" { 1 } else { 2 })?;
         let found = all.as_indexer().and_then(|it| it.get(&CelString::from(word(&source["name"]))).ok());
         is_whole &= found.is_some();
