@@ -17,14 +17,20 @@ fn kubelore(folder: &Folder, arguments: &[&str]) -> Output {
     command.env_clear().current_dir(&folder.0).args(arguments).output().unwrap()
 }
 
-/// Built once, for the tests that only read it.
+/// Built once for each build of the program, for the tests that only read it. They may be in several processes.
 static SITE: LazyLock<PathBuf> = LazyLock::new(|| {
     let site = Path::new(env!("CARGO_TARGET_TMPDIR")).join("site");
-    if site.exists() {
-        fs::remove_dir_all(&site).unwrap();
+    let lock = fs::File::create(site.with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+    let build = format!("{:?}", fs::metadata(env!("CARGO_BIN_EXE_kubelore")).unwrap().modified().unwrap());
+    if !fs::read_to_string(site.with_extension("build")).is_ok_and(|it| it == build) {
+        if site.exists() {
+            fs::remove_dir_all(&site).unwrap();
+        }
+        let output = kubelore(&Folder::new(), &["site", site.to_str().unwrap()]);
+        assert!(output.status.success(), "{output:?}");
+        fs::write(site.with_extension("build"), build).unwrap();
     }
-    let output = kubelore(&Folder::new(), &["site", site.to_str().unwrap()]);
-    assert!(output.status.success(), "{output:?}");
     site
 });
 
