@@ -30,7 +30,7 @@ impl Visit {
         let runner = entry::join(&Selection::default(), settings, control).await?;
         let mut teardown = Teardown::default();
         let entered = async {
-            teardown.permit = Some(Permit::take(&runner, name, &Default::default()).await?);
+            teardown.permit = Some(Permit::for_visit(&runner, name).await?);
             let workers = attempt::workers(&runner, false).await?;
             let namespace = teardown.create_namespace(&runner, name).await?;
             namespace::await_usable(&runner.api, &namespace, runner.cluster.version).await?;

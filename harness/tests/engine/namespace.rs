@@ -1,8 +1,12 @@
 //! `kubelore::testing::Namespace`, under the standard harness.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
 use std::time::Duration;
 
 use kubelore::testing::{Error, Namespace};
+
+use crate::support::{PATIENCE, kubelore};
 
 #[tokio::test]
 async fn a_test_acts_and_waits_in_a_namespace_that_goes_with_it() -> Result<(), Error> {
@@ -41,5 +45,22 @@ async fn a_failure_reads_like_a_scenarios() -> Result<(), Error> {
         let failed = namespace.eventually("pods", condition).await.unwrap_err().to_string();
         assert!(failed.contains(part), "`{part}` is not in:\n{failed}");
     }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_second_one_does_not_queue_behind_a_case_that_waits_for_the_first() -> Result<(), Error> {
+    let (first, folder) = (Namespace::new().await?, tempfile::tempdir().unwrap());
+    let scenario =
+        "{format: 2, title: A, cases: [{name: a, needs: {alone: true}, steps: [expect: ns != '']}]}";
+    std::fs::write(folder.path().join("a.yaml"), scenario).unwrap();
+    let mut run = kubelore();
+    run.current_dir(&folder).args(["run", "a.yaml"]).stdout(Stdio::null()).stderr(Stdio::piped());
+    let mut alone = run.spawn().unwrap();
+    let mut said = BufReader::new(alone.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(said.any(|line| line.contains("a::a waits for")));
+    let second = tokio::time::timeout(PATIENCE, Namespace::new()).await;
+    drop((first, second.expect("each waits for the other").unwrap()));
+    assert!(alone.wait().unwrap().success(), "{:?}", said.collect::<Vec<_>>());
     Ok(())
 }
