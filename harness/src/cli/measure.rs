@@ -89,8 +89,10 @@ async fn measure(scenarios: &[Scenario], args: &Args, cancel: &CancellationToken
         let mut report = report::load(&path).map_err(|problem| anyhow::anyhow!("{problem}"))?;
         exit = exit.max(if cancel.is_cancelled() { Exit::Interrupted } else { report.exit() });
         // A case that was cut short says nothing, and keeps the result that it had.
-        for run in report.runs.iter_mut().filter(|_| exit == Exit::Interrupted) {
-            run.cases.retain(|it| matches!(it.outcome, Outcome::Passed | Outcome::Failed));
+        if exit == Exit::Interrupted {
+            for run in &mut report.runs {
+                run.cases.retain(|it| matches!(it.outcome, Outcome::Passed | Outcome::Failed));
+            }
         }
         for (run, index) in report.runs.iter().cartesian_product(0..all.len()) {
             let folder = Path::new("scenarios").join(&all[index].scenario.name);

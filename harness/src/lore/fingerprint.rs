@@ -43,14 +43,16 @@ impl Fingerprints {
         ensure!(!file.contains_key("import"), "{target}: results do not follow an `import`");
         // What an anchor holds counts where it is used.
         file.retain(|key, _| !PROSE.contains(&key.as_str()) && !key.starts_with("x-"));
-        let story = with_manifests(&json!(file), folder);
+        let mut own = BTreeMap::new();
+        add_files(".", folder, &mut own);
+        let story = with_manifests(&json!(file), folder, own.clone());
         let cases = file.shift_remove("cases").unwrap_or_default();
         file.shift_remove("versions");
         let steps = items(&cases).iter().filter_map(|case| {
             let mut case = case.as_object()?.clone();
             let name = case.shift_remove("name")?.as_str()?.to_owned();
             case.retain(|key, _| !["title", "role", "tags", "versions"].contains(&key.as_str()));
-            Some((name, with_manifests(&without_words(&json!([file, case])), folder)))
+            Some((name, with_manifests(&without_words(&json!([file, case])), folder, own.clone())))
         });
         Ok(Self { story, steps: steps.collect() })
     }
@@ -68,10 +70,8 @@ fn without_words(value: &Json) -> Json {
 }
 
 /// A path that is no file, such as a kustomization or one with an expression in it, may lead to any of its scenario's.
-fn with_manifests(steps: &Json, folder: &Folder) -> String {
+fn with_manifests(steps: &Json, folder: &Folder, mut files: BTreeMap<String, String>) -> String {
     let text = steps.to_string();
-    let mut files = BTreeMap::new();
-    add_files(".", folder, &mut files);
     for (path, [root]) in MANIFEST.captures_iter(&text).map(|it| it.extract()) {
         add_files(if folder.bytes(path).is_ok() { path } else { root }, folder, &mut files);
     }

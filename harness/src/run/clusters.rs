@@ -8,7 +8,7 @@ use tokio::task::JoinHandle;
 
 use super::entry::{self, request};
 use super::schedule::{self, Results};
-use super::{Control, Settings, features, preparation, tidy};
+use super::{Control, Settings, preparation, tidy};
 use crate::cluster::{self, Client, Cluster, DEFAULT_VERSION, Request, Unserved};
 use crate::model::{ClusterInfo, Event, EventSink, INTERRUPTED, Run, Skip, VersionRequest};
 use crate::plan::{Group, Planned, Selection};
@@ -192,7 +192,6 @@ impl<F: FnOnce()> Clusters<'_, F> {
             let _reserved = control.cancel.run_until_cancelled(reserving).await.transpose()?;
             schedule::play(&runner, group, &mut open.results).await;
             open.run.error = runner.preparations.end(&runner.control.events).await.or(open.run.error.take());
-            features::clear(&runner).await;
             tidy::end_run(&runner).await?;
             open.run.seconds += std::mem::replace(&mut self.counted, Instant::now()).elapsed().as_secs_f64();
             if !is_followed || !runner.is_open() {

@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::health;
 use super::prepared::{File, Notes};
 use super::restore::{Census, Left, Note};
 use super::runner::Runner;
+use super::{features, health};
 use crate::host::home;
 
 const PATIENCE: Duration = Duration::from_mins(4);
@@ -142,6 +142,7 @@ pub async fn undo_cases(runner: &Runner) -> Result<()> {
 
 /// Closes a run, after its last case and its last `before-all`.
 pub async fn end_run(runner: &Runner) -> Result<()> {
+    features::clear(runner).await;
     let mut turn = None;
     let end = async {
         if runner.settings.keep {
@@ -160,4 +161,11 @@ pub async fn end_run(runner: &Runner) -> Result<()> {
     }
     // Within its turn, so that of two which end together one knows that it is the last.
     runner.close()
+}
+
+/// Ends a stay that sweeps nothing, and gives up the cluster.
+pub async fn leave(runner: &Runner) -> Result<()> {
+    features::clear(runner).await;
+    let closed = runner.close();
+    runner.cluster.release().await.and(closed)
 }

@@ -10,7 +10,7 @@ use super::permit::Permit;
 use super::programs::Programs;
 use super::runner::Runner;
 use super::verb::Steps;
-use super::{Control, Settings, entry, namespace};
+use super::{Control, Settings, entry, namespace, tidy};
 use crate::expr::Scope;
 use crate::model::{CaseReport, ClusterInfo, EventSink};
 use crate::plan::{Planned, Selection};
@@ -78,7 +78,5 @@ impl Visit {
 
 async fn leave(runner: &Runner, teardown: Teardown) -> Result<()> {
     teardown.clear(runner, Followers::None).await;
-    super::features::clear(runner).await;
-    let closed = runner.close();
-    runner.cluster.release().await.and(closed)
+    tidy::leave(runner).await
 }

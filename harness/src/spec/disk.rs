@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use regex::Regex;
+use regex::{Regex, regex};
 use walkdir::WalkDir;
 
 use super::file::{is_passed_over, is_yaml};
@@ -92,7 +92,7 @@ fn is_for_helm(path: &Path) -> bool {
 
 /// Judged by the text alone, so that a scenario is found however broken its YAML is.
 fn is_meant_as_scenario(bytes: &[u8], for_helm: bool) -> bool {
-    static SIGNS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
+    static SIGNS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
         let key = |start: &str, keys: &str, value: &str| {
             pattern(&format!(r#"(?mR){start}["']?(?:{keys})["']? *:{value}"#))
         };
@@ -102,14 +102,14 @@ fn is_meant_as_scenario(bytes: &[u8], for_helm: bool) -> bool {
             key(r"(?:^|\A\s*\{\s*)", "format", r#" *["']?[0-9]"#),
             key(r"[-\[{,]\s*", "kubectl|expect|eventually|consistently|no-match", ""),
             key("^", "title|about|watch|setup", ""),
-            key(r"(?:^|[\s{,])", "(detect|severity|when|message|fix)", ""),
         ]
     });
     // Without these, UTF-16 reads as the same keys, and is then refused by name.
     let text = String::from_utf8_lossy(bytes).replace(['\0', '\u{feff}', '\u{fffd}'], "");
-    let [cases, manifest, format, step, heading, _] = SIGNS.each_ref().map(|sign| sign.is_match(&text));
+    let [cases, manifest, format, step, heading] = SIGNS.each_ref().map(|sign| sign.is_match(&text));
     // Every file of rules has all five keys, so one of them may be mistyped.
-    let of_rules = SIGNS[5].captures_iter(&text).map(|it| it.extract::<1>().1).unique();
+    let rule_key = regex!(r#"(?mR)(?:^|[\s{,])["']?(detect|severity|when|message|fix)["']? *:"#);
+    let of_rules = rule_key.captures_iter(&text).map(|it| it.extract::<1>().1).unique();
     let rules = !manifest && of_rules.count() >= 4;
     if library::has_its_keys(parts::top_keys(&text)) {
         return false;

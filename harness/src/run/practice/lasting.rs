@@ -12,7 +12,7 @@ use crate::host::lock::{Lock, Wait};
 use crate::model::{CaseReport, ClusterInfo, INTERRUPTED, Outcome, VersionRequest};
 use crate::plan::Planned;
 use crate::run::runner::Runner;
-use crate::run::{Control, Settings, attempt, entry, features, namespace};
+use crate::run::{Control, Settings, attempt, entry, namespace, tidy};
 
 /// In place of a run's id on its namespace. No run has it, so none sweeps that away.
 const OWNER: &str = "exercise";
@@ -107,9 +107,7 @@ impl Practice {
     }
 
     pub async fn leave(self) -> Result<()> {
-        features::clear(&self.runner).await;
-        let closed = self.runner.close();
-        self.runner.cluster.release().await.and(closed)
+        tidy::leave(&self.runner).await
     }
 
     async fn play(&self, planned: &Planned, note: &mut Note) -> Result<CaseReport> {

@@ -61,7 +61,6 @@ pub async fn prepare_for_others(order: &Path, settings: Settings) -> Result<()> 
     };
     keeper::keep(Arc::clone(&runner), planned, notes, alive, LINGER).await;
     runner.preparations.end(&runner.control.events).await;
-    crate::run::features::clear(&runner).await;
     let ended = tidy::end_run(&runner).await;
     runner.cluster.release().await.and(ended)
 }
