@@ -12,7 +12,7 @@ use crate::model::{CaseReport, ClusterInfo, Outcome};
 use crate::object::kinds;
 use crate::plan::Planned;
 use crate::run::runner::Runner;
-use crate::run::{Control, Settings, attempt, entry, features, namespace};
+use crate::run::{Control, Settings, attempt, entry, namespace, tidy};
 
 /// How an exercise did in its test.
 pub enum Tried {
@@ -43,12 +43,10 @@ pub async fn try_out(
                 Err(error) => outcome = outcome.and(Err(error.context(parts.name.clone()))),
             }
         }
-        features::clear(&runner).await;
         if outcome.is_err() {
             runner.leave_untidy();
         }
-        let closed = runner.close();
-        runner.cluster.release().await.and(outcome).and(closed)?;
+        outcome.and(tidy::leave(&runner).await)?;
     }
     Ok(())
 }
