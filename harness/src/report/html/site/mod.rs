@@ -4,12 +4,14 @@ mod index;
 mod scenario;
 
 use std::fs;
-use std::path::Path;
+use std::iter::once;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use minijinja::{Environment, Value, context};
 
 use super::STYLE;
+use crate::host::parallel;
 use crate::model::{CaseReport, Role, Run, ScenarioInfo};
 use crate::report::destination::Destination;
 use crate::report::sort::{SITE_SIGNATURE, Sort};
@@ -49,17 +51,16 @@ pub struct Passes {
 impl Site<'_> {
     /// Makes `folder` if need be. Writes nothing if a page would replace a file that is not one of a site.
     pub fn write(&self, folder: &Path) -> Result<()> {
-        let mut pages = vec![(folder.join("index.html"), index::render(self)?)];
-        for article in &self.articles {
-            pages.push((folder.join(format!("{}.html", article.name)), scenario::render(article)?));
-        }
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
         let unwritable = |path: &Path| format!("cannot write {}", path.display());
-        let mut files: Vec<Destination> = Vec::new();
-        for (path, _) in &pages {
-            files.push(Destination::check(path, Sort::SitePage).with_context(|| unwritable(path))?);
+        let mut files: Vec<(Destination, PathBuf)> = Vec::new();
+        for name in once("index").chain(self.articles.iter().map(|it| it.name)) {
+            let path = folder.join(format!("{name}.html"));
+            files.push((Destination::check(&path, Sort::SitePage).with_context(|| unwritable(&path))?, path));
         }
-        for (file, (path, page)) in files.iter().zip(&pages) {
+        let articles = parallel::map(&self.articles, || (), |(), it| scenario::render(it));
+        let pages: Vec<String> = once(index::render(self)).chain(articles).collect::<Result<_>>()?;
+        for ((file, path), page) in files.iter().zip(pages) {
             file.write(Sort::SitePage, |out| out.write_all(page.as_bytes()))
                 .with_context(|| unwritable(path))?;
         }
