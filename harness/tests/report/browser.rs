@@ -32,9 +32,12 @@ pub struct Browser {
 impl Browser {
     pub fn new((width, height): (u32, u32)) -> Self {
         let profile = tempfile::tempdir().unwrap();
+        // The same engine without a window's parts, for less than half the CPU. Ubuntu has no package of it.
+        let program = which::which("chromium-headless-shell").unwrap_or_else(|_| "chromium".into());
         // Chromium reads descriptor 3 and writes 4.
         let mut process = Command::new("sh")
-            .args(["-c", r#"exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#, "sh"])
+            .args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#])
+            .arg(program)
             .args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"])
             .args(["--disable-background-networking", "--disable-component-update"])
             .args(["--disable-smooth-scrolling", "--host-resolver-rules=MAP * ~NOTFOUND"])
