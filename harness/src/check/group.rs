@@ -67,7 +67,7 @@ pub struct Group {
 
 impl Group {
     fn new(manifests: Vec<Manifest>) -> Self {
-        let described = parallel::map(&manifests, || (), |(), it| Entry::describe(it));
+        let described = parallel::map(&manifests, Entry::describe);
         let entry = |(manifest, (identity, object))| Entry { manifest, identity, object };
         let entries: Vec<Entry> = manifests.into_iter().zip(described).map(entry).collect();
         let by_identity = entries.iter().enumerate().map(|(at, it)| (it.identity.clone(), at)).collect();

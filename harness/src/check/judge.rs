@@ -78,7 +78,7 @@ impl Judge<'_> {
         let places = all.flat_map(|(index, it)| (0..it.entries.len()).map(move |at| (index, at)));
         let lookups =
             || [groups, self.old].map(|all| all.0.iter().map(|it| Lookups::new(it, &kinds)).collect_vec());
-        let each = parallel::map(&places.collect_vec(), lookups, |[new, old], &(index, at)| {
+        let each = parallel::map_with(&places.collect_vec(), lookups, |[new, old], &(index, at)| {
             let subject = Subject { lookups: &new[index], at };
             let Entry { manifest, identity, .. } = subject.entry();
             let earlier =

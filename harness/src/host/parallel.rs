@@ -7,8 +7,13 @@ use std::thread;
 /// Parsing and evaluating an expression recurse, within the limits on its size.
 pub const STACK: usize = 16 << 20;
 
-/// As `map`, in the same order. Each thread makes its own `tools`.
-pub fn map<T: Sync, S, R: Send>(
+/// As an iterator's `map`, in the same order.
+pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    map_with(items, || (), |(), item| work(item))
+}
+
+/// As `map`. Each thread makes its own `tools`.
+pub fn map_with<T: Sync, S, R: Send>(
     items: &[T],
     tools: impl Fn() -> S + Sync,
     work: impl Fn(&S, &T) -> R + Sync,

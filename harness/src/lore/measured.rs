@@ -79,7 +79,7 @@ impl Measured {
     /// Only what was measured of their present steps.
     pub fn of(scenarios: &[Scenario]) -> Result<Self> {
         let mut all = BTreeMap::new();
-        let each = parallel::map(scenarios, || (), |(), it| results::read(it));
+        let each = parallel::map(scenarios, results::read);
         for (Scenario { name, .. }, own) in scenarios.iter().zip(each) {
             all.extend(own?.into_iter().map(|(case, results)| (format!("{name}::{case}"), results)));
         }

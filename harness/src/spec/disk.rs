@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use regex::{Regex, regex};
+use regex::Regex;
 use walkdir::WalkDir;
 
 use super::file::{is_passed_over, is_yaml};
@@ -36,8 +36,7 @@ pub fn folder(root: &Path, problems: &mut Vec<Problem>) -> Vec<(PathBuf, Loaded)
             Err(error) => problems.push(Problem::new(format!("cannot search {}: {error}", root.display()))),
         }
     }
-    let found: Vec<_> =
-        parallel::map(&paths, || (), |(), path| scenario(path)).into_iter().flatten().collect();
+    let found: Vec<_> = parallel::map(&paths, |path| scenario(path)).into_iter().flatten().collect();
     if found.is_empty() && problems.len() == known {
         let help = "a scenario is a .yaml or .yml file with `format`, `title` and `cases`".to_owned();
         problems.push(Problem::new(format!("no scenario in {}", root.display())).help(help));
@@ -92,10 +91,12 @@ fn is_for_helm(path: &Path) -> bool {
 
 /// Judged by the text alone, so that a scenario is found however broken its YAML is.
 fn is_meant_as_scenario(bytes: &[u8], for_helm: bool) -> bool {
+    fn key(start: &str, keys: &str, value: &str) -> Regex {
+        pattern(&format!(r#"(?mR){start}["']?(?:{keys})["']? *:{value}"#))
+    }
+    static RULE_KEY: LazyLock<Regex> =
+        LazyLock::new(|| key(r"(?:^|[\s{,])", "(detect|severity|when|message|fix)", ""));
     static SIGNS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
-        let key = |start: &str, keys: &str, value: &str| {
-            pattern(&format!(r#"(?mR){start}["']?(?:{keys})["']? *:{value}"#))
-        };
         [
             key("^", "cases", ""),
             key("^", "apiVersion|kind", ""),
@@ -108,8 +109,7 @@ fn is_meant_as_scenario(bytes: &[u8], for_helm: bool) -> bool {
     let text = String::from_utf8_lossy(bytes).replace(['\0', '\u{feff}', '\u{fffd}'], "");
     let [cases, manifest, format, step, heading] = SIGNS.each_ref().map(|sign| sign.is_match(&text));
     // Every file of rules has all five keys, so one of them may be mistyped.
-    let rule_key = regex!(r#"(?mR)(?:^|[\s{,])["']?(detect|severity|when|message|fix)["']? *:"#);
-    let of_rules = rule_key.captures_iter(&text).map(|it| it.extract::<1>().1).unique();
+    let of_rules = RULE_KEY.captures_iter(&text).map(|it| it.extract::<1>().1).unique();
     let rules = !manifest && of_rules.count() >= 4;
     if library::has_its_keys(parts::top_keys(&text)) {
         return false;

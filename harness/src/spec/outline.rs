@@ -20,7 +20,7 @@ pub struct Outline {
 
 pub fn outlines() -> Vec<Outline> {
     let names: Vec<_> = built_ins().collect();
-    parallel::map(&names, || (), |(), name| of(name)).into_iter().flatten().collect()
+    parallel::map(&names, |name| of(name)).into_iter().flatten().collect()
 }
 
 /// Of a file in the folder of a built-in scenario.

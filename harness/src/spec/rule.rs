@@ -310,7 +310,7 @@ fn built_in(name: &'static str) -> Option<Vec<Arc<Rule>>> {
 
 pub fn built_in_rules() -> Vec<Arc<Rule>> {
     let names: Vec<_> = built_ins().collect();
-    parallel::map(&names, || (), |(), name| built_in(name).unwrap_or_default()).concat()
+    parallel::map(&names, |name| built_in(name).unwrap_or_default()).concat()
 }
 
 #[cfg(test)]

@@ -25,7 +25,7 @@ impl Reading {
         let sources = walk::sources(paths, &mut input.problems);
         let is_file = |source: &Source| !matches!(source.sort, Sort::Chart | Sort::Kustomization);
         let read = |source: &Source| is_file(source).then(|| file(source, &self.blank(source)));
-        let files = parallel::map(&sources, || (), |(), source| read(source));
+        let files = parallel::map(&sources, read);
         for (source, file) in sources.iter().zip(files) {
             match (file, source.sort) {
                 (Some(Input { manifests, problems, .. }), _) => {

@@ -58,7 +58,7 @@ impl Site<'_> {
             let path = folder.join(format!("{name}.html"));
             files.push((Destination::check(&path, Sort::SitePage).with_context(|| unwritable(&path))?, path));
         }
-        let articles = parallel::map(&self.articles, || (), |(), it| scenario::render(it));
+        let articles = parallel::map(&self.articles, scenario::render);
         let pages: Vec<String> = once(index::render(self)).chain(articles).collect::<Result<_>>()?;
         for ((file, path), page) in files.iter().zip(pages) {
             file.write(Sort::SitePage, |out| out.write_all(page.as_bytes()))
