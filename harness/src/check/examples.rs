@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::group::Identity;
 use super::input::{Manifest, documents};
-use super::{Found, Groups, Judge};
+use super::{Found, Judge};
 use crate::cluster::DEFAULT_VERSION;
 use crate::expr::{Expression, Scope, Template, Value};
 use crate::model::{Problem, VersionRequest};
@@ -150,9 +150,8 @@ impl Story {
     }
 
     fn judge(&self, rule: &Arc<Rule>, step: usize, version: VersionRequest) -> Result<Vec<Found>, String> {
-        let [old, new] =
-            [step.saturating_sub(1), step].map(|at| Groups::new(self.states[at].values().cloned().collect()));
-        Judge { rules: std::slice::from_ref(rule), version, old: &old, gathers: true }.judge(&new).whole()
+        let [old, new] = [step.saturating_sub(1), step].map(|at| self.states[at].values().cloned().collect());
+        Judge { rules: std::slice::from_ref(rule), gathers: true }.one(new, old, version).whole()
     }
 }
 

@@ -1,12 +1,13 @@
 //! Objects that are applied together, indexed so that no rule has to search them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
 use serde_json::Value as Json;
 
 use super::defaults;
+use super::environment::Environment;
 use super::input::Manifest;
 use crate::expr::{Object, Value};
 use crate::host::parallel;
@@ -66,11 +67,15 @@ pub struct Group {
 }
 
 impl Group {
-    fn new(manifests: Vec<Manifest>) -> Self {
+    /// Its entries start with the environment's own, in their order.
+    pub fn new(environment: &Environment) -> Self {
+        let manifests = [environment.manifests.clone(), environment.seen.clone()].concat();
         let described = parallel::map(&manifests, Entry::describe);
         let entry = |(manifest, (identity, object))| Entry { manifest, identity, object };
         let entries: Vec<Entry> = manifests.into_iter().zip(described).map(entry).collect();
-        let by_identity = entries.iter().enumerate().map(|(at, it)| (it.identity.clone(), at)).collect();
+        let own = environment.manifests.len();
+        let by_identity =
+            (own..entries.len()).chain(0..own).map(|at| (entries[at].identity.clone(), at)).collect();
         let none: Vec<Vec<usize>> = vec![Vec::new(); entries.len()];
         let mut group = Self { entries, by_identity, selected: none.clone(), selected_by: none };
         for (pickers, picked) in group.picks() {
@@ -134,25 +139,5 @@ impl Group {
             self.entries[scaled].is_workload().then(|| (vec![at], vec![scaled]))
         });
         by_name.chain(by_labels).sorted().collect()
-    }
-}
-
-/// All that was read. A folder or a chart that shares an object's name with another, as the overlays for two
-/// environments do, is a group of its own. The others are one group.
-#[derive(Default)]
-pub struct Groups(pub Vec<Group>);
-
-impl Groups {
-    pub fn new(manifests: Vec<Manifest>) -> Self {
-        let named =
-            manifests.iter().map(|it| (it.identity(), &it.unit)).filter(|(it, _)| it.kind != "Namespace");
-        let shared = named.into_group_map().into_values().filter(|units| !units.iter().all_equal());
-        let apart: HashSet<Arc<str>> = shared.flatten().cloned().collect();
-        let groups = manifests.into_iter().into_group_map_by(|it| apart.get(&it.unit).cloned());
-        Self(groups.into_iter().sorted_by(|a, b| a.0.cmp(&b.0)).map(|(_, it)| Group::new(it)).collect())
-    }
-
-    pub fn objects(&self) -> usize {
-        self.0.iter().map(|group| group.entries.len()).sum()
     }
 }

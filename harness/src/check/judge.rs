@@ -1,30 +1,29 @@
 //! Asks each rule of each object.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use super::group::{Entry, Groups, Identity};
+use super::environment::{Environment, Past, Position};
+use super::group::{Entry, Group, Identity};
+use super::input::Manifest;
 use super::kinds::{self, WORKLOAD};
 use super::material::{Changes, Material};
 use super::names::{Lookups, Subject};
 use super::path::{self, Roots};
 use super::silence;
+use crate::expr::like::Part;
 use crate::expr::{EvalError, LazyScope, Value};
 use crate::host::parallel;
 use crate::model::shell::shell_line;
-use crate::model::{Finding, Severity, VersionRequest};
+use crate::model::{Finding, ObjectName, Severity, VersionRequest};
 use crate::object::{items, word};
 use crate::spec::{Cel, Data, Given, Rule, Text};
 
+#[derive(Clone, Copy)]
 pub struct Judge<'a> {
     pub rules: &'a [Arc<Rule>],
-    pub version: VersionRequest,
-    /// What was there before the change.
-    pub old: &'a Groups,
     /// Each finding comes with what a proof needs.
     pub gathers: bool,
 }
@@ -32,21 +31,43 @@ pub struct Judge<'a> {
 pub struct Found {
     pub finding: Finding,
     pub rule: Arc<Rule>,
+    /// Its object's.
+    pub position: Position,
+    /// The value that it is about.
+    pub path: Vec<Part>,
+    /// The rule's, for this object. Empty if it has none, or cannot make one.
+    pub patch: Changes,
     pub material: Option<Result<Material, String>>,
+}
+
+/// A rule had no answer for an object, as for one with text in place of a number.
+pub struct Unjudged {
+    pub rule: Arc<Rule>,
+    pub position: Position,
+    pub object: ObjectName,
+    /// The object's file, and its line.
+    pub place: String,
+    pub why: String,
+    /// The rule is not at fault: the input is past a limit.
+    pub is_past_a_limit: bool,
 }
 
 #[derive(Default)]
 pub struct Judged {
     pub found: Vec<Found>,
-    /// Where a rule's expression was wrong for an object, as for one with text in place of a number, and
-    /// whether that rule is a built-in one.
-    pub unjudged: IndexMap<String, bool>,
+    pub unjudged: Vec<Unjudged>,
+}
+
+impl std::fmt::Display for Unjudged {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {} cannot judge {}: {}", self.place, self.rule.id(), self.object, self.why)
+    }
 }
 
 impl Judged {
     /// For objects that are in no file, and that every rule must be able to judge.
     pub fn whole(self) -> Result<Vec<Found>, String> {
-        let first = self.unjudged.first().map(|(error, _)| error.trim_start_matches([':', ' ']).to_owned());
+        let first = self.unjudged.first().map(|it| it.to_string().trim_start_matches([':', ' ']).to_owned());
         first.map_or(Ok(self.found), Err)
     }
 }
@@ -54,6 +75,8 @@ impl Judged {
 /// One question: a rule, an object and, for some rules, one of its containers.
 struct Question<'a> {
     rule: &'a Arc<Rule>,
+    position: Position,
+    version: VersionRequest,
     subject: Subject<'a>,
     old: Option<Subject<'a>>,
     /// The list that it is in, and its index there.
@@ -61,29 +84,20 @@ struct Question<'a> {
 }
 
 impl Judge<'_> {
-    pub fn judge(&self, groups: &Groups) -> Judged {
-        let rules: Vec<&Arc<Rule>> =
-            self.rules.iter().filter(|it| it.versions.may_contain(self.version)).collect();
+    pub fn judge(&self, environments: &[Environment], past: &Past) -> Judged {
         let kinds: Vec<&str> =
-            rules.iter().flat_map(|it| &it.looks_up).map(String::as_str).unique().collect();
-        // Where two folders have an object of one name, each is compared with that in the folder of its own name.
-        let mut before: HashMap<(Option<&str>, &Identity), (usize, usize)> = HashMap::new();
-        for (index, group) in self.old.0.iter().enumerate() {
-            for (at, Entry { manifest, identity, .. }) in group.current() {
-                before.insert((Some(&manifest.part), identity), (index, at));
-                before.entry((None, identity)).or_insert((index, at));
-            }
-        }
-        let all = groups.0.iter().enumerate();
-        let places = all.flat_map(|(index, it)| (0..it.entries.len()).map(move |at| (index, at)));
+            self.rules.iter().flat_map(|it| &it.looks_up).map(String::as_str).unique().collect();
+        let groups = [environments, &past.environments].map(|all| all.iter().map(Group::new).collect_vec());
+        let positions = environments.iter().enumerate().flat_map(|(environment, it)| {
+            (0..it.manifests.len()).map(move |manifest| Position { environment, manifest })
+        });
         let lookups =
-            || [groups, self.old].map(|all| all.0.iter().map(|it| Lookups::new(it, &kinds)).collect_vec());
-        let each = parallel::map_with(&places.collect_vec(), lookups, |[new, old], &(index, at)| {
-            let subject = Subject { lookups: &new[index], at };
-            let Entry { manifest, identity, .. } = subject.entry();
-            let earlier =
-                [Some(&*manifest.part), None].into_iter().find_map(|it| before.get(&(it, identity)));
-            self.object(&rules, subject, earlier.map(|&(index, at)| Subject { lookups: &old[index], at }))
+            || groups.each_ref().map(|all| all.iter().map(|it| Lookups::new(it, &kinds)).collect_vec());
+        let each = parallel::map_with(&positions.collect_vec(), lookups, |[new, old], &position| {
+            let subject = Subject { lookups: &new[position.environment], at: position.manifest };
+            let old =
+                past.of.get(&position).map(|it| Subject { lookups: &old[it.environment], at: it.manifest });
+            self.object(position, environments[position.environment].version, subject, old)
         });
         let mut all = Judged::default();
         for Judged { found, unjudged } in each {
@@ -93,30 +107,44 @@ impl Judge<'_> {
         all
     }
 
-    fn object<'a>(&self, rules: &[&'a Arc<Rule>], subject: Subject<'a>, old: Option<Subject<'a>>) -> Judged {
+    /// One environment, in which each object was the one of its identity in `before`.
+    pub fn one(&self, now: Vec<Manifest>, before: Vec<Manifest>, version: VersionRequest) -> Judged {
+        let now = Environment::new("", now, version);
+        let past = Past::of_one(&now, before);
+        self.judge(&[now], &past)
+    }
+
+    fn object(
+        &self,
+        position: Position,
+        version: VersionRequest,
+        subject: Subject,
+        old: Option<Subject>,
+    ) -> Judged {
         let entry = subject.entry();
         let is_workload = entry.is_workload();
-        let applies = |rule: &&&Arc<Rule>| {
+        let applies = |rule: &&Arc<Rule>| {
             let is_own = |kind: &String| *kind == entry.identity.kind || (is_workload && kind == WORKLOAD);
             (rule.kinds.is_empty() || rule.kinds.iter().any(is_own))
                 && (old.is_some() || !rule.is_about_a_change())
                 && (is_workload || !rule.is_about_pods())
+                && rule.versions.may_contain(version)
         };
         let (scope, mut bound, mut judged): (LazyScope, Vec<Given>, Judged) = Default::default();
         let containers = containers(entry);
-        for rule in rules.iter().filter(applies) {
+        for rule in self.rules.iter().filter(applies) {
             scope.define(&rule.definitions);
             for &name in &rule.reads {
                 if name == Given::Vars {
                     scope.bind(name.into(), rule.constants.clone());
                 } else if !bound.contains(&name) {
                     bound.push(name);
-                    if let Some(value) = subject.value(name, old, self.version) {
+                    if let Some(value) = subject.value(name, old, version) {
                         scope.bind(name.into(), value);
                     }
                 }
             }
-            let question = |container| Question { rule, subject, old, container };
+            let question = |container| Question { rule, position, version, subject, old, container };
             if !rule.is_about_containers() {
                 self.ask(&question(None), &scope, &mut judged);
                 continue;
@@ -160,14 +188,17 @@ impl Judge<'_> {
         };
         for error in errors {
             let entry = question.subject.entry();
-            let text = || {
-                format!("{}: {} cannot judge {}: {error}", entry.manifest.place(), rule.id(), entry.name())
+            let unjudged = || Unjudged {
+                rule: Arc::clone(rule),
+                position: question.position,
+                object: entry.name(),
+                place: entry.manifest.place(),
+                why: error.to_string(),
+                is_past_a_limit: false,
             };
             match error {
-                EvalError::Absent(_) => tracing::debug!("{}", text()),
-                EvalError::Unbound(_) | EvalError::Invalid(_) => {
-                    _ = judged.unjudged.insert(text(), rule.place.folder().is_built_in())
-                }
+                EvalError::Absent(_) => tracing::debug!("{}", unjudged()),
+                EvalError::Unbound(_) | EvalError::Invalid(_) => judged.unjudged.push(unjudged()),
             }
         }
     }
@@ -196,26 +227,34 @@ impl Judge<'_> {
             severity: if is_note { Severity::Note } else { rule.severity },
             file: entry.manifest.file.clone(),
             line: entry.manifest.line(&at),
+            object_file: None,
+            environment: None,
+            environments: Vec::new(),
             object: entry.name(),
             container: container.map(|it| word(&it["name"]).to_owned()),
             message: words(&rule.message)?,
             fix: words(&rule.fix)?,
             title: rule.title().to_owned(),
-            show: rule.pitfall.as_ref().map(|it| self.command(rule, &it.value)).unwrap_or_default(),
+            show: rule
+                .pitfall
+                .as_ref()
+                .map(|it| self.command(rule, &it.value, question.version))
+                .unwrap_or_default(),
             unproved: rule.pitfall.is_none(),
             reason: silences.find(|it| it.covers(rule)).map(|it| it.reason.to_owned()),
             proof: None,
         };
         let material = self.gathers.then(|| question.material(scope, &roots));
-        Ok(Found { finding, rule: Arc::clone(question.rule), material })
+        let patch = changes(&rule.patch, scope, &roots).unwrap_or_default();
+        Ok(Found { finding, rule: Arc::clone(rule), position: question.position, path: at, patch, material })
     }
 
-    fn command(&self, rule: &Rule, pitfall: &str) -> String {
+    fn command(&self, rule: &Rule, pitfall: &str, version: VersionRequest) -> String {
         let mut words = vec!["kubelore".into(), "run".into(), format!("{}::{pitfall}", rule.target)];
         if let Some(version) = &rule.upgrades_from {
             words.extend(["--k8s".to_owned(), version.value.clone()]);
         } else if !rule.versions.to_string().is_empty() || rule.reads.contains(&Given::Version) {
-            words.extend(["--k8s".to_owned(), format!("{}.{}", self.version.major, self.version.minor)]);
+            words.extend(["--k8s".to_owned(), format!("{}.{}", version.major, version.minor)]);
         }
         shell_line(&words)
     }
@@ -225,21 +264,14 @@ impl Question<'_> {
     fn material(&self, scope: &LazyScope, roots: &Roots) -> Result<Material, String> {
         let value =
             |cel: &Cel| scope.evaluate(&cel.value).map(|it| it.to_json()).map_err(|error| error.to_string());
-        let changes = |patch: &[(Text, Data)]| -> Result<Changes, String> {
-            let change = |(path, value): &(Text, Data)| {
-                let path = roots.resolve(&render(path, scope)?)?;
-                Ok((path, value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.value.to_string())?))
-            };
-            patch.iter().map(change).collect()
-        };
         let found = self.subject.entry().manifest.clone();
         let old = self.old.map(|old| Json::clone(&old.entry().manifest.json));
         let mut material = Material { mended: Json::clone(&found.json), found, old, ..Material::default() };
-        for (path, value) in changes(&self.rule.patch)? {
+        for (path, value) in changes(&self.rule.patch, scope, roots)? {
             path::set(&mut material.mended, &path, value);
         }
         let Some(recipe) = &self.rule.proof else { return Ok(material) };
-        material.changes = changes(&recipe.change)?;
+        material.changes = changes(&recipe.change, scope, roots)?;
         for (name, cel) in &recipe.vars {
             material.vars.insert(name.clone(), value(cel)?);
         }
@@ -254,6 +286,14 @@ impl Question<'_> {
         }
         Ok(material)
     }
+}
+
+fn changes(patch: &[(Text, Data)], scope: &LazyScope, roots: &Roots) -> Result<Changes, String> {
+    let change = |(path, value): &(Text, Data)| {
+        let path = roots.resolve(&render(path, scope)?)?;
+        Ok((path, value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.value.to_string())?))
+    };
+    patch.iter().map(change).collect()
 }
 
 fn render(text: &Text, scope: &LazyScope) -> Result<String, String> {

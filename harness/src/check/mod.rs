@@ -4,6 +4,7 @@
 //! what is reported. `examples` holds a rule to its cases.
 
 mod defaults;
+mod environment;
 mod examples;
 mod fields;
 mod group;
@@ -17,11 +18,11 @@ mod pipeline;
 mod rules;
 mod sift;
 mod silence;
+mod trace;
 
 pub use defaults::without_nulls;
 pub use examples::{example, hold_to_cases};
 pub use fields::{foreign_kinds, hold_to_schema};
-use group::Groups;
 pub use input::{Live, Values};
 pub use judge::Found;
 use judge::Judge;

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use super::group::Groups;
 use super::input::{Manifest, documents};
 use super::judge::Judge;
 use crate::cluster::DEFAULT_VERSION;
@@ -19,7 +18,7 @@ fn hold(near_miss: &NearMiss, scenario: &Scenario) -> Result<(), Problem> {
     let NearMiss { title, objects, old, k8s, finds } = near_miss;
     let (new, old) = (read(objects)?, read(old)?);
     let version = k8s.unwrap_or(DEFAULT_VERSION);
-    let judged = Judge { rules: &scenario.rules, version, old: &old, gathers: false }.judge(&new);
+    let judged = Judge { rules: &scenario.rules, gathers: false }.one(new, old, version);
     let found = judged.whole().map_err(|error| title.place.problem(error))?;
     let found = found.iter().map(|it| &it.finding);
     let found =
@@ -31,7 +30,7 @@ fn hold(near_miss: &NearMiss, scenario: &Scenario) -> Result<(), Problem> {
     Err(finds.place.problem(message).help("`finds` lists every finding, as `RULE SEVERITY NAME`".to_owned()))
 }
 
-fn read(objects: &[Located<Json>]) -> Result<Groups, Problem> {
+fn read(objects: &[Located<Json>]) -> Result<Vec<Manifest>, Problem> {
     let mut manifests = Vec::new();
     for Located { value, place } in objects {
         // An object may be text, for what JSON cannot say.
@@ -46,5 +45,5 @@ fn read(objects: &[Located<Json>]) -> Result<Groups, Problem> {
         // Its line in that text is none of the file's.
         manifests.extend(read.into_iter().map(|it| Manifest { text: None, ..it }));
     }
-    Ok(Groups::new(manifests))
+    Ok(manifests)
 }

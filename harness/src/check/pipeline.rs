@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::input::{Input, Live, Reading, Values};
+use super::environment::{Environment, Past};
+use super::input::{Input, Live, Manifest, Reading, Values};
 use super::sift::{self, Sieve};
-use super::{Found, Groups, Judge, rules};
+use super::trace::{Question, trace};
+use super::{Found, Judge, rules};
 use crate::cluster::DEFAULT_VERSION;
 use crate::model::{FINDINGS_FORMAT, Findings, Problem, VersionRequest};
 use crate::spec::{Rule, Scenario, built_ins};
@@ -36,6 +38,10 @@ pub struct Checked {
     /// The one that was asked for, else the cluster's, else the default.
     pub version: VersionRequest,
     pub found: Vec<Found>,
+    /// What was judged, and by which rules.
+    pub environments: Vec<Environment>,
+    pub past: Past,
+    pub rules: Vec<Arc<Rule>>,
     /// Mistakes in the input. The rest of it has been checked.
     pub problems: Vec<Problem>,
     /// What the machine or the cluster lacks.
@@ -52,25 +58,49 @@ pub async fn check(request: &Request) -> Result<Checked, Vec<Problem>> {
     let (mut input, old, version) = request.read(&rules).await;
     input.check_silences(&all_rules);
 
-    let groups = Groups::new(input.manifests);
-    let judge = Judge { rules: &rules, version, old: &old, gathers: request.gathers };
-    let judged = judge.judge(&groups);
-    let before_upgrade =
-        request.from.map(|version| Judge { version, gathers: false, ..judge }.judge(&groups).found);
+    let environments = vec![Environment::new(".", input.manifests, version)];
+    let past = Past::of_one(&environments[0], old);
+    let judge = Judge { rules: &rules, gathers: request.gathers };
+    let mut judged = judge.judge(&environments, &past);
+    let question = |it: &Found| (it.position, it.path.clone());
+    let asked = judged.found.iter().map(question).collect_vec();
+    let asked = asked
+        .iter()
+        .map(|(at, path)| Question { manifest: &environments[at.environment].manifests[at.manifest], path });
+    for (it, trace) in judged.found.iter_mut().zip(trace(&asked.collect_vec()).await) {
+        (it.finding.file, it.finding.line) = (trace.file, trace.line);
+    }
+    let before_upgrade = request.from.map(|version| {
+        Judge { gathers: false, ..judge }
+            .judge(&[Environment { version, ..environments[0].clone() }], &past)
+            .found
+    });
     let sieve = Sieve { notes: request.notes, baseline: baseline.unwrap_or_default(), before_upgrade };
     // A team's rule that breaks must not let through what it was written to stop.
-    for (text, is_built_in) in judged.unjudged {
+    for it in judged.unjudged {
+        let (text, is_built_in) = (it.to_string(), it.rule.place.folder().is_built_in());
         if is_built_in { input.notices.push(text) } else { input.problems.push(Problem::new(text)) }
     }
     let replacing = request.scenarios.iter().filter(|own| built_ins().any(|name| name == own.name));
     let replaced = replacing.map(|it| format!("{} replaces the built-in rules of {}", it.target, it.name));
     let notices = input.notices.into_iter().chain(replaced).unique().collect();
-    let mut rest =
-        Findings { format: FINDINGS_FORMAT, objects: groups.objects(), notices, ..Findings::default() };
+    let mut rest = Findings {
+        format: FINDINGS_FORMAT,
+        objects: environments[0].manifests.len(),
+        notices,
+        ..Findings::default()
+    };
     let found = sieve.sift(judged.found, &mut rest);
-    // Freeing every object takes a tenth of the time, which nobody needs to wait for.
-    tokio::task::spawn_blocking(|| drop((groups, old)));
-    Ok(Checked { version, found, problems: input.problems, failures: input.failures, rest })
+    Ok(Checked {
+        version,
+        found,
+        environments,
+        past,
+        rules,
+        problems: input.problems,
+        failures: input.failures,
+        rest,
+    })
 }
 
 impl Checked {
@@ -95,7 +125,7 @@ impl Request {
     }
 
     /// What is to be checked, what was there before, and the version to check it for.
-    async fn read(&self, rules: &[Arc<Rule>]) -> (Input, Groups, VersionRequest) {
+    async fn read(&self, rules: &[Arc<Rule>]) -> (Input, Vec<Manifest>, VersionRequest) {
         let mut version = self.version.unwrap_or(DEFAULT_VERSION);
         let reading = Reading {
             values: self.values.clone(),
@@ -129,6 +159,6 @@ impl Request {
         input.problems.extend(old.problems);
         input.failures.extend(old.failures);
         input.notices.extend(old.notices);
-        (input, Groups::new(old.manifests), version)
+        (input, old.manifests, version)
     }
 }

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::NotJudged;
+
 pub const FINDINGS_FORMAT: u32 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -22,6 +24,8 @@ pub enum Severity {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Findings {
     pub format: u32,
+    /// The names of those that were judged.
+    pub environments: Vec<String>,
     /// How many were checked.
     pub objects: usize,
     #[serde_with(skip_apply)]
@@ -34,7 +38,9 @@ pub struct Findings {
     pub ended: Vec<Finding>,
     /// What could not be checked, and why.
     pub problems: Vec<String>,
-    /// What was passed over, with no effect on the exit code.
+    /// What was passed over. Only `--strict` makes that a failure.
+    pub not_judged: Vec<NotJudged>,
+    /// With no effect on the exit code.
     pub notices: Vec<String>,
     /// How many `--notes` would add.
     #[serde(skip)]
@@ -47,10 +53,18 @@ pub struct Finding {
     pub scenario: String,
     pub rule: String,
     pub severity: Severity,
+    /// Where the value is decided.
     pub file: String,
-    /// None for a chart's template, and for a live object.
+    /// None for a live object, and for a chart that is an archive.
     #[serialize_always]
     pub line: Option<usize>,
+    /// The object's own file or template, if that is another.
+    pub object_file: Option<String>,
+    /// The first of `environments`.
+    pub environment: Option<String>,
+    /// All that have it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub environments: Vec<String>,
     pub object: ObjectName,
     pub container: Option<String>,
     pub message: String,
@@ -109,7 +123,12 @@ impl Finding {
 
     /// What stays the same when lines move and messages are reworded.
     pub fn identity(&self) -> (String, String, ObjectName, Option<String>) {
-        (self.id(), self.file.clone(), self.object.clone(), self.container.clone())
+        (
+            self.id(),
+            self.object_file.as_ref().unwrap_or(&self.file).clone(),
+            self.object.clone(),
+            self.container.clone(),
+        )
     }
 }
 

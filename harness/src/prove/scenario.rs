@@ -39,7 +39,7 @@ pub fn stem(Found { finding, .. }: &Found, set: &Literals) -> String {
 
 impl Files {
     pub fn of(found: &Found, name: String, set: &Literals) -> Result<Self, String> {
-        let Found { finding, rule, material } = found;
+        let Found { finding, rule, material, .. } = found;
         let no_recipe = || match finding.unproved {
             true => "this rule has no proof".to_owned(),
             false => {

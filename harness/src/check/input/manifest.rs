@@ -32,10 +32,8 @@ pub struct Manifest {
     pub file: String,
     /// Where it goes if it names no namespace, if that is known.
     pub namespace: Option<Arc<str>>,
-    /// The folder, chart or kustomization that it is in.
-    pub unit: Arc<str>,
-    /// The same, from the path that the user named.
-    pub part: Arc<str>,
+    /// The absolute path of the file by which its past is found: its own, or one that stands for its environment.
+    pub home: Arc<str>,
     pub text: Option<Text>,
     pub duplicates: Vec<Duplicate>,
     pub silences: Vec<WrittenSilence>,

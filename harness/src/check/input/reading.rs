@@ -43,9 +43,9 @@ impl Reading {
     }
 
     /// What the objects of one source have in common.
-    fn blank(&self, Source { path, unit, part, .. }: &Source) -> Manifest {
-        let (file, unit, part) = (shortened(path), shortened(unit).into(), shortened(part).into());
-        Manifest { file, namespace: self.namespace.clone(), unit, part, ..Manifest::default() }
+    fn blank(&self, Source { path, .. }: &Source) -> Manifest {
+        let (file, home) = (shortened(path), super::files::real(path).to_string_lossy().into());
+        Manifest { file, namespace: self.namespace.clone(), home, ..Manifest::default() }
     }
 }
 

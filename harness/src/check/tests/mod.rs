@@ -5,7 +5,7 @@ mod rules;
 use std::sync::Arc;
 
 use super::input::{Manifest, documents};
-use super::{Found, Groups, Judge};
+use super::{Found, Judge};
 use crate::cluster::DEFAULT_VERSION;
 use crate::model::Problem;
 use crate::spec::Rule;
@@ -41,6 +41,6 @@ pub fn rule(keys: &str) -> Vec<Arc<Rule>> {
 
 #[track_caller]
 pub fn judge(rules: &[Arc<Rule>], manifests: Vec<Manifest>) -> Vec<Found> {
-    let judge = Judge { rules, version: DEFAULT_VERSION, old: &Groups::default(), gathers: true };
-    judge.judge(&Groups::new(manifests)).whole().unwrap()
+    let judge = Judge { rules, gathers: true };
+    judge.one(manifests, Vec::new(), DEFAULT_VERSION).whole().unwrap()
 }

@@ -87,17 +87,3 @@ fn selectors_pick_within_their_namespace() {
     );
     assert_eq!(names("selectedBy"), ["web both,one,empty,in", "db both,scaler,empty,not-in"]);
 }
-
-#[test]
-fn folders_that_share_a_name_do_not_see_each_other() {
-    let folder = |unit: &str, text: String| {
-        read(&text).into_iter().map(|it| Manifest { unit: unit.into(), ..it }).collect_vec()
-    };
-    let (web, claim) =
-        (|name| object("Deployment", name, &template("")), object("PersistentVolumeClaim", "name: data", ""));
-    let keys = "kinds: Workload, when: true, message: \"${{ 'data' in objects.PersistentVolumeClaim }}\"";
-    let related = [folder("app", web("name: web")), folder("storage", claim.clone())];
-    assert_eq!(said(keys, related.concat()), ["web true"]);
-    let environments = [folder("dev", web("name: web")), folder("prod", web("name: web") + &claim)];
-    assert_eq!(said(keys, environments.concat()), ["web false", "web true"]);
-}
