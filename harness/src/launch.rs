@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
+use clap::error::{ContextKind, ContextValue};
 use tokio::runtime::{Builder, Runtime};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
@@ -13,7 +14,7 @@ use tracing_subscriber::prelude::*;
 
 use crate::host::parallel::STACK;
 use crate::host::{self, lock, output};
-use crate::model::Exit;
+use crate::model::{Exit, Problem};
 use crate::run::Secrets;
 
 /// After a signal, how long what is left to write may take.
@@ -102,6 +103,26 @@ async fn stuck() {
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
     tokio::time::sleep(LAST_WORDS).await;
+}
+
+/// Flags that nobody gives, from their variables alone.
+pub fn from_variables<T: clap::Args>() -> Result<T, Problem> {
+    let command = without_empty_variables(T::augment_args(clap::Command::new("kubelore")));
+    let read =
+        command.clone().try_get_matches_from(["kubelore"]).and_then(|matches| T::from_arg_matches(&matches));
+    read.map_err(|error| in_variables(&error, command))
+}
+
+/// clap names the flag, which here nobody gave.
+fn in_variables(error: &clap::Error, mut command: clap::Command) -> Problem {
+    let text = error.to_string();
+    let message = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
+    let Some(ContextValue::String(flag)) = error.get(ContextKind::InvalidArg) else {
+        return Problem::new(message);
+    };
+    command.build();
+    let variable = command.get_arguments().find(|arg| arg.to_string() == *flag).and_then(clap::Arg::get_env);
+    Problem::new(message.replace(flag, &variable.map_or_else(|| flag.into(), |name| name.to_string_lossy())))
 }
 
 /// The same flags, deaf to variables that are empty.

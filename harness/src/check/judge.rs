@@ -33,6 +33,8 @@ pub struct Found {
     pub rule: Arc<Rule>,
     /// Its object's.
     pub position: Position,
+    /// Those of the same finding in other environments, once it is sifted.
+    pub also: Vec<Position>,
     /// The value that it is about.
     pub path: Vec<Part>,
     /// The rule's, for this object. Empty if it has none, or cannot make one.
@@ -230,6 +232,7 @@ impl Judge<'_> {
             object_file: None,
             environment: None,
             environments: Vec::new(),
+            other_names: Vec::new(),
             object: entry.name(),
             container: container.map(|it| word(&it["name"]).to_owned()),
             message: words(&rule.message)?,
@@ -246,7 +249,15 @@ impl Judge<'_> {
         };
         let material = self.gathers.then(|| question.material(scope, &roots));
         let patch = changes(&rule.patch, scope, &roots).unwrap_or_default();
-        Ok(Found { finding, rule: Arc::clone(rule), position: question.position, path: at, patch, material })
+        Ok(Found {
+            finding,
+            rule: Arc::clone(rule),
+            position: question.position,
+            also: Vec::new(),
+            path: at,
+            patch,
+            material,
+        })
     }
 
     fn command(&self, rule: &Rule, pitfall: &str, version: VersionRequest) -> String {

@@ -1,12 +1,14 @@
 //! Finds pitfalls in manifests, by the rules of scenarios. A front end calls [`check`].
 //!
-//! `input` reads manifests, `group` relates them to each other, `judge` asks each rule of each object, and `sift` picks
-//! what is reported. `examples` holds a rule to its cases.
+//! `input` reads manifests, `environment` says which are deployed together, `judge` asks each rule of each object, and
+//! `sift` picks what is reported. `examples` holds a rule to its cases.
 
 mod defaults;
 mod environment;
 mod examples;
 mod fields;
+mod gaps;
+mod gather;
 mod group;
 pub mod input;
 mod judge;
@@ -15,9 +17,12 @@ mod names;
 mod near_misses;
 pub mod path;
 mod pipeline;
+mod project;
+mod request;
 mod rules;
 mod sift;
 mod silence;
+mod stale;
 mod trace;
 
 pub use defaults::without_nulls;
@@ -27,7 +32,9 @@ pub use input::{Live, Values};
 pub use judge::Found;
 use judge::Judge;
 pub use near_misses::hold_to_near_misses;
-pub use pipeline::{Request, check};
+pub use pipeline::check;
+pub use project::Project;
+pub use request::Request;
 
 use crate::object::kinds;
 

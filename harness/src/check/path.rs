@@ -14,7 +14,6 @@ pub struct Roots {
 impl Roots {
     /// From the keys that lead to the pod, and the list that has the container, with its index there.
     pub fn new(pod: Option<&[&str]>, container: Option<(&str, usize)>) -> Self {
-        let keys = |keys: &[&str]| Vec::from_iter(keys.iter().map(|&key| Part::Key(key.to_owned())));
         let within = |(pod, (list, at))| [keys(pod), keys(&["spec", list]), vec![Part::Index(at)]].concat();
         Self { pod: pod.map(keys), container: pod.zip(container).map(within) }
     }
@@ -42,6 +41,10 @@ impl Roots {
         }
         if rest.is_empty() { Ok(path) } else { Err(format!("`{text}` is no path")) }
     }
+}
+
+pub fn keys(keys: &[&str]) -> Vec<Part> {
+    keys.iter().map(|&key| Part::Key(key.to_owned())).collect()
 }
 
 /// From `object`, in the form that `resolve` reads.

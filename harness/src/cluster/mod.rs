@@ -24,7 +24,7 @@ pub use self::client::{Client, ClientChoice};
 pub use self::doctor::Severity;
 pub use self::engine::EngineKind;
 pub use self::handle::Cluster;
-pub use self::image::versions::{DEFAULT_VERSION, packaged};
+pub use self::image::versions::{DEFAULT_VERSION, newest_patch, packaged};
 pub use self::image::{ImageOptions, ImageSource, build_node_images};
 #[cfg(test)]
 pub use self::lease::ready as ready_record;

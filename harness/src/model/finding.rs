@@ -45,6 +45,9 @@ pub struct Findings {
     /// How many `--notes` would add.
     #[serde(skip)]
     pub hidden_notes: usize,
+    /// What is not judged fails the check.
+    #[serde(skip)]
+    pub is_strict: bool,
 }
 
 #[serde_with::skip_serializing_none]
@@ -66,6 +69,9 @@ pub struct Finding {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub environments: Vec<String>,
     pub object: ObjectName,
+    /// What the object is called in those, where that differs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_names: Vec<ObjectName>,
     pub container: Option<String>,
     pub message: String,
     pub fix: String,
@@ -121,14 +127,13 @@ impl Finding {
         self.line.map_or_else(|| self.file.clone(), |line| format!("{}:{line}", self.file))
     }
 
+    pub fn own_file(&self) -> &str {
+        self.object_file.as_ref().unwrap_or(&self.file)
+    }
+
     /// What stays the same when lines move and messages are reworded.
     pub fn identity(&self) -> (String, String, ObjectName, Option<String>) {
-        (
-            self.id(),
-            self.object_file.as_ref().unwrap_or(&self.file).clone(),
-            self.object.clone(),
-            self.container.clone(),
-        )
+        (self.id(), self.own_file().to_owned(), self.object.clone(), self.container.clone())
     }
 }
 

@@ -48,12 +48,25 @@ pub enum Gap {
     Unnoted,
     #[strum(message = "kind that may not be listed", detailed_message = "kinds that may not be listed")]
     Forbidden,
+    #[strum(message = "hidden folder", detailed_message = "hidden folders")]
+    Hidden,
     #[strum(message = "folder whose files are judged apart")]
     #[strum(detailed_message = "folders whose files are judged apart")]
     Apart,
     #[strum(message = "version on which no rule was measured")]
     #[strum(detailed_message = "versions on which no rule was measured")]
     Version,
+}
+
+impl std::fmt::Display for NotJudged {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { what, file, why, .. } = self;
+        if file == "." || what.ends_with(file) {
+            write!(f, "{what}: {why}")
+        } else {
+            write!(f, "{what} in {file}: {why}")
+        }
+    }
 }
 
 impl Gap {

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use itertools::Itertools;
 
 use super::scenario::{self, Files};
 use crate::check::Found;
 use crate::check::input::Literals;
-use crate::cluster::Options;
 use crate::model::{CaseReport, Outcome, Phase, PodSecurity, Proof, Run, VersionRequest};
 use crate::plan::Selection;
 use crate::run::{self, Control, Settings};
@@ -16,7 +16,7 @@ use crate::spec::Scenario;
 
 #[derive(Default)]
 pub struct Request {
-    pub cluster: Options,
+    pub settings: Settings,
     /// The folder in which each proof is kept, as a scenario.
     pub save: Option<PathBuf>,
     /// The values of `--set`, which no proof may show.
@@ -26,8 +26,8 @@ pub struct Request {
 impl Request {
     /// Finds what would go wrong later, before anything is read.
     pub fn check(&self) -> Result<()> {
-        ensure!(self.cluster.makes_clusters(), "a proof never runs on a cluster of yours");
-        self.cluster.check()?;
+        ensure!(self.settings.cluster.makes_clusters(), "a proof never runs on a cluster of yours");
+        self.settings.cluster.check()?;
         if let Some(folder) = &self.save {
             let usable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
             usable.map_err(|error| anyhow!("--save: cannot write in {}: {error}", folder.display()))?;
@@ -36,9 +36,22 @@ impl Request {
     }
 }
 
-/// Gives each finding its `proof`. An error is one of the environment.
+/// Gives each finding its `proof`, on the version that it was found for. An error is one of the environment.
 pub async fn prove(
     all: &mut [Found],
+    request: &Request,
+    version: impl Fn(&Found) -> VersionRequest,
+    control: &Control,
+) -> Result<()> {
+    let by_version = all.iter_mut().into_group_map_by(|it| version(it));
+    for (version, mut all) in by_version.into_iter().sorted_by_key(|(version, _)| *version) {
+        prove_on(&mut all, request, version, control).await?;
+    }
+    Ok(())
+}
+
+async fn prove_on(
+    all: &mut [&mut Found],
     request: &Request,
     version: VersionRequest,
     control: &Control,
@@ -64,17 +77,12 @@ pub async fn prove(
             }
         }
     };
-    let prepared: Vec<Result<Files, String>> = all.iter().map(&mut prepare).collect();
+    let prepared: Vec<Result<Files, String>> = all.iter().map(|it| prepare(it)).collect();
     let mut run = Run::default();
     if let Some(selection) = Selection::of(scenarios, &[]).ok().filter(|it| !it.cases.is_empty()) {
         // The stand-ins ask for no privilege. From 1.23 the cluster would refuse it too.
         let pod_security = Some(PodSecurity::Baseline);
-        let settings = Settings {
-            pod_security,
-            version: Some(version),
-            cluster: request.cluster.clone(),
-            ..Settings::default()
-        };
+        let settings = Settings { pod_security, version: Some(version), ..request.settings.clone() };
         run = run::once(&selection, &settings, control).await;
     }
     let mut unsaved: Result<()> = Ok(());

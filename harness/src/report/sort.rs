@@ -73,7 +73,9 @@ impl Sort {
                 each_run(it, |run| run["tool"]["driver"]["name"] == "kubelore") && !has_triage(it)
             })?,
             Self::FindingsJunit => is_of_check(),
-            Self::FindingsMarkdown => starts(&[r"^# kubelore check\s+[0-9]+ objects?: "]),
+            Self::FindingsMarkdown => {
+                starts(&[r"^# kubelore check\s+(?:[0-9]+ environments?, )?[0-9]+ objects?: "])
+            }
             Self::SitePage => starts(&[PAGE, SITE_SIGNATURE]),
         };
         Ok(has_the_form && (!self.is_sealed() || self.is_unedited(&fs::read(path)?)))
@@ -88,8 +90,8 @@ impl Sort {
         const CLUSTERS: &str =
             r"\n## Clusters\n\n\| Cluster \|.*\n\|:--.*(?:\n\| .* \| [0-9][0-9.hms ]* \|.*\|.*\|.*\|)*$";
         const FINDINGS: &str = concat!(
-            r"^# kubelore check\n\n.*(?:\n\n(?:## Not checked|And [0-9]+ more, .*|`{3,}text\n(?s:.*?)\n`{3,}",
-            r"|### (?:error|warning|note): .*\n\n.*\n\n- Fix: .*\n- (?:Show|Unproved): .*(?:\n- Proof: .*)?))*$"
+            r"^# kubelore check\n\n.*(?:\n\n(?:## Not checked|## Not judged|And [0-9]+ more, .*|`{3,}text\n(?s:.*?)\n`{3,}",
+            r"|### (?:error|warning|note): .*\n\n.*\n\n- Fix: .*\n- (?:Show|Unproved): .*(?:\n- Proof: .*)?(?:\n- In: .*)?))*$"
         );
         let text = String::from_utf8_lossy(content).replace("\r\n", "\n");
         let text = text.trim_start_matches(BYTE_ORDER_MARK).trim_end();

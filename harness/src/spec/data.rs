@@ -10,7 +10,7 @@ use crate::expr::like::Part;
 use crate::expr::{EvalError, Evaluate, Template, Value};
 
 /// JSON whose strings are templates.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Data {
     Scalar(Json),
     Text(Text),

@@ -120,7 +120,7 @@ written! {
 
 pub type Patch = Pairs<Text, Data>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Rule {
     pub scenario: String,
     title: OnceLock<String>,
@@ -157,7 +157,7 @@ pub struct Rule {
 }
 
 /// What a proof is made from.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Recipe {
     pub with: Option<Cel>,
     pub keep: Vec<Kept>,
@@ -180,6 +180,17 @@ pub struct Owner<'a> {
 impl Rule {
     pub fn id(&self) -> String {
         format!("{}/{}", self.scenario, self.name)
+    }
+
+    #[must_use]
+    pub fn with(&self, severity: Severity) -> Self {
+        Self { severity, ..self.clone() }
+    }
+
+    /// By its id, or by its scenario's name.
+    pub fn is_called(&self, name: &str) -> bool {
+        name.strip_prefix(&self.scenario)
+            .is_some_and(|rest| rest.is_empty() || rest.strip_prefix('/') == Some(&self.name))
     }
 
     /// The scenario's.

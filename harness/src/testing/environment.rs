@@ -1,16 +1,13 @@
 //! The flags of `kubelore run`, from `KUBELORE_*` variables.
 
-use clap::error::{ContextKind, ContextValue};
-use clap::{CommandFactory, FromArgMatches, Parser};
-
 use crate::host;
-use crate::launch::without_empty_variables;
+use crate::launch::from_variables;
 use crate::model::{Event, Problem, VersionRequest};
 use crate::plan::{Filter, Sharding};
 use crate::report::{Outputs, aside, plain};
 use crate::run::Settings;
 
-#[derive(Parser)]
+#[derive(clap::Args)]
 pub struct Environment {
     #[arg(long, env = "KUBELORE_K8S")]
     k8s: Option<VersionRequest>,
@@ -27,9 +24,7 @@ pub struct Environment {
 impl Environment {
     /// Whatever reports are asked for.
     pub fn read_settings() -> Result<Self, Problem> {
-        let matches = without_empty_variables(Self::command()).try_get_matches_from(["kubelore"]);
-        let read = matches.and_then(|matches| Self::from_arg_matches(&matches));
-        let mut read = read.map_err(|error| in_variables(&error))?;
+        let mut read: Self = from_variables()?;
         read.settings.version = read.k8s;
         read.settings.is_one_of_many = host::variable("NEXTEST").is_some();
         read.settings.shared |= read.settings.is_one_of_many;
@@ -65,17 +60,4 @@ pub fn tell(event: &Event) {
     if let Event::Progress(text) | Event::Notice(text) = event {
         aside(&format!("kubelore: {}", plain(text)));
     }
-}
-
-/// clap names the flag, which here nobody gave.
-fn in_variables(error: &clap::Error) -> Problem {
-    let text = error.to_string();
-    let message = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
-    let Some(ContextValue::String(flag)) = error.get(ContextKind::InvalidArg) else {
-        return Problem::new(message);
-    };
-    let mut command = Environment::command();
-    command.build();
-    let variable = command.get_arguments().find(|arg| arg.to_string() == *flag).and_then(clap::Arg::get_env);
-    Problem::new(message.replace(flag, &variable.map_or_else(|| flag.into(), |name| name.to_string_lossy())))
 }

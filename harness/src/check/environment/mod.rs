@@ -1,6 +1,15 @@
-//! Objects that are deployed together. An environment alone decides which objects meet.
+//! Objects that are deployed together. An environment alone decides which objects meet, and what each was before.
 
-use super::input::Manifest;
+mod declared;
+mod past;
+mod plain;
+
+use std::sync::Arc;
+
+pub use declared::declared;
+pub use past::Past;
+
+use super::input::{Input, Manifest, Rendered};
 use crate::model::VersionRequest;
 
 #[derive(Clone, Debug)]
@@ -13,11 +22,31 @@ pub struct Environment {
     /// It is plain files that were put together because none contradicts another. What one of its files or
     /// folders shows alone must be found in it too. Each manifest's `home` is then its file's absolute path.
     pub is_inferred: bool,
+    /// What another revision knows it by, as for `Rendered`. Of plain files, each object has its own.
+    pub homes: Vec<Arc<str>>,
+    /// Flux or Argo CD deploys it.
+    pub is_deployed: bool,
 }
 
 impl Environment {
     pub fn new(name: &str, manifests: Vec<Manifest>, version: VersionRequest) -> Self {
-        Self { name: name.to_owned(), manifests, seen: Vec::new(), version, is_inferred: false }
+        let (seen, homes) = Default::default();
+        Self {
+            name: name.to_owned(),
+            manifests,
+            seen,
+            version,
+            is_inferred: false,
+            homes,
+            is_deployed: false,
+        }
+    }
+
+    fn of(
+        Rendered { name, homes, manifests, seen, is_deployed, .. }: Rendered,
+        version: VersionRequest,
+    ) -> Self {
+        Self { name, manifests, seen, version, is_inferred: false, homes, is_deployed }
     }
 }
 
@@ -28,22 +57,26 @@ pub struct Position {
     pub manifest: usize,
 }
 
-/// What was there before a change.
-#[derive(Clone, Debug, Default)]
-pub struct Past {
-    pub environments: Vec<Environment>,
-    /// For an object of today, which of the earlier ones it was.
-    pub of: std::collections::HashMap<Position, Position>,
+impl Position {
+    pub fn of(self, all: &[Environment]) -> &Manifest {
+        &all[self.environment].manifests[self.manifest]
+    }
+
+    pub fn all(all: &[Environment]) -> impl Iterator<Item = Self> {
+        let of_one = |(environment, it): (usize, &Environment)| {
+            (0..it.manifests.len()).map(move |manifest| Self { environment, manifest })
+        };
+        all.iter().enumerate().flat_map(of_one)
+    }
 }
 
-impl Past {
-    /// For a single environment, whose objects were those of the same identity.
-    pub fn of_one(now: &Environment, before: Vec<Manifest>) -> Self {
-        let position = |manifest: usize| Position { environment: 0, manifest };
-        let earlier: std::collections::HashMap<_, usize> =
-            before.iter().enumerate().map(|(at, it)| (it.identity(), at)).collect();
-        let pairs = now.manifests.iter().enumerate();
-        let of = pairs.filter_map(|(at, it)| Some((position(at), position(*earlier.get(&it.identity())?))));
-        Self { of: of.collect(), environments: vec![Environment::new(&now.name, before, now.version)] }
-    }
+/// Takes the objects out of the input. What is deployed comes first, and bases last.
+pub fn found(input: &mut Input, version: VersionRequest) -> Vec<Environment> {
+    let mut rendered = std::mem::take(&mut input.rendered);
+    rendered.sort_by_key(|it| (!it.is_deployed, it.is_base));
+    let deployed = rendered.partition_point(|it| it.is_deployed);
+    let mut all: Vec<Environment> = rendered.into_iter().map(|it| Environment::of(it, version)).collect();
+    let plain = plain::environments(std::mem::take(&mut input.manifests), version, &mut input.not_judged);
+    all.splice(deployed..deployed, plain);
+    all
 }

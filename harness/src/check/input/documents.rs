@@ -7,7 +7,7 @@ use regex::regex;
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
-use super::manifest::{Manifest, Origin, Text, WrittenSilence, mask};
+use super::manifest::{Manifest, Origin, Text, Unmasked, WrittenSilence, mask};
 use super::tree::{self, Broken, Document, Duplicate, Piece, Spot};
 use crate::expr::like::Part;
 use crate::model::Problem;
@@ -60,7 +60,8 @@ pub fn read(
                     }));
                 continue;
             }
-            if kinds::of(&json) == "Secret" {
+            let unmasked = (kinds::of(&json) == "Secret").then(|| Unmasked(Arc::new(json.clone())));
+            if unmasked.is_some() {
                 mask(&mut json);
             }
             let noted =
@@ -74,7 +75,7 @@ pub fn read(
             let json = Arc::new(json);
             let text =
                 (blank.from == Origin::File).then(|| Text { json: Arc::clone(&json), spot: Arc::new(spot) });
-            manifests.push(Manifest { json, text, duplicates, silences, ..blank.clone() });
+            manifests.push(Manifest { json, text, duplicates, silences, unmasked, ..blank.clone() });
         }
     }
     manifests

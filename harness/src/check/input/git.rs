@@ -1,74 +1,143 @@
-//! The same paths, as they were at a commit.
+//! The repository as it was where the present work branched off.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+use tempfile::TempDir;
 
-use super::files::real;
-use super::{Input, Reading};
+use super::files::{home, real};
 use crate::host::process::Exec;
-use crate::model::Problem;
 
-impl Reading {
-    /// What cannot be read there is only a notice, since the change may be the one that mends it.
-    pub async fn read_at(&self, commit: &str, paths: &[PathBuf]) -> Input {
-        let mut input = Input::default();
-        match which::which("git") {
-            Err(_) => input.failures.push(Problem::new("--since needs git, which is not on the PATH")),
-            Ok(git) => match self.read_copy(&git, commit, paths).await {
-                Ok(read) => input = read,
-                Err(error) => input.problems.push(Problem::new(format!("--since: {error:#}"))),
-            },
-        }
-        input
-    }
+/// A copy of the whole tree, since a kustomization or a chart may read any of it.
+pub struct Earlier {
+    root: PathBuf,
+    copy: PathBuf,
+    /// Each from the root. Git knows only of those that are staged or committed.
+    renamed: HashMap<PathBuf, PathBuf>,
+    deleted: Vec<PathBuf>,
+    /// What the user should know of the commit that was taken.
+    pub notice: Option<String>,
+    _scratch: TempDir,
+}
 
-    async fn read_copy(&self, git: &Path, commit: &str, paths: &[PathBuf]) -> Result<Input> {
+impl Earlier {
+    /// None if the commit stands for the time before the repository's first. `paths` must be in that repository.
+    pub async fn at(git: &Path, commit: &str, paths: &[PathBuf]) -> Result<Option<Self>> {
         ensure!(paths.iter().all(|path| path != "-"), "standard input has no history");
         let first = real(paths.first().context("there is no path")?);
         let near = first.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new("."));
-        let in_folder = |folder: &Path| Exec::new(git).dir(folder);
-        let root = in_folder(near).args(["rev-parse", "--show-toplevel"]).run().await.ok().map(PathBuf::from);
-        let root = real(&root.with_context(|| format!("{} is in no Git repository", paths[0].display()))?);
-        let verify = ["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{commit}^{{tree}}")];
-        let Ok(tree) = in_folder(&root).args(verify).run().await else {
-            bail!("the repository has no commit `{commit}`; a shallow clone may have to fetch it");
-        };
-        // The whole tree, since a kustomization or a chart may read any of it.
-        let scratch = tempfile::tempdir()?;
-        let copy = real(scratch.path()).join("tree");
-        let apart = || in_folder(&root).env("GIT_INDEX_FILE", scratch.path().join("index"));
-        apart().args(["read-tree", &tree]).run().await?;
-        apart()
-            .args(["checkout-index", "--all", "--ignore-skip-worktree-bits"])
-            .arg(format!("--prefix={}/", copy.display()))
-            .run()
-            .await?;
-
-        let then = |path: &PathBuf| real(path).strip_prefix(&root).ok().map(|inside| copy.join(inside));
-        if let Some(outside) = paths.iter().find(|path| path.exists() && then(path).is_none()) {
+        let root = Exec::new(git).dir(near).args(["rev-parse", "--show-toplevel"]).run().await.ok();
+        let root = real(Path::new(
+            &root.with_context(|| format!("{} is in no Git repository", paths[0].display()))?,
+        ));
+        if let Some(outside) = paths.iter().find(|path| path.exists() && !home(path).starts_with(&root)) {
             bail!("{} is not in the repository {}", outside.display(), root.display());
         }
-        let mut reading = self.clone();
-        for file in &mut reading.values.files {
-            *file = then(file).filter(|it| it.exists()).unwrap_or(file.clone());
-        }
-        for chart in paths.iter().filter(|path| path.join("charts").is_dir()) {
-            lend_dependencies(chart, then(chart))?;
-        }
-        let mut input =
-            reading.read(&paths.iter().filter_map(then).filter(|it| it.exists()).collect::<Vec<_>>()).await;
-        let prefix = format!("{}/", copy.display());
-        let unread = input.problems.drain(..).map(|it| it.message.replace(&prefix, ""));
-        input.notices.extend(unread.map(|text| format!("not compared, since at {commit}: {text}")));
-        Ok(input)
-    }
-}
+        let run = |words: &[&str]| Exec::new(git).dir(&root).args(words).run();
+        let verify = async |name: &str| {
+            run(&["rev-parse", "--verify", "--quiet", "--end-of-options", name]).await.ok()
+        };
+        let Some(named) = verify(&format!("{commit}^{{tree}}")).await else {
+            let is_whole = run(&["rev-parse", "--is-shallow-repository"]).await? == "false";
+            let is_first =
+                is_whole && verify("HEAD^").await.is_none() && ["HEAD^", "HEAD~", "HEAD~1"].contains(&commit);
+            // A forge gives zeros for what was there before a branch's first push.
+            let is_zeros = commit.len() >= 40 && commit.bytes().all(|it| it == b'0');
+            if is_first || is_zeros || verify("HEAD").await.is_none() {
+                return Ok(None);
+            }
+            bail!("the repository has no commit `{commit}`; a shallow clone may have to fetch it");
+        };
+        let base = match verify(&format!("{commit}^{{commit}}")).await {
+            // While a merge is under way, what it brings in is no change of this branch's.
+            Some(own) => match verify("MERGE_HEAD").await {
+                Some(merged) => run(&["merge-base", &own, "HEAD", &merged]).await.ok(),
+                None => run(&["merge-base", &own, "HEAD"]).await.ok(),
+            },
+            None => Some(named.clone()),
+        };
+        let notice = base.is_none().then(|| {
+            format!("compared with {commit} itself: no commit is known that it shares with HEAD, as in a shallow clone")
+        });
+        let tree = base.unwrap_or(named);
 
-/// A chart's downloaded dependencies are seldom committed, so the earlier chart gets today's.
-fn lend_dependencies(chart: &Path, earlier: Option<PathBuf>) -> Result<()> {
-    let Some(earlier) = earlier.filter(|it| it.is_dir() && !it.join("charts").exists()) else {
-        return Ok(());
-    };
-    Ok(std::os::unix::fs::symlink(real(&chart.join("charts")), earlier.join("charts"))?)
+        let scratch = tempfile::tempdir()?;
+        let copy = real(scratch.path()).join("tree");
+        std::fs::create_dir(&copy)?;
+        // A new index has nothing that a sparse checkout would leave out.
+        let apart = || {
+            let whole = [
+                "-c",
+                "core.sparseCheckout=false",
+                "-c",
+                "index.sparse=false",
+                "-c",
+                "core.splitIndex=false",
+            ];
+            Exec::new(git).dir(&root).env("GIT_INDEX_FILE", scratch.path().join("index")).args(whole)
+        };
+        apart().args(["read-tree", &tree]).run().await?;
+        apart().args(["checkout-index", "--all", &format!("--prefix={}/", copy.display())]).run().await?;
+        // So the copy has the same root and the same remotes.
+        std::fs::write(
+            copy.join(".git"),
+            format!("gitdir: {}\n", run(&["rev-parse", "--absolute-git-dir"]).await?),
+        )?;
+
+        let changes =
+            run(&["diff-index", "-z", "--name-status", "--find-renames", "--diff-filter=DR", &tree, "--"])
+                .await?;
+        let (mut words, mut renamed, mut deleted) = (changes.split('\0'), HashMap::new(), Vec::new());
+        while let Some((status, old)) = words.next_tuple() {
+            match status {
+                "D" => deleted.push(old.into()),
+                _ => renamed.extend(words.next().map(|new| (old.into(), new.into()))),
+            }
+        }
+        Ok(Some(Self { root, copy, renamed, deleted, notice, _scratch: scratch }))
+    }
+
+    /// Where a path of today would be in the copy.
+    pub fn same(&self, path: &Path) -> Option<PathBuf> {
+        Some(self.copy.join(home(path).strip_prefix(&self.root).ok()?))
+    }
+
+    /// What it was, under that name or another, if it was there.
+    pub fn then(&self, path: &Path) -> Option<PathBuf> {
+        let own = home(path);
+        let inside = own.strip_prefix(&self.root).ok()?;
+        let moved = self.renamed.iter().sorted().filter_map(|(old, new)| {
+            let rest = new.strip_prefix(inside).ok()?;
+            old.ends_with(rest).then(|| old.ancestors().nth(rest.iter().count()))?
+        });
+        [inside]
+            .into_iter()
+            .chain(moved)
+            .map(|it| self.copy.join(it).components().collect::<PathBuf>())
+            .find(|it| it.exists())
+    }
+
+    /// The files and folders of the copy that are gone, which may have moved to where Git does not see them.
+    pub fn gone(&self) -> Vec<PathBuf> {
+        let files = self
+            .deleted
+            .iter()
+            .chain(self.renamed.keys())
+            .filter(|it| crate::spec::is_yaml(it) || it.extension().is_some_and(|it| it == "json"));
+        let tops = files.filter_map(|it| it.ancestors().take_while(|it| !self.root.join(it).exists()).last());
+        tops.sorted().dedup().map(|it| self.copy.join(it)).collect()
+    }
+
+    /// Where a file of the copy is today.
+    pub fn now(&self, path: &Path) -> PathBuf {
+        let Ok(inside) = path.strip_prefix(&self.copy) else { return path.into() };
+        self.root.join(self.renamed.get(inside).map_or(inside, PathBuf::as_path))
+    }
+
+    /// With the paths of the copy as they are in the repository.
+    pub fn shown(&self, text: &str) -> String {
+        text.replace(&format!("{}/", self.copy.display()), "")
+    }
 }

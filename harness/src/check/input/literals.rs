@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use crate::model::text::{SHORTEST, hide_places, is_in_a_word};
 
 /// Each form in which a program may print them, `folded`.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Literals(HashSet<String>);
 
 impl Literals {
@@ -39,6 +39,10 @@ impl Literals {
             Json::Object(map) => map.values().for_each(|it| self.learn_all(it)),
             Json::Null | Json::Bool(_) => {}
         }
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
     }
 
     pub fn forget(&mut self, word: &str) {

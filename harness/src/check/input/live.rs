@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use super::documents::is_made_by_a_workload;
 use super::{Input, Manifest, Origin, documents};
 use crate::host::process::{Exec, Orphan, excerpt};
-use crate::model::{Problem, Version, VersionRequest};
+use crate::model::{Gap, Problem, Version, VersionRequest};
 use crate::object::{kinds, word};
 use crate::spec::Rule;
 
@@ -64,7 +64,7 @@ impl Live {
                 }
                 output if output.stderr.contains("doesn't have a resource type") => {}
                 output if output.stderr.contains("(Forbidden)") => {
-                    input.notices.push(format!("you may not list the kind {kind}, so it is not checked"));
+                    input.not_judged.push(Gap::Forbidden.of(kind, &blank.file, "you may not list it"));
                 }
                 output => input
                     .failures

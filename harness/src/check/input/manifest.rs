@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value as Json, json};
 
+use super::Made;
 use super::tree::{Duplicate, Spot};
 use crate::expr::like::{Part, decoded};
 use crate::object::{Identity, as_text, items, word};
@@ -37,6 +38,18 @@ pub struct Manifest {
     pub text: Option<Text>,
     pub duplicates: Vec<Duplicate>,
     pub silences: Vec<WrittenSilence>,
+    pub made: Option<Arc<Made>>,
+    /// A Secret as it is written, for the HelmRelease or the Flux Kustomization that takes values from it.
+    pub unmasked: Option<Unmasked>,
+}
+
+#[derive(Clone)]
+pub struct Unmasked(pub(super) Arc<Json>);
+
+impl std::fmt::Debug for Unmasked {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(crate::model::HIDDEN)
+    }
 }
 
 /// An object in a file. kustomize may have changed it since.

@@ -1,66 +1,103 @@
-//! Paths to their manifests: plain files side by side, then each chart and kustomization.
+//! Paths to their manifests: plain files, charts and kustomizations, and then what Flux and Argo CD make of those.
 
-use std::io;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use super::files::{open, text};
+use itertools::Itertools;
+
+use super::files::real;
+use super::helm::{self, Layer, Render};
+use super::kustomize::{Build, Kustomization};
+use super::settings::Reading;
 use super::walk::{self, Sort, Source};
-use super::{Input, Manifest, Values, documents, helm, kustomize};
+use super::{Input, Rendered, documents, gitops, plain, side_by_side};
 use crate::host::parallel;
-use crate::model::{Problem, VersionRequest};
+use crate::model::Gap;
 use crate::spec::shortened;
-
-#[derive(Clone)]
-pub struct Reading {
-    pub values: Values,
-    pub namespace: Option<Arc<str>>,
-    /// What a chart is told of the cluster.
-    pub version: VersionRequest,
-}
 
 impl Reading {
     pub async fn read(&self, paths: &[PathBuf]) -> Input {
         let mut input = Input::default();
-        let sources = walk::sources(paths, &mut input.problems);
-        let is_file = |source: &Source| !matches!(source.sort, Sort::Chart | Sort::Kustomization);
-        let read = |source: &Source| is_file(source).then(|| file(source, &self.blank(source)));
-        let files = parallel::map(&sources, read);
-        for (source, file) in sources.iter().zip(files) {
-            match (file, source.sort) {
-                (Some(Input { manifests, problems, .. }), _) => {
-                    input.manifests.extend(manifests);
-                    input.problems.extend(problems);
-                }
-                (None, Sort::Chart) => {
-                    helm::read(&source.path, &self.values, self.version, self.blank(source), &mut input).await
-                }
-                (None, _) => kustomize::read(&source.path, self.blank(source), &mut input).await,
-            }
+        let sources = walk::sources(paths, &self.excluded, &mut input.problems);
+        let (hidden, sources): (Vec<Source>, Vec<Source>) =
+            sources.into_iter().partition(|it| it.hidden.is_some());
+        let of = |sorts: &'static [Sort]| sources.iter().filter(|it| sorts.contains(&it.sort));
+        let files = of(&[Sort::StandardInput, Sort::Named, Sort::Found, Sort::Beside]).collect_vec();
+        input.append(
+            parallel::map(&files, |it| plain::read(it, self.namespace.clone())).into_iter().collect(),
+        );
+        input.append(in_hidden_folders(&hidden));
+
+        let builds =
+            of(&[Sort::Kustomization, Sort::Base]).filter(|it| !self.is_declared || it.sort != Sort::Base);
+        input.append(side_by_side(builds.map(|it| self.kustomization(it))).await.into_iter().collect());
+        let renders = of(&[Sort::Chart])
+            .flat_map(|it| self.values_of(&it.path).into_iter().map(|own| (&*it.path, own)));
+        let renders = renders.collect_vec();
+        let rendered =
+            side_by_side(renders.iter().map(|(chart, values)| self.chart(chart, values.as_deref()))).await;
+        let mut refused: Vec<(&Path, Input)> = Vec::new();
+        for ((chart, values), own) in renders.into_iter().zip(rendered) {
+            let is_bare = values.is_none() && !self.values.are_given() && !self.is_declared;
+            if is_bare && !own.problems.is_empty() { refused.push((chart, own)) } else { input.append(own) }
         }
-        input.manifests.retain(|it| !documents::is_made_by_a_workload(it));
+        input.charts = of(&[Sort::Chart]).map(|it| real(&it.path)).collect();
+        gitops::follow(self, &mut input).await;
+        // A chart may require values that each of its environments gives.
+        for (chart, mut own) in refused {
+            let is_of_chart =
+                |made: &super::Made| matches!(made, super::Made::Chart(it) if real(&it.chart) == real(chart));
+            if input.rendered.iter().any(|it| it.manifests[0].made.as_deref().is_some_and(is_of_chart)) {
+                own.excuse(&format!("{} with its own values", shortened(chart)), &shortened(chart));
+            }
+            input.append(own);
+        }
+        for manifests in input.rendered.iter_mut().map(|it| &mut it.manifests).chain([&mut input.manifests]) {
+            manifests.retain(|it| !documents::is_made_by_a_workload(it));
+        }
         input
     }
 
-    /// What the objects of one source have in common.
-    fn blank(&self, Source { path, .. }: &Source) -> Manifest {
-        let (file, home) = (shortened(path), super::files::real(path).to_string_lossy().into());
-        Manifest { file, namespace: self.namespace.clone(), home, ..Manifest::default() }
+    /// One for each of its environments. None stands for the values that are given, or else the chart's own.
+    fn values_of(&self, chart: &Path) -> Vec<Option<PathBuf>> {
+        let looks = self.values.files.is_empty() && !self.is_declared;
+        let others = helm::other_values(chart).into_iter().filter(|it| looks && !self.excluded.has(it));
+        [None].into_iter().chain(others.map(Some)).collect()
+    }
+
+    async fn chart(&self, chart: &Path, values: Option<&Path>) -> Input {
+        let layers =
+            values.map(|it| Layer::File(it.into())).into_iter().chain(self.values.layers()).collect();
+        let render = Render { layers, release: self.values.release.clone(), ..self.render(chart.into()) };
+        let own = if chart.is_dir() { chart.join(helm::CHART) } else { chart.into() };
+        let homes = vec![super::files::home(values.unwrap_or(&own)).to_string_lossy().into()];
+        render.read().await.gathered(Rendered {
+            name: shortened(values.unwrap_or(chart)),
+            homes,
+            ..Rendered::default()
+        })
+    }
+
+    async fn kustomization(&self, Source { path, sort, .. }: &Source) -> Input {
+        let build = Build { namespace: self.namespace.clone(), fetches: self.fetches, ..Build::of(path) };
+        let (mut input, name, is_base) = (build.read().await, shortened(path), *sort == Sort::Base);
+        if is_base {
+            input.excuse(&format!("the base {name} by itself"), &name);
+        }
+        let homes = Kustomization::of(path).map(|it| it.file.to_string_lossy().into()).into_iter().collect();
+        input.gathered(Rendered { name, homes, is_base, ..Rendered::default() })
     }
 }
 
-fn file(Source { path, sort, .. }: &Source, blank: &Manifest) -> Input {
-    let mut input = Input::default();
-    let is_piped = *sort == Sort::StandardInput;
-    match if is_piped { text(io::stdin()) } else { open(path) } {
-        // Most YAML and JSON in a repository is something else, and need not even be valid.
-        Ok(text) if *sort == Sort::Found && !text.contains("apiVersion") && !text.contains("\nmetadata:") => {
+/// Most are some tool's. One that holds manifests is named.
+fn in_hidden_folders(sources: &[Source]) -> Input {
+    let has_objects = |it: &&Source| match it.sort {
+        Sort::Found => {
+            plain::read(it, None).manifests.iter().any(|it| it.json["metadata"]["name"].is_string())
         }
-        Ok(text) => {
-            let template: &dyn Fn(&str) -> String = &str::to_owned;
-            input.manifests = documents(&text, blank, is_piped.then_some(template), &mut input.problems);
-        }
-        Err(error) => input.problems.push(Problem::new(format!("cannot read {}: {error}", blank.file))),
-    }
-    input
+        _ => true,
+    };
+    let by_folder = sources.iter().into_group_map_by(|it| it.hidden.as_deref());
+    let folders = by_folder.into_iter().filter(|(_, all)| all.iter().any(has_objects)).filter_map(|it| it.0);
+    let why = "it is hidden: name it to check it, or exclude it";
+    folders.sorted().map(shortened).map(|it| Input::from(Gap::Hidden.of(&it, &it, why))).collect()
 }

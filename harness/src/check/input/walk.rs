@@ -1,15 +1,20 @@
 //! From the paths of a command line to the files, charts and kustomizations in them.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use ignore::WalkBuilder;
 use itertools::Itertools;
-use walkdir::WalkDir;
+use parking_lot::Mutex;
 
-use super::files::real;
-use super::{helm, kustomize};
+use super::exclude::Excluded;
+use super::files::{home, parent, real, repository};
+use super::helm;
+use super::kustomize::{self, Kustomization};
+use crate::host::home::file_name;
 use crate::model::Problem;
-use crate::spec::{is_passed_over, is_yaml};
+use crate::spec::is_yaml;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -18,79 +23,135 @@ pub enum Sort {
     Named,
     /// A file in a folder.
     Found,
+    /// One in a chart's folder, which the chart may read as a template.
+    Beside,
     Chart,
     Kustomization,
+    /// A kustomization that another builds on.
+    Base,
 }
 
 pub struct Source {
     pub path: PathBuf,
     pub sort: Sort,
-    /// The folder of a file; else the path itself.
-    pub unit: PathBuf,
-    /// The same, from the path that the user named.
-    pub part: PathBuf,
+    /// The hidden folder that it is in.
+    pub hidden: Option<PathBuf>,
 }
 
-pub fn sources(paths: &[PathBuf], problems: &mut Vec<Problem>) -> Vec<Source> {
+/// A file that a kustomization uses is checked through that, since it may be only a patch.
+pub fn sources(paths: &[PathBuf], excluded: &Excluded, problems: &mut Vec<Problem>) -> Vec<Source> {
     let mut all: Vec<Source> = Vec::new();
     for path in paths {
-        let name = path.file_name().and_then(|it| it.to_str()).unwrap_or_default();
-        let whole =
-            |sort: Sort| Source { path: path.clone(), sort, unit: path.clone(), part: PathBuf::new() };
+        let name = file_name(path);
+        let own = |path: &Path, sort: Sort| Source { path: path.into(), sort, hidden: None };
+        let is_kustomization =
+            || kustomize::NAMES.contains(&&*name) && Kustomization::of(parent(path)).is_some();
         if path == "-" {
-            all.push(whole(Sort::StandardInput));
+            all.push(own(path, Sort::StandardInput));
         } else if path.is_dir() {
-            all.extend(folder(path, problems));
-        } else if path.is_file() && (name == helm::CHART || kustomize::NAMES.contains(&name)) {
-            all.extend(folder(parent(path), problems).into_iter().filter(|it| it.path == parent(path)));
-        } else if path.is_file() && name.ends_with(".tgz") {
-            all.push(whole(Sort::Chart));
+            all.extend(folder(path, excluded, problems));
+        } else if path.is_file() && (name == helm::CHART || is_kustomization()) {
+            all.extend(of_folder(parent(path)).map(|sort| own(parent(path), sort)));
         } else {
-            all.push(Source { unit: parent(path).into(), ..whole(Sort::Named) });
+            all.push(own(
+                path,
+                if path.is_file() && name.ends_with(".tgz") { Sort::Chart } else { Sort::Named },
+            ));
         }
     }
-    all.into_iter().unique_by(|it| real(&it.path)).collect()
-}
-
-fn parent(path: &Path) -> &Path {
-    path.parent().filter(|it| *it != "").unwrap_or(Path::new("."))
-}
-
-/// What a kustomization builds on is checked through it, since its patches may mend that.
-fn folder(root: &Path, problems: &mut Vec<Problem>) -> Vec<Source> {
-    let (mut all, mut used): (Vec<Source>, HashSet<PathBuf>) = Default::default();
-    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    let mut walk = walk.filter_entry(|entry| {
-        entry.depth() == 0 || !(is_passed_over(entry.path()) || entry.file_name() == "node_modules")
-    });
-    while let Some(entry) = walk.next() {
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(error) if error.path().is_some_and(|path| path.is_symlink() && !is_yaml(path)) => continue,
-            Err(error) => {
-                problems.push(Problem::new(format!("cannot search {}: {error}", root.display())));
-                continue;
-            }
-        };
-        let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
-        let sort = if !is_folder {
-            let is_json = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
-            (entry.file_type().is_file() && (is_yaml(path) || is_json)).then_some(Sort::Found)
-        } else if path.join(helm::CHART).is_file() {
-            walk.skip_current_dir();
-            (!helm::is_library(path)).then_some(Sort::Chart)
-        } else if let Some(kustomization) = kustomize::Kustomization::of(path) {
-            used.extend(kustomization.uses);
-            (!kustomization.is_component).then_some(Sort::Kustomization)
-        } else {
-            None
-        };
-        let unit = if is_folder { path } else { parent(path) };
-        let part: PathBuf = unit.strip_prefix(root).unwrap_or(unit).into();
-        all.extend(sort.map(|sort| Source { path: path.into(), sort, unit: unit.into(), part }));
-    }
+    // What is named wins over what is found.
+    all.sort_by_key(|it| (it.sort != Sort::Named, it.hidden.is_some()));
+    let mut all: Vec<Source> =
+        all.into_iter().unique_by(|it| (home(&it.path), it.sort == Sort::Kustomization)).collect();
+    let built = all.iter().filter(|it| it.sort == Sort::Kustomization && it.hidden.is_none());
+    let built: Vec<PathBuf> = built.map(|it| it.path.clone()).collect();
+    let used: HashSet<PathBuf> =
+        Kustomization::reached(&built).iter().flat_map(Kustomization::uses).collect();
     if !used.is_empty() {
-        all.retain(|it| it.path == root || !used.contains(&real(&it.path)));
+        all.retain(|it| !(matches!(it.sort, Sort::Found | Sort::Beside) && used.contains(&real(&it.path))));
+        let bases =
+            all.iter_mut().filter(|it| it.sort == Sort::Kustomization && used.contains(&real(&it.path)));
+        bases.for_each(|it| it.sort = Sort::Base);
     }
     all
+}
+
+fn of_folder(path: &Path) -> impl Iterator<Item = Sort> {
+    let is_chart = path.join(helm::CHART).is_file() && !helm::is_library(path);
+    let is_built = Kustomization::of(path).is_some_and(|it| !it.is_component());
+    [is_chart.then_some(Sort::Chart), is_built.then_some(Sort::Kustomization)].into_iter().flatten()
+}
+
+fn of_file(path: &Path, is_in_a_chart: bool) -> Option<Sort> {
+    let has = |extension: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+    if has("tgz") {
+        return helm::is_archive(path).then_some(Sort::Chart);
+    }
+    let is_own = kustomize::NAMES.contains(&&*file_name(path)) && Kustomization::of(parent(path)).is_some();
+    ((is_yaml(path) || has("json")) && !is_own).then_some(if is_in_a_chart {
+        Sort::Beside
+    } else {
+        Sort::Found
+    })
+}
+
+/// Each folder is entered once, however many links lead to it. Links come last, so that it has its own name.
+fn folder(root: &Path, excluded: &Excluded, problems: &mut Vec<Problem>) -> Vec<Source> {
+    let (mut all, mut charts): (Vec<Source>, HashSet<PathBuf>) = Default::default();
+    let entered: Arc<Mutex<HashSet<PathBuf>>> = Arc::default();
+    let mut starts = VecDeque::from([root.to_owned()]);
+    // What the user names is checked, even where a pattern would leave it out.
+    let excluded = if excluded.has(root) { &Excluded::default() } else { excluded };
+    while let Some(start) = starts.pop_front() {
+        if !entered.lock().insert(real(&start)) {
+            continue;
+        }
+        for entry in walk(&start, excluded.clone(), Arc::clone(&entered)) {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    problems.push(Problem::new(format!("cannot search {}: {error}", root.display())));
+                    continue;
+                }
+            };
+            let path = entry.path();
+            let above = || path.ancestors().take_while(|it| *it != root);
+            let hidden = above().filter(|it| file_name(it).starts_with('.')).last().map(PathBuf::from);
+            let source = |sort: Sort| Source { path: path.into(), sort, hidden: hidden.clone() };
+            if !path.is_dir() {
+                // A link that leads nowhere is an error when it is read. A pipe would block.
+                let is_read = path.is_file() || (!path.exists() && is_yaml(path));
+                let is_in_a_chart = path.ancestors().any(|it| charts.contains(it));
+                all.extend(of_file(path, is_in_a_chart).filter(|_| is_read).map(source));
+            } else if entry.depth() > 0 && entry.path_is_symlink() {
+                starts.push_back(path.into());
+            } else {
+                charts.extend(path.join(helm::CHART).is_file().then(|| path.into()));
+                all.extend(of_folder(path).map(source));
+            }
+        }
+    }
+    all
+}
+
+fn walk(start: &Path, excluded: Excluded, entered: Arc<Mutex<HashSet<PathBuf>>>) -> ignore::Walk {
+    let is_wanted = move |entry: &ignore::DirEntry| {
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
+        let is_of_chart = |up: usize| {
+            let chart = path.ancestors().nth(up).unwrap_or(path);
+            path.strip_prefix(chart).is_ok_and(helm::is_own) && chart.join(helm::CHART).is_file()
+        };
+        let is_passed_over = match path.is_dir() {
+            true => name == ".git" || name == "node_modules" || path.join("CACHEDIR.TAG").exists(),
+            false => name.starts_with('.'),
+        };
+        let is_folder = entry.file_type().is_some_and(|it| it.is_dir());
+        !(is_passed_over || is_of_chart(1) || is_of_chart(2) || excluded.has(path))
+            && (!is_folder || entered.lock().insert(real(path)))
+    };
+    // Only what every clone has counts. Outside a repository, nothing above the folder does.
+    let is_in_git = repository(&real(start)).is_some();
+    let mut builder = WalkBuilder::new(start);
+    builder.standard_filters(false).git_ignore(true).require_git(is_in_git).parents(is_in_git);
+    builder.sort_by_file_name(Ord::cmp).filter_entry(is_wanted).build()
 }

@@ -18,6 +18,8 @@ pub struct Trace {
     pub line: Option<usize>,
     /// If to write another value there gives the object just that value, or to remove it there removes it.
     pub written: Option<Written>,
+    /// The text of each `# kubelore: ignore` that is meant for this place, if it is not in the object's own document.
+    pub silences: Vec<String>,
 }
 
 /// A place in a file of YAML or JSON that the user can edit. The value need not be there yet.
@@ -38,5 +40,5 @@ pub async fn trace(questions: &[Question<'_>]) -> Vec<Trace> {
 fn in_own_file(Question { manifest, path }: &Question) -> Trace {
     let start = manifest.line(&[]).filter(|_| manifest.from == Origin::File && manifest.file != "-");
     let written = start.map(|line| Written { file: manifest.file.clone().into(), line, path: path.to_vec() });
-    Trace { file: manifest.file.clone(), line: manifest.line(path), written }
+    Trace { file: manifest.file.clone(), line: manifest.line(path), written, silences: Vec::new() }
 }

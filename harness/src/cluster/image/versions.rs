@@ -61,6 +61,11 @@ pub fn to_build(wanted: VersionRequest) -> Result<Version> {
     packaged().find(|&it| wanted.accepts(it)).ok_or_else(|| unavailable(wanted, "from packages", packaged()))
 }
 
+/// With the patch number of the cluster that would be started for it, if it has none.
+pub fn newest_patch(wanted: VersionRequest) -> VersionRequest {
+    upstream().find(|it| wanted.accepts(it.version)).map_or(wanted, |it| it.version.into())
+}
+
 pub fn upstream() -> impl Iterator<Item = Upstream> {
     RELEASES.iter().map(|&Release { minor, upstream: (patch, kind, digest), .. }| {
         let version = Version { major: 1, minor, patch };

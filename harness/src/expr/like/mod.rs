@@ -50,7 +50,7 @@ pub enum Likeness {
     Letter,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
     Key(String),
     /// In the example's list.

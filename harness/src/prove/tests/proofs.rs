@@ -36,7 +36,7 @@ async fn on_a_cluster_each_proof_reproduces_and_mends_its_own_pitfall() {
         assert!(found.iter().any(|it| it.finding.scenario == name), "{name}");
     }
     let control = Control::new(EventSink::new(drop), &CancellationToken::new());
-    prove(&mut found, &Request::default(), DEFAULT_VERSION, &control).await.unwrap();
+    prove(&mut found, &Request::default(), |_| DEFAULT_VERSION, &control).await.unwrap();
     let proofs = found.iter().map(|it| (it.finding.id(), it.finding.proof.as_ref().unwrap()));
     let unproved =
         proofs.filter(|(_, it)| !it.mended || it.pitfall.is_empty() || it.fix.is_empty()).collect_vec();

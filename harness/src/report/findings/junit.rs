@@ -13,13 +13,21 @@ use crate::report::text::line;
 
 pub fn write(report: &Findings, fail_on: Severity, out: &mut dyn Write) -> io::Result<()> {
     let mut suite = TestSuite::new("kubelore check");
-    let status = match report.problems.first() {
-        Some(first) => fault(NonSuccessKind::Error, first, &report.problems.join("\n")),
-        None => TestCaseStatus::success(),
+    let gaps = report.not_judged.iter().join("\n");
+    let status = match (report.problems.first(), report.not_judged.first()) {
+        (Some(first), _) => fault(NonSuccessKind::Error, first, &report.problems.join("\n")),
+        (None, Some(first)) if report.is_strict => {
+            fault(NonSuccessKind::Failure, &format!("not judged: {first}"), &gaps)
+        }
+        (None, Some(_)) => skipped(&super::summary(report)),
+        (None, None) => TestCaseStatus::success(),
     };
     suite.add_test_case(test("every object was checked", "check", status));
     let found = report.findings.iter().map(|it| match it.severity >= fail_on {
-        true => (it, fault(NonSuccessKind::Failure, &it.message, &terminal::finding(it, 100, Paint(false)))),
+        true => (
+            it,
+            fault(NonSuccessKind::Failure, &it.message, &terminal::finding(it, report, 100, Paint(false))),
+        ),
         false => (it, skipped(&format!("{}: {}", it.severity, it.message))),
     });
     let silenced = report.silenced.iter().map(|it| (it, skipped(it.reason.as_deref().unwrap_or_default())));

@@ -1,5 +1,6 @@
 //! What `kubelore check` found, for a terminal and as files.
 
+mod github;
 mod junit;
 mod markdown;
 mod sarif;
@@ -23,13 +24,18 @@ pub struct FindingFiles {
     pub sarif: Option<PathBuf>,
     pub junit: Option<PathBuf>,
     pub markdown: Option<PathBuf>,
+    /// Annotations for a pull request are printed too.
+    pub github: bool,
 }
 
 /// The severity is that from which a finding fails the check.
 type Writer = fn(&Findings, Severity, &mut dyn Write) -> io::Result<()>;
 
 /// [`FindingFiles`] that are known to be usable.
-pub struct Usable(Files<Writer>);
+pub struct Usable {
+    files: Files<Writer>,
+    github: bool,
+}
 
 const STANDARD_OUTPUT: &str = "/dev/stdout";
 
@@ -46,17 +52,21 @@ impl FindingFiles {
             ("--junit", named(&self.junit), Sort::FindingsJunit, junit::write),
             ("--markdown", named(&self.markdown), Sort::FindingsMarkdown, markdown::write),
         ];
-        Files::check(wanted, baseline).map(Usable)
+        Files::check(wanted, baseline).map(|files| Usable { files, github: self.github })
     }
 }
 
 impl Usable {
     /// Prints the findings, unless a file takes standard output, and writes every file that can be written.
     pub fn finish(&self, findings: &Findings, fail_on: Severity) -> Exit {
-        if !self.0.has(Path::new(STANDARD_OUTPUT)) {
-            print(&terminal::render(findings, Paint::stdout()));
+        let annotations = if self.github { github::annotations(findings) } else { String::new() };
+        if !self.files.has(Path::new(STANDARD_OUTPUT)) {
+            print(&(annotations + &terminal::render(findings, Paint::stdout())));
+        } else if !annotations.is_empty() {
+            // A runner reads both streams.
+            super::aside(annotations.trim_end());
         }
-        self.0.write(|write, out| write(findings, fail_on, out))
+        self.files.write(|write, out| write(findings, fail_on, out))
     }
 }
 
@@ -64,7 +74,7 @@ fn unproved(finding: &Finding) -> Option<String> {
     finding.unproved.then(|| format!("Unproved: {}", Finding::UNPROVED))
 }
 
-/// `12 objects: 1 error, 2 warnings; 1 silenced`.
+/// `3 environments, 12 objects: 1 error, 2 warnings; 1 silenced. Not judged: 1 hidden folder`.
 fn summary(report: &Findings) -> String {
     let counts = report.findings.iter().counts_by(|it| it.severity).into_iter().sorted().rev();
     let found = counts.map(|(severity, n)| count(n, &severity.to_string())).join(", ");
@@ -77,5 +87,17 @@ fn summary(report: &Findings) -> String {
     ];
     let others: String = others.iter().filter(|(n, _)| *n > 0).map(|(_, text)| format!("; {text}")).collect();
     let found = if found.is_empty() { "no findings" } else { &found };
-    format!("{}: {found}{others}", count(report.objects, "object"))
+    let gaps = report.not_judged.iter().counts_by(|it| it.gap).into_iter().sorted();
+    let gaps = gaps.map(|(gap, n)| gap.counted(n)).join(", ");
+    let gaps = if gaps.is_empty() { gaps } else { format!(". Not judged: {gaps}") };
+    let judged = [count(report.environments.len(), "environment"), count(report.objects, "object")];
+    format!("{}: {found}{others}{gaps}", judged.join(", "))
+}
+
+/// Those of a finding, where the check had several.
+fn environments(finding: &Finding, report: &Findings) -> Option<String> {
+    const MOST: usize = 5;
+    let more = finding.environments.len().saturating_sub(MOST);
+    let more = if more == 0 { String::new() } else { format!(" and {more} more") };
+    (report.environments.len() > 1).then(|| finding.environments.iter().take(MOST).join(", ") + &more)
 }

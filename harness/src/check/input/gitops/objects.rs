@@ -1,0 +1,87 @@
+//! The objects that a Flux Kustomization, a HelmRelease or an Application refers to.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use itertools::Itertools;
+use serde_json::Value as Json;
+
+use crate::check::input::{Input, Manifest};
+use crate::expr::like::decoded;
+use crate::object::{self, as_text, entries, word};
+
+const KINDS: [&str; 8] = [
+    "ConfigMap",
+    "Secret",
+    "GitRepository",
+    "HelmRepository",
+    "OCIRepository",
+    "Bucket",
+    "HelmChart",
+    "ExternalArtifact",
+];
+
+/// By kind and name, each with the index of the `Rendered` that it is in.
+pub struct Objects<'a>(HashMap<(&'a str, String), Vec<Placed<'a>>>);
+
+#[derive(Clone, Copy)]
+pub struct Placed<'a> {
+    pub manifest: &'a Manifest,
+    pub within: Option<usize>,
+}
+
+pub fn placed(input: &Input) -> impl Iterator<Item = Placed<'_>> {
+    let rendered = input.rendered.iter().enumerate().map(|(at, it)| (Some(at), &it.manifests));
+    let all = [(None, &input.manifests)].into_iter().chain(rendered);
+    all.flat_map(|(within, all)| all.iter().map(move |manifest| Placed { manifest, within }))
+}
+
+pub fn namespace(manifest: &Manifest) -> Option<&str> {
+    manifest.json["metadata"]["namespace"].as_str().or(manifest.namespace.as_deref())
+}
+
+impl<'a> Objects<'a> {
+    pub fn of(input: &'a Input) -> Self {
+        let wanted = placed(input).filter(|it| KINDS.contains(&word(&it.manifest.json["kind"])));
+        Self(
+            wanted.into_group_map_by(|it| (word(&it.manifest.json["kind"]), object::name(&it.manifest.json))),
+        )
+    }
+
+    /// That which is deployed with `from`, or else written nearest to it. None if several that differ are as near.
+    pub fn find(&self, reference: &Json, from: Placed) -> Option<&'a Manifest> {
+        let wanted = reference["namespace"].as_str().or(namespace(from.manifest));
+        let named = self
+            .0
+            .get(&(*KINDS.iter().find(|it| reference["kind"] == **it)?, as_text(&reference["name"])))?;
+        let fitting =
+            named.iter().filter(|it| namespace(it.manifest).zip(wanted).is_none_or(|(own, it)| own == it));
+        let nearness = |it: &&Placed| {
+            let folders = Path::new(&it.manifest.file).iter().zip(Path::new(&from.manifest.file));
+            let is_beside = it.within.is_some() && it.within == from.within;
+            (
+                is_beside,
+                folders.take_while(|(own, other)| own == other).count(),
+                namespace(it.manifest) == wanted,
+            )
+        };
+        let nearest = fitting.max_set_by_key(nearness);
+        let content = |it: &&Placed<'a>| ["data", "dataDigest", "spec"].map(|key| &it.manifest.json[key]);
+        nearest.iter().map(content).all_equal().then(|| Some(nearest.first()?.manifest))?
+    }
+}
+
+/// Of a ConfigMap or a Secret. A value that SOPS has encrypted is None.
+pub fn data(manifest: &Manifest) -> BTreeMap<String, Option<String>> {
+    let json = manifest.unmasked.as_ref().map_or(&manifest.json, |it| &it.0);
+    let fields = [("data", manifest.unmasked.is_some()), ("stringData", false)];
+    let all = fields.into_iter().flat_map(|(field, is_encoded)| {
+        entries(&json[field]).map(move |(key, value)| {
+            let text = Some(as_text(value));
+            let text =
+                if is_encoded { text.and_then(|it| String::from_utf8(decoded(&it)?).ok()) } else { text };
+            (key.clone(), text.filter(|it| !it.contains("ENC[AES256_GCM,")))
+        })
+    });
+    all.collect()
+}

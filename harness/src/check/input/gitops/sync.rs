@@ -1,0 +1,117 @@
+//! A Flux Kustomization.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value as Json, json};
+
+use super::job::{Asking, Job, Work};
+use super::objects::data;
+use crate::check::input::kustomize::{Build, Kustomization, Variables};
+use crate::host::home::{children, file_name};
+use crate::object::{as_text, entries, items, word};
+use crate::spec::is_yaml;
+
+/// Err says why it is not judged.
+pub fn plan(asking: Asking, job: &mut Job) -> Result<(), String> {
+    let spec = &asking.holder.manifest.json["spec"];
+    let path = word(&spec["path"]).trim_start_matches('/');
+    let folder = root(asking, &spec["sourceRef"], path, job)?.join(path);
+    let mut changes = json!({});
+    for (own, key) in
+        [("targetNamespace", "namespace"), ("namePrefix", "namePrefix"), ("nameSuffix", "nameSuffix")]
+    {
+        changes[key] = spec[own].clone();
+    }
+    (changes["patches"], changes["images"]) = (patches(spec), spec["images"].clone());
+    let mut metadata =
+        if spec["commonMetadata"].is_object() { spec["commonMetadata"].clone() } else { json!({}) };
+    if spec["force"] == true {
+        let at = crate::check::path::keys(&["annotations", "kustomize.toolkit.fluxcd.io/force"]);
+        crate::check::path::set(&mut metadata, &at, "enabled".into());
+    }
+    let components = items(&spec["components"]).iter().map(|it| folder.join(word(it)));
+    let build = Build {
+        resources: resources(&folder, asking),
+        components: components.filter(|it| it.exists() || spec["ignoreMissingComponents"] != true).collect(),
+        changes: crate::check::defaults::without_nulls(&changes),
+        metadata,
+        variables: variables(asking, &spec["postBuild"], job),
+        namespace: asking.reading.namespace.clone(),
+        holder: Some(asking.holder.manifest.clone()),
+        fetches: asking.reading.fetches,
+        folder,
+    };
+    job.works.extend((!build.resources.is_empty()).then_some(Work::Build(build)));
+    Ok(())
+}
+
+/// Of the repository that a `sourceRef` names, if that is this one and has the `path`.
+pub fn root(asking: Asking, source: &Json, path: &str, job: &mut Job) -> Result<PathBuf, String> {
+    let (kind, name) = (word(&source["kind"]), word(&source["name"]));
+    // Flux's own source is the repository that it was set up from, by whatever way that reaches the cluster.
+    let is_own = name == "flux-system";
+    if kind != "GitRepository" && !is_own {
+        return Err(format!("its source is the {kind} {name}"));
+    }
+    let found = asking.objects.find(source, asking.holder).filter(|_| !is_own);
+    job.waits |= found.is_none() && !is_own;
+    asking.repositories.root(
+        found.and_then(|it| it.json["spec"]["url"].as_str()),
+        path,
+        asking.holder.manifest,
+    )
+}
+
+/// Also those that are written in the ways of Flux's earlier versions.
+pub fn patches(spec: &Json) -> Json {
+    let merged = items(&spec["patchesStrategicMerge"]).iter().map(|it| json!({"patch": it.to_string()}));
+    let listed = items(&spec["patchesJson6902"]).iter();
+    let listed = listed.map(|it| json!({"patch": it["patch"].to_string(), "target": it["target"]}));
+    items(&spec["patches"]).iter().cloned().chain(merged).chain(listed).collect()
+}
+
+/// Where there is no kustomization, Flux writes one of all that it finds.
+fn resources(folder: &Path, asking: Asking) -> Vec<PathBuf> {
+    if Kustomization::of(folder).is_some() {
+        return vec![folder.into()];
+    }
+    let inside = children(folder).into_iter().filter(|it| !file_name(it).starts_with('.'));
+    let inside = inside.filter(|it| !asking.reading.excluded.has(it) || asking.reading.excluded.has(folder));
+    let of = |path: PathBuf| match path.is_dir() {
+        true if path.is_symlink() || path.join(crate::check::input::helm::CHART).is_file() => Vec::new(),
+        true => resources(&path, asking),
+        // A `.sourceignore` keeps other YAML from Flux.
+        false
+            if is_yaml(&path)
+                && crate::check::input::open(&path).is_ok_and(|it| it.contains("apiVersion")) =>
+        {
+            vec![path]
+        }
+        false => Vec::new(),
+    };
+    inside.flat_map(of).collect()
+}
+
+fn variables(asking: Asking, post_build: &Json, job: &mut Job) -> Variables {
+    let mut variables = Variables::default();
+    for reference in items(&post_build["substituteFrom"]) {
+        let Some(source) = asking.objects.find(reference, asking.holder) else {
+            (job.waits, variables.has_more) = (true, true);
+            continue;
+        };
+        for (name, value) in data(source) {
+            value.iter().filter(|_| source.unmasked.is_some()).for_each(|it| {
+                job.hidden.learn(it);
+                job.hidden.learn(&it.replace('\n', ""))
+            });
+            variables.values.insert(name, value);
+        }
+    }
+    variables
+        .values
+        .extend(entries(&post_build["substitute"]).map(|(name, it)| (name.clone(), Some(as_text(it)))));
+    for value in variables.values.values_mut().flatten() {
+        *value = value.replace('\n', "");
+    }
+    variables
+}

@@ -1,0 +1,134 @@
+//! The findings of an earlier `--json`, each of which stands for one of today's.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use crate::check::Found;
+use crate::check::input::{home, real};
+use crate::model::{FINDINGS_FORMAT, Finding, Findings, ObjectName, Problem};
+
+/// A rule, an object and a container.
+type Key = (String, ObjectName, Option<String>);
+
+#[derive(Default)]
+pub struct Baseline {
+    entries: Vec<Entry>,
+    by_key: HashMap<Key, Vec<usize>>,
+}
+
+pub struct Entry {
+    pub finding: Finding,
+    /// The object's file, and that of the finding. None for one that is not there any more.
+    pub files: [Option<PathBuf>; 2],
+    is_taken: bool,
+}
+
+/// How well an entry fits, from the best to the worst.
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    /// So that, of two findings in one container, the new one is shown.
+    Words,
+    Place,
+    /// The object's own. The value may be decided elsewhere by now.
+    File,
+    /// Its file is gone, and one of that name has the finding.
+    Moved,
+    Renamed,
+}
+
+fn keys(finding: &Finding) -> impl Iterator<Item = Key> {
+    let names = [&finding.object].into_iter().chain(&finding.other_names);
+    names.map(|name| (finding.id(), name.clone(), finding.container.clone()))
+}
+
+impl Baseline {
+    /// With the findings that its own baseline had.
+    pub fn read(path: &Path) -> Result<Self, Problem> {
+        let refuse = |why: String| {
+            let help: String = "`kubelore check --json FILE` writes one".into();
+            Problem::new(format!("cannot read the baseline {}: {why}", path.display())).help(help)
+        };
+        let text = std::fs::read_to_string(path).map_err(|error| refuse(error.to_string()))?;
+        let report: Findings = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| refuse(error.to_string()))?;
+        if report.format > FINDINGS_FORMAT {
+            return Err(refuse(format!("its format is {}, which needs a newer kubelore", report.format)));
+        }
+        let all = [report.findings, report.known].concat();
+        let folder = written_in(path, &all);
+        let mut baseline = Self::default();
+        for (at, finding) in all.into_iter().enumerate() {
+            keys(&finding).for_each(|key| baseline.by_key.entry(key).or_default().push(at));
+            let files = [finding.own_file(), &finding.file]
+                .map(|it| Some(folder.join(it)).filter(|it| it.exists()).map(|it| home(&it)));
+            baseline.entries.push(Entry { finding, files, is_taken: false });
+        }
+        Ok(baseline)
+    }
+
+    /// Those that are new, and those that it has, with no lower severity.
+    pub fn split(&mut self, found: Vec<Found>) -> (Vec<Found>, Vec<Found>) {
+        let mut is_known = vec![false; found.len()];
+        for fit in [Fit::Words, Fit::Place, Fit::File, Fit::Moved, Fit::Renamed] {
+            for (it, is_known) in found.iter().zip(&mut is_known).filter(|(_, is_known)| !**is_known) {
+                // An earlier release said it once for each name of the object.
+                for key in keys(&it.finding).filter(|key| self.by_key.contains_key(key)) {
+                    let files = [it.finding.own_file(), &it.finding.file].map(|it| home(Path::new(it)));
+                    let all = &self.by_key[&key];
+                    let own = all.iter().find(|&&at| self.entries[at].fits(&it.finding, &files, fit));
+                    if let Some(&at) = own {
+                        (self.entries[at].is_taken, *is_known) = (true, true);
+                    }
+                }
+            }
+        }
+        let mut is_known = is_known.into_iter();
+        found.into_iter().partition(|_| is_known.next() == Some(false))
+    }
+
+    /// Those whose rule has found nothing for their object and container.
+    pub fn left(&self) -> impl Iterator<Item = &Entry> {
+        let is_met = |key: Key, own: &Entry| {
+            self.by_key[&key]
+                .iter()
+                .map(|&at| &self.entries[at])
+                .any(|it| it.is_taken && it.files == own.files && it.finding.line == own.finding.line)
+        };
+        self.entries
+            .iter()
+            .filter(move |own| !own.is_taken && !keys(&own.finding).any(|key| is_met(key, own)))
+    }
+}
+
+impl Entry {
+    fn fits(&self, other: &Finding, files: &[PathBuf; 2], fit: Fit) -> bool {
+        let own = &self.finding;
+        // A cluster and a pipe are no files.
+        let is_in = |at: usize, own: &str, other: &str| {
+            self.files[at].as_ref().map_or(own == other, |it| *it == files[at])
+        };
+        let (is_of_file, is_at_place) =
+            (is_in(0, own.own_file(), other.own_file()), is_in(1, &own.file, &other.file));
+        let fits = match fit {
+            Fit::Words => is_of_file && is_at_place && own.message == other.message,
+            Fit::Place => is_of_file && is_at_place,
+            Fit::File => is_of_file && (own.object_file.is_none() || self.files[1].is_none()),
+            Fit::Moved => {
+                self.files[0].is_none() && files[0].file_name() == Path::new(own.own_file()).file_name()
+            }
+            Fit::Renamed => self.files[0].is_none(),
+        };
+        !self.is_taken && own.severity >= other.severity && fits
+    }
+}
+
+/// The working folder of the check that wrote it: that from which most of its paths lead to files.
+fn written_in(baseline: &Path, all: &[Finding]) -> PathBuf {
+    let (here, beside) = (real(Path::new(".")), real(baseline));
+    let files = all.iter().map(Finding::own_file).unique().take(100).collect_vec();
+    let folders = here.ancestors().chain(beside.ancestors().skip(1));
+    let best = folders.min_by_key(|folder| files.iter().filter(|it| !folder.join(it).exists()).count());
+    best.unwrap_or(&here).into()
+}
