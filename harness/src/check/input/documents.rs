@@ -140,9 +140,13 @@ fn lack(json: &Json) -> Option<&'static str> {
     (!has.is_empty() && json["metadata"]["name"].is_string()).then(|| lacks[0])
 }
 
+/// Its group is what follows the words.
+pub fn ignore_comment() -> &'static regex::Regex {
+    regex!(r"(?m)(?:^|[ \t])#[ \t]*kubelore:?[ \t]*ignore\b:?(.*)")
+}
+
 /// Each `# kubelore: ignore ...`, with its offset, its line and what follows those words.
 fn comments<'a>(piece: &Piece<'a>, objects: &[Document]) -> Vec<(usize, usize, &'a str)> {
-    let comment = regex!(r"(?m)(?:^|[ \t])#[ \t]*kubelore:?[ \t]*ignore\b:?(.*)");
     fn is_in_a_value(spot: &Spot, at: usize) -> bool {
         spot.value.contains(&at)
             && (spot.children.is_empty() || spot.children.iter().any(|it| is_in_a_value(it, at)))
@@ -150,7 +154,7 @@ fn comments<'a>(piece: &Piece<'a>, objects: &[Document]) -> Vec<(usize, usize, &
     if !piece.text.contains("kubelore") {
         return Vec::new();
     }
-    let found = comment.captures_iter(piece.text).filter_map(|it| it.get(1)).map(|rest| {
+    let found = ignore_comment().captures_iter(piece.text).filter_map(|it| it.get(1)).map(|rest| {
         let line = piece.line + piece.text[..rest.start()].matches('\n').count();
         (piece.offset + rest.start() - 1, line, rest.as_str())
     });

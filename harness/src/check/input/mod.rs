@@ -16,16 +16,16 @@ mod manifest;
 mod plain;
 mod reading;
 mod settings;
-mod tree;
+pub mod tree;
 mod walk;
 
 use std::sync::Arc;
 
-pub use self::documents::read as documents;
+pub use self::documents::{ignore_comment, read as documents};
 pub use self::exclude::Excluded;
 pub use self::files::{home, open, real, repository, shown};
 pub use self::git::Earlier;
-pub use self::gitops::is_of_gitops;
+pub use self::gitops::{is_of_gitops, set_path};
 pub use self::helm::Values;
 pub use self::literals::{Literals, folded};
 pub use self::live::Live;

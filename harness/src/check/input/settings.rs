@@ -33,6 +33,7 @@ impl Reading {
             version: self.version,
             api_versions: self.values.api_versions.clone(),
             skips_crds: false,
+            skips_schema: false,
             holder: None,
             post_renderers: Vec::new(),
             dependencies: Dependencies { fetches: self.fetches, lenders: self.lenders.clone().into() },

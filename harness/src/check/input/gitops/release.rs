@@ -138,14 +138,19 @@ fn values_from(asking: Asking, reference: &Json, job: &mut Job) -> Option<Layer>
 
 /// As `--set` would make them, which would show a Secret's value to every process.
 fn at_path(target: &str, text: &str, is_literal: bool) -> Json {
+    let typed = serde_json::from_str::<Json>(text).ok().filter(|it| it.is_boolean() || it.is_i64());
+    let value = if is_literal { text.into() } else { typed.unwrap_or(text.trim_matches(['"', '\'']).into()) };
+    let mut values = json!({});
+    path::set(&mut values, &set_path(target), value);
+    values
+}
+
+/// What is before the `=` of a `--set`.
+pub fn set_path(name: &str) -> Vec<Part> {
     let step = regex::regex!(r"\[([0-9]+)\]|((?:\\.|[^.\[])+)");
     let part = |found: regex::Captures| match found.get(1).and_then(|it| it.as_str().parse().ok()) {
         Some(index) => Part::Index(index),
         None => Part::Key(found[0].replace('\\', "")),
     };
-    let typed = serde_json::from_str::<Json>(text).ok().filter(|it| it.is_boolean() || it.is_i64());
-    let value = if is_literal { text.into() } else { typed.unwrap_or(text.trim_matches(['"', '\'']).into()) };
-    let mut values = json!({});
-    path::set(&mut values, &step.captures_iter(target).map(part).collect::<Vec<Part>>(), value);
-    values
+    step.captures_iter(name).map(part).collect()
 }

@@ -28,6 +28,8 @@ pub struct Render {
     pub version: VersionRequest,
     pub api_versions: Vec<String>,
     pub skips_crds: bool,
+    /// The values need not fit `values.schema.json`. It takes helm 3.16.
+    pub skips_schema: bool,
     /// The HelmRelease or the Application.
     pub holder: Option<Manifest>,
     /// Each has the `patches` and `images` of a kustomization.
@@ -96,6 +98,7 @@ impl Render {
         let layers: Vec<String> = self.layers.iter().enumerate().map(flag).collect::<io::Result<_>>()?;
         let flags = (self.api_versions.iter().map(|it| format!("--api-versions={it}")))
             .chain(self.release.iter().map(|it| format!("--name-template={it}")))
+            .chain(self.skips_schema.then(|| "--skip-schema-validation".into()))
             .chain((!self.skips_crds).then(|| "--include-crds".into()))
             .chain([
                 format!("--namespace={}", self.namespace),

@@ -122,7 +122,7 @@ impl Build {
     }
 
     /// What is in its folder is named as that was.
-    fn shown(&self, path: &Path) -> String {
+    pub fn shown(&self, path: &Path) -> String {
         path.strip_prefix(real(&self.folder))
             .map_or_else(|_| shown(path), |it| shortened(&self.folder.join(it)))
     }
