@@ -1,8 +1,24 @@
 //! From a value of an object to the place where its author decided it.
+//!
+//! `overlay` replays what kustomize did to the object. `chart` has helm render it again with marked values. Either may
+//! end in another object, such as a HelmRelease, of which the same is then asked.
+
+mod chart;
+mod overlay;
+mod sheet;
+mod site;
+#[cfg(test)]
+mod tests;
+mod value;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::input::{Manifest, Origin};
+use itertools::Itertools;
+
+use self::sheet::Sheets;
+use self::site::{Site, Source};
+use super::input::{Made, Manifest};
 use crate::expr::like::Part;
 
 /// A path is one into the object without its nulls, as rules see it.
@@ -34,11 +50,56 @@ pub struct Written {
 
 /// One answer for each question, in their order.
 pub async fn trace(questions: &[Question<'_>]) -> Vec<Trace> {
-    questions.iter().map(in_own_file).collect()
+    let sites = sites(questions, &mut Sheets::default()).await;
+    let each = questions.iter().zip(sites).map(|(question, site)| {
+        let mut trace = site.trace();
+        let holders = std::iter::successors(holder(question.manifest), |it| holder(it));
+        trace.silences.extend(holders.flat_map(|it| &it.silences).map(|it| it.text.clone()));
+        trace
+    });
+    each.collect()
 }
 
-fn in_own_file(Question { manifest, path }: &Question) -> Trace {
-    let start = manifest.line(&[]).filter(|_| manifest.from == Origin::File && manifest.file != "-");
-    let written = start.map(|line| Written { file: manifest.file.clone().into(), line, path: path.to_vec() });
-    Trace { file: manifest.file.clone(), line: manifest.line(path), written, silences: Vec::new() }
+fn holder(manifest: &Manifest) -> Option<&Manifest> {
+    match manifest.made.as_deref()? {
+        Made::Chart(render) => render.holder.as_ref(),
+        Made::Kustomization(build) => build.holder.as_ref(),
+    }
+}
+
+/// None of them is in an object that has yet to be traced.
+async fn sites(questions: &[Question<'_>], sheets: &mut Sheets) -> Vec<Site> {
+    let mut found: Vec<Option<Site>> = vec![None; questions.len()];
+    let made = questions.iter().enumerate().filter_map(|(at, it)| Some((it.manifest.made.as_ref()?, at)));
+    let by_maker = made.into_group_map_by(|(made, _)| Arc::as_ptr(made).addr());
+    let (mut plans, mut renders, mut places) = (overlay::Plans::default(), Vec::new(), Vec::new());
+    for group in by_maker.into_values().sorted_by_key(|it| it[0].1) {
+        let own = group.iter().map(|(_, at)| &questions[*at]).collect_vec();
+        let at = group.iter().map(|(_, at)| *at);
+        match &**group[0].0 {
+            Made::Kustomization(build) => {
+                at.zip(plans.sites(build, &own, sheets)).for_each(|(at, site)| found[at] = site);
+            }
+            Made::Chart(render) => {
+                places.extend(at);
+                renders.push((render, own));
+            }
+        }
+    }
+    places
+        .into_iter()
+        .zip(chart::sites(&renders, sheets).await)
+        .for_each(|(at, site)| found[at] = Some(site));
+    let own = |it: &Question| Site::of(Source::Own(it.manifest.clone())).under(it.path);
+    let mut found =
+        questions.iter().zip(found).map(|(it, site)| site.unwrap_or_else(|| own(it))).collect_vec();
+
+    let (places, further): (Vec<usize>, Vec<Question>) = (found.iter().enumerate())
+        .filter_map(|(at, it)| it.in_an_object().map(|(manifest, path)| (at, Question { manifest, path })))
+        .unzip();
+    if !further.is_empty() {
+        let outer = Box::pin(sites(&further, sheets)).await;
+        places.into_iter().zip(outer).for_each(|(at, outer)| found[at].move_to(outer, sheets));
+    }
+    found
 }
