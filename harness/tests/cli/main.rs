@@ -6,6 +6,7 @@ mod check;
 mod complaints;
 mod hook;
 mod kuttl;
+mod lines;
 mod lint;
 mod manual;
 mod new;
