@@ -1,11 +1,11 @@
-# A rule may need several files at once, so each hook is given folders, in `args`, and not the files that changed.
+# A rule may need several files at once, so each hook checks the repository, and not the files that changed.
 - id: kubelore-check
   name: kubelore check
   description: Finds known Kubernetes pitfalls in manifests, with the kubelore on the PATH
   language: system
   entry: kubelore check
-  args: [.]
-  files: \.(ya?ml|json|tpl)$
+  args: [--since=HEAD]
+  files: \.(ya?ml|json|tpl|tgz)$|(^|/)(kubelore\.toml|Kustomization)$
   pass_filenames: false
 - id: kubelore-check-from-source
   name: kubelore check
@@ -13,6 +13,6 @@
   # pre-commit's own `rust` would ignore Cargo.lock.
   language: script
   entry: ci/hook check
-  args: [.]
-  files: \.(ya?ml|json|tpl)$
+  args: [--since=HEAD]
+  files: \.(ya?ml|json|tpl|tgz)$|(^|/)(kubelore\.toml|Kustomization)$
   pass_filenames: false

@@ -3,11 +3,11 @@ description: Checks manifests for known pitfalls, runs scenarios on real Kuberne
 
 inputs:
   check:
-    description: Manifests to check, such as folders and charts, one on each line
+    description: Manifests to check, such as folders and charts, one on each line. By default, what kubelore.toml says, if there is one
   check-flags:
     description: Further flags of `kubelore check`, one on each line, such as --values=prod.yaml or --prove
   scenarios:
-    description: Folders, files or built-in scenarios, one on each line. Without these or `check`, kubelore is only installed
+    description: Folders, files or built-in scenarios, one on each line. With nothing to run or to check, kubelore is only installed
   k8s:
     description: A Kubernetes version, or several joined by commas
   shard:
@@ -37,7 +37,7 @@ runs:
         INPUT_RELEASES: >-
           ${{ inputs.releases || format('{0}/{1}/releases/download', github.server_url, github.action_repository || github.repository) }}
     - id: check
-      if: inputs.check != ''
+      if: inputs.check != '' || hashFiles('kubelore.toml') != ''
       shell: bash
       run: '"$GITHUB_ACTION_PATH/ci/action" check'
       env:

@@ -233,6 +233,7 @@ impl Judge<'_> {
             environment: None,
             environments: Vec::new(),
             other_names: Vec::new(),
+            is_of_its_file: false,
             object: entry.name(),
             container: container.map(|it| word(&it["name"]).to_owned()),
             message: words(&rule.message)?,

@@ -232,7 +232,6 @@ fn proof_settings(
         cluster,
         ..Settings::default()
     };
-    settings.check_single().map_err(Problem::of)?;
     Ok(settings)
 }
 

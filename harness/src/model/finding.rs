@@ -68,6 +68,9 @@ pub struct Finding {
     /// All that have it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub environments: Vec<String>,
+    /// It is in a plain file, and in every environment of that, so their names tell nothing.
+    #[serde(skip)]
+    pub is_of_its_file: bool,
     pub object: ObjectName,
     /// What the object is called in those, where that differs.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

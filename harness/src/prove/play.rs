@@ -27,7 +27,7 @@ impl Request {
     /// Finds what would go wrong later, before anything is read.
     pub fn check(&self) -> Result<()> {
         ensure!(self.settings.cluster.makes_clusters(), "a proof never runs on a cluster of yours");
-        self.settings.cluster.check()?;
+        self.settings.check_single()?;
         if let Some(folder) = &self.save {
             let usable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
             usable.map_err(|error| anyhow!("--save: cannot write in {}: {error}", folder.display()))?;

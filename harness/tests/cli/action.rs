@@ -127,6 +127,14 @@ fn the_action_checks_manifests_and_leaves_sarif() {
     let output = folder.read("output");
     let findings = output.lines().next().unwrap().strip_prefix("findings=").unwrap();
     assert!(folder.read(&format!("{findings}/findings.sarif")).contains("rwo-rolling-update/surge"));
+
+    folder.write("kubelore.toml", "skip = ['rwo-rolling-update']");
+    let commit = "git init -q; git add my*; git -c user.name=a -c user.email=a@example.com commit -qm a";
+    assert_eq!(folder.shell(&format!("{commit}; git update-ref refs/remotes/origin/main HEAD")).code, 0);
+    folder.write("my k8s/db.yaml", crate::check::DB.replace("app: db", "app: other"));
+    assert_eq!(folder.script("ci/action check", &[("GITHUB_BASE_REF", "")]).code, 0);
+    let ran = folder.script("ci/action check", &[("GITHUB_BASE_REF", "main")]);
+    assert!(ran.code == 1 && ran.stdout.starts_with("::error file=my k8s/db.yaml,line="), "{ran:?}");
 }
 
 #[test]

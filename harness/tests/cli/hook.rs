@@ -23,10 +23,11 @@ impl Folder {
 }
 
 #[test]
-fn the_hook_fails_on_a_finding() {
-    assert_eq!(Folder::with(&[("k8s/db.yaml", DB)]).shell(&line("kubelore-check")).code, 1);
+fn the_hook_fails_on_a_finding_from_the_first_commit_on() {
+    let hook = format!("git init -q; {}", line("kubelore-check"));
+    assert_eq!(Folder::with(&[("k8s/db.yaml", DB)]).shell(&hook).code, 1);
     let sound = "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}";
-    assert_eq!(Folder::with(&[("k8s/a.yaml", sound)]).shell(&line("kubelore-check")).code, 0);
+    assert_eq!(Folder::with(&[("k8s/a.yaml", sound)]).shell(&hook).code, 0);
 }
 
 #[test]
@@ -39,7 +40,7 @@ fn the_hook_from_source_builds_once_with_the_locked_versions() {
     );
     folder.write_program("bin/cargo", &cargo);
     let hook = format!(
-        "PATH=$PWD/bin:$PATH; cd work; GIT_INDEX_FILE=a ../clone/{}",
+        "PATH=$PWD/bin:$PATH; cd work; git init -q; GIT_INDEX_FILE=a ../clone/{}",
         line("kubelore-check-from-source")
     );
     for _ in 0..2 {

@@ -15,6 +15,7 @@ mod own_rules;
 mod parts;
 mod practice;
 mod prove;
+mod repository;
 mod search;
 
 use std::fs;

@@ -80,7 +80,7 @@ impl Past {
         for position in left {
             let (manifest, home) = (position.of(now), &homes(now, position)[0]);
             let Some(all) = free.get(&manifest.identity()) else { continue };
-            let nearest = all.iter().max_set_by_key(|it| nearness(home, &moved(&homes(&before, **it)[0])));
+            let nearest = all.iter().max_set_by_key(|it| nearness(home, &homes(&before, **it)[0]));
             let same = nearest.iter().find(|it| it.of(&before).json == manifest.json);
             match same
                 .or(nearest.first().filter(|_| nearest.iter().map(|it| &it.of(&before).json).all_equal()))

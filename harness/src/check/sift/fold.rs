@@ -1,5 +1,7 @@
 //! A finding that several environments share is said once.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use itertools::Itertools;
 
@@ -22,12 +24,16 @@ pub fn fold(mut all: Vec<Found>, environments: &[Environment]) -> Vec<Found> {
             false => in_sets(set, |it| (it.finding.object.clone(), it.finding.message.clone())),
         }
     });
+    let inferred = environments.iter().filter(|it| it.is_inferred && environments.len() > 1);
+    let copies = inferred.flat_map(|it| &it.manifests).counts_by(|it| Arc::as_ptr(&it.json));
     let one = |set: Vec<Found>| {
         let names =
             set.iter().map(|it| environments[it.position.environment].name.clone()).unique().collect_vec();
         let objects = set.iter().map(|it| it.finding.object.clone()).unique().skip(1).collect();
         let also = set.iter().map(|it| it.position).dedup().skip(1).collect();
         let mut first = Found { also, ..set.into_iter().next()? };
+        first.finding.is_of_its_file =
+            copies.get(&Arc::as_ptr(&first.position.of(environments).json)) == Some(&names.len());
         first.finding.environment = names.first().cloned();
         (first.finding.environments, first.finding.other_names) = (names, objects);
         Some(first)

@@ -1,3 +1,4 @@
+mod environments;
 mod input;
 mod related;
 mod rules;

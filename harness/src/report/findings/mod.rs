@@ -99,5 +99,6 @@ fn environments(finding: &Finding, report: &Findings) -> Option<String> {
     const MOST: usize = 5;
     let more = finding.environments.len().saturating_sub(MOST);
     let more = if more == 0 { String::new() } else { format!(" and {more} more") };
-    (report.environments.len() > 1).then(|| finding.environments.iter().take(MOST).join(", ") + &more)
+    (report.environments.len() > 1 && !finding.is_of_its_file)
+        .then(|| finding.environments.iter().take(MOST).join(", ") + &more)
 }

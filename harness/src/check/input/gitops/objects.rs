@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use crate::check::input::{Input, Manifest};
 use crate::expr::like::decoded;
-use crate::object::{self, as_text, entries, word};
+use crate::object::{self, as_text, entries, items, word};
 
 const KINDS: [&str; 8] = [
     "ConfigMap",
@@ -18,7 +18,7 @@ const KINDS: [&str; 8] = [
     "OCIRepository",
     "Bucket",
     "HelmChart",
-    "ExternalArtifact",
+    "ArtifactGenerator",
 ];
 
 /// By kind and name, each with the index of the `Rendered` that it is in.
@@ -43,9 +43,13 @@ pub fn namespace(manifest: &Manifest) -> Option<&str> {
 impl<'a> Objects<'a> {
     pub fn of(input: &'a Input) -> Self {
         let wanted = placed(input).filter(|it| KINDS.contains(&word(&it.manifest.json["kind"])));
-        Self(
-            wanted.into_group_map_by(|it| (word(&it.manifest.json["kind"]), object::name(&it.manifest.json))),
-        )
+        let named = wanted.flat_map(|it| {
+            let json = &it.manifest.json;
+            // An ArtifactGenerator is asked for by the names of what it makes.
+            let made = items(&json["spec"]["artifacts"]).iter().map(|it| as_text(&it["name"]));
+            made.chain([object::name(json)]).map(move |name| ((word(&json["kind"]), name), it))
+        });
+        Self(named.into_group_map())
     }
 
     /// That which is deployed with `from`, or else written nearest to it. None if several that differ are as near.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::job::{Asking, Job, Work};
@@ -9,13 +10,17 @@ use super::objects::data;
 use crate::check::input::kustomize::{Build, Kustomization, Variables};
 use crate::host::home::{children, file_name};
 use crate::object::{as_text, entries, items, word};
-use crate::spec::is_yaml;
+use crate::spec::{is_yaml, shortened};
 
 /// Err says why it is not judged.
 pub fn plan(asking: Asking, job: &mut Job) -> Result<(), String> {
     let spec = &asking.holder.manifest.json["spec"];
     let path = word(&spec["path"]).trim_start_matches('/');
-    let folder = root(asking, &spec["sourceRef"], path, job)?.join(path);
+    let (source, path) = match spec["sourceRef"]["kind"] == "ExternalArtifact" {
+        true => copied(asking, &spec["sourceRef"], path, job)?,
+        false => (&spec["sourceRef"], path.to_owned()),
+    };
+    let folder = root(asking, source, &path, job)?.join(path);
     let mut changes = json!({});
     for (own, key) in
         [("targetNamespace", "namespace"), ("namePrefix", "namePrefix"), ("nameSuffix", "nameSuffix")]
@@ -60,6 +65,36 @@ pub fn root(asking: Asking, source: &Json, path: &str, job: &mut Job) -> Result<
         path,
         asking.holder.manifest,
     )
+}
+
+/// The source and the path there from which an ArtifactGenerator copies this `path` of an artifact.
+fn copied<'a>(
+    asking: Asking<'a>,
+    artifact: &Json,
+    path: &str,
+    job: &mut Job,
+) -> Result<(&'a Json, String), String> {
+    let reference =
+        json!({"kind": "ArtifactGenerator", "name": artifact["name"], "namespace": artifact["namespace"]});
+    let generator = asking.objects.find(&reference, asking.holder);
+    job.waits |= generator.is_none();
+    let copy = generator.and_then(|generator| {
+        let spec = &generator.json["spec"];
+        let own = items(&spec["artifacts"]).iter().find(|it| it["name"] == artifact["name"])?;
+        let path = PathBuf::from(shortened(Path::new(path)));
+        let each = items(&own["copy"]).iter().filter_map(|it| {
+            let rest = path.strip_prefix(word(&it["to"]).strip_prefix("@artifact/")?).ok()?;
+            let (alias, folder) = word(&it["from"]).strip_prefix('@')?.strip_suffix("**")?.split_once('/')?;
+            Some((
+                items(&spec["sources"]).iter().find(|it| it["alias"] == alias)?,
+                shortened(&Path::new(folder).join(rest)),
+            ))
+        });
+        each.exactly_one().ok()
+    });
+    copy.ok_or_else(|| {
+        format!("its path in the ExternalArtifact {} is no copy of one folder here", word(&artifact["name"]))
+    })
 }
 
 /// Also those that are written in the ways of Flux's earlier versions.

@@ -1,0 +1,142 @@
+//! Which of the objects that deploy others are rendered next, and which need not be.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde_json::Value as Json;
+
+use super::holder::{self, RELEASE, SYNC, asks};
+use super::job::{Asking, Job, Work};
+use super::objects::{Objects, Placed, namespace, placed};
+use super::planned::{Planned, around};
+use super::repository::Repositories;
+use crate::check::input::files::{home, real};
+use crate::check::input::kustomize::Kustomization;
+use crate::check::input::settings::Reading;
+use crate::check::input::{Input, Made, Manifest, Rendered};
+use crate::object::{self, entries, items, kinds, word};
+
+#[derive(Default)]
+pub struct Progress {
+    /// The holders that have been planned, by the index of their `Rendered` and their address.
+    done: HashSet<(Option<usize>, *const Json)>,
+    /// By a hash of all that a job depends on: its number.
+    jobs: HashMap<u64, usize>,
+    /// For each job, those of every copy of its holder.
+    pub homes: Vec<Vec<Arc<str>>>,
+    names: HashSet<String>,
+    /// The folders of the kustomizations that jobs have built, with their bases.
+    built: HashSet<PathBuf>,
+}
+
+/// Its file, and its kind and name.
+fn written(manifest: &Manifest) -> (String, String) {
+    (manifest.file.clone(), format!("{} {}", word(&manifest.json["kind"]), object::name(&manifest.json)))
+}
+
+impl Progress {
+    pub fn open<'a>(&self, input: &'a Input) -> Vec<Placed<'a>> {
+        let is_open = |it: &Placed| !self.done.contains(&(it.within, Arc::as_ptr(&it.manifest.json)));
+        placed(input).filter(|it| asks(it.manifest)).filter(is_open).collect()
+    }
+
+    /// Those that can be rendered now, with their numbers. The others wait, since these may deploy them in another
+    /// form, or give what they refer to.
+    pub fn plan(
+        &mut self,
+        input: &Input,
+        reading: &Reading,
+        repositories: &Repositories,
+    ) -> Vec<(usize, Planned)> {
+        let objects = Objects::of(input);
+        let parent = |it: &Placed| it.within.map(|at| &input.rendered[at]);
+        let is_deployed = |it: &Placed| parent(it).is_some_and(|it| it.is_deployed);
+        let deployed = placed(input).filter(is_deployed).map(|it| it.manifest).filter(|it| asks(it));
+        let deployed = deployed.into_group_map_by(|it| written(it));
+        let job = |holder| (holder, holder::job(Asking { holder, objects: &objects, repositories, reading }));
+        let turn = |(it, job): &(Placed, Job)| {
+            (kinds::of(&it.manifest.json) == RELEASE, job.waits, it.within.is_some() && !is_deployed(it))
+        };
+        let next = self.open(input).into_iter().map(job).min_set_by_key(turn);
+        let mut planned: Vec<(usize, Planned)> = Vec::new();
+        for (holder, job) in next.into_iter().sorted_by_key(|(it, _)| !is_deployed(it)) {
+            let (Placed { manifest, within }, parent) = (holder, parent(&holder));
+            self.done.insert((within, Arc::as_ptr(&manifest.json)));
+            let (file, what) = written(manifest);
+            let forms =
+                deployed.get(&written(manifest)).filter(|_| !is_deployed(&holder) && self.is_built(manifest));
+            if forms.is_some_and(|forms| adds_nothing(manifest, forms)) {
+                continue;
+            }
+            let from = parent.and_then(|it| it.homes.first()).unwrap_or(&manifest.home);
+            let own_home: Arc<str> = format!("{}#{what}", from.split('#').next().unwrap_or(from)).into();
+            let seen = around(holder, &job, parent.map_or(&input.manifests, |it| &it.manifests));
+            let asked = self.jobs.hasher().hash_one((&file, &what, &manifest.json["spec"], job.taken()));
+            let whole = (asked, namespace(manifest), seen.iter().map(|it| &it.json).collect_vec());
+            let whole = self.jobs.hasher().hash_one(whole);
+            if let Some(&number) = self.jobs.get(&whole).or(forms.and(self.jobs.get(&asked))) {
+                self.homes[number].push(own_home);
+                continue;
+            }
+            self.jobs.extend([(whole, self.homes.len()), (asked, self.homes.len())]);
+            let rendered = Rendered {
+                name: if job.works.is_empty() {
+                    String::new()
+                } else {
+                    self.name(manifest, parent.map_or(&file, |it| &it.name))
+                },
+                homes: vec![home(Path::new(&file)).to_string_lossy().into()],
+                seen,
+                is_deployed: true,
+                ..Rendered::default()
+            };
+            let is_a_part = forms.is_some() || parent.is_some_and(|it| it.is_base);
+            planned.push((
+                self.homes.len(),
+                Planned { job, rendered, holder: manifest.clone(), what, is_a_part },
+            ));
+            self.homes.push(vec![own_home]);
+        }
+        let works = planned.iter().flat_map(|(_, it)| &it.job.works);
+        let named = works.flat_map(|it| if let Work::Build(build) = it { &build.resources[..] } else { &[] });
+        self.built
+            .extend(Kustomization::reached(&named.cloned().collect_vec()).into_iter().map(|it| it.folder));
+        planned
+    }
+
+    /// Whether it is as a file has it, or as a kustomization has it which is also deployed.
+    fn is_built(&self, holder: &Manifest) -> bool {
+        match holder.made.as_deref() {
+            None => true,
+            Some(Made::Kustomization(build)) => self.built.contains(&real(&build.folder)),
+            Some(Made::Chart(_)) => false,
+        }
+    }
+
+    /// Two clusters may each have one of this name.
+    fn name(&mut self, holder: &Manifest, parent: &str) -> String {
+        let prefix = namespace(holder).map(|it| format!("{it}/")).unwrap_or_default();
+        let own = format!("{} {prefix}{}", word(&holder.json["kind"]), object::name(&holder.json));
+        let numbered = (2..).map(|number| format!("{own} of {parent} ({number})"));
+        let mut names = [own.clone(), format!("{own} of {parent}")].into_iter().chain(numbered);
+        names.find(|it| self.names.insert(it.clone())).unwrap_or_default()
+    }
+}
+
+/// Whether a holder need not be rendered beside the `forms` in which it is deployed.
+fn adds_nothing(holder: &Manifest, forms: &[&Manifest]) -> bool {
+    fn is_within(part: &Json, whole: &Json) -> bool {
+        match part {
+            Json::Object(_) => entries(part).all(|(key, it)| is_within(it, &whole[key])),
+            Json::Array(all) => all.iter().all(|it| items(whole).contains(it)),
+            scalar => scalar == whole,
+        }
+    }
+    // What Flux would fill in cannot be rendered as it stands. A Kustomization's folder is judged by itself too.
+    holder.json.to_string().contains("${")
+        || (kinds::of(&holder.json) == SYNC
+            && forms.iter().any(|it| is_within(&holder.json["spec"], &it.json["spec"])))
+}

@@ -1,0 +1,81 @@
+//! Which earlier object `--since` and `--against` compare with.
+
+use super::{CHART, SOUND, shop};
+use crate::Folder;
+
+const CHANGED: &str = "immutable-selector/changed";
+
+fn labelled(label: &str) -> String {
+    shop("1Gi").replace("app: shop", &format!("app: {label}"))
+}
+
+#[test]
+fn each_environment_is_compared_with_its_own_past() {
+    let folder =
+        Folder::with(&[("prod/shop.yaml", &labelled("prod")), ("staging/shop.yaml", &labelled("staging"))]);
+    folder.git("git init -qb main");
+    folder.report("--since HEAD").has(0, &[]).passes_over(&[]);
+    folder.git("git add .; git commit -qm a; cp -r . ../$(basename $PWD).old; mv ../$(basename $PWD).old .old; echo .old > .gitignore");
+    folder.report("--since HEAD~1").has(0, &[]);
+    folder.write("canary/shop.yaml", labelled("canary"));
+    for line in ["staging prod canary --since HEAD", "--since HEAD", ". --against .old"] {
+        folder.report(line).has(0, &[]).passes_over(&[]);
+    }
+    folder.write("staging/shop.yaml", labelled("prod"));
+    for line in ["--since HEAD", "staging --since HEAD", ". --against .old", "staging --against .old"] {
+        folder.report(line).has(1, &[(CHANGED, "staging/shop.yaml")]);
+    }
+}
+
+#[test]
+fn the_past_is_the_merge_base_and_follows_a_rename() {
+    let folder = Folder::with(&[
+        ("k8s/shop.yaml", &labelled("a")),
+        ("other/shop.yaml", &shop("2Gi")),
+        ("a.yaml", SOUND),
+    ]);
+    folder.git("git init -qb main; git add .; git commit -qm a; git branch work");
+    folder.write("k8s/shop.yaml", labelled("b"));
+    folder.git("git commit -qam b; git checkout -q work");
+    folder.report("--since main").has(0, &[]);
+    folder.write("k8s/shop.yaml", labelled("c"));
+    for script in ["mv k8s deploy", "git add .", "git mv deploy/shop.yaml deploy/all.yaml; git commit -qm c"]
+    {
+        folder.git(script);
+        let report = folder.report("deploy --since main");
+        assert_eq!(
+            (report.code, &report.json["findings"][0]["scenario"]),
+            (1, &"immutable-selector".into()),
+            "{script}"
+        );
+    }
+}
+
+#[test]
+fn an_earlier_chart_has_its_own_values_and_is_lent_its_dependencies() {
+    let top = CHART.replace(
+        "name: shop",
+        "name: top, dependencies: [{name: shop, version: 1.0.0, repository: 'https://example.com'}]",
+    );
+    let folder = Folder::with(&[
+        (".gitignore", "charts/"),
+        ("deploy/top/Chart.yaml", &top),
+        ("deploy/top/values.yaml", "shop: {label: a}"),
+        ("deploy/top/values-prod.yaml", "shop: {label: prod}"),
+        ("deploy/top/charts/shop/Chart.yaml", CHART),
+        ("deploy/top/charts/shop/templates/a.yaml", &labelled("{{ .Values.label }} ")),
+    ]);
+    folder.git("git init -q; git add .; git commit -qm a");
+    folder.write("deploy/top/values-new.yaml", "shop: {label: new}");
+    folder.write("deploy/top/values-prod.yaml", "shop: {label: a}");
+    folder.report("deploy --since HEAD").has(1, &[(CHANGED, "deploy/top/values-prod.yaml")]).passes_over(&[]);
+}
+
+#[test]
+fn a_sparse_checkout_has_its_whole_past() {
+    let folder = Folder::with(&[("old/shop.yaml", &labelled("a")), ("new/a.yaml", SOUND)]);
+    folder.git("git init -q; git add .; git commit -qm a; git mv old/shop.yaml new/");
+    folder.write("new/shop.yaml", labelled("b"));
+    folder.git("git commit -qam b; git sparse-checkout init --cone; git sparse-checkout set new");
+    folder.report("--since HEAD^").has(1, &[(CHANGED, "new")]);
+}
