@@ -143,7 +143,7 @@ impl Pattern {
 
 /// From the form of `kubectl -l` to that of a manifest.
 fn selector(text: &str) -> Json {
-    let term = regex!(r"(!?)\s*([\w./-]+)\s*(?:(==?|!=)\s*([^,\s]*)|\s(in|notin)\s*\(([^)]*)\))?");
+    let term = regex!(r"(!?)\s*([\w./-]+)(?:\s*(==?|!=)\s*([^,\s]*)|\s+(in|notin)\s*\(([^)]*)\))?");
     let each = term.captures_iter(text).map(|it| {
         let operator = match it.get(3).or(it.get(5)).map(|it| it.as_str()) {
             Some("!=" | "notin") => "NotIn",
