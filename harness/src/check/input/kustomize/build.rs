@@ -88,6 +88,11 @@ impl Build {
                 && reached.iter().any(Kustomization::has_remote))
                 || said.contains("external plugins disabled")
                 || !input.not_judged.is_empty();
+            // kustomize tells of each folder on the way that it first took it for a file.
+            let detour = regex!(
+                r"accumulating resources: accumulation err='[^\n]*? is a directory': recursed accumulation of path"
+            );
+            let said = detour.replace_all(&said, "in");
             let said = given(&named, &self.changes).clear(&said, &Literals::default());
             let of = self.holder.as_ref().map(|it| format!(" for {}", it.place())).unwrap_or_default();
             input.problems.push(Problem::new(format!("kustomize cannot build {name}{of}:{said}")));
