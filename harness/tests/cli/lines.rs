@@ -49,7 +49,11 @@ fn files(text: &str) -> impl Iterator<Item = (&str, &str)> {
 #[track_caller]
 fn places(folder: &Folder, arguments: &str) -> BTreeMap<String, String> {
     let ran = folder.kubelore(&format!("check {arguments} --rules at.yaml --json -"));
-    assert!(ran.code == 1, "{}", ran.stderr);
+    assert!(
+        ran.code == 1 && !(ran.stdout.contains("is stale") || ran.stderr.contains("is stale")),
+        "{}",
+        ran.stderr
+    );
     let report: Value = serde_json::from_str(&ran.stdout).unwrap();
     let mut places = BTreeMap::new();
     for (list, sign) in [("findings", ""), ("silenced", "!")] {

@@ -53,11 +53,17 @@ pub async fn trace(questions: &[Question<'_>]) -> Vec<Trace> {
     let sites = sites(questions, &mut Sheets::default()).await;
     let each = questions.iter().zip(sites).map(|(question, site)| {
         let mut trace = site.trace();
-        let holders = std::iter::successors(holder(question.manifest), |it| holder(it));
-        trace.silences.extend(holders.flat_map(|it| &it.silences).map(|it| it.text.clone()));
+        trace
+            .silences
+            .extend(holders(question.manifest).flat_map(|it| &it.silences).map(|it| it.text.clone()));
         trace
     });
     each.collect()
+}
+
+/// The HelmRelease, the Application or the Flux Kustomization that deploys it, and those that deploy that one.
+pub fn holders(manifest: &Manifest) -> impl Iterator<Item = &Manifest> {
+    std::iter::successors(holder(manifest), |it| holder(it))
 }
 
 fn holder(manifest: &Manifest) -> Option<&Manifest> {

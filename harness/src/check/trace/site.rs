@@ -113,7 +113,7 @@ impl Site {
         match &*self.source {
             Source::Document(it) => {
                 silences.extend(it.silences(path));
-                first = line.and_then(|line| it.sheet.start_of_text(line));
+                first = line.filter(|_| !self.texts.is_empty()).and_then(|line| it.sheet.start_of_text(line));
             }
             Source::File(_) => first = Some(1),
             Source::Own(_) | Source::Object(_) | Source::Line(..) => {}

@@ -28,7 +28,8 @@ async fn assert_written(files: &str, checked: &str, values: &[&str], wanted: &st
     let roots = Roots::new(Some(&["spec", "template"]), Some(("containers", 0)));
     let rows: Vec<Vec<&str>> = wanted.trim().lines().map(|it| it.trim().splitn(3, ' ').collect()).collect();
     let paths: Vec<_> = rows.iter().map(|it| roots.resolve(it[1]).unwrap()).collect();
-    let named = |name: &str| input.all().find(|it| it.json["metadata"]["name"] == name).expect(name);
+    let deployments = || input.all().filter(|it| it.json["kind"] == "Deployment");
+    let named = |name: &str| deployments().find(|it| it.json["metadata"]["name"] == name).expect(name);
     let questions: Vec<Question> =
         rows.iter().zip(&paths).map(|(row, path)| Question { manifest: named(row[0]), path }).collect();
     let mut wrong: Vec<String> = Vec::new();

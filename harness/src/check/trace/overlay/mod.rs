@@ -47,35 +47,41 @@ impl Plans {
         sheets: &mut Sheets,
     ) -> Vec<Option<Site>> {
         let routes = self.routes(build, sheets);
+        let routes_of = |file: &str| routes.get(&real(Path::new(file))).map_or(&[][..], Vec::as_slice);
+        let kinds = |some: &[usize]| {
+            some.iter().map(|at| &questions[*at].manifest.json["kind"]).unique().collect_vec()
+        };
         let mut sites: Vec<Option<Site>> = vec![None; questions.len()];
+        let mut lost: Vec<usize> = Vec::new();
         for (file, own) in (0..questions.len()).into_group_map_by(|at| &questions[*at].manifest.file) {
-            let kinds = own.iter().map(|at| &questions[*at].manifest.json["kind"]).unique().collect_vec();
-            let routes = routes.get(&real(Path::new(file))).map_or(&[][..], Vec::as_slice);
             let mut replayed = Replayed::default();
-            let documents = sheets.read(file, Scope::Object);
-            for route in routes {
-                for it in documents.iter().filter(|it| kinds.contains(&&it.json["kind"])) {
-                    replayed.add(Object::new(&it.json, Site::root(it)), route, Some(it.spot.line));
-                }
-                let generators =
-                    route.first().filter(|_| NAMES.iter().any(|it| Path::new(file).ends_with(it)));
-                let generators = generators.into_iter().flat_map(|it| &it.changes);
-                for it in generators.filter(|it| matches!(it.action, Action::Generate(_))) {
-                    replayed.add(Object::new(&it.json, it.site.clone()), route, None);
-                }
-            }
+            replayed.add_file(file, routes_of(file), &kinds(&own), sheets);
             for at in own {
-                let Question { manifest, path } = questions[at];
-                sites[at] = match replayed.find(manifest) {
-                    Some(object) => blame::blame(object, &manifest.json, path)
-                        .or_else(|| manifest.text.is_none().then(|| object.own.under(path).exact_if(false))),
-                    None if manifest.text.is_none() => from_elsewhere(questions[at], routes),
-                    None => None,
-                };
+                let manifest = questions[at].manifest;
+                match replayed.find(manifest) {
+                    Some(object) => sites[at] = in_object(object, questions[at]),
+                    None => lost.extend(manifest.text.is_none().then_some(at)),
+                }
             }
+        }
+        // A patch that replaces all annotations takes away kustomize's note of the object's file.
+        let (mut replayed, kinds) = (Replayed::default(), kinds(&lost));
+        for (path, routes) in routes.iter().filter(|_| !lost.is_empty()) {
+            replayed.add_file(&build.shown(path), routes, &kinds, sheets);
+        }
+        for (at, question) in lost.into_iter().map(|at| (at, questions[at])) {
+            sites[at] = match replayed.find(question.manifest) {
+                Some(object) => in_object(object, question),
+                None => from_elsewhere(question, routes_of(&question.manifest.file)),
+            };
         }
         sites
     }
+}
+
+fn in_object(object: &mut Object, Question { manifest, path }: &Question) -> Option<Site> {
+    let site = blame::blame(object, &manifest.json, path);
+    site.or_else(|| manifest.text.is_none().then(|| object.own.under(path).exact_if(false)))
 }
 
 /// An object of a remote base or of a chart has no file. The patches show in it all the same.
@@ -107,9 +113,33 @@ pub fn post_rendered(
 }
 
 impl Replayed {
+    /// Only the objects of these kinds.
+    fn add_file(&mut self, file: &str, routes: &[Route], kinds: &[&Json], sheets: &mut Sheets) {
+        for route in routes {
+            if NAMES.iter().any(|it| Path::new(file).ends_with(it)) {
+                let generators = route.iter().take(1).flat_map(|it| &it.changes);
+                for it in generators.filter(|it| {
+                    matches!(it.action, Action::Generate(_)) && kinds.contains(&&it.json["kind"])
+                }) {
+                    self.add(Object::new(&it.json, it.site.clone()), route, None);
+                }
+                continue;
+            }
+            for it in sheets.read(file, Scope::Object).iter().filter(|it| kinds.contains(&&it.json["kind"])) {
+                self.add(Object::new(&it.json, Site::root(it)), route, Some(it.spot.line));
+            }
+        }
+    }
+
     fn add(&mut self, mut object: Object, route: &Route, line: Option<usize>) {
         route.iter().for_each(|it| it.apply(&mut object));
-        self.by_name.insert((object.kind.clone(), object.name().clone()), self.all.len());
+        let entry = self.by_name.entry((object.kind.clone(), object.name().clone()));
+        // A generator that merges into another has only a part of the object.
+        if object.node.get(&["behavior"]) == "merge" {
+            _ = entry.or_insert(self.all.len())
+        } else {
+            _ = entry.insert_entry(self.all.len())
+        }
         line.into_iter().for_each(|line| self.by_line.entry(line).or_default().push(self.all.len()));
         self.all.push(object);
     }
