@@ -12,6 +12,7 @@ use super::judge::Judged;
 use super::rules::Rules;
 use super::sift::Baseline;
 use super::silence;
+use super::trace::holders;
 use crate::model::{Problem, did_you_mean};
 use crate::spec::Rule;
 
@@ -20,11 +21,9 @@ pub fn check_silences(all: &[Environment], judged: &Judged, rules: &Rules, input
     let answers = judged.found.iter().map(|it| (it.position, &it.rule));
     let answers = answers.chain(judged.unjudged.iter().map(|it| (it.position, &it.rule)));
     let used = answers.flat_map(|(position, rule)| {
-        position
-            .of(all)
-            .silences
-            .iter()
-            .flat_map(|it| [(&it.place, rule.scenario.clone()), (&it.place, rule.id())])
+        let own = position.of(all);
+        let silences = [own].into_iter().chain(holders(own)).flat_map(|it| &it.silences);
+        silences.flat_map(|it| [(&it.place, rule.scenario.clone()), (&it.place, rule.id())])
     });
     let used: HashSet<(&String, String)> = used.collect();
     let written = Position::all(all)

@@ -116,10 +116,15 @@ fn a_chart_is_rendered_by_helm_and_named_by_its_template() {
         ("charts/my db/templates/db.yaml", &template),
         ("safe.yaml", "strategy: Recreate"),
     ]);
-    let found = ["rwo-rolling-update charts/my db/templates/db.yaml:null"];
+    let found = ["rwo-rolling-update charts/my db/values.yaml:1"];
     folder.finds("charts", 1, &found);
     folder.finds("charts --values safe.yaml", 0, &[]);
-    folder.finds("'charts/my db/Chart.yaml' --values safe.yaml --set strategy=RollingUpdate", 1, &found);
+    let in_template = ["rwo-rolling-update charts/my db/templates/db.yaml:7"];
+    folder.finds(
+        "'charts/my db/Chart.yaml' --values safe.yaml --set strategy=RollingUpdate",
+        1,
+        &in_template,
+    );
     assert!(
         folder
             .shell("helm template charts/* | kubelore check -")
