@@ -100,8 +100,10 @@ impl Checked {
         let findings = self.found.into_iter().map(|it| it.finding).collect();
         let problems = mistakes.iter().map(ToString::to_string).collect();
         let mut report = Findings { findings, problems, ..self.rest };
-        let Findings { findings, silenced, known, ended, not_judged, .. } = &mut report;
+        let Findings { findings, silenced, known, ended, not_judged, environments, .. } = &mut report;
+        environments.iter_mut().for_each(hide);
         for it in [findings, silenced, known, ended].into_iter().flatten() {
+            it.environments.iter_mut().chain(&mut it.environment).for_each(hide);
             let names = [&mut it.object].into_iter().chain(&mut it.other_names);
             let names = names.flat_map(|it| it.namespace.iter_mut().chain([&mut it.name]));
             names.chain(&mut it.container).chain([&mut it.message, &mut it.fix]).for_each(hide);

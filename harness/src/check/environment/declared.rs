@@ -1,6 +1,6 @@
 //! An environment of `kubelore.toml`: all that its paths hold.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::json;
@@ -26,12 +26,10 @@ pub fn declared(
     let mut all: Vec<Environment> =
         [own].into_iter().chain(apart.into_iter().map(|it| Environment::of(it, version))).collect();
     all.retain(|it| !it.manifests.is_empty());
+    let deployed: HashSet<String> =
+        all.iter().filter(|it| it.is_deployed).map(|it| it.name.clone()).collect();
     for it in &mut all {
-        it.name = if it.name.starts_with(char::is_uppercase) && it.name.contains(' ') {
-            format!("{name}: {}", it.name)
-        } else {
-            name.into()
-        };
+        it.name = if deployed.contains(&it.name) { format!("{name}: {}", it.name) } else { name.into() };
         it.homes = it.homes.iter().map(|home| format!("{home}#{name}").into()).collect();
         let namespace = declared.namespace.as_deref().map(Arc::from).or(it.manifests[0].namespace.clone());
         it.seen.splice(..0, declared.exists.iter().map(|it| assumed(it, namespace.clone())));

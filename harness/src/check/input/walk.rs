@@ -49,7 +49,13 @@ pub fn sources(paths: &[PathBuf], excluded: &Excluded, problems: &mut Vec<Proble
         if path == "-" {
             all.push(own(path, Sort::StandardInput));
         } else if path.is_dir() {
-            all.extend(folder(path, excluded, problems));
+            // What the user names is checked, even where a pattern would leave out all that is in it.
+            let none = Excluded::default();
+            let mut found = folder(path, if excluded.has(path) { &none } else { excluded }, true, problems);
+            if found.is_empty() && real(path) != real(Path::new(".")) {
+                found = folder(path, &none, false, problems);
+            }
+            all.extend(found);
         } else if path.is_file() && (name == helm::CHART || is_kustomization()) {
             all.extend(of_folder(parent(path)).map(|sort| own(parent(path), sort)));
         } else {
@@ -96,19 +102,20 @@ fn of_file(path: &Path, is_in_a_chart: bool) -> Option<Sort> {
 }
 
 /// Each folder is entered once, however many links lead to it. Links come last, so that it has its own name.
-fn folder(root: &Path, excluded: &Excluded, problems: &mut Vec<Problem>) -> Vec<Source> {
+fn folder(root: &Path, excluded: &Excluded, obeys_git: bool, problems: &mut Vec<Problem>) -> Vec<Source> {
     let (mut all, mut charts): (Vec<Source>, HashSet<PathBuf>) = Default::default();
     let entered: Arc<Mutex<HashSet<PathBuf>>> = Arc::default();
     let mut starts = VecDeque::from([root.to_owned()]);
-    // What the user names is checked, even where a pattern would leave it out.
-    let excluded = if excluded.has(root) { &Excluded::default() } else { excluded };
+    let mut is_in_hidden = false;
     while let Some(start) = starts.pop_front() {
         if !entered.lock().insert(real(&start)) {
             continue;
         }
-        for entry in walk(&start, excluded.clone(), Arc::clone(&entered)) {
+        for entry in walk(&start, excluded.clone(), obeys_git, Arc::clone(&entered)) {
             let entry = match entry {
                 Ok(entry) => entry,
+                // It follows the folder that cannot be listed.
+                Err(_) if is_in_hidden => continue,
                 Err(error) => {
                     problems.push(Problem::new(format!("cannot search {}: {error}", root.display())));
                     continue;
@@ -117,6 +124,7 @@ fn folder(root: &Path, excluded: &Excluded, problems: &mut Vec<Problem>) -> Vec<
             let path = entry.path();
             let above = || path.ancestors().take_while(|it| *it != root);
             let hidden = above().filter(|it| file_name(it).starts_with('.')).last().map(PathBuf::from);
+            is_in_hidden = hidden.is_some();
             let source = |sort: Sort| Source { path: path.into(), sort, hidden: hidden.clone() };
             if !path.is_dir() {
                 // A link that leads nowhere is an error when it is read. A pipe would block.
@@ -134,7 +142,12 @@ fn folder(root: &Path, excluded: &Excluded, problems: &mut Vec<Problem>) -> Vec<
     all
 }
 
-fn walk(start: &Path, excluded: Excluded, entered: Arc<Mutex<HashSet<PathBuf>>>) -> ignore::Walk {
+fn walk(
+    start: &Path,
+    excluded: Excluded,
+    obeys_git: bool,
+    entered: Arc<Mutex<HashSet<PathBuf>>>,
+) -> ignore::Walk {
     let is_wanted = move |entry: &ignore::DirEntry| {
         let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
         let is_of_chart = |up: usize| {
@@ -152,6 +165,6 @@ fn walk(start: &Path, excluded: Excluded, entered: Arc<Mutex<HashSet<PathBuf>>>)
     // Only what every clone has counts. Outside a repository, nothing above the folder does.
     let is_in_git = repository(&real(start)).is_some();
     let mut builder = WalkBuilder::new(start);
-    builder.standard_filters(false).git_ignore(true).require_git(is_in_git).parents(is_in_git);
+    builder.standard_filters(false).git_ignore(obeys_git).require_git(is_in_git).parents(is_in_git);
     builder.sort_by_file_name(Ord::cmp).filter_entry(is_wanted).build()
 }

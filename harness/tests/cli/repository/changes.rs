@@ -72,6 +72,22 @@ fn an_earlier_chart_has_its_own_values_and_is_lent_its_dependencies() {
 }
 
 #[test]
+fn a_past_that_cannot_be_read_or_told_apart_is_not_judged() {
+    let folder = Folder::with(&[
+        ("a/shop.yaml", &labelled("a")),
+        ("b/shop.yaml", &labelled("b")),
+        ("c.yaml", "apiVersion: ["),
+    ]);
+    folder.git("git init -q; git add .; git commit -qm a; rm -r a b");
+    folder.write("c.yaml", SOUND);
+    folder.write("d/shop.yaml", labelled("d"));
+    folder
+        .report("--since HEAD")
+        .has(0, &[])
+        .passes_over(&["was at HEAD: c.yaml:", "2 earlier objects of that name differ"]);
+}
+
+#[test]
 fn a_sparse_checkout_has_its_whole_past() {
     let folder = Folder::with(&[("old/shop.yaml", &labelled("a")), ("new/a.yaml", SOUND)]);
     folder.git("git init -q; git add .; git commit -qm a; git mv old/shop.yaml new/");

@@ -101,6 +101,7 @@ fn a_chart_is_judged_as_far_as_its_values_and_dependencies_allow() {
         .report("")
         .has(1, &wanted)
         .passes_over(&["redis of remote: it depends on redis", "shop-needs with its own values"]);
+    folder.report("-e remote").has(1, &wanted[1..2]).passes_over(&["redis of remote"]);
     assert!(!folder.path("local/charts").exists());
     assert_eq!(folder.report("shop-needs --exclude 'values-*'").code, 2);
 }

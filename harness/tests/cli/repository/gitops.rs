@@ -59,6 +59,8 @@ fn a_flux_kustomization_is_built_with_its_patches_and_variables() {
     ];
     let folder = Folder::with(&[
         ("apps/plain/deep/shop.yaml", &shop("1Gi")),
+        ("apps/plain/draft.yaml", &shop("2Gi")),
+        (".sourceignore", "draft.yaml"),
         ("apps/sized/kustomization.yaml", "resources: [shop.yaml]"),
         ("apps/sized/shop.yaml", &shop("${SIZE}")),
         ("clusters/prod/apps.yaml", &prod.concat()),

@@ -86,6 +86,8 @@ fn what_is_excluded_or_ignored_by_git_is_left_out_unless_it_is_named() {
     folder.report_of("cd k8s; kubelore check").has(0, &[]);
     folder.report("k8s/out").has(1, &[(MILLIBYTES, "k8s/out/b.yaml")]);
     assert_eq!(folder.report("k8s/t.yaml").code, 2);
+    folder.write(".gitignore", "k8s/out/*");
+    folder.report("k8s/out --exclude 'k8s/out/**'").has(1, &[(MILLIBYTES, "k8s/out/b.yaml")]);
 }
 
 #[test]

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use ignore::{DirEntry, WalkBuilder};
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::job::{Asking, Job, Work};
 use super::objects::data;
+use crate::check::input::helm::CHART;
 use crate::check::input::kustomize::{Build, Kustomization, Variables};
-use crate::host::home::{children, file_name};
+use crate::check::input::open;
 use crate::object::{as_text, entries, items, word};
 use crate::spec::{is_yaml, shortened};
 
@@ -110,21 +112,16 @@ fn resources(folder: &Path, asking: Asking) -> Vec<PathBuf> {
     if Kustomization::of(folder).is_some() {
         return vec![folder.into()];
     }
-    let inside = children(folder).into_iter().filter(|it| !file_name(it).starts_with('.'));
-    let inside = inside.filter(|it| !asking.reading.excluded.has(it) || asking.reading.excluded.has(folder));
-    let of = |path: PathBuf| match path.is_dir() {
-        true if path.is_symlink() || path.join(crate::check::input::helm::CHART).is_file() => Vec::new(),
-        true => resources(&path, asking),
-        // A `.sourceignore` keeps other YAML from Flux.
-        false
-            if is_yaml(&path)
-                && crate::check::input::open(&path).is_ok_and(|it| it.contains("apiVersion")) =>
-        {
-            vec![path]
-        }
-        false => Vec::new(),
-    };
-    inside.flat_map(of).collect()
+    let (excluded, is_named) = (&asking.reading.excluded, asking.reading.excluded.has(&folder.join("any")));
+    let is_whole = |it: &Path| Kustomization::of(it).is_some() || it.join(CHART).is_file();
+    let mut walk = WalkBuilder::new(folder);
+    walk.ignore(false).git_global(false).git_exclude(false).add_custom_ignore_filename(".sourceignore");
+    walk.sort_by_file_name(Ord::cmp)
+        .filter_entry(move |it| it.depth() == 1 || !it.path().parent().is_some_and(is_whole));
+    let is_object =
+        |it: &Path| is_yaml(it) && it.is_file() && open(it).is_ok_and(|it| it.contains("apiVersion"));
+    let all = walk.build().flatten().map(DirEntry::into_path).filter(|it| is_named || !excluded.has(it));
+    all.filter(|it| Kustomization::of(it).is_some() || is_object(it)).collect()
 }
 
 fn variables(asking: Asking, post_build: &Json, job: &mut Job) -> Variables {
