@@ -9,9 +9,7 @@ detect:
     define:
       is_text: item in object.stringData
       value: "is_text ? object.stringData[item] : string(base64.decode(object.data[item]))"
-      readers: >-
-        objects.Workload.filter(w, containers(objects.Workload[w].pod).exists(c,
-        envSources(c).exists(s, s.kind == 'Secret' && s.name == object.metadata.name && s.key in ['', item])))
+      readers: readBy.map(r, r.key in ['', item], r.name).sort()
     # One word and a line end. A key with a dot is a file's name, unless a variable is made of it.
     when: value.matches(r'^x+\r?\n$') && (!item.contains('.') || size(readers) > 0)
     note-when: size(readers) == 0

@@ -14,7 +14,8 @@ detect:
       service: >-
         everywhere.Service[item.clientConfig.service.name].filter(s, s.metadata.?namespace.orValue(home) == home)[0]
       servers: >-
-        everywhere.Workload.transformList(n, all, all).flatten().filter(w, !(w.kind in vars.passing)
+        service.spec.selector.transformList(k, v, labelled[k + '=' + string(v)]).sortBy(all, size(all))[0]
+        .sortBy(w, w.metadata.name).filter(w, !(w.kind in vars.passing)
         && w.metadata.?namespace.orValue(home) == home && selects(service.spec.selector, w.pod.metadata.labels))
       space: >-
         merged(objects.Namespace[?home].metadata.labels.orValue({}), {vars.name: home})

@@ -127,6 +127,11 @@ fn given(name: Given, rule: &Rule, object: &Shape) -> Shape {
         Given::NamespaceObject => fields::named("Namespace"),
         Given::Selected => Shape::list(of_kind(WORKLOAD)),
         Given::SelectedBy => Shape::list(of_kinds(SELECTING.into_iter())),
+        Given::Labelled => fields::map_of(Shape::list(of_kind(WORKLOAD))),
+        Given::ScaledBy => fields::map_of(Shape::list(of_kind(""))),
+        Given::ReadBy => {
+            Shape::list(fields::record("a reader", ["kind", "name", "key"].map(|it| (it, Shape::TEXT))))
+        }
         Given::Source => fields::named("Source"),
         Given::Version => fields::named("Version"),
         Given::Vars => {

@@ -3,7 +3,9 @@
 //! `input` reads manifests, `group` relates them to each other, `judge` asks each rule of each object, and `sift` picks
 //! what is reported. `examples` holds a rule to its cases.
 
+mod batches;
 mod defaults;
+mod entries;
 mod environment;
 mod examples;
 mod fields;
@@ -15,6 +17,7 @@ mod names;
 mod near_misses;
 pub mod path;
 mod pipeline;
+mod relations;
 mod rules;
 mod sift;
 mod silence;

@@ -3,7 +3,7 @@
 //! Each part imports only those before it:
 //!
 //! 1. What needs no function: `scan`, `quantity`, `shared` and `outcome`.
-//! 2. Values and functions: Kubernetes' `library`, `value`, `like`, kubelore's own `functions`, `error` and `calls`.
+//! 2. Values and functions: Kubernetes' `library`, `value`, `deferred`, `like`, kubelore's own `functions`, `error` and `calls`.
 //! 3. Expressions: the parser's `tree`, that tree as a `program` with hooks, `compile` and `definitions`.
 //! 4. `doubt` looks at an expression, and runs its program; `carried` keeps a doubt with a value.
 //! 5. Evaluation in a `scope` or a `lazy` one, and then `template` and `explain`.
@@ -11,6 +11,7 @@
 mod calls;
 mod carried;
 mod compile;
+mod deferred;
 mod definitions;
 mod doubt;
 mod error;
@@ -31,6 +32,7 @@ mod value;
 
 pub use carried::Carried;
 pub use compile::{Expression, ExpressionId, Mistake};
+pub use deferred::{Maker, TooLong};
 pub use definitions::Definitions;
 pub use doubt::{Doubt, Shape, Shapes, fields, openapi};
 pub use error::EvalError;

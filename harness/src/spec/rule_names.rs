@@ -9,6 +9,9 @@ use super::{Cel, Place};
 use crate::expr::{Expression, Mistake};
 use crate::model::did_you_mean;
 
+/// The kinds that a rule looks up through `scaledBy`.
+const SCALERS: [&str; 3] = ["HorizontalPodAutoscaler", "ScaledObject.keda.sh", "Rollout.argoproj.io"];
+
 /// A name that every rule can read.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::IntoStaticStr, strum::VariantNames,
@@ -26,6 +29,9 @@ pub enum Given {
     NamespaceObject,
     Selected,
     SelectedBy,
+    Labelled,
+    ScaledBy,
+    ReadBy,
     OldObject,
     OldWritten,
     OldContainer,
@@ -55,6 +61,7 @@ pub fn check(
                 Ok(given) => {
                     let has_kinds = matches!(given, Given::Objects | Given::OldObjects | Given::Everywhere);
                     kinds.extend(reference.field.clone().filter(|_| has_kinds));
+                    kinds.extend(SCALERS.into_iter().filter(|_| given == Given::ScaledBy).map(str::to_owned));
                     reads.insert(given);
                     continue;
                 }

@@ -1,5 +1,6 @@
 //! Manifests as people have them: in files, folders, charts, kustomizations, Git and clusters.
 
+mod comments;
 mod complaint;
 mod documents;
 mod files;
@@ -10,6 +11,7 @@ mod limits;
 mod literals;
 mod live;
 mod manifest;
+mod openshift;
 mod reading;
 mod tree;
 mod walk;

@@ -1,6 +1,7 @@
 mod input;
 mod related;
 mod rules;
+mod scopes;
 
 use std::sync::Arc;
 
