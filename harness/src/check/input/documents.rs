@@ -3,17 +3,23 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use regex::regex;
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
+use super::comments::{self, Comment};
 use super::manifest::{Manifest, Origin, Text, WrittenSilence, mask};
+use super::openshift;
 use super::tree::{self, Broken, Document, Duplicate, Piece, Spot};
 use crate::expr::like::Part;
+use crate::host::parallel;
 use crate::model::Problem;
 use crate::object::{items, kinds, word};
 
 const ANNOTATION: &str = "kubelore/ignore";
+/// Below it, a thread costs more than it saves.
+const LARGE_BYTES: usize = 128 << 10;
+
+type Parsed = Result<Vec<Document>, Broken>;
 
 /// Each object is like `blank`. `template` names the file behind a `# Source:` line of helm's, if those count.
 pub fn read(
@@ -23,7 +29,10 @@ pub fn read(
     problems: &mut Vec<Problem>,
 ) -> Vec<Manifest> {
     let (mut manifests, mut copied): (Vec<Manifest>, usize) = Default::default();
-    for piece in pieces(text) {
+    // The comments of documents that hold nothing else, and their file.
+    let (mut above, mut above_in): (Vec<Comment>, String) = Default::default();
+    let pieces = pieces(text);
+    for (piece, parsed) in pieces.iter().zip(parse_ahead(&pieces, text.len())) {
         let source =
             template.zip(piece.text.lines().take(2).find_map(|line| line.strip_prefix("# Source: ")));
         let mut blank = blank.clone();
@@ -34,25 +43,31 @@ pub fn read(
             Origin::File => format!("{}:{line}", blank.file),
             Origin::Helm | Origin::Kustomize | Origin::Cluster => blank.file.clone(),
         };
-        let whole = piece.offset..piece.offset + piece.text.len();
-        let documents = match tree::parse(&piece, &mut copied) {
-            Ok(documents) => documents,
+        let mut first = std::mem::take(&mut above);
+        first.retain(|_| above_in == blank.file);
+        let mut objects: Vec<Document> = Vec::new();
+        let read = parsed.unwrap_or_else(|| tree::parse(piece, &mut copied)).and_then(|documents| {
+            let is_blank = documents.iter().all(|it| it.json.is_null());
+            documents.into_iter().try_for_each(|it| unlist(it, &mut objects, &mut copied)).map(|()| is_blank)
+        });
+        match read {
+            Ok(false) => {}
+            Ok(true) => {
+                first.extend(comments::all(piece));
+                (above, above_in) = (first, blank.file);
+                continue;
+            }
             Err(Broken { line, message, is_past_a_limit }) => {
                 let help =
                     piece.text.contains("{{").then(|| "for a template, name its chart's folder".to_owned());
                 problems.push(Problem::new(format!("{}: {message}", place(line))).help(help));
                 if is_past_a_limit { break } else { continue }
             }
-        };
-        let mut objects: Vec<Document> = Vec::new();
-        documents.into_iter().for_each(|it| unlist(it, &mut objects));
-        let comments = comments(&piece, &objects);
-        let (mut after, last) = (whole.start, objects.len().saturating_sub(1));
-        for (index, Document { mut json, spot, duplicates }) in objects.into_iter().enumerate() {
-            let end = spot.value.end.min(whole.end);
-            let line_end = || text[end..whole.end].find('\n').map_or(whole.end, |at| end + at);
-            let own = after..if index == last || comments.is_empty() { whole.end } else { line_end() };
-            after = own.end;
+        }
+        let comments = comments::of_each(piece, &objects);
+        for (Document { mut json, spot, duplicates }, comments) in objects.into_iter().zip(comments) {
+            let commented =
+                std::mem::take(&mut first).into_iter().chain(comments).map(|it| (it.line, it.text));
             if !is_object(&json) {
                 problems
                     .extend(lack(&json).map(|key| {
@@ -65,8 +80,6 @@ pub fn read(
             }
             let noted =
                 word(&json["metadata"]["annotations"][ANNOTATION]).lines().filter(|it| !it.trim().is_empty());
-            let commented =
-                comments.iter().filter(|(at, ..)| own.contains(at)).map(|(_, line, text)| (*line, *text));
             let silences = noted.map(|text| (spot.line, text)).chain(commented);
             let silences = silences
                 .map(|(line, text)| WrittenSilence { text: text.to_owned(), place: place(line) })
@@ -78,6 +91,15 @@ pub fn read(
         }
     }
     manifests
+}
+
+/// Parses a large file side by side. It leaves out what may have anchors, since those share the file's limit.
+fn parse_ahead(pieces: &[Piece], bytes: usize) -> impl Iterator<Item = Option<Parsed>> + use<> {
+    let some = |pieces: &&[Piece]| -> Vec<Option<Parsed>> {
+        pieces.iter().map(|it| (!it.text.contains('&')).then(|| tree::parse(it, &mut 0))).collect()
+    };
+    let shares = pieces.chunks(16).filter(|_| bytes > LARGE_BYTES).collect_vec();
+    parallel::map(&shares, some).into_iter().flatten().chain(std::iter::repeat_with(|| None))
 }
 
 /// Splits as kubectl does: JSON after each value, and YAML before each `---`.
@@ -99,16 +121,23 @@ fn pieces(text: &str) -> Vec<Piece<'_>> {
     [first].into_iter().chain(cuts).chain([text.len()]).tuple_windows().map(piece).collect()
 }
 
-/// Adds the document or, of a list, its items.
-fn unlist(Document { mut json, mut spot, duplicates }: Document, all: &mut Vec<Document>) {
+/// Adds the document or, of a list or an OpenShift template, its items.
+fn unlist(document: Document, all: &mut Vec<Document>, copied: &mut usize) -> Result<(), Broken> {
+    let Document { mut json, mut spot, duplicates } = document;
     let kind = word(&json["kind"]).to_owned();
     let (version, mut depth) = (json["apiVersion"].clone(), 0);
-    let at = json.as_object().and_then(|map| map.keys().position(|key| key == "items"));
-    if let Some(at) = at.filter(|_| kind.ends_with("List")) {
-        (json, spot, depth) = (json["items"].take(), spot.children.swap_remove(at), 1);
+    let parameters = openshift::Parameters::of(&json);
+    let list = if parameters.is_some() { Some("objects") } else { kind.ends_with("List").then_some("items") };
+    let at = list.and_then(|list| json.as_object()?.keys().position(|key| key == list));
+    if let Some((list, at)) = list.zip(at) {
+        (json, spot, depth) = (json[list].take(), spot.children.swap_remove(at), 1);
+    }
+    if let Some(parameters) = parameters {
+        parameters.fill(&mut json, &mut spot, copied)?;
     }
     let Json::Array(listed) = json else {
-        return all.extend((!json.is_null()).then_some(Document { json, spot, duplicates }));
+        all.extend((!json.is_null()).then_some(Document { json, spot, duplicates }));
+        return Ok(());
     };
     let of_item = duplicates.into_iter().filter_map(|it| match it.path.get(depth..)? {
         [Part::Index(index), rest @ ..] => Some((*index, Duplicate { path: rest.to_vec(), key: it.key })),
@@ -124,8 +153,9 @@ fn unlist(Document { mut json, mut spot, duplicates }: Document, all: &mut Vec<D
             map.extend([("kind".to_owned(), kind.into()), ("apiVersion".to_owned(), version.clone())]);
             spot.children.resize(map.len(), Spot { line: spot.line, start: tree::MERGED, ..Spot::default() });
         }
-        unlist(Document { json, spot, duplicates: of_item.remove(&index).unwrap_or_default() }, all);
+        unlist(Document { json, spot, duplicates: of_item.remove(&index).unwrap_or_default() }, all, copied)?;
     }
+    Ok(())
 }
 
 fn is_object(json: &Json) -> bool {
@@ -137,23 +167,6 @@ fn lack(json: &Json) -> Option<&'static str> {
     let (has, lacks): (Vec<&str>, Vec<&str>) =
         ["apiVersion", "kind"].into_iter().partition(|key| !word(&json[key]).is_empty());
     (!has.is_empty() && json["metadata"]["name"].is_string()).then(|| lacks[0])
-}
-
-/// Each `# kubelore: ignore ...`, with its offset, its line and what follows those words.
-fn comments<'a>(piece: &Piece<'a>, objects: &[Document]) -> Vec<(usize, usize, &'a str)> {
-    let comment = regex!(r"(?m)(?:^|[ \t])#[ \t]*kubelore:?[ \t]*ignore\b:?(.*)");
-    fn is_in_a_value(spot: &Spot, at: usize) -> bool {
-        spot.value.contains(&at)
-            && (spot.children.is_empty() || spot.children.iter().any(|it| is_in_a_value(it, at)))
-    }
-    if !piece.text.contains("kubelore") {
-        return Vec::new();
-    }
-    let found = comment.captures_iter(piece.text).filter_map(|it| it.get(1)).map(|rest| {
-        let line = piece.line + piece.text[..rest.start()].matches('\n').count();
-        (piece.offset + rest.start() - 1, line, rest.as_str())
-    });
-    found.filter(|(at, ..)| !objects.iter().any(|it| is_in_a_value(&it.spot, *at))).collect()
 }
 
 /// What a workload has made from its template says nothing new, and nobody can mend it.

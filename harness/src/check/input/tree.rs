@@ -157,19 +157,24 @@ impl Builder for Values<'_> {
                 original.json.clone()
             }
             Content::List(items) => {
-                let each = items.into_iter().enumerate().map(|(index, item)| {
+                // These are kept for the whole check, and `collect` would leave room to spare in most.
+                let mut list: Vec<Json> = Vec::with_capacity(items.len());
+                spot.children.reserve_exact(items.len());
+                for (index, item) in items.into_iter().enumerate() {
                     duplicates.extend(item.duplicates.into_iter().map(|it| it.under(Part::Index(index))));
                     last = last.max(item.spot.value.end);
-                    (item.json, item.spot)
-                });
-                let items: Vec<Json>;
-                (items, spot.children) = each.unzip();
-                items.into()
+                    list.push(item.json);
+                    spot.children.push(item.spot);
+                }
+                list.into()
             }
             Content::Map(entries) => {
-                let map: serde_json::Map<String, Json>;
-                (map, spot.children) =
-                    entries.all.into_iter().map(|(key, (value, own))| ((key, value), own)).unzip();
+                let mut map = serde_json::Map::with_capacity(entries.all.len());
+                spot.children.reserve_exact(entries.all.len());
+                for (key, (value, own)) in entries.all {
+                    map.insert(key, value);
+                    spot.children.push(own);
+                }
                 (duplicates, last) = (entries.duplicates, entries.end);
                 map.into()
             }

@@ -6,6 +6,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::{judge, read, read_all, rule};
+use crate::check::input::{Manifest, documents};
 use crate::object::name;
 
 const POD: &str =
@@ -150,6 +151,75 @@ fn a_comment_silences_only_its_own_object() {
     let found = judge(&rule("when: true, message: M"), read(&text));
     let reasons = found.iter().map(|it| it.finding.reason.as_deref()).collect_vec();
     assert_eq!(reasons, [None, Some("above"), Some("beside"), None, None]);
+}
+
+#[test]
+fn a_comment_in_a_document_of_its_own_is_for_the_next_object() {
+    let comment = "# kubelore: ignore a: above\n---\n";
+    let (manifests, _) = read_all(&format!("{comment}---\n{POD}---\n{POD}---\n{comment}a: [\n---\n{POD}"));
+    let places = manifests.iter().map(|it| it.silences.iter().map(|it| &it.place).join(" ")).collect_vec();
+    assert_eq!(places, ["a.yaml:1", "", ""]);
+
+    let rendered = format!("---\n# Source: empty.yaml\n{comment}# Source: pod.yaml\n{POD}");
+    let manifests = documents(&rendered, &Manifest::default(), Some(&str::to_owned), &mut Vec::new());
+    assert!(manifests[0].silences.is_empty());
+}
+
+#[test]
+fn the_objects_of_a_template_are_read_with_its_defaults() {
+    let text = r#"apiVersion: template.openshift.io/v1
+kind: Template
+parameters:
+- {name: NAME, value: web}
+- {name: SECONDS, value: "5"}
+- {name: LIMITS, value: '{"cpu": 1}'}
+- {name: PASSWORD, value: hunter2}
+- {name: MADE, generate: expression, value: ""}
+objects:
+- apiVersion: v1
+  kind: Pod
+  metadata: {name: "${NAME}-${SECONDS}", labels: {"${NAME}": "${{NAME}}", made: "${MADE}"}}
+  spec:
+    activeDeadlineSeconds: ${{SECONDS}}
+    containers:
+    - name: ${NAME}
+      resources:
+        limits: ${{LIMITS}}
+- {apiVersion: v1, kind: Secret, stringData: {a: "${PASSWORD}"}}
+"#;
+    for text in [text, &text.replace("template.openshift.io/", "")] {
+        let [pod, secret] = &read(text)[..] else { panic!() };
+        assert_eq!(
+            pod.json["metadata"],
+            json!({"name": "web-5", "labels": {"web": "web", "made": "${MADE}"}})
+        );
+        assert_eq!(pod.json["spec"]["activeDeadlineSeconds"], 5);
+        assert_eq!((&secret.json["stringData"]["a"], secret.line(&[])), (&json!("xxxxxxx"), Some(19)));
+        assert_eq!(
+            lines(text, "when: container.resources.limits.cpu == '1', at: container.resources.limits.cpu"),
+            [18]
+        );
+    }
+    assert_eq!(read(&text.replace("template.openshift.io", "example.com")).len(), 1);
+
+    let swollen =
+        text.replace("hunter2", &"x".repeat(1 << 20)).replace("${PASSWORD}", &"${PASSWORD}".repeat(100));
+    assert_eq!(read_all(&swollen).1, ["a.yaml:19: its parameters expand past the limit of 64 MiB"]);
+}
+
+#[test]
+fn a_large_file_keeps_its_order_its_lines_and_its_limit() {
+    let padded = format!("{POD}# {}\n---\n", "-".repeat(4000));
+    let anchored = padded.replace("name: a", "name: &name a");
+    let (manifests, problems) =
+        read_all(&format!("{}{anchored}]\n---\n{}", padded.repeat(40), padded.repeat(40)));
+    let wanted = (0..81).map(|number| 1 + 10 * number + if number > 40 { 2 } else { 0 });
+    assert_eq!(manifests.iter().map(|it| it.line(&[]).unwrap()).collect_vec(), wanted.collect_vec());
+    assert!(problems.len() == 1 && problems[0].starts_with("a.yaml:411: bad YAML"), "{problems:?}");
+
+    let copying = format!("a: &a {}\nb: [{}]\n---\n", "x".repeat(100_000), "*a, ".repeat(400));
+    let (_, problems) = read_all(&copying.repeat(2));
+    assert_eq!(problems, ["a.yaml:5: its aliases expand past the limit of 64 MiB"]);
 }
 
 proptest! {
