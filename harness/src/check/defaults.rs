@@ -43,7 +43,7 @@ fn pod(template: &mut Json) -> Json {
     for list in ["containers", "initContainers"] {
         items_mut(template["spec"].get_mut(list)).for_each(container);
     }
-    let mut pod = json!({"metadata": template["metadata"], "spec": template["spec"]});
+    let mut pod = Json::from_iter(["metadata", "spec"].map(|key| (key, template[key].clone())));
     for (list, is_init) in [("containers", false), ("initContainers", true)] {
         items_mut(pod["spec"].get_mut(list)).for_each(|it| fill(it, &json!({"isInit": is_init})));
     }
@@ -80,7 +80,12 @@ pub fn without_nulls(json: &Json) -> Json {
     match json {
         Json::Array(items) => items.iter().filter(|it| !it.is_null()).map(without_nulls).collect(),
         Json::Object(map) => {
-            map.iter().filter(|(_, it)| !it.is_null()).map(|(key, it)| (key, without_nulls(it))).collect()
+            // With room for some defaults, so that it seldom has to grow.
+            let mut kept = serde_json::Map::with_capacity(map.len() + 2);
+            kept.extend(
+                map.iter().filter(|(_, it)| !it.is_null()).map(|(key, it)| (key.clone(), without_nulls(it))),
+            );
+            kept.into()
         }
         scalar => scalar.clone(),
     }

@@ -5,20 +5,17 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
-use super::environment::{Environment, Past, Position};
-use super::group::{Entry, Group, Identity};
-use super::input::Manifest;
+use super::environment::Position;
 use super::kinds::{self, WORKLOAD};
 use super::material::{Changes, Material};
-use super::names::{Lookups, Subject};
+use super::names::{SCOPED, Subject};
 use super::path::{self, Roots};
 use super::silence;
 use crate::expr::like::Part;
-use crate::expr::{EvalError, LazyScope, Value};
-use crate::host::parallel;
+use crate::expr::{EvalError, LazyScope, TooLong, Value};
 use crate::model::shell::shell_line;
 use crate::model::{Finding, ObjectName, Severity, VersionRequest};
-use crate::object::{items, word};
+use crate::object::{Identity, items, word};
 use crate::spec::{Cel, Data, Given, Rule, Text};
 
 #[derive(Clone, Copy)]
@@ -37,7 +34,8 @@ pub struct Found {
     pub path: Vec<Part>,
     /// The rule's, for this object. Empty if it has none, or cannot make one.
     pub patch: Changes,
-    pub material: Option<Result<Material, String>>,
+    /// It is as large as all the rest, and mostly absent.
+    pub material: Option<Result<Box<Material>, String>>,
 }
 
 /// A rule had no answer for an object, as for one with text in place of a number.
@@ -70,13 +68,48 @@ impl Judged {
         let first = self.unjudged.first().map(|it| it.to_string().trim_start_matches([':', ' ']).to_owned());
         first.map_or(Ok(self.found), Err)
     }
+
+    pub(super) fn append(&mut self, mut other: Self) {
+        self.found.append(&mut other.found);
+        self.unjudged.append(&mut other.unjudged);
+    }
+
+    /// Among the answers of one rule for one object, each reason is there once.
+    fn add_unjudged(&mut self, unjudged: Unjudged) {
+        if self.unjudged.iter().all(|it| it.why != unjudged.why) {
+            self.unjudged.push(unjudged);
+        }
+    }
+
+    /// Adds what the same rule says of the same object in a narrower scope: what is new for a path, or more severe.
+    fn add_narrower(&mut self, Self { mut found, unjudged }: Self) {
+        let is_alike = |a: &Found, b: &Found| a.path == b.path && a.finding.container == b.finding.container;
+        let is_said = |it: &Found, all: &[Found]| {
+            all.iter().any(|other| is_alike(it, other) && other.finding.severity >= it.finding.severity)
+        };
+        found.retain(|it| !is_said(it, &self.found));
+        self.found.retain(|it| !is_said(it, &found));
+        self.found.append(&mut found);
+        unjudged.into_iter().for_each(|it| self.add_unjudged(it));
+    }
+}
+
+/// The list that it is in, its index there, and itself.
+type Container = (&'static str, usize, Value);
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Rule(#[from] EvalError),
+    #[error(transparent)]
+    Limit(#[from] TooLong),
 }
 
 /// One question: a rule, an object and, for some rules, one of its containers.
+#[derive(Clone, Copy)]
 struct Question<'a> {
     rule: &'a Arc<Rule>,
     position: Position,
-    version: VersionRequest,
     subject: Subject<'a>,
     old: Option<Subject<'a>>,
     /// The list that it is in, and its index there.
@@ -84,54 +117,28 @@ struct Question<'a> {
 }
 
 impl Judge<'_> {
-    pub fn judge(&self, environments: &[Environment], past: &Past) -> Judged {
-        let kinds: Vec<&str> =
-            self.rules.iter().flat_map(|it| &it.looks_up).map(String::as_str).unique().collect();
-        let groups = [environments, &past.environments].map(|all| all.iter().map(Group::new).collect_vec());
-        let positions = environments.iter().enumerate().flat_map(|(environment, it)| {
-            (0..it.manifests.len()).map(move |manifest| Position { environment, manifest })
-        });
-        let lookups =
-            || groups.each_ref().map(|all| all.iter().map(|it| Lookups::new(it, &kinds)).collect_vec());
-        let each = parallel::map_with(&positions.collect_vec(), lookups, |[new, old], &position| {
-            let subject = Subject { lookups: &new[position.environment], at: position.manifest };
-            let old =
-                past.of.get(&position).map(|it| Subject { lookups: &old[it.environment], at: it.manifest });
-            self.object(position, environments[position.environment].version, subject, old)
-        });
-        let mut all = Judged::default();
-        for Judged { found, unjudged } in each {
-            all.found.extend(found);
-            all.unjudged.extend(unjudged);
-        }
-        all
-    }
-
-    /// One environment, in which each object was the one of its identity in `before`.
-    pub fn one(&self, now: Vec<Manifest>, before: Vec<Manifest>, version: VersionRequest) -> Judged {
-        let now = Environment::new("", now, version);
-        let past = Past::of_one(&now, before);
-        self.judge(&[now], &past)
-    }
-
-    fn object(
+    /// Asks every rule that applies, and adds the answers to `judged`.
+    pub(super) fn object(
         &self,
         position: Position,
-        version: VersionRequest,
         subject: Subject,
         old: Option<Subject>,
-    ) -> Judged {
+        judged: &mut Judged,
+    ) {
         let entry = subject.entry();
-        let is_workload = entry.is_workload();
         let applies = |rule: &&Arc<Rule>| {
-            let is_own = |kind: &String| *kind == entry.identity.kind || (is_workload && kind == WORKLOAD);
+            let is_own =
+                |kind: &String| *kind == entry.identity.kind || (entry.is_workload && kind == WORKLOAD);
             (rule.kinds.is_empty() || rule.kinds.iter().any(is_own))
                 && (old.is_some() || !rule.is_about_a_change())
-                && (is_workload || !rule.is_about_pods())
-                && rule.versions.may_contain(version)
+                && (entry.is_workload || !rule.is_about_pods())
+                && rule.versions.may_contain(subject.environment.version)
         };
-        let (scope, mut bound, mut judged): (LazyScope, Vec<Given>, Judged) = Default::default();
-        let containers = containers(entry);
+        let (scope, mut bound): (LazyScope, Vec<Given>) = Default::default();
+        let bind = |name: Given, subject: Subject| {
+            subject.value(name, old).into_iter().for_each(|value| scope.bind(name.into(), value))
+        };
+        let (containers, narrower) = (containers(subject), subject.narrower());
         for rule in self.rules.iter().filter(applies) {
             scope.define(&rule.definitions);
             for &name in &rule.reads {
@@ -139,72 +146,82 @@ impl Judge<'_> {
                     scope.bind(name.into(), rule.constants.clone());
                 } else if !bound.contains(&name) {
                     bound.push(name);
-                    if let Some(value) = subject.value(name, old, version) {
-                        scope.bind(name.into(), value);
-                    }
+                    bind(name, subject);
                 }
             }
-            let question = |container| Question { rule, position, version, subject, old, container };
-            if !rule.is_about_containers() {
-                self.ask(&question(None), &scope, &mut judged);
-                continue;
+            let question = Question { rule, position, subject, old, container: None };
+            let mut own = self.ask_of_each(question, &containers, &scope);
+            for &subject in narrower.iter().filter(|_| rule.reads.contains(&Given::Selected)) {
+                SCOPED.into_iter().for_each(|name| bind(name, subject));
+                bound.retain(|name| !SCOPED.contains(name));
+                own.add_narrower(self.ask_of_each(question, &containers, &scope));
             }
-            for (list, index, container) in &containers {
-                scope.bind(Given::Container.into(), container.clone());
-                if rule.reads.contains(&Given::OldContainer) {
-                    let Some(earlier) = old.and_then(|old| namesake(old.entry(), container)) else {
-                        continue;
-                    };
-                    scope.bind(Given::OldContainer.into(), earlier);
-                }
-                self.ask(&question(Some((*list, *index))), &scope, &mut judged);
+            judged.append(own);
+        }
+    }
+
+    /// Of each container, if the rule is about those.
+    fn ask_of_each(&self, question: Question, containers: &[Container], scope: &LazyScope) -> Judged {
+        let mut judged = Judged::default();
+        if !question.rule.is_about_containers() {
+            self.ask(&question, scope, &mut judged);
+            return judged;
+        }
+        for (list, index, container) in containers {
+            scope.bind(Given::Container.into(), container.clone());
+            if question.rule.reads.contains(&Given::OldContainer) {
+                let Some(earlier) = question.old.and_then(|old| namesake(old, container)) else { continue };
+                scope.bind(Given::OldContainer.into(), earlier);
             }
+            self.ask(&Question { container: Some((*list, *index)), ..question }, scope, &mut judged);
         }
         judged
     }
 
     fn ask(&self, question: &Question, scope: &LazyScope, judged: &mut Judged) {
         let rule = question.rule;
-        let mut answer = |scope: &LazyScope, index: Option<usize>| -> Result<(), EvalError> {
-            if holds(&rule.when, scope)? {
+        let mut answer = |scope: &LazyScope, index: Option<usize>| -> Result<(), Failure> {
+            if within_limit(|| holds(&rule.when, scope))? {
                 // By now it has fired, so even an absent field is a mistake.
-                let found = self.found(question, scope, index).map_err(EvalError::Invalid)?;
+                let found = within_limit(|| self.found(question, scope, index).map_err(EvalError::Invalid))?;
                 judged.found.push(found);
             }
             Ok(())
         };
-        let errors: Vec<EvalError> = match rule.each.as_ref().map(|each| scope.evaluate(&each.value)) {
+        let each = |each: &Cel| {
+            let list = scope.evaluate(&each.value)?;
+            list.is_list().then(|| list.items()).ok_or_else(|| EvalError::Invalid("`each` is no list".into()))
+        };
+        let failures: Vec<Failure> = match rule.each.as_ref().map(|it| within_limit(|| each(it))) {
             None => answer(scope, None).err().into_iter().collect(),
-            Some(Ok(list)) if list.is_list() => {
-                let each = list.items().into_iter().enumerate().filter_map(|(index, item)| {
+            Some(Ok(items)) => {
+                let each = items.into_iter().enumerate().filter_map(|(index, item)| {
                     scope.bind(Given::Item.into(), item);
                     scope.bind(Given::Index.into(), (index as i64).into());
                     answer(scope, Some(index)).err()
                 });
                 each.collect()
             }
-            Some(Ok(_)) => vec![EvalError::Invalid("`each` is no list".into())],
-            Some(Err(error)) => vec![error],
+            Some(Err(failure)) => vec![failure],
         };
-        for error in errors {
-            let entry = question.subject.entry();
+        for failure in failures {
             let unjudged = || Unjudged {
                 rule: Arc::clone(rule),
                 position: question.position,
-                object: entry.name(),
-                place: entry.manifest.place(),
-                why: error.to_string(),
-                is_past_a_limit: false,
+                object: question.subject.entry().name(),
+                place: question.subject.manifest().place(),
+                why: failure.to_string(),
+                is_past_a_limit: matches!(failure, Failure::Limit(_)),
             };
-            match error {
-                EvalError::Absent(_) => tracing::debug!("{}", unjudged()),
-                EvalError::Unbound(_) | EvalError::Invalid(_) => judged.unjudged.push(unjudged()),
+            match failure {
+                Failure::Rule(EvalError::Absent(_)) => tracing::debug!("{}", unjudged()),
+                Failure::Rule(_) | Failure::Limit(_) => judged.add_unjudged(unjudged()),
             }
         }
     }
 
     fn found(&self, question: &Question, scope: &LazyScope, index: Option<usize>) -> Result<Found, String> {
-        let (rule, entry) = (question.rule, question.subject.entry());
+        let (rule, entry, manifest) = (question.rule, question.subject.entry(), question.subject.manifest());
         let words = |text: &Text| render(text, scope).map(|it| it.trim().to_owned());
         let roots = Roots::new(kinds::template_path(&entry.identity.kind), question.container);
         let of_item =
@@ -219,14 +236,15 @@ impl Judge<'_> {
             None | Some(Err(EvalError::Absent(_))) => false,
             Some(answer) => answer.map_err(|error| error.to_string())?,
         };
-        let mut silences = entry.manifest.silences.iter().filter_map(|it| silence::read(&it.text));
-        let container = question.container.map(|(list, at)| &entry.object.json()["pod"]["spec"][list][at]);
+        let mut silences = manifest.silences.iter().filter_map(|it| silence::read(&it.text));
+        let object = question.subject.object();
+        let container = question.container.map(|(list, at)| &object.json()["pod"]["spec"][list][at]);
         let finding = Finding {
             scenario: rule.scenario.clone(),
             rule: rule.name.clone(),
             severity: if is_note { Severity::Note } else { rule.severity },
-            file: entry.manifest.file.clone(),
-            line: entry.manifest.line(&at),
+            file: manifest.file.clone(),
+            line: manifest.line(&at),
             object_file: None,
             environment: None,
             environments: Vec::new(),
@@ -238,14 +256,18 @@ impl Judge<'_> {
             show: rule
                 .pitfall
                 .as_ref()
-                .map(|it| self.command(rule, &it.value, question.version))
+                .map(|it| self.command(rule, &it.value, question.subject.environment.version))
                 .unwrap_or_default(),
             unproved: rule.pitfall.is_none(),
             reason: silences.find(|it| it.covers(rule)).map(|it| it.reason.to_owned()),
             proof: None,
         };
-        let material = self.gathers.then(|| question.material(scope, &roots));
-        let patch = changes(&rule.patch, scope, &roots).unwrap_or_default();
+        // The finding stands without these two.
+        let material =
+            || TooLong::guard(|| question.material(scope, &roots)).unwrap_or_else(|it| Err(it.to_string()));
+        let material = self.gathers.then(|| material().map(Box::new));
+        let patch =
+            TooLong::guard(|| changes(&rule.patch, scope, &roots).unwrap_or_default()).unwrap_or_default();
         Ok(Found { finding, rule: Arc::clone(rule), position: question.position, path: at, patch, material })
     }
 
@@ -264,8 +286,8 @@ impl Question<'_> {
     fn material(&self, scope: &LazyScope, roots: &Roots) -> Result<Material, String> {
         let value =
             |cel: &Cel| scope.evaluate(&cel.value).map(|it| it.to_json()).map_err(|error| error.to_string());
-        let found = self.subject.entry().manifest.clone();
-        let old = self.old.map(|old| Json::clone(&old.entry().manifest.json));
+        let found = self.subject.manifest().clone();
+        let old = self.old.map(|old| Json::clone(&old.manifest().json));
         let mut material = Material { mended: Json::clone(&found.json), found, old, ..Material::default() };
         for (path, value) in changes(&self.rule.patch, scope, roots)? {
             path::set(&mut material.mended, &path, value);
@@ -277,9 +299,7 @@ impl Question<'_> {
         }
         let with = recipe.with.as_ref().map(value).transpose()?.unwrap_or_default();
         for identity in items(&with).iter().map(|it| Identity::of(it, None)).unique() {
-            let json = |subject: Subject| {
-                subject.lookups.group.find(&identity).map(|it| Json::clone(&it.manifest.json))
-            };
+            let json = |subject: Subject| subject.find(&identity).map(|it| Json::clone(&it.manifest().json));
             let own = json(self.subject).ok_or("`with` holds something that is no object of the input")?;
             material.others.push(own);
             material.old_others.extend(self.old.and_then(json));
@@ -305,8 +325,12 @@ fn holds(condition: &Cel, scope: &LazyScope) -> Result<bool, EvalError> {
     value.truth().ok_or_else(|| EvalError::Invalid("a condition must be true or false".into()))
 }
 
-fn containers(entry: &Entry) -> Vec<(&'static str, usize, Value)> {
-    let spec = entry.is_workload().then(|| entry.value().field("pod")?.field("spec")).flatten();
+fn within_limit<T>(evaluate: impl FnOnce() -> Result<T, EvalError>) -> Result<T, Failure> {
+    Ok(TooLong::guard(evaluate)??)
+}
+
+fn containers(subject: Subject) -> Vec<Container> {
+    let spec = subject.entry().is_workload.then(|| subject.value(Given::Pod, None)?.field("spec")).flatten();
     let of_list = |list: &'static str| {
         let all = spec.as_ref().and_then(|it| it.field(list)).map(|it| it.items()).unwrap_or_default();
         all.into_iter().enumerate().map(move |(index, container)| (list, index, container))
@@ -314,7 +338,7 @@ fn containers(entry: &Entry) -> Vec<(&'static str, usize, Value)> {
     ["initContainers", "containers"].into_iter().flat_map(of_list).collect()
 }
 
-fn namesake(old: &Entry, container: &Value) -> Option<Value> {
+fn namesake(old: Subject, container: &Value) -> Option<Value> {
     let name = |container: &Value| container.field("name").map(|it| it.to_text());
     containers(old).into_iter().map(|(.., it)| it).find(|it| name(it) == name(container))
 }

@@ -1,114 +1,103 @@
-//! The values of the names that rules read, each made when it is first needed.
+//! The values of the names that rules read.
 
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::group::{Entry, Group, Identity};
+use super::entries::Entry;
+use super::environment::Environment;
+use super::group::{Group, Identity};
 use super::input::Manifest;
-use super::kinds::WORKLOAD;
 use super::{defaults, path};
-use crate::expr::{Object, Value};
-use crate::model::VersionRequest;
+use crate::expr::{Maker, Object, Value};
 use crate::spec::Given;
 
-/// The maps by which a group's objects are looked up.
-pub struct Lookups<'a> {
-    pub group: &'a Group,
-    /// The kinds that have a map even if no object is of them.
-    kinds: &'a [&'a str],
-    by_namespace: OnceCell<HashMap<String, IndexMap<String, Value>>>,
-    objects: RefCell<HashMap<String, Value>>,
-    everywhere: OnceCell<Value>,
-}
+/// The names whose values depend on a subject's scope.
+pub const SCOPED: [Given; 2] = [Given::Selected, Given::Labelled];
 
 /// An object, with what is around it.
 #[derive(Clone, Copy)]
 pub struct Subject<'a> {
-    pub lookups: &'a Lookups<'a>,
+    pub environment: &'a Environment,
+    pub group: &'a Arc<Group>,
     pub at: usize,
-}
-
-impl<'a> Lookups<'a> {
-    pub fn new(group: &'a Group, kinds: &'a [&'a str]) -> Self {
-        let (by_namespace, objects, everywhere) = Default::default();
-        Self { group, kinds, by_namespace, objects, everywhere }
-    }
-
-    /// A workload is there twice: under its kind, and as a `Workload`.
-    fn by_kind(&self) -> impl Iterator<Item = (&'a str, &'a Entry)> {
-        self.group.current().flat_map(|(_, entry)| {
-            let kinds = [Some(entry.identity.kind.as_str()), entry.is_workload().then_some(WORKLOAD)];
-            kinds.into_iter().flatten().map(move |kind| (kind, entry))
-        })
-    }
-
-    fn with_empty<'b>(&'b self, maps: impl Iterator<Item = (&'b str, Value)>) -> Value {
-        let empty = Value::map([]);
-        Value::map(self.kinds.iter().map(|kind| (*kind, empty.clone())).chain(maps))
-    }
-
-    fn objects(&self, namespace: &str) -> Value {
-        let all = self.by_namespace.get_or_init(|| {
-            let mut all: HashMap<String, IndexMap<String, Value>> = HashMap::new();
-            let sorted = self.by_kind().map(|(kind, it)| ((it.identity.namespace.as_str(), kind), it));
-            for ((namespace, kind), entries) in sorted.into_group_map() {
-                let named = entries.iter().map(|it| (it.identity.name.as_str(), it.value()));
-                all.entry(namespace.to_owned()).or_default().insert(kind.to_owned(), Value::map(named));
-            }
-            all
-        });
-        let make = || {
-            let maps = ["", namespace].into_iter().filter_map(|it| all.get(it)).flatten();
-            self.with_empty(maps.map(|(kind, map)| (kind.as_str(), map.clone())))
-        };
-        self.objects.borrow_mut().entry(namespace.to_owned()).or_insert_with(make).clone()
-    }
-
-    fn everywhere(&self) -> Value {
-        let by_name = |entries: Vec<&Entry>| {
-            let named =
-                entries.into_iter().map(|it| (it.identity.name.as_str(), it.value())).into_group_map();
-            Value::map(named.into_iter().map(|(name, all)| (name, Value::list(all))))
-        };
-        let make = || {
-            self.with_empty(self.by_kind().into_group_map().into_iter().map(|(kind, it)| (kind, by_name(it))))
-        };
-        self.everywhere.get_or_init(make).clone()
-    }
+    /// The file or folder in which it finds workloads by their labels. None for the whole environment.
+    pub scope: Option<&'a Path>,
 }
 
 impl<'a> Subject<'a> {
     pub fn entry(self) -> &'a Entry {
-        &self.lookups.group.entries[self.at]
+        &self.group.entries.all[self.at]
+    }
+
+    pub fn manifest(self) -> &'a Manifest {
+        let Environment { manifests, seen, .. } = self.environment;
+        manifests.get(self.at).unwrap_or_else(|| &seen[self.at - manifests.len()])
+    }
+
+    /// With its defaults.
+    pub fn object(self) -> Object {
+        self.group.entries.object(self.at)
+    }
+
+    /// Another of its environment.
+    pub fn find(self, identity: &Identity) -> Option<Self> {
+        Some(Self { at: self.group.entries.find(identity)?, ..self })
+    }
+
+    /// The same in each scope in which it selects other workloads, from the widest on.
+    pub fn narrower(self) -> Vec<Self> {
+        let scopes = self.environment.is_inferred.then(|| self.group.relations().narrower(self.entry()));
+        scopes.into_iter().flatten().map(|scope| Self { scope: Some(scope), ..self }).collect()
     }
 
     /// None for a name that has no value here, or whose value is not the whole object's.
-    pub fn value(self, name: Given, old: Option<Self>, version: VersionRequest) -> Option<Value> {
-        let (group, entry) = (self.lookups.group, self.entry());
-        let list = |all: &[Vec<usize>]| Value::list(all[self.at].iter().map(|&at| group.entries[at].value()));
+    pub fn value(self, name: Given, old: Option<Self>) -> Option<Value> {
+        let (group, entry, version) = (self.group, self.entry(), self.environment.version);
+        let namespace = &entry.identity.namespace;
         Some(match name {
-            Given::Object => entry.value(),
-            Given::Written => written(&entry.manifest),
-            Given::Pod => entry.value().field("pod")?,
-            Given::Objects => self.lookups.objects(&entry.identity.namespace),
-            Given::Everywhere => self.lookups.everywhere(),
+            Given::Object => Some(&self.object()).into(),
+            Given::Written => written(self.manifest()),
+            Given::Pod => self.value(Given::Object, None)?.field("pod")?,
+            Given::Objects => group.objects(namespace),
+            Given::Everywhere => group.everywhere(),
             Given::NamespaceObject => {
-                let name = entry.identity.namespace.clone();
-                let own = group.find(&Identity { kind: "Namespace".into(), namespace: String::new(), name });
-                own.map(|it| &it.object).into()
+                let own =
+                    Identity { kind: "Namespace".into(), namespace: String::new(), name: namespace.clone() };
+                self.find(&own).map(Self::object).as_ref().into()
             }
-            Given::Selected => list(&group.selected),
-            Given::SelectedBy => list(&group.selected_by),
-            Given::OldObject => old?.value(Given::Object, None, version)?,
-            Given::OldWritten => old?.value(Given::Written, None, version)?,
-            Given::OldObjects => old?.value(Given::Objects, None, version)?,
-            Given::Source => (&source(entry)).into(),
+            Given::Selected => {
+                let relations = group.relations();
+                group.list(relations.within(self.scope, relations.selected(entry)), "selected workloads")
+            }
+            Given::SelectedBy => {
+                group.list(group.relations().selected_by(entry), "objects that select this one")
+            }
+            Given::Labelled => {
+                let (group, namespace, scope) =
+                    (Arc::clone(group), namespace.clone(), self.scope.map(Path::to_owned));
+                Value::table(move |label| {
+                    let relations = group.relations();
+                    let all = relations.within(scope.as_deref(), relations.labelled(label, &namespace));
+                    group.list(all, "workloads with one label")
+                })
+            }
+            Given::ScaledBy => {
+                let (group, namespace) = (Arc::clone(group), namespace.clone());
+                Value::table(move |target| {
+                    group.list(group.scalers(&namespace, target), "autoscalers of one workload")
+                })
+            }
+            Given::ReadBy => {
+                let group = Arc::clone(group);
+                Maker::of_lists(move |at| (&group.readers(at)).into()).value(self.at)
+            }
+            Given::OldObject => old?.value(Given::Object, None)?,
+            Given::OldWritten => old?.value(Given::Written, None)?,
+            Given::OldObjects => old?.value(Given::Objects, None)?,
+            Given::Source => (&source(self.manifest())).into(),
             Given::Version => (&json!({"major": version.major, "minor": version.minor})).into(),
             Given::Container | Given::OldContainer | Given::Item | Given::Index | Given::Vars => return None,
         })
@@ -124,7 +113,7 @@ fn written(manifest: &Manifest) -> Value {
     Some(&Object::new(json)).into()
 }
 
-fn source(Entry { manifest, .. }: &Entry) -> Json {
+fn source(manifest: &Manifest) -> Json {
     let duplicates =
         manifest.duplicates.iter().map(|it| json!({"key": it.key, "path": path::text(&it.path)}));
     json!({

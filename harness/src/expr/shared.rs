@@ -13,7 +13,7 @@ use cel::common::types::{
     CelBool, CelDouble, CelInt, CelList, CelMap, CelMapKey, CelNull, CelString, Kind, Type,
 };
 use cel::common::value::{Builtin, BuiltinRef, CowVal, StaticVal, Val};
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 /// An object's name, then its namespace.
 pub type Key = (String, String);
@@ -42,7 +42,25 @@ pub(super) struct Shared(Arc<(Source, OnceLock<Box<dyn Val>>)>);
 pub(super) enum Source {
     Converted(Box<dyn Val>),
     Object(Arc<Json>),
+    /// A map two levels down in an object, by its places there.
+    Within(Arc<Json>, [usize; 2]),
     Objects(Arc<BTreeMap<Key, Object>>),
+    Deferred(Deferred),
+}
+
+/// A list or a map that is made when an expression looks into it. Only the copy that was looked into keeps it, so a
+/// large map of these stays small however many of them are read.
+#[derive(Clone)]
+pub(super) struct Deferred {
+    pub kind: &'static Type,
+    pub make: Arc<dyn Fn(usize) -> Box<dyn Val> + Send + Sync>,
+    pub at: usize,
+}
+
+impl std::fmt::Debug for Deferred {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Deferred({})", self.at)
+    }
 }
 
 impl Shared {
@@ -54,7 +72,14 @@ impl Shared {
     pub fn json(value: &dyn Val) -> Option<&Json> {
         match &value.as_any()?.downcast_ref::<Self>()?.0.0 {
             Source::Object(json) => Some(json),
-            Source::Converted(_) | Source::Objects(_) => None,
+            Source::Converted(_) | Source::Within(..) | Source::Objects(_) | Source::Deferred(_) => None,
+        }
+    }
+
+    fn unmade(&self) -> Option<&Deferred> {
+        match &*self.0 {
+            (Source::Deferred(deferred), made) if made.get().is_none() => Some(deferred),
+            _ => None,
         }
     }
 
@@ -62,7 +87,13 @@ impl Shared {
         let (source, converted) = &*self.0;
         match source {
             Source::Converted(value) => value.as_ref(),
-            Source::Object(json) => converted.get_or_init(|| convert(json)).as_ref(),
+            Source::Object(json) => converted.get_or_init(|| convert_top(json)).as_ref(),
+            Source::Within(object, places) => {
+                let within =
+                    || places.iter().try_fold(&**object, |json, &at| json.as_object()?.values().nth(at));
+                converted.get_or_init(|| convert(within().unwrap_or(&Json::Null))).as_ref()
+            }
+            Source::Deferred(Deferred { make, at, .. }) => converted.get_or_init(|| make(*at)).as_ref(),
             Source::Objects(objects) => {
                 let item = |object: &Object| Box::new(object.shared.clone()) as Box<dyn Val>;
                 converted
@@ -95,11 +126,30 @@ pub(super) fn convert(json: &Json) -> Box<dyn Val> {
         Json::Array(items) => {
             Box::new(CelList::from(Vec::from_iter(items.iter().map(|item| share(convert(item))))))
         }
-        Json::Object(map) => {
-            let entry = |(key, item): (&String, &Json)| (CelMapKey::from(key.clone()), share(convert(item)));
-            Box::new(CelMap::from(HashMap::from_iter(map.iter().map(entry))))
-        }
+        Json::Object(map) => convert_map(map, |_, item| convert(item)),
     }
+}
+
+fn convert_map(map: &Map<String, Json>, value: impl Fn(usize, &Json) -> Box<dyn Val>) -> Box<dyn Val> {
+    let entry =
+        |(at, (key, item)): (usize, (&String, &Json))| (CelMapKey::from(key.clone()), share(value(at, item)));
+    Box::new(CelMap::from(HashMap::from_iter(map.iter().enumerate().map(entry))))
+}
+
+/// Leaves such maps as `spec.template` for later, since most are never read.
+fn convert_top(object: &Arc<Json>) -> Box<dyn Val> {
+    // To find one takes time by its place.
+    const FIRST: usize = 32;
+    let Json::Object(map) = &**object else { return convert(object) };
+    convert_map(map, |outer, part| match part {
+        Json::Object(map) if outer < FIRST => convert_map(map, |inner, item| match item {
+            Json::Object(_) if inner < FIRST => {
+                Box::new(Shared::of(Source::Within(Arc::clone(object), [outer, inner])))
+            }
+            _ => convert(item),
+        }),
+        _ => convert(part),
+    })
 }
 
 impl StaticVal for Shared {}
@@ -108,8 +158,9 @@ impl Val for Shared {
     fn get_type(&self) -> &Type {
         match &self.0.0 {
             Source::Converted(value) => value.get_type(),
-            Source::Object(_) => CelMap::cel_type(),
+            Source::Object(_) | Source::Within(..) => CelMap::cel_type(),
             Source::Objects(_) => CelList::cel_type(),
+            Source::Deferred(deferred) => deferred.kind,
         }
     }
 
@@ -126,7 +177,7 @@ impl Val for Shared {
     }
 
     fn as_indexer<'b, 'v>(&'b self) -> Option<&'b (dyn Indexer + 'v)> {
-        self.inner().as_indexer()
+        if self.unmade().is_some() { Some(self) } else { self.inner().as_indexer() }
     }
 
     fn into_indexer<'v>(self: Box<Self>) -> Option<Box<dyn Indexer + 'v>> {
@@ -150,7 +201,7 @@ impl Val for Shared {
     }
 
     fn clone_as_boxed<'v>(&self) -> Box<dyn Val + 'v> {
-        Box::new(self.clone())
+        Box::new(self.unmade().map_or_else(|| self.clone(), |it| Self::of(Source::Deferred(it.clone()))))
     }
 
     fn as_any(&self) -> Option<&dyn Any> {
@@ -171,14 +222,22 @@ impl Sizer for Shared {
     fn size(&self) -> CelInt {
         match &self.0.0 {
             Source::Objects(objects) => (objects.len() as i64).into(),
-            Source::Converted(_) | Source::Object(_) => self.inner().as_sizer().map_or(0.into(), Sizer::size),
+            Source::Converted(_) | Source::Object(_) | Source::Within(..) | Source::Deferred(_) => {
+                self.inner().as_sizer().map_or(0.into(), Sizer::size)
+            }
         }
     }
 }
 
 impl Indexer for Shared {
     fn get<'b, 'v>(&'b self, index: &dyn Val) -> Result<CowVal<'b, 'v>, ExecutionError> {
-        self.inner().as_indexer().ok_or_else(|| ExecutionError::no_such_key(""))?.get(index)
+        let absent = || ExecutionError::no_such_key("");
+        match self.unmade() {
+            Some(Deferred { make, at, .. }) => {
+                Ok(CowVal::Owned(make(*at).as_indexer().ok_or_else(absent)?.get(index)?.into_owned()))
+            }
+            None => self.inner().as_indexer().ok_or_else(absent)?.get(index),
+        }
     }
 
     fn steal<'v>(self: Box<Self>, index: &dyn Val) -> Result<Box<dyn Val + 'v>, ExecutionError> {

@@ -1,6 +1,7 @@
 //! Work for the processor, on every core.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
@@ -9,22 +10,15 @@ pub const STACK: usize = 16 << 20;
 
 /// As an iterator's `map`, in the same order.
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    map_with(items, || (), |(), item| work(item))
-}
-
-/// As `map`. Each thread makes its own `tools`.
-pub fn map_with<T: Sync, S, R: Send>(
-    items: &[T],
-    tools: impl Fn() -> S + Sync,
-    work: impl Fn(&S, &T) -> R + Sync,
-) -> Vec<R> {
+    // To find it out, several files are read.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
     let next = AtomicUsize::new(0);
     let take = || -> Vec<(usize, R)> {
-        let tools = tools();
         let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indexes.map_while(|index| Some((index, work(&tools, items.get(index)?)))).collect()
+        indexes.map_while(|index| Some((index, work(items.get(index)?)))).collect()
     };
-    let threads = thread::available_parallelism().map_or(1, NonZeroUsize::get).min(items.len());
+    let threads = items.len().min(*CORES);
     let mut done: Vec<(usize, R)> = thread::scope(|scope| {
         // If a thread cannot be had, the others do its share.
         let spawn = |_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, take).ok();
@@ -33,6 +27,6 @@ pub fn map_with<T: Sync, S, R: Send>(
             others.into_iter().flat_map(|it| it.join().unwrap_or_else(|it| std::panic::resume_unwind(it)));
         take().into_iter().chain(theirs).collect()
     });
-    done.sort_by_key(|(index, _)| *index);
+    done.sort_unstable_by_key(|(index, _)| *index);
     done.into_iter().map(|(_, result)| result).collect()
 }

@@ -14,6 +14,14 @@ struct Requirement<'a> {
     values: Vec<String>,
 }
 
+/// A label that a pod must have, or must not have.
+pub struct Term<'a> {
+    pub is_wanted: bool,
+    pub key: &'a str,
+    /// None for any value.
+    pub values: Option<&'a [String]>,
+}
+
 impl<'a> Selector<'a> {
     /// Either form: `matchLabels` with `matchExpressions`, or a Service's plain map.
     pub fn new(selector: &'a Json) -> Self {
@@ -44,9 +52,18 @@ impl<'a> Selector<'a> {
         self.0.iter().map(|it| it.key)
     }
 
-    /// Each key with the values of which a pod must have one.
-    pub fn needed(&self) -> impl Iterator<Item = (&'a str, &[String])> {
-        self.0.iter().filter(|it| it.operator == "In").map(|it| (it.key, &it.values[..]))
+    /// Each requirement, in a form for an index.
+    pub fn terms(&self) -> impl Iterator<Item = Term<'_>> {
+        self.0.iter().map(|Requirement { key, operator, values }| {
+            let (is_wanted, values) = match *operator {
+                "In" => (true, Some(&values[..])),
+                "NotIn" => (false, Some(&values[..])),
+                "Exists" => (true, None),
+                "DoesNotExist" => (false, None),
+                _ => (true, Some(&[][..])),
+            };
+            Term { is_wanted, key, values }
+        })
     }
 
     pub fn matches(&self, labels: &Json) -> bool {
@@ -55,16 +72,10 @@ impl<'a> Selector<'a> {
 
     /// The key of each requirement that the labels do not meet.
     pub fn unmet(&self, labels: &Json) -> impl Iterator<Item = &'a str> {
-        self.0.iter().filter_map(move |Requirement { key, operator, values }| {
-            let own = labels.get(key).map(as_text);
-            let is_met = match *operator {
-                "In" => own.is_some_and(|own| values.contains(&own)),
-                "NotIn" => own.is_none_or(|own| !values.contains(&own)),
-                "Exists" => own.is_some(),
-                "DoesNotExist" => own.is_none(),
-                _ => false,
-            };
-            (!is_met).then_some(*key)
-        })
+        let is_met = move |Term { is_wanted, key, values }: &Term| {
+            let has = labels.get(key).is_some_and(|own| values.is_none_or(|it| it.contains(&as_text(own))));
+            has == *is_wanted
+        };
+        self.keys().zip(self.terms()).filter(move |(_, term)| !is_met(term)).map(|(key, _)| key)
     }
 }

@@ -140,6 +140,9 @@ fn env_from<'b, 'v>(call: &Call) -> Outcome<'b, 'v> {
     for source in pod::env_sources(&of_container(call, 0, "envFrom")?, &Json::Null) {
         let all = checked(call, if source["kind"] == "ConfigMap" { 1 } else { 2 })?;
         let found = all.as_indexer().and_then(|it| it.get(&CelString::from(word(&source["name"]))).ok());
+        // It only stands for one that exists, whose keys are not known.
+        let found =
+            found.filter(|it| at(it.as_ref(), "isAssumed").is_none_or(|it| to_json(it.as_ref()) != true));
         is_whole &= found.is_some();
         for field in ["data", "stringData"] {
             let data = found.as_ref().and_then(|it| at(it.as_ref(), field)).map(|it| to_json(it.as_ref()));
