@@ -9,26 +9,27 @@ detect:
     define:
       # What only runs for a while does not make room.
       lasting: selected.filter(w, !(w.kind in vars.passing) && w.pod.spec.restartPolicy == 'Always')
-      hpas: objects.HorizontalPodAutoscaler
-      keda: objects['ScaledObject.keda.sh']
-      # For each of those, the least that its autoscalers allow. An autoscaler mostly has its workload's name.
+      # An Argo Rollout runs the template of the workload in its `workloadRef`, and may scale that one down.
+      rollouts: lasting.map(w, scaledBy[w.kind + '/' + w.metadata.name].filter(s, s.kind == 'Rollout'))
+      running: >-
+        lasting.transformList(i, w, rollouts[i]
+        + (rollouts[i].all(r, r.spec.workloadRef.?scaleDown.orValue('never') == 'never') ? [w] : [])).flatten()
+      # For each of those, the least that its autoscalers allow.
       minimums: >-
-        lasting.map(w, w.metadata.name).map(own,
-        (hpas[?own].spec.scaleTargetRef.name.orValue('') == own ? [own]
-        : hpas.filter(n, hpas[n].spec.?scaleTargetRef.name.orValue('') == own)).map(n, hpas[n].spec.minReplicas)
-        + keda.transformList(n, s, s.spec.?scaleTargetRef.name.orValue('') == own,
-        math.greatest(1, s.spec.?minReplicaCount.orValue(1))))
+        running.map(w, scaledBy[w.kind + '/' + w.metadata.name]).map(all,
+        all.map(s, s.kind == 'HorizontalPodAutoscaler', s.spec.minReplicas)
+        + all.map(s, s.kind == 'ScaledObject', math.greatest(1, s.spec.?minReplicaCount.orValue(1))))
       is_scaled: minimums.exists(m, size(m) > 0)
       replicas: >-
-        lasting.transformList(i, w, size(minimums[i]) > 0 ? minimums[i][0] : w.spec.?replicas.orValue(1)).sum()
+        running.transformList(i, w, size(minimums[i]) > 0 ? minimums[i][0] : w.spec.?replicas.orValue(1)).sum()
       field: "has(object.spec.maxUnavailable) ? 'maxUnavailable' : 'minAvailable'"
       amount: object.spec[field]
       never: >-
         string(amount) in (field == 'minAvailable' ? ['100%'] : ['0', '0%'])
       wants_all: field == 'minAvailable' && replicas <= roundUp(amount, replicas)
       # A drain leaves a DaemonSet's pods alone, and the files do not say how many there are.
-      is_counted: size(lasting) > 0 && size(selected) < 50 && !lasting.exists(w, w.kind == 'DaemonSet')
-    when: is_counted && (never || wants_all) && replicas > 0
+      is_counted: size(lasting) > 0 && !lasting.exists(w, w.kind == 'DaemonSet')
+    when: (never || wants_all) && is_counted && replicas > 0
     at: object.spec.${{ field }}
     message: >-
       With `${{ field }}: ${{ amount }}` and ${{ replicas }} ${{ replicas == 1 ? 'replica' : 'replicas' }} of
@@ -41,8 +42,8 @@ detect:
       object.spec.minAvailable: null
       object.spec.maxUnavailable: 1
     proof:
-      with: lasting
-      vars: {count: "lasting.map(w, w.spec.?replicas.orValue(1)).sum()"}
+      with: lasting + rollouts.flatten()
+      vars: {count: "running.map(w, w.spec.?replicas.orValue(1)).sum()"}
       watch:
         pods: pods
         budget: poddisruptionbudget/${{ name }}
@@ -119,3 +120,41 @@ near-misses:
   - title: an autoscaler may go down to one
     objects: [*three, *budget, {<<: *scaler, metadata: {name: web}, spec: {scaleTargetRef: *target}}]
     finds: [no-room error web]
+  - title: KEDA keeps two, of a Deployment unless it names another kind
+    objects:
+      - *web
+      - *budget
+      - apiVersion: keda.sh/v1alpha1
+        kind: ScaledObject
+        metadata: {name: scaler}
+        spec: {minReplicaCount: 2, scaleTargetRef: {name: web}}
+    finds: []
+  - title: the autoscaler is that of a namesake of another kind
+    objects: [*web, *budget, {<<: *scaler, spec: {minReplicas: 2, scaleTargetRef: {<<: *target, kind: StatefulSet}}}]
+    finds: [no-room error web]
+  - title: a Rollout takes the Deployment over, and runs four
+    objects:
+      - *web
+      - *budget
+      - &rollout
+        apiVersion: argoproj.io/v1alpha1
+        kind: Rollout
+        metadata: {name: canary}
+        spec: {replicas: 4, workloadRef: &taken {<<: *target, scaleDown: onsuccess}}
+    finds: []
+  - title: a Rollout scales the Deployment's three down, and runs one
+    objects: [*three, *budget, &single {<<: *rollout, spec: {workloadRef: *taken}}]
+    finds: [no-room error web]
+  - title: without scaleDown, the Deployment's pod runs beside the Rollout's
+    objects: [*web, *budget, {<<: *rollout, spec: {workloadRef: *target}}]
+    finds: []
+  - title: the Rollout takes another Deployment over
+    objects: [*web, *budget, {<<: *rollout, spec: {replicas: 4, workloadRef: {<<: *taken, name: other}}}]
+    finds: [no-room error web]
+  - title: the Rollout's autoscaler keeps two
+    objects:
+      - *web
+      - *budget
+      - *single
+      - {<<: *scaler, spec: {minReplicas: 2, scaleTargetRef: {apiVersion: argoproj.io/v1alpha1, kind: Rollout, name: canary}}}
+    finds: []

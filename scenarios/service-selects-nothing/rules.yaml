@@ -14,12 +14,14 @@ detect:
       added: (pod-name|pod-index|job-name|job-completion-index|controller-uid|-hash)$|^deployment(config)?$
     define:
       wanted: object.spec.selector.transformMap(k, v, !k.matches(vars.added), v)
-      # The workload that was meant has the Service's name, or else most of its labels.
+      # The workload that was meant has the Service's name, or else most of its labels, and so one of the rarer half.
+      namesake: objects.Workload[object.metadata.name]
+      holders: wanted.transformList(k, v, labelled[k + '=' + string(v)]).sortBy(all, size(all))
       alike: >-
-        object.metadata.name in objects.Workload ? [objects.Workload[object.metadata.name]]
-        : size(objects.Workload) > 100 ? []
-        : objects.Workload.map(n, objects.Workload[n]).filter(w, !(w.kind in ['Job', 'CronJob'])
-        && 2 * size(unmet(wanted, w.pod.metadata.labels)) < size(wanted))
+        object.metadata.name in objects.Workload && !selects(object.spec.selector, namesake.pod.metadata.labels)
+        ? [namesake]
+        : holders.transformList(i, all, 2 * i < size(wanted), all.filter(w, !(w.kind in ['Job', 'CronJob'])
+        && 2 * size(unmet(wanted, w.pod.metadata.labels)) < size(wanted))).flatten().sortBy(w, w.metadata.name)
       near: alike.sortBy(w, size(unmet(wanted, w.pod.metadata.labels)))[0]
       lacks: unmet(wanted, near.pod.metadata.labels)
       own: near.spec.?selector.?matchLabels.orValue(near.pod.metadata.labels)
@@ -73,7 +75,7 @@ detect:
       target: "size(likely) == 0 ? item.port : likely[0].?name.orValue(likely[0].containerPort)"
     when: >-
       type(item.targetPort) == string && item.targetPort.matches('[a-z]') && size(selected) > 0
-      && size(selected) < 50 && object.spec.type != 'ExternalName'
+      && object.spec.type != 'ExternalName'
       && !ports.exists(p, p.?name.orValue('') == item.targetPort)
     at: object.spec.ports[${{ index }}].targetPort
     message: >-
