@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use super::comments::{self, Comment};
-use super::manifest::{Manifest, Origin, Text, WrittenSilence, mask};
+use super::manifest::{Manifest, Origin, Text, Unmasked, WrittenSilence, mask};
 use super::openshift;
 use super::tree::{self, Broken, Document, Duplicate, Piece, Spot};
 use crate::expr::like::Part;
@@ -75,7 +75,8 @@ pub fn read(
                     }));
                 continue;
             }
-            if kinds::of(&json) == "Secret" {
+            let unmasked = (kinds::of(&json) == "Secret").then(|| Unmasked(Arc::new(json.clone())));
+            if unmasked.is_some() {
                 mask(&mut json);
             }
             let noted =
@@ -87,7 +88,7 @@ pub fn read(
             let json = Arc::new(json);
             let text =
                 (blank.from == Origin::File).then(|| Text { json: Arc::clone(&json), spot: Arc::new(spot) });
-            manifests.push(Manifest { json, text, duplicates, silences, ..blank.clone() });
+            manifests.push(Manifest { json, text, duplicates, silences, unmasked, ..blank.clone() });
         }
     }
     manifests
