@@ -9,7 +9,7 @@ detect:
       members: >-
         selected.filter(w, w.kind == 'StatefulSet' && w.spec.?serviceName.orValue('') == object.metadata.name
         && w.spec.replicas > 1 && w.pod.spec.containers.exists(c, has(c.readinessProbe) || has(c.startupProbe)))
-    when: object.spec.clusterIP == 'None' && !object.spec.publishNotReadyAddresses && size(members) > 0
+    when: object.spec.?clusterIP.orValue('') == 'None' && !object.spec.publishNotReadyAddresses && size(members) > 0
     at: object.spec.clusterIP
     message: >-
       The Service `${{ object.metadata.name }}` gives a pod of `${{ members[0].metadata.name }}` its DNS name only once

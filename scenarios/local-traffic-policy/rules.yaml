@@ -8,7 +8,7 @@ detect:
     mended-by: cluster-policy
     kinds: Service
     when: >-
-      object.spec.externalTrafficPolicy == 'Local' && object.spec.type in ['NodePort', 'LoadBalancer']
+      object.spec.?externalTrafficPolicy.orValue('') == 'Local' && object.spec.type in ['NodePort', 'LoadBalancer']
       && size(selected) > 0 && !selected.exists(w, w.kind == 'DaemonSet')
     at: object.spec.externalTrafficPolicy
     message: >-
