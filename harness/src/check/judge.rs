@@ -325,7 +325,10 @@ fn changes(patch: &[(Text, Data)], scope: &LazyScope, roots: &Roots) -> Result<C
         let path = roots.resolve(&render(path, scope)?)?;
         Ok((path, value.fill(&mut |it| scope.evaluate(it)).map_err(|error| error.value.to_string())?))
     };
-    patch.iter().map(change).collect()
+    let mut all: Changes = patch.iter().map(change).collect::<Result<_, String>>()?;
+    // Every finding keeps its own.
+    all.shrink_to_fit();
+    Ok(all)
 }
 
 fn render(text: &Text, scope: &LazyScope) -> Result<String, String> {
