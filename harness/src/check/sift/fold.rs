@@ -45,6 +45,7 @@ pub fn fold(mut all: Vec<Found>, environments: &[Environment]) -> Vec<Found> {
 
 fn in_sets<K: std::hash::Hash + Eq>(all: Vec<Found>, key: impl Fn(&Found) -> K) -> Vec<Vec<Found>> {
     let mut sets: IndexMap<K, Vec<Found>> = IndexMap::new();
-    all.into_iter().for_each(|it| sets.entry(key(&it)).or_default().push(it));
+    // Most sets stay at one, and a finding is large.
+    all.into_iter().for_each(|it| sets.entry(key(&it)).or_insert_with(|| Vec::with_capacity(1)).push(it));
     sets.into_values().collect()
 }

@@ -42,7 +42,8 @@ impl Sieve<'_> {
             report.ended = findings(self.placed(ended.collect()).await);
         }
         // To find a value's place may take more runs of helm, which hidden notes are not worth.
-        let (shown, hidden): (Vec<Found>, Vec<Found>) = found.into_iter().partition(is_shown);
+        let shown: Vec<Found> = found.extract_if(.., |it| is_shown(it)).collect();
+        let hidden = found;
         let (found, silenced): (Vec<Found>, Vec<Found>) =
             self.placed(shown).await.into_iter().partition(|it| it.finding.reason.is_none());
         let mut hidden = fold::fold(hidden, self.environments);
