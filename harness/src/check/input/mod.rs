@@ -1,5 +1,6 @@
 //! Manifests as people have them: in files, folders, charts, kustomizations, Git and clusters.
 
+mod comments;
 mod complaint;
 mod documents;
 mod exclude;
@@ -13,6 +14,7 @@ mod limits;
 mod literals;
 mod live;
 mod manifest;
+mod openshift;
 mod plain;
 mod reading;
 mod settings;

@@ -2,6 +2,7 @@ mod environments;
 mod input;
 mod related;
 mod rules;
+mod scopes;
 
 use std::sync::Arc;
 
