@@ -3,7 +3,9 @@
 //! `input` reads manifests, `environment` says which are deployed together, `judge` asks each rule of each object, and
 //! `sift` picks what is reported. `examples` holds a rule to its cases.
 
+mod batches;
 mod defaults;
+mod entries;
 mod environment;
 mod examples;
 mod fields;
@@ -18,6 +20,7 @@ mod near_misses;
 pub mod path;
 mod pipeline;
 mod project;
+mod relations;
 mod request;
 mod rules;
 mod sift;

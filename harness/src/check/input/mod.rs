@@ -1,5 +1,6 @@
 //! Manifests as people have them: in files, folders, charts, kustomizations, Git and clusters.
 
+mod comments;
 mod complaint;
 mod documents;
 mod exclude;
@@ -13,6 +14,7 @@ mod limits;
 mod literals;
 mod live;
 mod manifest;
+mod openshift;
 mod plain;
 mod reading;
 mod settings;
@@ -21,7 +23,8 @@ mod walk;
 
 use std::sync::Arc;
 
-pub use self::documents::{ignore_comment, read as documents};
+pub use self::comments::ignore_comment;
+pub use self::documents::read as documents;
 pub use self::exclude::Excluded;
 pub use self::files::{home, open, real, repository, shown};
 pub use self::git::Earlier;
