@@ -146,4 +146,13 @@ fn an_ignore_that_silences_nothing_is_reported() {
         "notice: stale/a.yaml:1: the ignore of `memory-in-millibytes` is stale: it silences nothing\n";
     assert_eq!(folder.report("").has(0, &[]).stderr, notice);
     assert_eq!(folder.report("--skip memory-in-millibytes").stderr, "");
+
+    let comment = "# kubelore: ignore memory-in-millibytes: why";
+    folder.with_chart("c").write("c/values-used.yaml", format!("{comment}\nmemory: 256m"));
+    folder.write("c/values-stale.yaml", format!("{comment}\nmemory: 2Gi"));
+    folder.write(
+        "c/release.yaml",
+        super::gitops::object("HelmRelease", "a", "chartRef: {kind: OCIRepository, name: a}") + comment,
+    );
+    assert_eq!(folder.report("c").has(0, &[]).stderr, notice.replace("stale/a.yaml", "c/values-stale.yaml"));
 }
