@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: no-deadline
-    severity: warning
+    severity: note
     pitfall: later-runs-skipped
     mended-by: active-deadline
     versions: ">=1.21"
@@ -27,7 +27,7 @@ near-misses:
           concurrencyPolicy: Forbid
           startingDeadlineSeconds: 60
           jobTemplate: {spec: &job {template: {spec: {containers: [{name: app}]}}}}
-    finds: [no-deadline warning report]
+    finds: [no-deadline note report]
   - title: a deadline, another policy, or no runs
     objects:
       - {<<: *cron, metadata: {name: a}, spec: {<<: *spec, jobTemplate: {spec: {<<: *job, activeDeadlineSeconds: 60}}}}

@@ -1,17 +1,17 @@
 # yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: pulled-anew
-    severity: warning
-    # Any tag can be moved, but one that names a version seldom is. An init container's code does not go on running.
-    note-when: "!moves || container.isInit"
+    severity: note
     pitfall: tag-pushed-twice
     mended-by: pin-by-digest
     kinds: &long-running [Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController]
-    define: &tag
-      tag: image(container).tag
-      moves: >-
-        tag == '' || tag.matches('^(latest|stable|main|master|edge|nightly|dev|develop|canary|lts|alpine)(-[a-z]+)*$')
-    when: container.imagePullPolicy == 'Always' && container.image != '' && image(container).digest == ''
+    define: &named
+      # A tool puts the real name in place of a variable, of a word in capitals, and of what ko or kubebuilder write.
+      is_placeholder: >-
+        container.image.matches('^$|[$<{%]|^ko://|^controller(:latest)?$|:[A-Z_]+$')
+        || image(container).repository.matches('[A-Z]')
+      by_tag: "!is_placeholder && image(container).digest == ''"
+    when: container.imagePullPolicy == 'Always' && by_tag
     at: container.image
     message: >-
       The container `${{ container.name }}` pulls `${{ container.image }}` at every start. If that tag is pushed again,
@@ -61,14 +61,17 @@ detect:
           say: With a digest in the name, the next pod runs the same code.
 
   - name: cached
-    severity: warning
-    note-when: container.isInit
+    severity: note
     pitfall: cached-on-one-node
     mended-by: pin-by-digest
     kinds: *long-running
-    define: *tag
-    when: >-
-      container.imagePullPolicy == 'IfNotPresent' && moves && container.image != '' && image(container).digest == ''
+    define:
+      <<: *named
+      tag: image(container).tag
+      # Any tag can be moved, but one that names a version seldom is.
+      moves: >-
+        tag == '' || tag.matches('^(latest|stable|main|master|edge|nightly|dev|develop|canary|lts|alpine)(-[a-z]+)*$')
+    when: container.imagePullPolicy == 'IfNotPresent' && moves && by_tag
     at: container.image
     message: >-
       The container `${{ container.name }}` runs whichever `${{ container.image }}` its node pulled first. If that tag
@@ -84,7 +87,7 @@ near-misses:
         kind: Deployment
         metadata: {name: web}
         spec: {template: {spec: {containers: [{name: a, image: "registry:5000/web"}]}}}
-    finds: [pulled-anew warning web]
+    finds: [pulled-anew note web]
   - title: a version that is pulled each time
     objects: [{<<: *web, spec: {template: {spec: {containers: [{name: a, image: "web:1.2", imagePullPolicy: Always}]}}}}]
     finds: [pulled-anew note web]
@@ -93,7 +96,7 @@ near-misses:
     finds: []
   - title: a moving tag that is pulled once
     objects: [{<<: *web, spec: {template: {spec: {containers: [{name: a, image: "web:stable"}]}}}}]
-    finds: [cached warning web]
+    finds: [cached note web]
   - title: a digest
     objects: [{<<: *web, spec: {template: {spec: {containers: [{name: a, image: "web:latest@sha256:ab"}]}}}}]
     finds: []
@@ -103,6 +106,33 @@ near-misses:
   - title: an init container
     objects: [{<<: *web, spec: {template: {spec: {containers: [], initContainers: [{name: a, image: web}]}}}}]
     finds: [pulled-anew note web]
+  - title: placeholders
+    objects:
+      - <<: *web
+        spec:
+          template:
+            spec:
+              containers:
+                - {name: a, image: "${IMAGE}"}
+                - {name: b, image: $(img)}
+                - {name: c, image: "{{ x }}", imagePullPolicy: IfNotPresent}
+                - {name: d, image: <image>}
+                - {name: e, image: IMAGE_TAG}
+                - {name: f, image: "web:IMAGE_TAG", imagePullPolicy: Always}
+                - {name: g, image: "ko://example.com/web", imagePullPolicy: IfNotPresent}
+                - {name: h, image: "controller:latest"}
+                - {name: i, image: "$registry/web:latest"}
+    finds: []
+  - title: names that only look like placeholders
+    objects:
+      - <<: *web
+        spec:
+          template:
+            spec:
+              containers:
+                - {name: a, image: "example.com/controller:latest"}
+                - {name: b, image: "web:1.2-SNAPSHOT", imagePullPolicy: Always}
+    finds: [pulled-anew note web, pulled-anew note web]
   - title: a Job runs once
     objects: [{<<: *web, apiVersion: batch/v1, kind: Job}]
     finds: []

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: many-completions
-    severity: warning
+    severity: note
     pitfall: work-repeated
     mended-by: leave-the-pods
     versions: "<1.23"
@@ -25,7 +25,7 @@ near-misses:
         metadata: {name: once}
         spec: &spec {completions: 5, template: &template {spec: {containers: [{name: app}]}}}
       - {apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly}, spec: {jobTemplate: {spec: *spec}}}
-    finds: [many-completions warning once, many-completions warning nightly]
+    finds: [many-completions note once, many-completions note nightly]
   - title: only one
     k8s: "1.22"
     objects: [{<<: *job, spec: {template: *template}}]

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: on-failure
-    severity: warning
+    severity: note
     pitfall: pod-deleted
     mended-by: restart-never
     kinds: [Job, CronJob]
@@ -12,8 +12,6 @@ detect:
         job.?ttlSecondsAfterFinished.orValue(1) == 0 || object.spec.?failedJobsHistoryLimit.orValue(1) == 0
         || object.metadata.annotations[?'helm.sh/hook-delete-policy'].orValue('').contains('hook-failed')
     when: pod.spec.restartPolicy == 'OnFailure' && !is_removed
-    # A hook fails while somebody watches, and can be run again.
-    note-when: "'helm.sh/hook' in object.metadata.annotations"
     at: pod.spec.restartPolicy
     message: >-
       If ${{ object.kind == 'Job' ? 'the Job' : 'a Job of' }} `${{ object.metadata.name }}` uses up its retries, its pod
@@ -56,7 +54,7 @@ near-misses:
         metadata: {name: once}
         spec: &spec {template: {spec: {restartPolicy: OnFailure, containers: [{name: app}]}}}
       - &cron {apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly}, spec: {jobTemplate: {spec: *spec}}}
-    finds: [on-failure warning once, on-failure warning nightly]
+    finds: [on-failure note once, on-failure note nightly]
   - title: a hook
     objects: [{<<: *job, metadata: {name: once, annotations: {helm.sh/hook: pre-install}}}]
     finds: [on-failure note once]

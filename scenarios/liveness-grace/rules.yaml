@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: long-wait
-    severity: warning
+    severity: note
     pitfall: slow-restart
     mended-by: probe-grace
     define:
@@ -11,7 +11,6 @@ detect:
     when: >-
       has(container.livenessProbe) && grace >= 30 && (grace >= 300 || grace > 3 * noticed)
       && !(has(probe.terminationGracePeriodSeconds) && version.minor >= 25)
-    note-when: grace < 300
     at: container.livenessProbe
     message: >-
       If `${{ container.name }}` hangs and does not act on TERM, its liveness probe notices in about ${{ noticed }}
@@ -30,7 +29,7 @@ near-misses:
         kind: Pod
         metadata: {name: app}
         spec: &spec {terminationGracePeriodSeconds: 3600, containers: [{name: app, livenessProbe: {}}, {name: other}]}
-    finds: [long-wait warning app]
+    finds: [long-wait note app]
   - title: two minutes
     objects: [{<<: *pod, spec: {<<: *spec, terminationGracePeriodSeconds: 120}}]
     finds: [long-wait note app]
@@ -44,4 +43,4 @@ near-misses:
   - title: which an old cluster drops
     k8s: "1.24"
     objects: [*own]
-    finds: [long-wait warning app]
+    finds: [long-wait note app]

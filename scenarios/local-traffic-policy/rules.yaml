@@ -1,9 +1,7 @@
 # yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: nodes-without-a-pod
-    severity: warning
-    # A cloud's load balancer checks each node, and steers around those without a pod.
-    note-when: object.spec.type == 'LoadBalancer'
+    severity: note
     pitfall: other-nodes-drop
     mended-by: cluster-policy
     kinds: Service
@@ -31,7 +29,7 @@ near-misses:
         kind: Service
         metadata: {name: web}
         spec: &spec {type: NodePort, externalTrafficPolicy: Local, selector: {app: web}}
-    finds: [nodes-without-a-pod warning web]
+    finds: [nodes-without-a-pod note web]
   - title: a load balancer
     objects: [*web, {<<: *service, spec: {<<: *spec, type: LoadBalancer}}]
     finds: [nodes-without-a-pod note web]

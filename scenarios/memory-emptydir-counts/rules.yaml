@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: over-the-limit
-    severity: warning
+    severity: note
     pitfall: killed-by-its-files
     mended-by: [on-disk, size-limit]
     each: pod.spec.volumes
@@ -15,8 +15,6 @@ detect:
       path: writers[0].volumeMounts.filter(m, m.name == item.name)[0].mountPath
       half: string(math.greatest(1, int(quantity(limit).asApproximateFloat() / 2097152.0))) + 'Mi'
     when: item.emptyDir.medium == 'Memory' && size(writers) > 0
-    # Most such volumes hold a few keys or a socket.
-    note-when: "!has(item.emptyDir.sizeLimit) && !path.matches('shm|cache|tmp|data')"
     message: >-
       Files in `${{ path }}` count against the ${{ limit }} of memory that `${{ writers[0].name }}` may use, and the
       volume `${{ item.name }}` has no `sizeLimit` below that. If they grow, the container is OOMKilled.
@@ -35,10 +33,10 @@ near-misses:
           volumes: [{name: v, emptyDir: {medium: Memory}}]
           containers:
             - &app {name: app, resources: {limits: {memory: 1Gi}}, volumeMounts: [{name: v, mountPath: /dev/shm}]}
-    finds: [over-the-limit warning app]
+    finds: [over-the-limit note app]
   - title: a sizeLimit above the limit
     objects: [{<<: *pod, spec: {<<: *spec, volumes: [{name: v, emptyDir: {medium: Memory, sizeLimit: 2Gi}}]}}]
-    finds: [over-the-limit warning app]
+    finds: [over-the-limit note app]
   - title: a sizeLimit below it
     objects: [{<<: *pod, spec: {<<: *spec, volumes: [{name: v, emptyDir: {medium: Memory, sizeLimit: 64Mi}}]}}]
     finds: []

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: pod-finalizer
-    severity: warning
+    severity: note
     versions: ">=1.33"
     pitfall: pod-with-a-finalizer
     mended-by: clear-the-finalizer
@@ -27,7 +27,7 @@ near-misses:
         kind: Deployment
         metadata: {name: app}
         spec: {template: {metadata: {finalizers: [example.com/hold]}, spec: &spec {containers: [{name: a}]}}}
-    finds: [pod-finalizer warning app]
+    finds: [pod-finalizer note app]
   - title: 1.32 deletes the rest
     k8s: "1.32"
     objects: [*app]

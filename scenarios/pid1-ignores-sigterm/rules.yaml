@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: no-handler
-    severity: warning
+    severity: note
     pitfall: sleep-as-pid-1
     mended-by: [trap, share-process-namespace]
     kinds: [Pod, Deployment, StatefulSet, DaemonSet, ReplicaSet, ReplicationController]
@@ -38,7 +38,7 @@ near-misses:
             - &sleep {name: a, command: [/bin/sleep], args: [infinity]}
             - {name: b, command: [sh, -c, "setup && tail -f /dev/null"]}
             - {name: c, command: [/bin/bash, -ec, "while true; do sync; sleep 60; done\n"]}
-    finds: [no-handler warning app, no-handler warning app, no-handler warning app]
+    finds: [no-handler note app, no-handler note app, no-handler note app]
   - title: a trap, a wait before the server, and an entrypoint that is not known
     objects:
       - <<: *pod

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../docs/scenario.schema.json#/definitions/Rules
 detect:
   - name: race
-    severity: warning
+    severity: note
     pitfall: first-connection-refused
     mended-by: [post-start-wait, native-sidecar]
     vars: {database_proxies: [cloud-sql-proxy, cloudsql-proxy, gce-proxy, alloydb-auth-proxy, pgbouncer]}
@@ -21,7 +21,6 @@ detect:
     when: >-
       size(pod.spec.containers) > 1
       && (is_for_a_database || item.name.matches('(^|-)(proxy|envoy)$') && size(ports) > 0) && size(callers) > 0
-    note-when: "!is_for_a_database"
     message: >-
       `${{ callers[0] }}` reaches `${{ item.name }}` on localhost, and does not wait for it to listen. If it connects at
       once and does not retry, it fails.
@@ -40,12 +39,12 @@ near-misses:
           containers:
             - &app {name: app, env: [{name: DATABASE_HOST, value: 127.0.0.1}]}
             - &db {name: db, image: "example.com/cloud-sql-proxy:2"}
-    finds: [race warning app]
+    finds: [race note app]
   - title: a hook holds back only what comes after it
     objects:
       - {<<: *pod, spec: {containers: [&waits {<<: *db, lifecycle: {postStart: {exec: {command: [wait]}}}}, *app]}}
       - {<<: *pod, metadata: {name: late}, spec: {containers: [*app, *waits]}}
-    finds: [race warning late]
+    finds: [race note late]
   - title: another proxy
     objects:
       - <<: *pod
