@@ -11,8 +11,8 @@ detect:
       && container.ports.slice(0, index).exists(p, p.containerPort == item.containerPort && p.protocol == item.protocol)
     message: >-
       The container `${{ container.name }}` lists port ${{ item.containerPort }}/${{ item.protocol }} twice. If an
-      update adds or removes one of the two, `kubectl apply` and Helm 3 lose ports without a word. Server-side apply
-      refuses the list.
+      update adds or removes one of the two, `kubectl apply` and Helm 3 lose ports without a word. Server-side apply,
+      as by Helm 4, refuses the list, even at the first install.
     fix: >-
       List the port once, and point whatever names the other entry at the one that stays. Send that change with
       `kubectl replace`, since a patch removes both.

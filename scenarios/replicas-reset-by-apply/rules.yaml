@@ -15,7 +15,8 @@ detect:
     at: object.spec.replicas
     message: >-
       The ${{ scalers[0].kind }} `${{ scalers[0].metadata.name }}` scales `${{ object.metadata.name }}`. Whenever it has
-      chosen another count, the next apply or `helm upgrade` sets `replicas` back to ${{ count }}.
+      chosen another count, the next `kubectl apply` or upgrade by Helm 3 sets `replicas` back to ${{ count }}.
+      Server-side apply, as by Helm 4, fails with a conflict, and does the same if it is forced.
     fix: >-
       Remove `replicas`. If the workload already runs, that change scales it to one, once:
       see `kubelore show replicas-removed`.

@@ -25,7 +25,9 @@ detect:
       An update starts the new pod while the old one holds the ${{ claim.spec.accessModes[0] }} claim
       `${{ claim.metadata.name }}`. ${{ one_pod ? 'So' : 'If the new pod lands on another node,' }} the rollout hangs
       for good.
-    fix: "Set `strategy: {type: Recreate}`."
+    fix: >-
+      Set `strategy: {type: Recreate}`.${{ source.from != 'helm' ? ''
+      : ' Helm 4 cannot make that switch in a release that it has installed: set `maxSurge: 0` there.' }}
     patch:
       object.spec.strategy: {type: Recreate}
     proof:
@@ -105,8 +107,9 @@ detect:
       object.spec.updateStrategy: null
 
   - name: switch-to-recreate
-    # Client-side apply and Helm 3 make this change without trouble.
-    severity: note
+    severity: warning
+    # kubectl applies on the client unless it is told otherwise, and Helm 4 on the server.
+    note-when: source.from != 'helm'
     pitfall: switching-is-forbidden
     mended-by: no-surge
     kinds: Deployment
@@ -115,8 +118,9 @@ detect:
       && !oldWritten.?spec.?strategy.?rollingUpdate.hasValue()
     at: object.spec.strategy.type
     message: >-
-      `${{ object.metadata.name }}` changes to Recreate. Server-side apply refuses that, since the live object keeps the
-      defaults of `rollingUpdate`.
+      `${{ object.metadata.name }}` changes to Recreate. If it is applied on the server, as Helm 4 does with the
+      releases that it has installed, that is refused, since the live object keeps the defaults of `rollingUpdate`.
+      Client-side apply and Helm 3 make the change.
     fix: >-
       First run `kubectl patch deployment ${{ object.metadata.name }} --type merge -p
       '{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}'`.
