@@ -76,6 +76,7 @@ detect:
       Kubernetes gives no node the label `${{ key }}`. Unless you have, the pods of `${{ object.metadata.name }}`
       ${{ item.?whenUnsatisfiable.orValue('') == 'ScheduleAnyway' ? 'are not spread' : 'all stay Pending' }}.
     fix: *use-the-key
+    safety: safe
     patch:
       pod.spec.topologySpreadConstraints[${{ index }}].topologyKey: ${{ meant }}
 

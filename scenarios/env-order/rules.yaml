@@ -17,6 +17,10 @@ detect:
       entries: >-
         container.env.map(e, e.value == '' ? e.transformMap(k, v, k != 'value', v) : e)
       below: entries.slice(index, size(entries))
+      # What they refer to must stay above them.
+      moved: >-
+        late + names.filter(n, names.indexOf(n) > index && !(n in earlier.names)
+        && container.env.exists(e, e.name in late && string(e.value).contains('$(' + n + ')')))
     when: type(item.value) == string && item.value.contains('$(') && size(late) > 0
     note-when: unsure
     message: >-
@@ -24,9 +28,10 @@ detect:
       ${{ unsure ? 'Unless `envFrom` gives it too, the' : 'The' }} program gets the text `$(${{ late[0] }})` in place of
       its value.
     fix: Move `${{ late.join('`, `') }}` above `${{ item.name }}`.
+    safety: safe
     patch:
       container.env: >-
-        ${{ entries.slice(0, index) + below.filter(e, e.name in late) + below.filter(e, !(e.name in late)) }}
+        ${{ entries.slice(0, index) + below.filter(e, e.name in moved) + below.filter(e, !(e.name in moved)) }}
     proof:
       vars: {owner: container.name, variable: item.name, reference: "late[0]"}
       watch: {pod: pod/app}
@@ -84,6 +89,11 @@ near-misses:
         kind: Pod
         metadata: {name: app}
         spec: {containers: [&app {name: app, env: [{name: URL, value: "db://$(HOST)"}, &host {name: HOST, value: db}]}]}
+    finds: [later error app]
+  - title: the later one refers to one between them
+    objects:
+      - <<: *pod
+        spec: {containers: [{name: app, env: [{name: URL, value: $(ADDRESS)}, *host, {name: ADDRESS, value: $(HOST)}]}]}
     finds: [later error app]
   - title: escaped, undefined, or defined above as well
     objects:

@@ -32,6 +32,7 @@ detect:
       From 1.24 the annotation `tolerate-unready-endpoints` does nothing, so the Service `${{ object.metadata.name }}`
       holds back pods that are not ready. If they must find each other through it to get ready, none ever does.
     fix: "Set `publishNotReadyAddresses: true`."
+    safety: safe
     patch: *publish
 
 near-misses:

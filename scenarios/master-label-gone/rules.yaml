@@ -82,6 +82,7 @@ detect:
       `${{ vars.control_plane }}`. Where it has that taint, no pod gets onto
       it${{ vars.control_plane in required ? ', and they may run nowhere else' : '' }}.
     fix: Tolerate `${{ vars.control_plane }}` as well.
+    safety: safe
     patch:
       pod.spec.tolerations[${{ size(pod.spec.tolerations) }}]: ${{ vars.toleration }}
     proof:

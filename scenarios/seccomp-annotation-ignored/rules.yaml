@@ -26,6 +26,7 @@ detect:
     fix: >-
       Set `securityContext.seccompProfile`, of the type `${{ profile.type }}`, on the
       ${{ is_for_the_pod ? 'pod' : 'container' }}.
+    safety: safe
     patch:
       "${{ is_for_the_pod ? 'pod.spec' : bare[0].path }}.securityContext.seccompProfile": ${{ profile }}
 

@@ -105,13 +105,14 @@ fn rule_table(rules: &[Arc<Rule>]) -> String {
             (!versions.is_empty()).then(|| format!("on {}", code_in_table(&versions))),
         ];
         format!(
-            "| {} | {}{} | {} | {} | {} |\n",
+            "| {} | {}{} | {} | {} | {} | {} |\n",
             code_in_table(&rule.name),
             rule.severity,
             if rule.note_when.is_some() { " or note" } else { "" },
             rule.pitfall.iter().map(|it| code_in_table(&it.value)).join(""),
             asked.into_iter().flatten().join(", "),
             if rule.proof.is_some() { "yes" } else { "" },
+            if rule.patch.is_empty() { String::new() } else { rule.safety.to_string() },
         )
     };
     if rules.is_empty() {
@@ -119,7 +120,7 @@ fn rule_table(rules: &[Arc<Rule>]) -> String {
     }
     format!(
         "## In your manifests\n\nThe rules of [`kubelore check`](../check.md):\n\n\
-         | rule | severity | rests on | only | `--prove` |\n|---|---|---|---|---|\n{}\n",
+         | rule | severity | rests on | only | `--prove` | [edit](../fixes.md) |\n|---|---|---|---|---|---|\n{}\n",
         rules.iter().map(row).join("")
     )
 }

@@ -4,6 +4,7 @@
 
 mod case;
 mod doubt;
+mod edit;
 mod event;
 mod exit;
 mod finding;
@@ -23,6 +24,7 @@ mod version;
 
 pub use case::{BEFORE_ALL_FAILED, CaseReport, Failure, HIDDEN, INTERRUPTED, Outcome, Role, Skip};
 pub use doubt::{Doubt, DoubtKind};
+pub use edit::{Cursor, Edit, Operation, Replacement, Safety};
 pub use event::{Attempt, Event, EventSink};
 pub use exit::Exit;
 pub use finding::{FINDINGS_FORMAT, Finding, Findings, ObjectName, Proof, Severity};

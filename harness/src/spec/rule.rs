@@ -14,7 +14,7 @@ use super::scalars::{CaseName, Named, Versions};
 use super::{Cel, Located, Place, Text, built_ins, outline, parts};
 use crate::expr::{Definitions, Expression, Value};
 use crate::host::parallel;
-use crate::model::{Severity, VersionRange};
+use crate::model::{Safety, Severity, VersionRange};
 
 /// What a stand-in keeps of the user's object only if the rule is about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, schemars::JsonSchema, strum::EnumString)]
@@ -37,6 +37,7 @@ pub enum Kept {
 
 parsed! {
     Kept, "placement, probes, resources, user, host-ports or service-type", |text| text.parse().ok();
+    Safety, "safe or unsafe", |text| text.parse().ok();
 }
 
 written! {
@@ -76,6 +77,8 @@ written! {
         "fix" fix: Text,
         /// The same change, as paths with their new values. `null` removes a field.
         "patch" patch: Patch,
+        /// Whether `--fix` makes the patch by itself. The default is `unsafe`, which takes `--unsafe-fixes` too.
+        "safety" safety: Located<Safety>,
         /// How `--prove` shows it on the user's own object.
         "proof" proof: WrittenProof,
     }
@@ -149,6 +152,7 @@ pub struct Rule {
     pub message: Text,
     pub fix: Text,
     pub patch: Vec<(Text, Data)>,
+    pub safety: Safety,
     pub proof: Option<Recipe>,
     /// What any of its expressions reads.
     pub reads: IndexSet<Given>,
@@ -210,6 +214,9 @@ impl Rule {
         let definitions = defined.iter().map(|(name, cel)| (name.clone(), Arc::clone(&cel.value)));
         let definitions = Arc::new(Definitions(definitions.collect()));
         let vars: IndexMap<String, Json> = named(written.vars).map(|(name, it)| (name, it.0)).collect();
+        if let Some(safety) = written.safety.as_ref().filter(|_| written.patch.is_none()) {
+            problems.add(&safety.place, "this needs `patch`");
+        }
         let mut rule = Self {
             scenario: owner.name.to_owned(),
             title: owner.title.map_or_else(OnceLock::new, |title| title.to_owned().into()),
@@ -234,6 +241,7 @@ impl Rule {
             message: written.message?,
             fix: written.fix?,
             patch: written.patch.unwrap_or_default().0,
+            safety: written.safety.map(|it| it.value).unwrap_or_default(),
             proof: written.proof.and_then(Recipe::of),
             reads: IndexSet::new(),
             looks_up: IndexSet::new(),
