@@ -124,7 +124,8 @@ fn has_triage(json: &Json) -> bool {
     const KEYS: &str = "$schema version runs tool driver name rules id shortDescription help text invocations \
         executionSuccessful toolExecutionNotifications results ruleId level message locations physicalLocation \
         artifactLocation uri region startLine logicalLocations fullyQualifiedName partialFingerprints \
-        primaryLocationLineHash kubelore/v1";
+        primaryLocationLineHash kubelore/v1 columnKind fixes description artifactChanges replacements deletedRegion \
+        startColumn endLine endColumn insertedContent";
     match json {
         Json::Object(map) => {
             map.iter().any(|(key, it)| !KEYS.split(' ').any(|own| own == key) || has_triage(it))

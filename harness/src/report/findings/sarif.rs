@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 
 use super::unproved;
 use crate::host::home::short_hash;
-use crate::model::{Finding, Findings, Severity};
+use crate::model::{Edit, Finding, Findings, Replacement, Severity};
 
 const IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -29,6 +29,7 @@ pub fn write(report: &Findings, _: Severity, out: &mut dyn Write) -> io::Result<
     let run = json!({
         "tool": {"driver": {"name": "kubelore", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Json>()}},
         "invocations": [{"executionSuccessful": report.problems.is_empty(), "toolExecutionNotifications": problems.collect::<Json>()}],
+        "columnKind": "utf16CodeUnits",
         "results": results.collect::<Json>(),
     });
     writeln!(
@@ -45,20 +46,40 @@ fn message(text: &str) -> Json {
 
 /// `number` counts the findings whose identity has this `hash`.
 fn result(it: &Finding, hash: &str, number: usize) -> Json {
-    let scheme = if it.file.starts_with('/') { "file://" } else { "" };
-    let uri = format!("{scheme}{}", utf8_percent_encode(&it.file, IN_A_PATH));
     let proof = it.proof.as_ref().map(|proof| format!("Proof: {}", proof.verdict())).or(unproved(it));
     let proof = proof.map(|line| format!("\n{line}")).unwrap_or_default();
-    json!({
+    let mut result = json!({
         "ruleId": it.id(),
         "level": it.severity,
         "message": message(&format!("{}: {}\nFix: {}{proof}", it.object, it.message, it.fix)),
         "locations": [{
             // Code scanning needs a line, even for a chart's template.
-            "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": it.line.unwrap_or(1)}},
+            "physicalLocation": {"artifactLocation": {"uri": uri(&it.file)}, "region": {"startLine": it.line.unwrap_or(1)}},
             "logicalLocations": [{"fullyQualifiedName": it.object.to_string()}],
         }],
         // GitHub reads only the first. Without it, an edit near the line would open a new alert.
         "partialFingerprints": {"primaryLocationLineHash": format!("{hash}:{number}"), "kubelore/v1": hash},
-    })
+    });
+    if let Some(edit) = it.edit.as_ref().filter(|it| !it.replacements.is_empty()) {
+        result["fixes"] = json!([fix(edit, &it.fix)]);
+    }
+    result
+}
+
+fn uri(file: &str) -> String {
+    let scheme = if file.starts_with('/') { "file://" } else { "" };
+    format!("{scheme}{}", utf8_percent_encode(file, IN_A_PATH))
+}
+
+fn fix(edit: &Edit, words: &str) -> Json {
+    let replacement = |Replacement { start, end, text, .. }: &Replacement| {
+        let region = json!({"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column});
+        json!({"deletedRegion": region, "insertedContent": {"text": text}})
+    };
+    let changes = edit.replacements.iter().map(|it| &it.file).unique().map(|file| {
+        let own = edit.replacements.iter().filter(|it| it.file == *file);
+        json!({"artifactLocation": {"uri": uri(file)}, "replacements": own.map(replacement).collect::<Json>()})
+    });
+    let description = message(&format!("{words} ({} edit)", edit.safety));
+    json!({"description": description, "artifactChanges": changes.collect::<Json>()})
 }

@@ -1,0 +1,120 @@
+//! What mends a finding: its steps, their places, and every object that changes with them.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde_json::Value as Json;
+
+use super::change;
+use super::readers::{Readers, asked, is_same};
+use super::scene::{Key, Scene, manifest};
+use super::step::{Action, Step, applied, item_names, pointer};
+use crate::check::Found;
+use crate::check::defaults::without_nulls;
+use crate::check::environment::{Environment, Position};
+use crate::check::input::{Origin, real};
+use crate::check::trace::Written;
+use crate::host::parallel;
+use crate::model::{Safety, Severity};
+use crate::spec::Rule;
+
+pub struct Plan {
+    pub key: Key,
+    pub rule: Arc<Rule>,
+    pub steps: Vec<Step>,
+    /// Those of each step. None unless all are in files that can be edited.
+    pub places: Option<Vec<Vec<Written>>>,
+    /// Its own comes first.
+    pub mended: Vec<(Position, Arc<Json>)>,
+    /// As far as can be told without a trial.
+    pub safety: Safety,
+}
+
+/// One for each finding, whose objects are those of `now`. None if its patch changes nothing.
+pub async fn plans(
+    scene: &Scene<'_>,
+    readers: &mut Readers<'_>,
+    now: &[Environment],
+    found: &[&Found],
+) -> Vec<Option<Plan>> {
+    let mut plans = parallel::map(found, |it| Plan::of(it, now));
+    let of_twins = plans.iter().flatten().flat_map(|plan| {
+        let paths = plan.steps.iter().flat_map(asked).collect_vec();
+        readers.twins(plan.key.position).iter().copied().cartesian_product(paths)
+    });
+    let of_twins = of_twins.collect_vec();
+    readers.ask(of_twins).await;
+    for plan in plans.iter_mut().flatten() {
+        plan.places = plan.steps.iter().map(|it| readers.places(plan.key.position, it)).collect();
+    }
+
+    // One patch may be for many objects.
+    let in_patches = plans.iter().flatten().filter(|it| it.safety == Safety::Safe).flat_map(|plan| {
+        let is_in_a_patch = |places: &[Written]| !readers.is_own_file(plan.key.position, &places[0]);
+        plan.placed().filter(|(_, places)| is_in_a_patch(places)).flat_map(|(it, _)| asked(it)).collect_vec()
+    });
+    let in_patches = in_patches.unique_by(|it| pointer(it)).collect_vec();
+    if !in_patches.is_empty() {
+        readers.ask(readers.built().into_iter().cartesian_product(in_patches).collect()).await;
+    }
+    plans.iter_mut().flatten().for_each(|it| it.reach_others(scene, readers, now));
+    plans
+}
+
+impl Plan {
+    fn of(found: &Found, now: &[Environment]) -> Option<Self> {
+        let (rule, own) = (&found.rule, manifest(now, found.position));
+        let steps =
+            (!found.patch.is_empty()).then(|| change::steps(found, own)).filter(|it| !it.is_empty())?;
+        let mended = applied(&without_nulls(&own.json), &steps)?;
+        // The rule itself doubts what the author meant.
+        let is_doubted = rule.note_when.is_some() && found.finding.severity == Severity::Note;
+        // What else a chart makes of a value is not known.
+        let safety = if is_doubted || own.from == Origin::Helm { Safety::Unsafe } else { rule.safety };
+        let mended = vec![(found.position, Arc::new(mended))];
+        Some(Self { key: Key::of(found), rule: Arc::clone(rule), steps, places: None, mended, safety })
+    }
+
+    pub fn placed(&self) -> impl Iterator<Item = (&Step, &[Written])> {
+        self.steps.iter().zip(self.places.iter().flatten().map(Vec::as_slice))
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        self.mended.iter().map(|(at, _)| *at)
+    }
+
+    /// Adds the others that read its places. It is unsafe if what they would get is not certain.
+    fn reach_others(&mut self, scene: &Scene, readers: &Readers, now: &[Environment]) {
+        let own = self.key.position;
+        let is_named = |place: &Written| {
+            let file = real(&place.file);
+            scene.paths.is_empty() || scene.paths.iter().any(|it| file.starts_with(it))
+        };
+        // What a patch no longer sets is the base's again.
+        let uncovers = |step: &Step, place| step.action == Action::Remove && !readers.is_own_file(own, place);
+        let mut is_certain = self.safety == Safety::Safe
+            && self.placed().all(|(step, places)| is_named(&places[0]) && !uncovers(step, &places[0]));
+        let elsewhere = self.placed().map(|(_, it)| &it[0]).filter(|it| !readers.is_own_file(own, it));
+        let others = readers.twins(own).iter().chain(elsewhere.flat_map(|it| readers.of_place(it)));
+        let mut mended = Vec::new();
+        for other in others.copied().filter(|it| *it != own).unique() {
+            let [ours, theirs] = [own, other].map(|it| without_nulls(&manifest(now, it).json));
+            let mut shared: Vec<&Step> = Vec::new();
+            for (step, places) in self.placed() {
+                match readers.places(other, step) {
+                    Some(its) if its.iter().zip(places).all(|(a, b)| is_same(a, b)) => shared.push(step),
+                    // It has a value of its own, unless it only has this one at another index.
+                    Some(_) => is_certain &= item_names(&ours, &step.path) == item_names(&theirs, &step.path),
+                    None => is_certain = false,
+                }
+            }
+            match applied(&theirs, shared.iter().copied()) {
+                _ if shared.is_empty() => {}
+                Some(json) => mended.push((other, Arc::new(json))),
+                None => is_certain = false,
+            }
+        }
+        self.mended.extend(mended);
+        self.safety = if is_certain { Safety::Safe } else { Safety::Unsafe };
+    }
+}

@@ -1,0 +1,106 @@
+//! Where the steps on an object are written, and which other objects get their values from there.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use itertools::Itertools;
+
+use super::scene::{manifest, manifests};
+use super::step::{Action, Step, pointer};
+use crate::check::environment::{Environment, Position};
+use crate::check::input::{Manifest, Origin, real};
+use crate::check::trace::{Question, Written, trace};
+use crate::expr::like::Part;
+use crate::object::Identity;
+
+/// The paths whose places a step needs: its own, and then the one that it moves from.
+///
+/// To add, remove or move an item is a change of its list, and to rename a key is one of its map.
+pub fn asked(step: &Step) -> impl Iterator<Item = &[Part]> {
+    let is_of_the_value = match step.action {
+        Action::Replace(_) => true,
+        Action::Add(_) | Action::Remove => matches!(step.path.last(), Some(Part::Key(_))),
+        Action::Move(_) => false,
+    };
+    let paths = [step.path.as_slice()].into_iter().chain(step.from());
+    paths.map(move |it| if is_of_the_value { it } else { &it[..it.len() - 1] })
+}
+
+/// The real path of an object's file or template, its line, and who it is there.
+type Source = (PathBuf, Option<usize>, Option<Identity>);
+
+pub struct Readers<'a> {
+    environments: &'a [Environment],
+    real: HashMap<&'a str, PathBuf>,
+    twins: HashMap<Source, Vec<Position>>,
+    places: HashMap<(Position, String), Option<Written>>,
+    by_place: HashMap<(PathBuf, usize, String), Vec<Position>>,
+}
+
+impl<'a> Readers<'a> {
+    pub fn new(environments: &'a [Environment]) -> Self {
+        let names = manifests(environments).map(|(_, it)| it.file.as_str()).dedup().unique();
+        let real = names.map(|it| (it, real(it.as_ref()))).collect();
+        let (twins, places, by_place) = Default::default();
+        let mut readers = Self { environments, real, twins, places, by_place };
+        readers.twins = manifests(environments).map(|(at, it)| (readers.source(it), at)).into_group_map();
+        readers
+    }
+
+    fn source(&self, manifest: &Manifest) -> Source {
+        let identity = manifest.text.as_ref().map(|it| Identity::of(&it.json, None));
+        (self.real[manifest.file.as_str()].clone(), manifest.line(&[]), identity)
+    }
+
+    /// The objects that are made from the same text as this one, itself too.
+    pub fn twins(&self, of: Position) -> &[Position] {
+        &self.twins[&self.source(manifest(self.environments, of))]
+    }
+
+    /// The objects that a patch may have changed.
+    pub fn built(&self) -> Vec<Position> {
+        manifests(self.environments)
+            .filter(|(_, it)| it.from == Origin::Kustomize)
+            .map(|(at, _)| at)
+            .collect()
+    }
+
+    pub fn is_own_file(&self, of: Position, place: &Written) -> bool {
+        let name = manifest(self.environments, of).file.as_str();
+        place.file == *name || real(&place.file) == self.real[name]
+    }
+
+    /// Finds the places that are not known yet.
+    pub async fn ask(&mut self, questions: Vec<(Position, &[Part])>) {
+        let keyed = questions.into_iter().map(|(at, path)| ((at, pointer(path)), path));
+        let new = keyed.filter(|(key, _)| !self.places.contains_key(key)).unique_by(|(key, _)| key.clone());
+        let new = new.collect_vec();
+        let asked =
+            new.iter().map(|((at, _), path)| Question { manifest: manifest(self.environments, *at), path });
+        let traces = trace(&asked.collect_vec()).await;
+        for ((key, _), trace) in new.into_iter().zip(traces) {
+            if let Some(place) = trace.written.as_ref().filter(|it| !self.is_own_file(key.0, it)) {
+                self.by_place.entry(name(place)).or_default().push(key.0);
+            }
+            self.places.insert(key, trace.written);
+        }
+    }
+
+    /// One for each of the step's `asked` paths.
+    pub fn places(&self, of: Position, step: &Step) -> Option<Vec<Written>> {
+        asked(step).map(|path| self.places.get(&(of, pointer(path)))?.clone()).collect()
+    }
+
+    /// Those that are known to read a place that is not in their own file.
+    pub fn of_place(&self, place: &Written) -> &[Position] {
+        self.by_place.get(&name(place)).map_or(&[], Vec::as_slice)
+    }
+}
+
+pub fn is_same(one: &Written, other: &Written) -> bool {
+    one == other || name(one) == name(other)
+}
+
+fn name(place: &Written) -> (PathBuf, usize, String) {
+    (real(&place.file), place.line, pointer(&place.path))
+}
