@@ -33,6 +33,8 @@ pub struct Found {
     pub rule: Arc<Rule>,
     /// Its object's.
     pub position: Position,
+    /// Those of the other environments for which it stands.
+    pub also: Vec<Position>,
     /// The value that it is about.
     pub path: Vec<Part>,
     /// The rule's, for this object. Empty if it has none, or cannot make one.
@@ -243,10 +245,19 @@ impl Judge<'_> {
             unproved: rule.pitfall.is_none(),
             reason: silences.find(|it| it.covers(rule)).map(|it| it.reason.to_owned()),
             proof: None,
+            edit: None,
         };
         let material = self.gathers.then(|| question.material(scope, &roots));
         let patch = changes(&rule.patch, scope, &roots).unwrap_or_default();
-        Ok(Found { finding, rule: Arc::clone(rule), position: question.position, path: at, patch, material })
+        Ok(Found {
+            finding,
+            rule: Arc::clone(rule),
+            position: question.position,
+            also: Vec::new(),
+            path: at,
+            patch,
+            material,
+        })
     }
 
     fn command(&self, rule: &Rule, pitfall: &str, version: VersionRequest) -> String {

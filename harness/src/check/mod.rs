@@ -11,6 +11,7 @@ mod group;
 pub mod input;
 mod judge;
 mod material;
+pub mod mend;
 mod names;
 mod near_misses;
 pub mod path;
@@ -27,7 +28,7 @@ pub use input::{Live, Values};
 pub use judge::Found;
 use judge::Judge;
 pub use near_misses::hold_to_near_misses;
-pub use pipeline::{Request, check};
+pub use pipeline::{Checked, Request, check};
 
 use crate::object::kinds;
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use tokio::runtime::Runtime;
 use tokio_util::sync::CancellationToken;
 
+use super::mend::Mending;
 use crate::check::{self, Live, Values};
 use crate::cluster::{ImageOptions, Options};
 use crate::flags::flags;
@@ -65,6 +66,8 @@ pub struct Args {
     values: Values,
     #[command(flatten)]
     files: FindingFiles,
+    #[command(flatten)]
+    mending: Mending,
     /// Show each finding, and then its fix, on a throw-away or warm cluster
     #[arg(long, help_heading = "Cluster")]
     prove: bool,
@@ -118,7 +121,8 @@ flags!(report::FindingFiles {
 });
 
 pub fn run(args: Args, runtime: &Runtime, cancel: &CancellationToken) -> Result<Exit, Vec<Problem>> {
-    let files = args.files.prepare(args.baseline.as_deref())?;
+    args.mending.allows(&args.files)?;
+    let files = args.files.prepare(args.baseline.as_deref())?.quiet(args.mending.diff);
     let cluster = Options { provider: args.provider, images: args.images, ..Options::default() };
     let proofs = args.prove.then(|| prove::Request { cluster, save: args.save, set: args.values.given() });
     proofs.iter().try_for_each(prove::Request::check).map_err(Problem::of)?;
@@ -141,7 +145,7 @@ pub fn run(args: Args, runtime: &Runtime, cancel: &CancellationToken) -> Result<
     if !unprovable.is_empty() {
         return Err(unprovable);
     }
-    let mut checked = runtime.block_on(check::check(&request))?;
+    let mut checked = runtime.block_on(args.mending.check(&request))?;
     if let Some(proofs) = proofs {
         // A server's own patch release may have no node image.
         let version = args.k8s.unwrap_or(VersionRequest { patch: None, ..checked.version });

@@ -9,6 +9,7 @@ mod images;
 mod lint;
 mod list;
 mod measure;
+mod mend;
 mod new;
 mod once;
 mod practice;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::NotJudged;
+use super::{Edit, NotJudged};
 
 pub const FINDINGS_FORMAT: u32 = 1;
 
@@ -81,6 +81,8 @@ pub struct Finding {
     /// Why it is silenced.
     pub reason: Option<String>,
     pub proof: Option<Proof>,
+    /// Where it can be mended in the file.
+    pub edit: Option<Edit>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ mod hook;
 mod kuttl;
 mod lint;
 mod manual;
+mod mend;
 mod new;
 mod on_a_cluster;
 mod outputs;

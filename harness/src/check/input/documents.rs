@@ -81,7 +81,7 @@ pub fn read(
 }
 
 /// Splits as kubectl does: JSON after each value, and YAML before each `---`.
-fn pieces(text: &str) -> Vec<Piece<'_>> {
+pub fn pieces(text: &str) -> Vec<Piece<'_>> {
     let first = text.len() - text.trim_start_matches('\u{feff}').len();
     let mut values = serde_json::Deserializer::from_str(&text[first..]).into_iter::<IgnoredAny>();
     let ends = std::iter::from_fn(|| Some(values.next()?.map(|_| first + values.byte_offset())));

@@ -11,10 +11,11 @@ mod literals;
 mod live;
 mod manifest;
 mod reading;
-mod tree;
+pub(super) mod tree;
 mod walk;
 
-pub use self::documents::read as documents;
+pub use self::documents::{pieces, read as documents};
+pub use self::files::{open, real};
 pub use self::helm::Values;
 pub use self::literals::{Literals, folded};
 pub use self::live::Live;

@@ -1,5 +1,6 @@
 //! What `kubelore check` found, for a terminal and as files.
 
+mod edits;
 mod junit;
 mod markdown;
 mod sarif;
@@ -29,7 +30,7 @@ pub struct FindingFiles {
 type Writer = fn(&Findings, Severity, &mut dyn Write) -> io::Result<()>;
 
 /// [`FindingFiles`] that are known to be usable.
-pub struct Usable(Files<Writer>);
+pub struct Usable(Files<Writer>, bool);
 
 const STANDARD_OUTPUT: &str = "/dev/stdout";
 
@@ -46,14 +47,19 @@ impl FindingFiles {
             ("--junit", named(&self.junit), Sort::FindingsJunit, junit::write),
             ("--markdown", named(&self.markdown), Sort::FindingsMarkdown, markdown::write),
         ];
-        Files::check(wanted, baseline).map(Usable)
+        Files::check(wanted, baseline).map(|it| Usable(it, false))
     }
 }
 
 impl Usable {
+    /// Something else takes standard output.
+    pub fn quiet(self, is_quiet: bool) -> Self {
+        Self(self.0, is_quiet)
+    }
+
     /// Prints the findings, unless a file takes standard output, and writes every file that can be written.
     pub fn finish(&self, findings: &Findings, fail_on: Severity) -> Exit {
-        if !self.0.has(Path::new(STANDARD_OUTPUT)) {
+        if !self.1 && !self.0.has(Path::new(STANDARD_OUTPUT)) {
             print(&terminal::render(findings, Paint::stdout()));
         }
         self.0.write(|write, out| write(findings, fail_on, out))
@@ -73,6 +79,7 @@ fn summary(report: &Findings) -> String {
         (report.silenced.len(), format!("{} silenced", report.silenced.len())),
         (report.known.len(), format!("{} in the baseline", report.known.len())),
         (report.ended.len(), format!("{} ended by the upgrade", report.ended.len())),
+        edits::summary(report),
         (report.hidden_notes, format!("--notes shows {}", count(report.hidden_notes, "note"))),
     ];
     let others: String = others.iter().filter(|(n, _)| *n > 0).map(|(_, text)| format!("; {text}")).collect();
