@@ -33,7 +33,7 @@ pub struct Found {
     pub rule: Arc<Rule>,
     /// Its object's.
     pub position: Position,
-    /// Those of the other environments for which it stands.
+    /// Those of the same finding in other environments, once it is sifted.
     pub also: Vec<Position>,
     /// The value that it is about.
     pub path: Vec<Part>,
@@ -232,6 +232,7 @@ impl Judge<'_> {
             object_file: None,
             environment: None,
             environments: Vec::new(),
+            other_names: Vec::new(),
             object: entry.name(),
             container: container.map(|it| word(&it["name"]).to_owned()),
             message: words(&rule.message)?,
