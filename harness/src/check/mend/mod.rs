@@ -5,6 +5,7 @@
 //! for `patch` to print or `write` to save.
 
 mod change;
+mod choice;
 mod differ;
 mod disclose;
 mod draft;

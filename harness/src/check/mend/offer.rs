@@ -9,11 +9,12 @@ use super::draft::Draft;
 use super::files::Files;
 use super::plan::{Plan, plans};
 use super::readers::Readers;
-use super::scene::{Scene, manifest};
+use super::scene::Scene;
 use super::trial::Trial;
 use crate::check::Found;
 use crate::check::environment::Position;
-use crate::check::pipeline::{Checked, Request};
+use crate::check::pipeline::Checked;
+use crate::check::request::Request;
 use crate::model::Edit;
 
 /// Of the edits of one object. Each takes a trial of its own.
@@ -47,7 +48,7 @@ pub async fn offer(checked: &mut Checked, request: &Request) -> Vec<String> {
         for ((index, found, plan), safety) in layer.into_iter().zip(verdicts) {
             let Some(safety) = safety else { continue };
             let public = Public::of(found);
-            match Draft::of(plan, manifest(now, found.position), &mut files) {
+            match Draft::of(plan, found.position.of(now), &mut files) {
                 Some(draft) => edits.push((index, public.edit(&draft, &plan.steps, &files, safety))),
                 None => by_hand.push((index, plan.steps.iter().map(|it| public.describe(it)).join("; "))),
             }

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::change;
 use super::readers::{Readers, asked, is_same};
-use super::scene::{Key, Scene, manifest};
+use super::scene::{Key, Scene};
 use super::step::{Action, Step, applied, item_names, pointer};
 use crate::check::Found;
 use crate::check::defaults::without_nulls;
 use crate::check::environment::{Environment, Position};
-use crate::check::input::{Origin, real};
+use crate::check::input::{Literals, Origin};
 use crate::check::trace::Written;
 use crate::host::parallel;
 use crate::model::{Safety, Severity};
@@ -37,7 +37,7 @@ pub async fn plans(
     now: &[Environment],
     found: &[&Found],
 ) -> Vec<Option<Plan>> {
-    let mut plans = parallel::map(found, |it| Plan::of(it, now));
+    let mut plans = parallel::map(found, |it| Plan::of(it, now, scene.hidden));
     let of_twins = plans.iter().flatten().flat_map(|plan| {
         let paths = plan.steps.iter().flat_map(asked).collect_vec();
         readers.twins(plan.key.position).iter().copied().cartesian_product(paths)
@@ -62,10 +62,14 @@ pub async fn plans(
 }
 
 impl Plan {
-    fn of(found: &Found, now: &[Environment]) -> Option<Self> {
-        let (rule, own) = (&found.rule, manifest(now, found.position));
+    fn of(found: &Found, now: &[Environment], hidden: &Literals) -> Option<Self> {
+        let (rule, own) = (&found.rule, found.position.of(now));
         let steps =
             (!found.patch.is_empty()).then(|| change::steps(found, own)).filter(|it| !it.is_empty())?;
+        // What a Secret has given to a chart or to a variable belongs in no file.
+        let is_open =
+            |it: &Step| hidden.places(&format!("{} {}", pointer(&it.path), json!(it.value()))).is_empty();
+        steps.iter().all(is_open).then_some(())?;
         let mended = applied(&without_nulls(&own.json), &steps)?;
         // The rule itself doubts what the author meant.
         let is_doubted = rule.note_when.is_some() && found.finding.severity == Severity::Note;
@@ -86,19 +90,17 @@ impl Plan {
     /// Adds the others that read its places. It is unsafe if what they would get is not certain.
     fn reach_others(&mut self, scene: &Scene, readers: &Readers, now: &[Environment]) {
         let own = self.key.position;
-        let is_named = |place: &Written| {
-            let file = real(&place.file);
-            scene.paths.is_empty() || scene.paths.iter().any(|it| file.starts_with(it))
-        };
         // What a patch no longer sets is the base's again.
         let uncovers = |step: &Step, place| step.action == Action::Remove && !readers.is_own_file(own, place);
         let mut is_certain = self.safety == Safety::Safe
-            && self.placed().all(|(step, places)| is_named(&places[0]) && !uncovers(step, &places[0]));
+            && self
+                .placed()
+                .all(|(step, places)| scene.was_asked_for(&places[0].file) && !uncovers(step, &places[0]));
         let elsewhere = self.placed().map(|(_, it)| &it[0]).filter(|it| !readers.is_own_file(own, it));
         let others = readers.twins(own).iter().chain(elsewhere.flat_map(|it| readers.of_place(it)));
         let mut mended = Vec::new();
         for other in others.copied().filter(|it| *it != own).unique() {
-            let [ours, theirs] = [own, other].map(|it| without_nulls(&manifest(now, it).json));
+            let [ours, theirs] = [own, other].map(|it| without_nulls(&it.of(now).json));
             let mut shared: Vec<&Step> = Vec::new();
             for (step, places) in self.placed() {
                 match readers.places(other, step) {

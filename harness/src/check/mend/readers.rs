@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
-use super::scene::{manifest, manifests};
 use super::step::{Action, Step, pointer};
 use crate::check::environment::{Environment, Position};
 use crate::check::input::{Manifest, Origin, real};
@@ -54,7 +53,7 @@ impl<'a> Readers<'a> {
 
     /// The objects that are made from the same text as this one, itself too.
     pub fn twins(&self, of: Position) -> &[Position] {
-        &self.twins[&self.source(manifest(self.environments, of))]
+        &self.twins[&self.source(of.of(self.environments))]
     }
 
     /// The objects that a patch may have changed.
@@ -66,7 +65,7 @@ impl<'a> Readers<'a> {
     }
 
     pub fn is_own_file(&self, of: Position, place: &Written) -> bool {
-        let name = manifest(self.environments, of).file.as_str();
+        let name = of.of(self.environments).file.as_str();
         place.file == *name || real(&place.file) == self.real[name]
     }
 
@@ -75,8 +74,7 @@ impl<'a> Readers<'a> {
         let keyed = questions.into_iter().map(|(at, path)| ((at, pointer(path)), path));
         let new = keyed.filter(|(key, _)| !self.places.contains_key(key)).unique_by(|(key, _)| key.clone());
         let new = new.collect_vec();
-        let asked =
-            new.iter().map(|((at, _), path)| Question { manifest: manifest(self.environments, *at), path });
+        let asked = new.iter().map(|((at, _), path)| Question { manifest: at.of(self.environments), path });
         let traces = trace(&asked.collect_vec()).await;
         for ((key, _), trace) in new.into_iter().zip(traces) {
             if let Some(place) = trace.written.as_ref().filter(|it| !self.is_own_file(key.0, it)) {
@@ -103,4 +101,8 @@ pub fn is_same(one: &Written, other: &Written) -> bool {
 
 fn name(place: &Written) -> (PathBuf, usize, String) {
     (real(&place.file), place.line, pointer(&place.path))
+}
+
+fn manifests(all: &[Environment]) -> impl Iterator<Item = (Position, &Manifest)> {
+    Position::all(all).map(|it| (it, it.of(all)))
 }

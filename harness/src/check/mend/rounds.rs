@@ -6,16 +6,18 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::Value as Json;
 
+use super::choice::Choice;
 use super::draft::Draft;
 use super::files::{Changed, Files};
 use super::plan::{Plan, plans};
 use super::readers::Readers;
-use super::scene::{Key, Scene, manifest};
+use super::scene::{Key, Scene};
 use super::trial::Trial;
 use crate::check::environment::Position;
-use crate::check::pipeline::{Checked, Request};
-use crate::check::{Found, Judge, without_nulls};
-use crate::model::{Problem, Safety, Severity};
+use crate::check::pipeline::Checked;
+use crate::check::request::Request;
+use crate::check::{Judge, without_nulls};
+use crate::model::{Problem, Safety};
 
 pub const ROUNDS: usize = 100;
 
@@ -54,7 +56,7 @@ pub async fn mend(checked: &Checked, request: &Request, allowed: Safety) -> Mend
                 && !plan.positions().any(|it| taken.contains(&it))
                 && tried.entry(*own).or_default().insert(format!("{:?}", (&plan.key, &plan.steps)))
                 && !earlier.get(own).is_some_and(|it| it.contains(&**json))
-                && Draft::of(&plan, manifest(&now, *own), &mut files).is_some()
+                && Draft::of(&plan, own.of(&now), &mut files).is_some()
             {
                 taken.extend(plan.positions());
                 plan.safety = allowed;
@@ -68,7 +70,7 @@ pub async fn mend(checked: &Checked, request: &Request, allowed: Safety) -> Mend
         let verdicts = trial.verdicts(&now, &chosen.iter().collect_vec());
         for (plan, _) in chosen.iter().zip(verdicts).filter(|(_, it)| *it == Some(allowed)) {
             // The text may have changed since, by another edit of this round.
-            let Some(draft) = Draft::of(plan, manifest(&now, plan.key.position), &mut files) else {
+            let Some(draft) = Draft::of(plan, plan.key.position.of(&now), &mut files) else {
                 continue;
             };
             for (at, json) in &plan.mended {
@@ -93,46 +95,4 @@ pub async fn mend(checked: &Checked, request: &Request, allowed: Safety) -> Mend
     let (files, unfit): (Vec<Changed>, Vec<String>) = files.changed(&ended).into_iter().partition_result();
     let failure = |file| Problem::new(format!("{file} is not edited, since more of its list would change"));
     Mended { files, failures: unfit.into_iter().map(failure).collect(), is_cut_short }
-}
-
-/// Which findings are to be mended: those that were reported, and new ones that would be.
-struct Choice {
-    /// The messages of each.
-    reported: HashMap<Key, Vec<String>>,
-    /// Those of the silenced, the known and the hidden.
-    withheld: HashMap<Key, Vec<String>>,
-    notes: bool,
-}
-
-impl Choice {
-    fn new(reported: &[Found], all: &[Found], notes: bool) -> Self {
-        let everywhere = reported.iter().flat_map(|it| {
-            let positions = it.also.iter().copied().chain([it.position]);
-            positions.map(|position| (Key { position, ..Key::of(it) }, it.finding.message.clone()))
-        });
-        let reported = everywhere.into_group_map();
-        let mut left = reported.clone();
-        let withheld = all.iter().filter(|it| !take(&mut left, it));
-        let withheld = withheld.map(|it| (Key::of(it), it.finding.message.clone())).into_group_map();
-        Self { reported, withheld, notes }
-    }
-
-    fn among<'a>(&self, found: &'a [Found]) -> Vec<&'a Found> {
-        let mut left = self.withheld.clone();
-        let rest = found.iter().filter(|it| !take(&mut left, it)).collect_vec();
-        let is_chosen = |it: &&Found| {
-            let (key, finding) = (Key::of(it), &it.finding);
-            // An edit may have reworded one that is withheld.
-            let is_new = left.get(&key).is_none_or(Vec::is_empty);
-            let would_show = finding.reason.is_none() && (self.notes || finding.severity > Severity::Note);
-            (is_new && would_show) || self.reported.get(&key).is_some_and(|it| it.contains(&finding.message))
-        };
-        rest.into_iter().filter(is_chosen).collect()
-    }
-}
-
-/// Whether its message was among them. It is then there once less.
-fn take(messages: &mut HashMap<Key, Vec<String>>, found: &Found) -> bool {
-    let Some(all) = messages.get_mut(&Key::of(found)) else { return false };
-    all.iter().position(|it| *it == found.finding.message).map(|at| all.swap_remove(at)).is_some()
 }

@@ -1,12 +1,14 @@
 //! What was checked, as far as edits need it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::check::Found;
+use itertools::Itertools;
+
 use crate::check::environment::{Environment, Past, Position};
-use crate::check::input::{Manifest, real};
-use crate::check::pipeline::{Checked, Request};
+use crate::check::input::{Literals, real};
+use crate::check::pipeline::Checked;
+use crate::check::{Found, Request};
 use crate::spec::Rule;
 
 pub struct Scene<'a> {
@@ -14,14 +16,34 @@ pub struct Scene<'a> {
     pub environments: &'a [Environment],
     pub past: &'a Past,
     pub rules: &'a [Arc<Rule>],
-    /// The real paths that were named. Who else reads a file outside them is not known.
-    pub paths: Vec<PathBuf>,
+    pub hidden: &'a Literals,
+    /// The real paths that were asked for, unless all was. Who else reads a file outside them is not known.
+    paths: Option<Vec<PathBuf>>,
 }
 
 impl<'a> Scene<'a> {
-    pub fn of(checked: &'a Checked, request: &Request) -> Self {
-        let paths = request.paths.iter().map(|it| real(it)).collect();
-        Self { environments: &checked.environments, past: &checked.past, rules: &checked.rules, paths }
+    pub fn of(Checked { environments, past, rules, hidden, .. }: &'a Checked, request: &Request) -> Self {
+        let all_real = |paths: &[PathBuf]| paths.iter().map(|it| real(it)).collect_vec();
+        let paths = if request.environments.is_empty() {
+            (!request.paths.is_empty()).then(|| all_real(&request.paths))
+        } else if request.is_declared() {
+            let of = |is_picked: bool| {
+                let all = request.project.environments.iter();
+                let some = all.filter(|(name, _)| request.environments.contains(name) == is_picked);
+                some.flat_map(|(_, it)| all_real(&it.paths)).collect_vec()
+            };
+            let others = of(false);
+            let is_own = |own: &PathBuf| !others.iter().any(|it| it.starts_with(own) || own.starts_with(it));
+            Some(of(true).into_iter().filter(is_own).collect())
+        } else {
+            Some(request.environments.iter().map(|it| real(it.as_ref())).collect())
+        };
+        Self { environments, past, rules, hidden, paths }
+    }
+
+    pub fn was_asked_for(&self, file: &Path) -> bool {
+        let file = real(file);
+        self.paths.as_ref().is_none_or(|all| all.iter().any(|it| file.starts_with(it)))
     }
 }
 
@@ -37,14 +59,4 @@ impl Key {
     pub fn of(found: &Found) -> Self {
         Self { position: found.position, rule: found.rule.id(), container: found.finding.container.clone() }
     }
-}
-
-pub fn manifest(environments: &[Environment], at: Position) -> &Manifest {
-    &environments[at.environment].manifests[at.manifest]
-}
-
-pub fn manifests(environments: &[Environment]) -> impl Iterator<Item = (Position, &Manifest)> {
-    environments.iter().enumerate().flat_map(|(environment, it)| {
-        it.manifests.iter().enumerate().map(move |(manifest, it)| (Position { environment, manifest }, it))
-    })
 }

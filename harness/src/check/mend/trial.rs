@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 
 use super::near::Near;
 use super::plan::Plan;
-use super::scene::{Key, Scene, manifest};
+use super::scene::{Key, Scene};
 use crate::check::Judge;
 use crate::check::environment::{Environment, Past, Position};
 use crate::check::input::Manifest;
@@ -65,7 +65,7 @@ impl<'a> Trial<'a> {
             Safety::Unsafe => plans.iter().map(|it| Arc::clone(&it.rule)).unique_by(Arc::as_ptr).collect(),
         };
         let Past { environments: earlier, of } = self.scene.past;
-        let past = |at: Position| of.get(&at).map(|it| manifest(earlier, *it).clone());
+        let past = |at: Position| of.get(&at).map(|it| it.of(earlier).clone());
         let [before, after] = [&HashMap::new(), &mended].map(|it| tally(now, &cast, it, &past, &rules));
         let count = |tally: &Tally, key: &Key| tally.get(key).map_or(0, Vec::len);
         let ends = |key: &Key| count(&after, key) < count(&before, key);
@@ -77,7 +77,7 @@ impl<'a> Trial<'a> {
             };
             let raised = after.iter().filter(is_raised).map(|(key, _)| key.position);
             let of_changes = rules.into_iter().filter(|it| it.is_about_a_change()).collect_vec();
-            let deployed = |at: Position| Some(manifest(self.scene.environments, at).clone());
+            let deployed = |at: Position| Some(at.of(self.scene.environments).clone());
             let on_deployed =
                 tally(now, &cast, &mended, &deployed, &of_changes).into_keys().map(|it| it.position);
             let (own, others): (Vec<Position>, Vec<Position>) =
@@ -101,8 +101,7 @@ impl<'a> Trial<'a> {
         let around = |(at, json): &(Position, Arc<Json>)| {
             let near =
                 self.near[at.environment].get_or_init(|| Near::new(&self.scene.environments[at.environment]));
-            let others =
-                near.of(manifest(now, *at), json).into_iter().map(|manifest| Position { manifest, ..*at });
+            let others = near.of(at.of(now), json).into_iter().map(|manifest| Position { manifest, ..*at });
             others.chain([*at]).collect_vec()
         };
         plan.mended.iter().flat_map(around).collect()
@@ -138,8 +137,8 @@ fn tally(
                 earlier.of.insert(next(&new), next(&old));
                 old.manifests.push(before);
             }
-            let json = Arc::clone(mended.get(&at).copied().unwrap_or(&manifest(now, at).json));
-            new.manifests.push(Manifest { json, ..manifest(now, at).clone() });
+            let json = Arc::clone(mended.get(&at).copied().unwrap_or(&at.of(now).json));
+            new.manifests.push(Manifest { json, ..at.of(now).clone() });
         }
         new.seen = seen.map(|at| whole.seen[at - whole.manifests.len()].clone()).collect();
         new.is_inferred = whole.is_inferred;

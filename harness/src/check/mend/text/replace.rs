@@ -26,7 +26,8 @@ pub fn value(node: Node, new: &Json, style: &Style) -> Vec<String> {
             None => None,
         }
     });
-    alike.into_iter().chain(put(style.flow(new))).collect()
+    let fresh = style.in_brackets(new, style.is_pretty_json).replace('\n', &format!("{}{}", style.line_end, node.margin()));
+    alike.into_iter().chain(put(fresh)).collect()
 }
 
 pub fn key(node: Node, new: &str, style: &Style) -> Option<String> {

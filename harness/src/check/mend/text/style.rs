@@ -79,7 +79,7 @@ impl Style {
         }
     }
 
-    fn in_brackets(&self, json: &Json, is_tall: bool) -> String {
+    pub fn in_brackets(&self, json: &Json, is_tall: bool) -> String {
         let (open, close) = match json {
             Json::Array(_) => ('[', ']'),
             Json::Object(_) => ('{', '}'),
