@@ -64,7 +64,7 @@ fn a_safe_patch_raises_nothing_even_where_the_original_is_deployed() {
     let documented: BTreeSet<_> = rows.map(|it| (it[1].to_owned(), it[2].to_owned())).collect();
     assert!(documented.len() >= 4 && documented.is_subset(&raised), "{raised:#?}");
     let safe = rules.iter().filter(|it| it.safety == Safety::Safe).map(|it| it.id()).collect_vec();
-    let rows = regex::regex!(r"(?m)^\| `([a-z0-9/-]+)` \| [a-z]").captures_iter(manual);
+    let rows = regex::regex!(r"(?m)^\| `([a-z-]+/[a-z-]+)` \| [a-z]").captures_iter(manual);
     assert_eq!(safe, rows.map(|it| it[1].to_owned()).collect_vec());
 }
 

@@ -26,7 +26,9 @@ pub fn value(node: Node, new: &Json, style: &Style) -> Vec<String> {
             None => None,
         }
     });
-    let fresh = style.in_brackets(new, style.is_pretty_json).replace('\n', &format!("{}{}", style.line_end, node.margin()));
+    let fresh = style
+        .in_brackets(new, style.is_pretty_json)
+        .replace('\n', &format!("{}{}", style.line_end, node.margin()));
     alike.into_iter().chain(put(fresh)).collect()
 }
 
