@@ -240,3 +240,65 @@ fn the_reports_hold_the_edit_that_fix_makes() {
     assert_eq!(change["artifactLocation"]["uri"], "k8s/db.yaml");
     assert_eq!(String::from_utf16(&units).unwrap(), folder.read("k8s/db.yaml"));
 }
+
+#[test]
+fn a_base_is_edited_once_and_only_by_itself_if_all_who_read_it_have_the_finding() {
+    let overlay = "resources: [../base]\n";
+    let folder = Folder::with(&[
+        ("base/web.yaml", WEB),
+        ("base/kustomization.yaml", "resources: [web.yaml]\n"),
+        ("prod/kustomization.yaml", &format!("{overlay}namePrefix: prod-\n")),
+        ("staging/kustomization.yaml", overlay),
+    ]);
+    assert_eq!(folder.edits(".").iter().map(|it| &it["safety"]).collect::<Vec<_>>(), ["safe"]);
+    // Who else builds on the base is not known then.
+    assert_eq!(folder.edits("prod")[0]["safety"], "unsafe");
+    assert_eq!(folder.edits(". --environment prod")[0]["safety"], "unsafe");
+    assert_eq!(folder.kubelore("check . --fix").stderr, "mended 1 finding in 1 file\n");
+    assert_eq!(folder.read("base/web.yaml"), in_order(WEB));
+
+    // Here the variable comes from `envFrom` first, and the edit would change its value.
+    folder.write("base/web.yaml", WEB);
+    let containers = "[{name: web, envFrom: [{configMapRef: {name: db}}]}]";
+    let patch = format!(
+        "{{apiVersion: apps/v1, kind: Deployment, metadata: {{name: web}}, spec: {{template: {{spec: {{containers: {containers}}}}}}}}}"
+    );
+    folder.write("staging/patch.yaml", patch);
+    let generator = "configMapGenerator: [{name: db, literals: [DATABASE_HOST=other]}]";
+    folder
+        .write("staging/kustomization.yaml", format!("{overlay}patches: [path: patch.yaml]\n{generator}\n"));
+    assert_eq!(folder.edits(".")[0]["safety"], "unsafe");
+    assert_eq!(folder.kubelore("check . --diff").stdout, "");
+}
+
+#[test]
+fn a_value_is_edited_in_the_patch_or_the_file_of_values_that_sets_it() {
+    let web = in_order(WEB);
+    let limit =
+        |amount: &str| format!("          resources:\n            limits:\n              memory: {amount}\n");
+    let head =
+        "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: web\nspec:\n  template:\n    spec:\n";
+    let patch = format!("{head}      containers:\n        - name: web\n{}", limit("512m"));
+    let template = format!("{WEB}{}", limit("{{ .Values.memory }}"));
+    let folder = Folder::with(&[
+        ("base/web.yaml", &format!("{web}{}", limit("1Gi"))),
+        ("base/kustomization.yaml", "resources: [web.yaml]\n"),
+        ("prod/kustomization.yaml", "resources: [../base]\npatches: [path: memory.yaml]\n"),
+        ("prod/memory.yaml", &patch),
+        ("chart/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}"),
+        ("chart/values.yaml", "# The most that it may take.\nmemory: \"256m\"\n"),
+        ("chart/templates/web.yaml", &template),
+    ]);
+    let ran = folder.kubelore("check . --diff --unsafe-fixes");
+    assert!(
+        ran.stderr.contains("by hand: chart/templates/web.yaml") && !ran.stdout.contains("templates"),
+        "{ran:#?}"
+    );
+    assert_eq!(folder.kubelore("check . --fix --unsafe-fixes").code, 1);
+    assert_eq!(folder.read("prod/memory.yaml"), patch.replace("512m", "512Mi"));
+    assert_eq!(folder.read("chart/values.yaml"), "# The most that it may take.\nmemory: \"256Mi\"\n");
+    assert!(
+        folder.read("base/web.yaml").ends_with("1Gi\n")
+            && folder.read("chart/templates/web.yaml") == template
+    );
+}

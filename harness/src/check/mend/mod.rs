@@ -4,11 +4,13 @@
 //! has `text` edit it, and `trial` judges the result. `offer` tells each finding of its edit. `rounds` makes them all in memory,
 //! for `patch` to print or `write` to save.
 
+mod cast;
 mod change;
 mod choice;
 mod differ;
 mod disclose;
 mod draft;
+mod fields;
 mod files;
 mod near;
 mod offer;

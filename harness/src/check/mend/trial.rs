@@ -1,31 +1,28 @@
 //! Judges objects as plans would leave them.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
 use serde_json::Value as Json;
 
+use super::cast::{Cast, Tally};
+use super::fields::Fields;
 use super::near::Near;
 use super::plan::Plan;
 use super::scene::{Key, Scene};
-use crate::check::Judge;
 use crate::check::environment::{Environment, Past, Position};
-use crate::check::input::Manifest;
 use crate::model::{Safety, Severity};
 use crate::spec::Rule;
 
 pub struct Trial<'a> {
     scene: &'a Scene<'a>,
     near: Vec<OnceCell<Near<'a>>>,
-    /// What is to be safe is judged in its whole environments, and not only with the objects near it.
+    /// What is to be safe is judged in its whole environments, by every rule. Otherwise only the
+    /// objects near it are, by the rules that may read what it changes.
     is_thorough: bool,
 }
-
-/// For each environment, the indexes of some of its objects.
-type Cast = BTreeMap<usize, BTreeSet<usize>>;
-type Tally = HashMap<Key, Vec<Severity>>;
 
 impl<'a> Trial<'a> {
     pub fn new(scene: &'a Scene<'a>, is_thorough: bool) -> Self {
@@ -50,23 +47,31 @@ impl<'a> Trial<'a> {
 
     fn of_alike(&self, now: &[Environment], plans: &[&Plan], claim: Safety) -> Vec<Option<Safety>> {
         let circles = plans.iter().map(|it| self.circle(now, it)).collect_vec();
-        let mut cast = Cast::new();
-        circles
-            .iter()
-            .flatten()
-            .for_each(|it| _ = cast.entry(it.environment).or_default().insert(it.manifest));
-        for (at, members) in cast.iter_mut().filter(|_| self.is_thorough && claim == Safety::Safe) {
-            members.extend(0..now[*at].manifests.len() + now[*at].seen.len());
-        }
+        let is_whole = self.is_thorough && claim == Safety::Safe;
+        let cast = Cast::of(now, circles.iter().flatten(), is_whole);
         let mended: HashMap<Position, &Arc<Json>> =
             plans.iter().flat_map(|it| &it.mended).map(|(at, json)| (*at, json)).collect();
-        let rules = match claim {
-            Safety::Safe => self.scene.rules.to_vec(),
-            Safety::Unsafe => plans.iter().map(|it| Arc::clone(&it.rule)).unique_by(Arc::as_ptr).collect(),
+        let own: HashSet<&str> = plans.iter().map(|it| it.key.rule.as_str()).collect();
+        let fields = Fields::of(plans.iter().flat_map(|it| &it.steps));
+        let rules = |keeps: &dyn Fn(&Rule) -> bool| {
+            self.scene.rules.iter().filter(|it| keeps(it)).cloned().collect_vec()
         };
+        let asked = rules(&|it| {
+            is_whole || own.contains(&*it.id()) || (claim == Safety::Safe && fields.may_bear_on(it))
+        });
         let Past { environments: earlier, of } = self.scene.past;
         let past = |at: Position| of.get(&at).map(|it| it.of(earlier).clone());
-        let [before, after] = [&HashMap::new(), &mended].map(|it| tally(now, &cast, it, &past, &rules));
+        let after = cast.tally(&mended, &past, &asked);
+
+        // Most leave nothing to be found near them, and then it does not matter what was there.
+        let struck: HashSet<Position> = after.keys().map(|it| it.position).collect();
+        let open = plans.iter().zip(&circles).filter(|(plan, circle)| {
+            is_whole || plan.mended.len() > 1 || circle.iter().any(|it| struck.contains(it))
+        });
+        let fired: HashSet<&str> =
+            after.keys().map(|it| it.rule.as_str()).chain(own.iter().copied()).collect();
+        let before = Cast::of(now, open.flat_map(|(_, it)| it), is_whole);
+        let before = before.tally(&HashMap::new(), &past, &rules(&|it| fired.contains(&*it.id())));
         let count = |tally: &Tally, key: &Key| tally.get(key).map_or(0, Vec::len);
         let ends = |key: &Key| count(&after, key) < count(&before, key);
 
@@ -75,15 +80,15 @@ impl<'a> Trial<'a> {
             let is_raised = |(key, all): &(&Key, &Vec<Severity>)| {
                 before.get(key).is_none_or(|old| all.len() > old.len() || all.iter().max() > old.iter().max())
             };
-            let raised = after.iter().filter(is_raised).map(|(key, _)| key.position);
-            let of_changes = rules.into_iter().filter(|it| it.is_about_a_change()).collect_vec();
+            blamed =
+                suspects(&circles, after.iter().filter(is_raised).map(|(key, _)| key.position).collect());
+            // What its own change does to a deployed object is no fault of another's.
             let deployed = |at: Position| Some(at.of(self.scene.environments).clone());
-            let on_deployed =
-                tally(now, &cast, &mended, &deployed, &of_changes).into_keys().map(|it| it.position);
-            let (own, others): (Vec<Position>, Vec<Position>) =
-                on_deployed.partition(|it| mended.contains_key(it));
-            let own: HashSet<Position> = own.into_iter().collect();
-            blamed = suspects(&circles, raised.chain(others).collect());
+            let changed = if is_whole { cast } else { Cast::of(now, mended.keys(), false) };
+            let on_deployed = changed.tally(&mended, &deployed, &rules(&Rule::is_about_a_change));
+            let (own, others): (HashSet<Position>, HashSet<Position>) =
+                on_deployed.into_keys().map(|it| it.position).partition(|it| mended.contains_key(it));
+            blamed.extend(suspects(&circles, others));
             blamed.extend(plans.iter().positions(|plan| plan.positions().any(|it| own.contains(&it))));
         }
         let verdict = |(index, plan): (usize, &&Plan)| {
@@ -115,43 +120,4 @@ fn suspects(circles: &[Vec<Position>], raised: HashSet<Position>) -> HashSet<usi
         raised.iter().filter(|it| !near.contains(it)).map(|it| it.environment).collect();
     let is_struck = |it: &Position| raised.contains(it) || far.contains(&it.environment);
     circles.iter().positions(|circle| circle.iter().any(is_struck)).collect()
-}
-
-/// What the rules find in the cast, some of which is `mended`. `past` gives what an object was.
-fn tally(
-    now: &[Environment],
-    cast: &Cast,
-    mended: &HashMap<Position, &Arc<Json>>,
-    past: &dyn Fn(Position) -> Option<Manifest>,
-    rules: &[Arc<Rule>],
-) -> Tally {
-    let (mut environments, mut earlier, mut origins) = (Vec::new(), Past::default(), Vec::new());
-    for (index, (&environment, members)) in cast.iter().enumerate() {
-        let whole = &now[environment];
-        let [mut new, mut old] = [(); 2].map(|()| Environment::new(&whole.name, Vec::new(), whole.version));
-        let (own, seen) = (members.range(..whole.manifests.len()), members.range(whole.manifests.len()..));
-        let own = own.map(|&manifest| Position { environment, manifest }).collect_vec();
-        for &at in &own {
-            if let Some(before) = past(at) {
-                let next = |it: &Environment| Position { environment: index, manifest: it.manifests.len() };
-                earlier.of.insert(next(&new), next(&old));
-                old.manifests.push(before);
-            }
-            let json = Arc::clone(mended.get(&at).copied().unwrap_or(&at.of(now).json));
-            new.manifests.push(Manifest { json, ..at.of(now).clone() });
-        }
-        new.seen = seen.map(|at| whole.seen[at - whole.manifests.len()].clone()).collect();
-        new.is_inferred = whole.is_inferred;
-        environments.push(new);
-        earlier.environments.push(old);
-        origins.push(own);
-    }
-    let found = Judge { rules, gathers: false }.judge(&environments, &earlier).found;
-    let keyed = found.iter().map(|it| {
-        (
-            Key { position: origins[it.position.environment][it.position.manifest], ..Key::of(it) },
-            it.finding.severity,
-        )
-    });
-    keyed.into_group_map()
 }
