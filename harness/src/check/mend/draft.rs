@@ -24,12 +24,20 @@ pub struct Draft {
 impl Draft {
     /// None if the files do not hold what the `object` has, or cannot be edited so that nothing else changes.
     pub fn of(plan: &Plan, object: &Manifest, files: &mut Files) -> Option<Self> {
-        plan.places.as_ref()?;
+        Self::at(&Self::sites(plan, object, files)?, plan, object, files)
+    }
+
+    /// That of each step. Only this reads files.
+    pub fn sites(plan: &Plan, object: &Manifest, files: &mut Files) -> Option<Vec<Site>> {
+        let identity = identity_in_its_file(object);
+        plan.places.as_ref()?.iter().map(|it| files.locate(&it[0], &identity)).collect()
+    }
+
+    pub fn at(located: &[Site], plan: &Plan, object: &Manifest, files: &Files) -> Option<Self> {
         let (mut draft, own) = (Self::default(), without_nulls(&object.json));
-        let identity = Identity::of(object.text.as_ref().map_or(&object.json, |it| &it.json), None);
+        let identity = identity_in_its_file(object);
         let mut sites: Vec<(Site, usize)> = Vec::new();
-        for (step, places) in plan.placed() {
-            let site = files.locate(&places[0], &identity)?;
+        for ((step, places), &site) in plan.placed().zip(located) {
             let stage = draft.stage(site, files)?;
             let root = without_nulls(at(&draft.stages[stage].2.json, &files.root(site).in_stage)?);
             let is_plain = object.from == Origin::File;
@@ -66,6 +74,10 @@ impl Draft {
             Some(self.stages.len() - 1)
         })
     }
+}
+
+fn identity_in_its_file(object: &Manifest) -> Identity {
+    Identity::of(object.text.as_ref().map_or(&object.json, |it| &it.json), None)
 }
 
 /// Whether the `root` has at `place` what the `object` has at `path`. An earlier edit may have moved it.

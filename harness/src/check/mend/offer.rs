@@ -15,6 +15,7 @@ use crate::check::Found;
 use crate::check::environment::Position;
 use crate::check::pipeline::Checked;
 use crate::check::request::Request;
+use crate::host::parallel;
 use crate::model::Edit;
 
 /// Of the edits of one object. Each takes a trial of its own.
@@ -30,7 +31,6 @@ pub async fn offer(checked: &mut Checked, request: &Request) -> Vec<String> {
     }
     let now = scene.environments;
     let plans = plans(&scene, &mut Readers::new(now), now, &found).await;
-    let (mut files, mut by_hand, mut edits) = (Files::default(), Vec::new(), Vec::<(usize, Edit)>::new());
     let (mut layers, mut taken): (Vec<Vec<(usize, &Found, &Plan)>>, HashMap<Position, usize>) =
         Default::default();
     for ((index, found), plan) in indexes.into_iter().zip(found).zip(&plans) {
@@ -42,19 +42,23 @@ pub async fn offer(checked: &mut Checked, request: &Request) -> Vec<String> {
             layers[layer].push((index, found, plan));
         }
     }
-    let trial = Trial::new(&scene, false);
+    let (trial, mut files, mut mending) = (Trial::new(&scene, false), Files::default(), Vec::new());
     for layer in layers {
         let verdicts = trial.verdicts(now, &layer.iter().map(|it| it.2).collect_vec());
         for ((index, found, plan), safety) in layer.into_iter().zip(verdicts) {
             let Some(safety) = safety else { continue };
-            let public = Public::of(found);
-            match Draft::of(plan, found.position.of(now), &mut files) {
-                Some(draft) => edits.push((index, public.edit(&draft, &plan.steps, &files, safety))),
-                None => by_hand.push((index, plan.steps.iter().map(|it| public.describe(it)).join("; "))),
-            }
+            mending.push((index, found, plan, safety, Draft::sites(plan, found.position.of(now), &mut files)));
         }
     }
     drop(trial);
+    let each = parallel::map(&mending, |(index, found, plan, safety, sites)| {
+        let public = Public::of(found);
+        match sites.as_ref().and_then(|it| Draft::at(it, plan, found.position.of(now), &files)) {
+            Some(draft) => Ok((*index, public.edit(&draft, &plan.steps, &files, *safety))),
+            None => Err((*index, plan.steps.iter().map(|it| public.describe(it)).join("; "))),
+        }
+    });
+    let (edits, by_hand): (Vec<(usize, Edit)>, Vec<(usize, String)>) = each.into_iter().partition_result();
     edits.into_iter().for_each(|(index, edit)| checked.found[index].finding.edit = Some(edit));
     let line = |(index, change): (usize, String)| {
         let it = &checked.found[index].finding;

@@ -16,11 +16,9 @@ use crate::check::input::{Literals, Origin};
 use crate::check::trace::Written;
 use crate::host::parallel;
 use crate::model::{Safety, Severity};
-use crate::spec::Rule;
 
 pub struct Plan {
     pub key: Key,
-    pub rule: Arc<Rule>,
     pub steps: Vec<Step>,
     /// Those of each step. None unless all are in files that can be edited.
     pub places: Option<Vec<Vec<Written>>>,
@@ -76,7 +74,7 @@ impl Plan {
         // What else a chart makes of a value is not known.
         let safety = if is_doubted || own.from == Origin::Helm { Safety::Unsafe } else { rule.safety };
         let mended = vec![(found.position, Arc::new(mended))];
-        Some(Self { key: Key::of(found), rule: Arc::clone(rule), steps, places: None, mended, safety })
+        Some(Self { key: Key::of(found), steps, places: None, mended, safety })
     }
 
     pub fn placed(&self) -> impl Iterator<Item = (&Step, &[Written])> {
