@@ -10,6 +10,8 @@ use crate::expr::like::Part;
 use crate::object::items;
 
 type Entries = Map<String, Json>;
+/// The key of a list, and an index there.
+type Slot<K> = (K, usize);
 
 pub fn steps(old: &Json, new: &Json) -> Vec<Step> {
     let mut differ = Differ(Vec::new());
@@ -122,8 +124,8 @@ fn are_namesakes(one: &Json, other: &Json) -> bool {
     one["name"].is_string() && one["name"] == other["name"]
 }
 
-/// An item that leaves one list of a map for another: the key and the index of each place.
-fn crossing<'a>(old: &Entries, new: &'a Entries) -> Option<((String, usize), (&'a str, usize))> {
+/// An item that leaves one list of a map for another.
+fn crossing<'a>(old: &Entries, new: &'a Entries) -> Option<(Slot<String>, Slot<&'a str>)> {
     fn strangers<'a>(own: &'a Entries, other: &Entries) -> Vec<(&'a str, usize, &'a Json)> {
         let lists =
             own.iter().filter(|(key, list)| other.get(*key).is_none_or(|it| it.is_array() && it != *list));

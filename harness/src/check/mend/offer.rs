@@ -16,7 +16,6 @@ use crate::check::environment::Position;
 use crate::check::pipeline::Checked;
 use crate::check::request::Request;
 use crate::host::parallel;
-use crate::model::Edit;
 
 /// Of the edits of one object. Each takes a trial of its own.
 const MOST_TRIED: usize = 20;
@@ -31,8 +30,8 @@ pub async fn offer(checked: &mut Checked, request: &Request) -> Vec<String> {
     }
     let now = scene.environments;
     let plans = plans(&scene, &mut Readers::new(now), now, &found).await;
-    let (mut layers, mut taken): (Vec<Vec<(usize, &Found, &Plan)>>, HashMap<Position, usize>) =
-        Default::default();
+    let mut layers: Vec<Vec<(usize, &Found, &Plan)>> = Vec::new();
+    let mut taken: HashMap<Position, usize> = HashMap::new();
     for ((index, found), plan) in indexes.into_iter().zip(found).zip(&plans) {
         let Some(plan) = plan else { continue };
         let layer = plan.positions().filter_map(|it| taken.get(&it).copied()).max().unwrap_or_default();
@@ -47,7 +46,13 @@ pub async fn offer(checked: &mut Checked, request: &Request) -> Vec<String> {
         let verdicts = trial.verdicts(now, &layer.iter().map(|it| it.2).collect_vec());
         for ((index, found, plan), safety) in layer.into_iter().zip(verdicts) {
             let Some(safety) = safety else { continue };
-            mending.push((index, found, plan, safety, Draft::sites(plan, found.position.of(now), &mut files)));
+            mending.push((
+                index,
+                found,
+                plan,
+                safety,
+                Draft::sites(plan, found.position.of(now), &mut files),
+            ));
         }
     }
     drop(trial);
@@ -58,7 +63,7 @@ pub async fn offer(checked: &mut Checked, request: &Request) -> Vec<String> {
             None => Err((*index, plan.steps.iter().map(|it| public.describe(it)).join("; "))),
         }
     });
-    let (edits, by_hand): (Vec<(usize, Edit)>, Vec<(usize, String)>) = each.into_iter().partition_result();
+    let (edits, by_hand): (Vec<_>, Vec<_>) = each.into_iter().partition_result();
     edits.into_iter().for_each(|(index, edit)| checked.found[index].finding.edit = Some(edit));
     let line = |(index, change): (usize, String)| {
         let it = &checked.found[index].finding;
