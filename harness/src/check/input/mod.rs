@@ -1,5 +1,6 @@
 //! Manifests as people have them: in files, folders, charts, kustomizations, Git and clusters.
 
+mod comments;
 mod complaint;
 mod documents;
 mod exclude;
@@ -13,19 +14,21 @@ mod limits;
 mod literals;
 mod live;
 mod manifest;
+mod openshift;
 mod plain;
 mod reading;
 mod settings;
-pub(super) mod tree;
+pub mod tree;
 mod walk;
 
 use std::sync::Arc;
 
+pub use self::comments::ignore_comment;
 pub use self::documents::{pieces, read as documents};
 pub use self::exclude::Excluded;
 pub use self::files::{home, open, real, repository, shown};
 pub use self::git::Earlier;
-pub use self::gitops::is_of_gitops;
+pub use self::gitops::{is_of_gitops, set_path};
 pub use self::helm::Values;
 pub use self::literals::{Literals, folded};
 pub use self::live::Live;
