@@ -265,6 +265,7 @@ impl Judge<'_> {
             unproved: rule.pitfall.is_none(),
             reason: silences.find(|it| it.covers(rule)).map(|it| it.reason.to_owned()),
             proof: None,
+            edit: None,
         };
         // The finding stands without these two.
         let material =

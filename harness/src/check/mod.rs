@@ -15,6 +15,7 @@ mod group;
 pub mod input;
 mod judge;
 mod material;
+pub mod mend;
 mod names;
 mod near_misses;
 pub mod path;
@@ -35,7 +36,7 @@ pub use input::{Live, Values};
 pub use judge::Found;
 use judge::Judge;
 pub use near_misses::hold_to_near_misses;
-pub use pipeline::check;
+pub use pipeline::{Checked, check};
 pub use project::Project;
 pub use request::Request;
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use tokio::runtime::Runtime;
 use tokio_util::sync::CancellationToken;
 
+use super::mend::Mending;
 use crate::check::{self, Found, Live, Project, Values};
 use crate::cluster::{ImageOptions, Options};
 use crate::flags::flags;
@@ -79,6 +80,8 @@ pub struct Args {
     fetch: bool,
     #[command(flatten)]
     files: FindingFiles,
+    #[command(flatten)]
+    mending: Mending,
     /// Show each finding, and then its fix, on a throw-away or warm cluster
     #[arg(long, help_heading = "Cluster")]
     prove: bool,
@@ -140,7 +143,8 @@ flags!(report::FindingFiles {
 pub fn run(args: Args, runtime: &Runtime, cancel: &CancellationToken) -> Result<Exit, Vec<Problem>> {
     let project = Project::find()?;
     let baseline = args.baseline.or(project.baseline.clone());
-    let files = args.files.prepare(baseline.as_deref())?;
+    args.mending.allows(&args.files)?;
+    let files = args.files.prepare(baseline.as_deref())?.quiet(args.mending.diff);
     let settings = args.prove.then(|| proof_settings(args.provider, args.jobs, args.images)).transpose()?;
     let proofs =
         settings.map(|settings| prove::Request { settings, save: args.save, set: args.values.given() });
@@ -170,7 +174,7 @@ pub fn run(args: Args, runtime: &Runtime, cancel: &CancellationToken) -> Result<
     if !unprovable.is_empty() {
         return Err(unprovable);
     }
-    let mut checked = runtime.block_on(check::check(&request))?;
+    let mut checked = runtime.block_on(args.mending.check(&request))?;
     if let Some(mut proofs) = proofs {
         proofs.set.extend(checked.hidden.clone());
         // A server's own patch release may have no node image.

@@ -9,6 +9,7 @@ mod kuttl;
 mod lines;
 mod lint;
 mod manual;
+mod mend;
 mod new;
 mod on_a_cluster;
 mod outputs;

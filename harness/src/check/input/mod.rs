@@ -24,7 +24,7 @@ mod walk;
 use std::sync::Arc;
 
 pub use self::comments::ignore_comment;
-pub use self::documents::read as documents;
+pub use self::documents::{pieces, read as documents};
 pub use self::exclude::Excluded;
 pub use self::files::{home, open, real, repository, shown};
 pub use self::git::Earlier;

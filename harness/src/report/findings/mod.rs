@@ -1,5 +1,6 @@
 //! What `kubelore check` found, for a terminal and as files.
 
+mod edits;
 mod github;
 mod junit;
 mod markdown;
@@ -35,6 +36,7 @@ type Writer = fn(&Findings, Severity, &mut dyn Write) -> io::Result<()>;
 pub struct Usable {
     files: Files<Writer>,
     github: bool,
+    is_quiet: bool,
 }
 
 const STANDARD_OUTPUT: &str = "/dev/stdout";
@@ -52,15 +54,20 @@ impl FindingFiles {
             ("--junit", named(&self.junit), Sort::FindingsJunit, junit::write),
             ("--markdown", named(&self.markdown), Sort::FindingsMarkdown, markdown::write),
         ];
-        Files::check(wanted, baseline).map(|files| Usable { files, github: self.github })
+        Files::check(wanted, baseline).map(|files| Usable { files, github: self.github, is_quiet: false })
     }
 }
 
 impl Usable {
+    /// If it `is_quiet`, something else takes standard output.
+    pub fn quiet(self, is_quiet: bool) -> Self {
+        Self { is_quiet, ..self }
+    }
+
     /// Prints the findings, unless a file takes standard output, and writes every file that can be written.
     pub fn finish(&self, findings: &Findings, fail_on: Severity) -> Exit {
         let annotations = if self.github { github::annotations(findings) } else { String::new() };
-        if !self.files.has(Path::new(STANDARD_OUTPUT)) {
+        if !self.is_quiet && !self.files.has(Path::new(STANDARD_OUTPUT)) {
             print(&(annotations + &terminal::render(findings, Paint::stdout())));
         } else if !annotations.is_empty() {
             // A runner reads both streams.
@@ -83,6 +90,7 @@ fn summary(report: &Findings) -> String {
         (report.silenced.len(), format!("{} silenced", report.silenced.len())),
         (report.known.len(), format!("{} in the baseline", report.known.len())),
         (report.ended.len(), format!("{} ended by the upgrade", report.ended.len())),
+        edits::summary(report),
         (report.hidden_notes, format!("--notes shows {}", count(report.hidden_notes, "note"))),
     ];
     let others: String = others.iter().filter(|(n, _)| *n > 0).map(|(_, text)| format!("; {text}")).collect();
