@@ -28,7 +28,7 @@ detect:
         string(amount) in (field == 'minAvailable' ? ['100%'] : ['0', '0%'])
       wants_all: field == 'minAvailable' && replicas <= roundUp(amount, replicas)
       # A drain leaves a DaemonSet's pods alone, and the files do not say how many there are.
-      is_counted: size(lasting) > 0 && !lasting.exists(w, w.kind == 'DaemonSet')
+      is_counted: lasting.all(w, w.kind != 'DaemonSet')
     when: (never || wants_all) && is_counted && replicas > 0
     at: object.spec.${{ field }}
     message: >-

@@ -15,7 +15,7 @@ detect:
         everywhere.Service[item.clientConfig.service.name].filter(s, s.metadata.?namespace.orValue(home) == home)[0]
       servers: >-
         service.spec.selector.transformList(k, v, labelled[k + '=' + string(v)]).sortBy(all, size(all))[0]
-        .sortBy(w, w.metadata.name).filter(w, !(w.kind in vars.passing)
+        .filter(w, !(w.kind in vars.passing)
         && w.metadata.?namespace.orValue(home) == home && selects(service.spec.selector, w.pod.metadata.labels))
       space: >-
         merged(objects.Namespace[?home].metadata.labels.orValue({}), {vars.name: home})
@@ -30,7 +30,7 @@ detect:
         && (!object.apiVersion.endsWith('beta1') || has(written.webhooks[index].failurePolicy))
     when: >-
       item.rules.exists(r, ruleCovers(r, 'create', '', 'pods') && r.?scope.orValue('*') != 'Cluster')
-      && fails && size(service.spec.selector) > 0 && size(servers) > 0 && is_covered
+      && fails && is_covered
     message: >-
       The webhook `${{ item.name }}` must approve the pods of its own server, `${{ servers[0].metadata.name }}`${{
       size(unknown) > 0 ? ', if the labels of `' + home + '` match its `namespaceSelector`' : '' }}. If those are all

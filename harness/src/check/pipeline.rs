@@ -82,11 +82,7 @@ pub async fn check(request: &Request) -> Result<Checked, Vec<Problem>> {
 
 /// Identical copies in one environment are one, and so is a plain file's object in however many it is.
 fn objects(all: &[Environment]) -> usize {
-    let each = all.iter().flat_map(|it| {
-        it.manifests.iter().unique_by(|it| {
-            (it.identity(), it.json["metadata"]["name"].is_null().then(|| Arc::as_ptr(&it.json)))
-        })
-    });
+    let each = all.iter().flat_map(|it| it.manifests.iter().unique_by(|it| it.key()));
     each.map(|it| Arc::as_ptr(&it.json)).unique().count()
 }
 

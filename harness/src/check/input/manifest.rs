@@ -70,6 +70,11 @@ impl Manifest {
         Identity::of(&self.json, self.namespace.as_deref())
     }
 
+    /// The same for two that are one object in a cluster. Each with a `generateName` is one of its own.
+    pub fn key(&self) -> (Identity, Option<*const Json>) {
+        (self.identity(), self.json["metadata"]["name"].is_null().then_some(Arc::as_ptr(&self.json)))
+    }
+
     /// What its author wrote. Of a live object, that is known only from kubectl's note.
     pub fn written(&self) -> Cow<'_, Json> {
         let noted = || serde_json::from_str(word(&self.json["metadata"]["annotations"][LAST_APPLIED]));

@@ -1,7 +1,6 @@
 //! A job with the environment that it is to give.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -31,14 +30,7 @@ impl Planned {
             input.append(work.read().await);
         }
         // Of two sources' objects with one name, Argo CD takes the later.
-        input.manifests = input
-            .manifests
-            .into_iter()
-            .rev()
-            .unique_by(|it| {
-                (it.identity(), it.json["metadata"]["name"].is_null().then(|| Arc::as_ptr(&it.json)))
-            })
-            .collect();
+        input.manifests = input.manifests.into_iter().rev().unique_by(|it| it.key()).collect();
         input.manifests.reverse();
         let mut paths = works
             .iter()
