@@ -9,7 +9,7 @@ use super::gather::Gathered;
 use super::input::Literals;
 use super::request::Request;
 use super::rules::Rules;
-use super::sift::{Baseline, Sieve};
+use super::sift::{self, Baseline, Sieve};
 use super::{Found, Judge, gaps, stale};
 use crate::model::{FINDINGS_FORMAT, Findings, Problem};
 use crate::spec::Rule;
@@ -68,12 +68,13 @@ pub async fn check(request: &Request) -> Result<Checked, Vec<Problem>> {
             .collect(),
         ..Findings::default()
     };
+    baseline.hidden = input.hidden.clone();
     let sieve =
         Sieve { environments: &environments, notes: request.notes, baseline: &mut baseline, before_upgrade };
     let found = sieve.sift(judged.found, &mut rest).await;
     // What could not be read, or is the same before an upgrade, is not known to be gone.
     if input.problems.is_empty() && input.failures.is_empty() && request.from.is_none() {
-        input.notices.extend(stale::of_baseline(&baseline, &environments, &rules));
+        input.notices.extend(stale::of_baseline(&baseline, &found, &environments, &rules));
     }
     rest.notices = input.notices.into_iter().chain(rules.notices).unique().collect();
     let (problems, failures, hidden) = (input.problems, input.failures, input.hidden);
@@ -100,9 +101,14 @@ impl Checked {
         environments.iter_mut().for_each(hide);
         for it in [findings, silenced, known, ended].into_iter().flatten() {
             it.environments.iter_mut().chain(&mut it.environment).for_each(hide);
-            let names = [&mut it.object].into_iter().chain(&mut it.other_names);
-            let names = names.flat_map(|it| it.namespace.iter_mut().chain([&mut it.name]));
-            names.chain(&mut it.container).chain([&mut it.message, &mut it.fix]).for_each(hide);
+            let rule = self.rules.iter().find(|rule| rule.scenario == it.scenario && rule.name == it.rule);
+            let plain = rule
+                .map(|it| [it.message.value.source(), it.fix.value.source()].join("\n"))
+                .unwrap_or_default();
+            [&mut it.message, &mut it.fix]
+                .into_iter()
+                .for_each(|it| *it = self.hidden.hide_parts(it, &plain));
+            sift::hide_names(it, &self.hidden);
         }
         not_judged.iter_mut().flat_map(|it| [&mut it.what, &mut it.why]).for_each(hide);
         // Freeing every object takes a tenth of the time, which nobody needs to wait for.

@@ -65,7 +65,7 @@ impl Project {
         file.map_or(Ok(Self::default()), |it| Self::read(Path::new(&shown(&it))))
     }
 
-    fn read(file: &Path) -> Result<Self, Problem> {
+    pub fn read(file: &Path) -> Result<Self, Problem> {
         let name = file.display();
         let text = open(file).map_err(|error| Problem::new(format!("cannot read {name}: {error}")))?;
         let mut project: Self = toml::from_str(&text).map_err(|error| {

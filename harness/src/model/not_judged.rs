@@ -48,7 +48,7 @@ pub enum Gap {
     Unnoted,
     #[strum(message = "kind that may not be listed", detailed_message = "kinds that may not be listed")]
     Forbidden,
-    #[strum(message = "hidden folder", detailed_message = "hidden folders")]
+    #[strum(message = "hidden or ignored path", detailed_message = "hidden or ignored paths")]
     Hidden,
     #[strum(message = "folder whose files are judged apart")]
     #[strum(detailed_message = "folders whose files are judged apart")]

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::json;
 
 use super::Environment;
@@ -11,7 +12,8 @@ use crate::check::project::{Declared, Existing};
 use crate::model::{Problem, VersionRequest};
 use crate::object::Identity;
 
-/// Takes the objects out of the input. What Flux or Argo CD deploys from there is an environment of its own.
+/// Takes the objects out of the input. What Flux or Argo CD deploys from there is an environment of its own,
+/// which sees the others.
 pub fn declared(
     name: &str,
     declared: &Declared,
@@ -28,7 +30,16 @@ pub fn declared(
     all.retain(|it| !it.manifests.is_empty());
     let deployed: HashSet<String> =
         all.iter().filter(|it| it.is_deployed).map(|it| it.name.clone()).collect();
-    for it in &mut all {
+    let each = all
+        .iter()
+        .enumerate()
+        .flat_map(|(at, it)| it.manifests.iter().map(move |it| (it.identity().namespace, (at, it.clone()))));
+    let by_namespace = each.filter(|_| all.len() > 1).into_group_map();
+    for (own, it) in all.iter_mut().enumerate() {
+        let namespaces =
+            it.manifests.iter().map(|it| it.identity().namespace).chain([String::new()]).unique();
+        let others = namespaces.filter_map(|it| by_namespace.get(&it)).flatten().filter(|(at, _)| *at != own);
+        it.seen.extend(others.map(|(_, it)| it.clone()));
         it.name = if deployed.contains(&it.name) { format!("{name}: {}", it.name) } else { name.into() };
         it.homes = it.homes.iter().map(|home| format!("{home}#{name}").into()).collect();
         let namespace = declared.namespace.as_deref().map(Arc::from).or(it.manifests[0].namespace.clone());

@@ -80,12 +80,16 @@ impl Past {
         for position in left {
             let (manifest, home) = (position.of(now), &homes(now, position)[0]);
             let Some(all) = free.get(&manifest.identity()) else { continue };
-            let nearest = all.iter().max_set_by_key(|it| nearness(home, &homes(&before, **it)[0]));
+            let all = all.iter().filter(|it| {
+                cluster(home).zip(cluster(&homes(&before, **it)[0])).is_none_or(|(own, it)| own == it)
+            });
+            let nearest = all.max_set_by_key(|it| nearness(home, &homes(&before, **it)[0]));
             let same = nearest.iter().find(|it| it.of(&before).json == manifest.json);
             match same
                 .or(nearest.first().filter(|_| nearest.iter().map(|it| &it.of(&before).json).all_equal()))
             {
                 Some(&&earlier) => _ = of.insert(position, earlier),
+                None if nearest.is_empty() => {}
                 None => {
                     let Identity { kind, name, .. } = manifest.identity();
                     let why = format!(
@@ -103,6 +107,11 @@ impl Past {
 fn homes(all: &[Environment], position: Position) -> &[Arc<str>] {
     let environment = &all[position.environment];
     if environment.is_inferred { std::slice::from_ref(&position.of(all).home) } else { &environment.homes }
+}
+
+/// An Application's home names its destination, in a line of its own.
+fn cluster(home: &str) -> Option<&str> {
+    home.lines().nth(1)
 }
 
 /// How many words two paths share, such as `prod`.

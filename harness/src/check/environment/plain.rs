@@ -29,6 +29,8 @@ struct Part {
     claims: Vec<Claim>,
     /// If it has contradicted another.
     name: Option<String>,
+    /// The highest folder that holds nothing else.
+    whole: Option<String>,
 }
 
 struct Joining<'a> {
@@ -91,7 +93,15 @@ impl Joining<'_> {
             return self.of_file(all);
         }
         let children = all.chunk_by(|a, b| home(a).iter().nth(depth) == home(b).iter().nth(depth));
-        let parts = children.flat_map(|it| self.within(it, depth + 1)).collect();
+        let mut parts: Vec<Part> = Vec::new();
+        for child in children {
+            let mut own = self.within(child, depth + 1);
+            if let [only] = &mut own[..] {
+                let up = home(&child[0]).iter().count().saturating_sub(depth + 1);
+                only.whole = Path::new(&manifests[child[0]].file).ancestors().nth(up).map(shortened);
+            }
+            parts.extend(own);
+        }
         self.join(parts)
     }
 
@@ -128,7 +138,7 @@ impl Joining<'_> {
             shared.claims.extend(claims);
         }
         for part in &mut apart {
-            part.name = Some(self.name(part));
+            part.name = Some(part.whole.take().unwrap_or_else(|| self.name(part)));
         }
         match self.repeats_left.checked_sub(shared.members.len() * apart.len().saturating_sub(1)) {
             Some(left) if !apart.is_empty() => self.repeats_left = left,

@@ -7,7 +7,9 @@ use itertools::Itertools;
 
 use super::target::Target;
 use crate::check::environment::{Environment, Past};
-use crate::check::input::{Earlier, Input, real};
+use crate::check::input::{Earlier, Input, Reading, real};
+use crate::check::project::{self, Project};
+use crate::check::request::Request;
 use crate::host::home::file_name;
 use crate::model::{Gap, NotJudged, Problem};
 
@@ -34,7 +36,14 @@ pub async fn against(paths: &[PathBuf], target: &Target<'_>, now: &[Environment]
     Past::new(now, before, today, &mut input.not_judged)
 }
 
-pub async fn since(commit: &str, targets: &[Target<'_>], now: &[Environment], input: &mut Input) -> Past {
+pub async fn since(
+    commit: &str,
+    request: &Request,
+    plain: &Reading,
+    now: &[Environment],
+    input: &mut Input,
+) -> Past {
+    let targets = request.targets(plain, &request.project);
     let Ok(git) = which::which("git") else {
         input.failures.push(Problem::new("--since needs git, which is not on the PATH"));
         return Past::default();
@@ -45,7 +54,18 @@ pub async fn since(commit: &str, targets: &[Target<'_>], now: &[Environment], in
     let Some(earlier) = earlier.map_err(refused).ok().flatten() else { return Past::default() };
     input.notices.extend(earlier.notice.clone());
     let (mut old, mut before): (Input, Vec<Environment>) = Default::default();
-    for target in targets.iter().map(|it| it.at(&earlier, &input.charts)) {
+    let file = earlier.then(&request.project.folder.join(project::NAME)).filter(|_| request.is_declared());
+    let project = file.map(|it| Project::read(&it)).transpose().map_err(|it| old.problems.push(it));
+    let project = project.ok().flatten().unwrap_or_default();
+    let declared = request.targets(plain, &project);
+    // Only if one is gone may a new one be that, under another name.
+    let is_none_gone = !project.environments.is_empty()
+        && project.environments.keys().all(|it| request.project.environments.contains_key(it));
+    let as_it_was = targets.iter().filter_map(|own| {
+        let namesake = declared.iter().find(|it| it.declared.map(|it| it.0) == own.declared.map(|it| it.0));
+        namesake.or((!is_none_gone).then_some(own)).map(|it| it.at(&earlier, &input.charts))
+    });
+    for target in as_it_was {
         if !target.paths.is_empty() {
             before.extend(target.read(&mut old).await);
         }

@@ -7,7 +7,6 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use self::target::Target;
 use super::environment::{Environment, Past};
 use super::input::{Excluded, Input, Made, Reading, Values};
 use super::request::{Request, choices};
@@ -25,7 +24,8 @@ pub struct Gathered {
 impl Request {
     pub(super) async fn gather(&self, rules: &[Arc<Rule>]) -> Result<Gathered, Problem> {
         let (mut input, mut environments): (Input, Vec<Environment>) = Default::default();
-        let targets = self.targets(self.reading(&mut input).await?);
+        let reading = self.reading(&mut input).await?;
+        let targets = self.targets(&reading, &self.project);
         if self.live.is_named() {
             environments.extend(self.cluster(rules, &mut input).await);
         }
@@ -41,7 +41,7 @@ impl Request {
             input.problems.push(Problem::new("--values and --set are for a Helm chart, and none was found"));
         }
         let mut past = match &self.since {
-            Some(commit) => earlier::since(commit, &targets, &environments, &mut input).await,
+            Some(commit) => earlier::since(commit, self, &reading, &environments, &mut input).await,
             None => earlier::against(&self.against, &targets[0], &environments, &mut input).await,
         };
         if !self.environments.is_empty() && !self.is_declared() {
@@ -80,25 +80,6 @@ impl Request {
         input.problems.append(&mut crds.problems);
         input.failures.append(&mut crds.failures);
         Ok(reading)
-    }
-
-    fn targets(&self, reading: Reading) -> Vec<Target<'_>> {
-        if !self.is_declared() {
-            let paths = if self.paths.is_empty() { vec![".".into()] } else { self.paths.clone() };
-            return vec![Target { paths, reading, declared: None }];
-        }
-        let all = self.project.environments.iter();
-        let each = all
-            .filter(|(name, _)| self.environments.is_empty() || self.environments.contains(name))
-            .map(|(name, it)| {
-                let mut reading = reading.clone();
-                reading.values.files.splice(..0, it.values.iter().cloned());
-                reading.values.release = reading.values.release.or(it.release.clone());
-                reading.namespace = reading.namespace.or(it.namespace.as_deref().map(Arc::from));
-                reading.version = self.version.or(it.k8s).unwrap_or(reading.version);
-                Target { paths: it.paths.clone(), reading, declared: Some((name, it)) }
-            });
-        each.collect()
     }
 
     async fn cluster(&self, rules: &[Arc<Rule>], input: &mut Input) -> Option<Environment> {

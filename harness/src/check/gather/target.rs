@@ -1,10 +1,12 @@
 //! Paths that are read together.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::check::environment::{self, Environment};
 use crate::check::input::{Earlier, Input, Reading};
-use crate::check::project::Declared;
+use crate::check::project::{Declared, Project};
+use crate::check::request::Request;
 use crate::model::Problem;
 
 #[derive(Clone)]
@@ -12,6 +14,28 @@ pub struct Target<'a> {
     pub paths: Vec<PathBuf>,
     pub reading: Reading,
     pub declared: Option<(&'a str, &'a Declared)>,
+}
+
+impl Request {
+    /// `project` is today's, or an earlier one.
+    pub(super) fn targets<'a>(&self, reading: &Reading, project: &'a Project) -> Vec<Target<'a>> {
+        if !self.is_declared() {
+            let paths = if self.paths.is_empty() { vec![".".into()] } else { self.paths.clone() };
+            return vec![Target { paths, reading: reading.clone(), declared: None }];
+        }
+        let all = project.environments.iter();
+        let each = all
+            .filter(|(name, _)| self.environments.is_empty() || self.environments.contains(name))
+            .map(|(name, it)| {
+                let mut reading = reading.clone();
+                reading.values.files.splice(..0, it.values.iter().cloned());
+                reading.values.release = reading.values.release.or(it.release.clone());
+                reading.namespace = reading.namespace.or(it.namespace.as_deref().map(Arc::from));
+                reading.version = self.version.or(it.k8s).unwrap_or(reading.version);
+                Target { paths: it.paths.clone(), reading, declared: Some((name, it)) }
+            });
+        each.collect()
+    }
 }
 
 impl Target<'_> {

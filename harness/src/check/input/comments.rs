@@ -49,6 +49,13 @@ pub fn of_each<'a>(piece: &Piece<'a>, objects: &[Document]) -> Vec<Vec<Comment<'
     each
 }
 
+/// Those at the piece's end that an empty line parts from its object, and none from the `---` that follows.
+pub fn take_parted<'a>(piece: &Piece, own: &mut Vec<Comment<'a>>) -> Vec<Comment<'a>> {
+    let parted = (!own.is_empty()).then(|| regex!(r"\n[ \t\r]*\n(#.*\n)+$").find(piece.text)).flatten();
+    let start = parted.map_or(usize::MAX, |it| piece.offset + it.start());
+    own.split_off(own.partition_point(|it| it.at < start))
+}
+
 fn is_in_a_value(spot: &Spot, at: usize) -> bool {
     spot.value.contains(&at)
         && (spot.children.is_empty() || spot.children.iter().any(|it| is_in_a_value(it, at)))

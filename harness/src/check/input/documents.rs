@@ -64,7 +64,10 @@ pub fn read(
                 if is_past_a_limit { break } else { continue }
             }
         }
-        let comments = comments::of_each(piece, &objects);
+        let mut comments = comments::of_each(piece, &objects);
+        if let Some(last) = comments.last_mut().filter(|_| piece.offset + piece.text.len() < text.len()) {
+            (above, above_in) = (comments::take_parted(piece, last), blank.file.clone());
+        }
         for (Document { mut json, spot, duplicates }, comments) in objects.into_iter().zip(comments) {
             let commented =
                 std::mem::take(&mut first).into_iter().chain(comments).map(|it| (it.line, it.text));

@@ -78,5 +78,5 @@ impl std::fmt::Display for Remote {
 
 /// An address may hold a password or a token, before its host or in its query.
 pub fn without_logins(text: &str) -> String {
-    regex!(r#"(://)[^/\s]+@|(/[^?\s]*)\?[^\s"']*"#).replace_all(text, "$1$2").into_owned()
+    regex!(r#"(://)(?:[^/\s]+|[^/\s]*:\S*)@|(/[^?\s]*)\?[^\s"']*"#).replace_all(text, "$1$2").into_owned()
 }

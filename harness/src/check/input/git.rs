@@ -1,6 +1,6 @@
 //! The repository as it was where the present work branched off.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -96,6 +96,7 @@ impl Earlier {
                 _ => renamed.extend(words.next().map(|new| (old.into(), new.into()))),
             }
         }
+        follow_folders(&mut renamed, &deleted, &root);
         Ok(Some(Self { root, copy, renamed, deleted, notice, _scratch: scratch }))
     }
 
@@ -104,19 +105,19 @@ impl Earlier {
         Some(self.copy.join(home(path).strip_prefix(&self.root).ok()?))
     }
 
-    /// What it was, under that name or another, if it was there.
+    /// What it was, under that name or another, if it was there. A path in the copy is its own.
     pub fn then(&self, path: &Path) -> Option<PathBuf> {
         let own = home(path);
+        if own.starts_with(&self.copy) {
+            return Some(own);
+        }
         let inside = own.strip_prefix(&self.root).ok()?;
         let moved = self.renamed.iter().sorted().filter_map(|(old, new)| {
-            let rest = new.strip_prefix(inside).ok()?;
-            old.ends_with(rest).then(|| old.ancestors().nth(rest.iter().count()))?
+            let rest = new.strip_prefix(inside).ok().filter(|it| old.ends_with(it))?;
+            old.ancestors().nth(rest.iter().count()).map(PathBuf::from)
         });
-        [inside]
-            .into_iter()
-            .chain(moved)
-            .map(|it| self.copy.join(it).components().collect::<PathBuf>())
-            .find(|it| it.exists())
+        let all = [inside.to_owned()].into_iter().chain(moved);
+        all.map(|it| self.copy.join(it).components().collect::<PathBuf>()).find(|it| it.exists())
     }
 
     /// The files and folders of the copy that are gone, which may have moved to where Git does not see them.
@@ -140,4 +141,20 @@ impl Earlier {
     pub fn shown(&self, text: &str) -> String {
         text.replace(&format!("{}/", self.copy.display()), "")
     }
+}
+
+/// Git goes by content, and so misses or mistakes a small file that has changed. One that has kept its name has moved
+/// with its folder.
+fn follow_folders(renamed: &mut HashMap<PathBuf, PathBuf>, deleted: &[PathBuf], root: &Path) {
+    let namesakes = renamed.iter().filter(|(old, new)| old.file_name() == new.file_name()).sorted();
+    let folders = namesakes.filter_map(|(old, new)| Some((old.parent()?, new.parent()?)));
+    let folders = folders.filter(|(old, _)| !root.join(old).exists()).into_group_map();
+    let moves = renamed.keys().chain(deleted).filter_map(|old| {
+        let folder = folders.get(old.parent()?)?.iter().all_equal_value().ok()?;
+        Some((old.clone(), folder.join(old.file_name()?))).filter(|(_, new)| root.join(new).is_file())
+    });
+    let moves: HashMap<PathBuf, PathBuf> = moves.collect();
+    let targets: HashSet<&PathBuf> = moves.values().collect();
+    renamed.retain(|_, new| !targets.contains(new));
+    renamed.extend(moves);
 }

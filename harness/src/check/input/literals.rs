@@ -61,6 +61,27 @@ impl Literals {
         found.map(|(at, value)| at..at + value.len()).filter(|it| !is_in_a_word(&text, it)).collect()
     }
 
+    /// Also each stretch that is only a part of one, as a template or a variable may have cut or changed it.
+    /// What is among the `plain` words tells nothing, and to hide it would.
+    pub fn hide_parts(&self, text: &str, plain: &str) -> String {
+        const PART: usize = 8;
+        if self.0.is_empty() {
+            return text.to_owned();
+        }
+        let (own, plain) = (folded(text), folded(plain));
+        let parts = (0..own.len()).map(|at| at..at + PART);
+        let parts =
+            parts.filter(|it| own.get(it.clone()).is_some_and(|part| !part.contains(' ') && self.have(part)));
+        hide_places(
+            text,
+            self.places(text)
+                .into_iter()
+                .chain(parts)
+                .filter(|it| !plain.contains(&own[it.clone()]))
+                .collect(),
+        )
+    }
+
     pub fn hide(&self, text: &str) -> String {
         hide_places(text, self.places(text))
     }

@@ -19,8 +19,10 @@ mod plain;
 mod reading;
 mod settings;
 pub mod tree;
+mod unread;
 mod walk;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use self::comments::ignore_comment;
@@ -50,7 +52,9 @@ pub struct Input {
     /// What a Secret has given to a chart or to a variable.
     pub hidden: Literals,
     /// The folders of those that were found.
-    pub charts: Vec<std::path::PathBuf>,
+    pub charts: Vec<PathBuf>,
+    /// Those that Flux or Argo CD is to render.
+    pub deployed_folders: Vec<PathBuf>,
 }
 
 /// Objects that are known to be deployed together.
@@ -67,6 +71,8 @@ pub struct Rendered {
     pub is_base: bool,
     /// Flux or Argo CD deploys it.
     pub is_deployed: bool,
+    /// If so, the folder of the first object in the chain that does. Those of one cluster mostly share it.
+    pub root: PathBuf,
 }
 
 /// How a program has made an object.
@@ -94,6 +100,7 @@ impl Input {
         self.not_judged.extend(other.not_judged);
         self.hidden.extend(other.hidden);
         self.charts.extend(other.charts);
+        self.deployed_folders.extend(other.deployed_folders);
     }
 
     /// Its own manifests become those of `rendered`. A chart's `crds/` stays apart, under the same name.

@@ -9,15 +9,14 @@ use super::helm::{self, Layer, Render};
 use super::kustomize::{Build, Kustomization};
 use super::settings::Reading;
 use super::walk::{self, Sort, Source};
-use super::{Input, Rendered, documents, gitops, plain, side_by_side};
+use super::{Input, Rendered, documents, gitops, plain, side_by_side, unread};
 use crate::host::parallel;
-use crate::model::Gap;
 use crate::spec::shortened;
 
 impl Reading {
     pub async fn read(&self, paths: &[PathBuf]) -> Input {
         let mut input = Input::default();
-        let sources = walk::sources(paths, &self.excluded, &mut input.problems);
+        let sources = walk::sources(paths, &self.excluded, !self.is_declared, &mut input.problems);
         let (hidden, sources): (Vec<Source>, Vec<Source>) =
             sources.into_iter().partition(|it| it.hidden.is_some());
         let of = |sorts: &'static [Sort]| sources.iter().filter(|it| sorts.contains(&it.sort));
@@ -25,7 +24,6 @@ impl Reading {
         input.append(
             parallel::map(&files, |it| plain::read(it, self.namespace.clone())).into_iter().collect(),
         );
-        input.append(in_hidden_folders(&hidden));
 
         let builds =
             of(&[Sort::Kustomization, Sort::Base]).filter(|it| !self.is_declared || it.sort != Sort::Base);
@@ -46,11 +44,15 @@ impl Reading {
         for (chart, mut own) in refused {
             let is_of_chart =
                 |made: &super::Made| matches!(made, super::Made::Chart(it) if real(&it.chart) == real(chart));
-            if input.rendered.iter().any(|it| it.manifests[0].made.as_deref().is_some_and(is_of_chart)) {
+            if input.deployed_folders.contains(&real(chart))
+                || input.rendered.iter().any(|it| it.manifests[0].made.as_deref().is_some_and(is_of_chart))
+            {
                 own.excuse(&format!("{} with its own values", shortened(chart)), &shortened(chart));
             }
             input.append(own);
         }
+        input.append(unread::hidden(&hidden));
+        input.append(unread::ignored(paths, &self.excluded, &input).await);
         for manifests in input.rendered.iter_mut().map(|it| &mut it.manifests).chain([&mut input.manifests]) {
             manifests.retain(|it| !documents::is_made_by_a_workload(it));
         }
@@ -86,18 +88,4 @@ impl Reading {
         let homes = Kustomization::of(path).map(|it| it.file.to_string_lossy().into()).into_iter().collect();
         input.gathered(Rendered { name, homes, is_base, ..Rendered::default() })
     }
-}
-
-/// Most are some tool's. One that holds manifests is named.
-fn in_hidden_folders(sources: &[Source]) -> Input {
-    let has_objects = |it: &&Source| match it.sort {
-        Sort::Found => {
-            plain::read(it, None).manifests.iter().any(|it| it.json["metadata"]["name"].is_string())
-        }
-        _ => true,
-    };
-    let by_folder = sources.iter().into_group_map_by(|it| it.hidden.as_deref());
-    let folders = by_folder.into_iter().filter(|(_, all)| all.iter().any(has_objects)).filter_map(|it| it.0);
-    let why = "it is hidden: name it to check it, or exclude it";
-    folders.sorted().map(shortened).map(|it| Input::from(Gap::Hidden.of(&it, &it, why))).collect()
 }

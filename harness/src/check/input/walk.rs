@@ -14,6 +14,7 @@ use super::helm;
 use super::kustomize::{self, Kustomization};
 use crate::host::home::file_name;
 use crate::model::Problem;
+use crate::object::{items, word};
 use crate::spec::is_yaml;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,12 +35,18 @@ pub enum Sort {
 pub struct Source {
     pub path: PathBuf,
     pub sort: Sort,
-    /// The hidden folder that it is in.
+    /// The hidden folder that it is in, or itself if it is hidden.
     pub hidden: Option<PathBuf>,
 }
 
-/// A file that a kustomization uses is checked through that, since it may be only a patch.
-pub fn sources(paths: &[PathBuf], excluded: &Excluded, problems: &mut Vec<Problem>) -> Vec<Source> {
+/// A file that a kustomization uses is checked through that, since it may be only a patch. `has_bases` says
+/// whether a base is judged by itself too.
+pub fn sources(
+    paths: &[PathBuf],
+    excluded: &Excluded,
+    has_bases: bool,
+    problems: &mut Vec<Problem>,
+) -> Vec<Source> {
     let mut all: Vec<Source> = Vec::new();
     for path in paths {
         let name = file_name(path);
@@ -71,8 +78,17 @@ pub fn sources(paths: &[PathBuf], excluded: &Excluded, problems: &mut Vec<Proble
         all.into_iter().unique_by(|it| (home(&it.path), it.sort == Sort::Kustomization)).collect();
     let built = all.iter().filter(|it| it.sort == Sort::Kustomization && it.hidden.is_none());
     let built: Vec<PathBuf> = built.map(|it| it.path.clone()).collect();
-    let used: HashSet<PathBuf> =
-        Kustomization::reached(&built).iter().flat_map(Kustomization::uses).collect();
+    let reached = Kustomization::reached(&built);
+    let mut used: HashSet<PathBuf> = reached.iter().flat_map(Kustomization::uses).collect();
+    // A plain file that is built on from another folder is a base too.
+    let own_files = |it: &Kustomization| -> (Vec<PathBuf>, Vec<PathBuf>) {
+        let files = items(&it.json["resources"]).iter().map(|name| real(&it.folder.join(word(name))));
+        files.filter(|it| it.is_file()).partition(|file| file.starts_with(&it.folder))
+    };
+    let (inside, outside): (Vec<Vec<PathBuf>>, Vec<Vec<PathBuf>>) =
+        reached.iter().filter(|_| has_bases).map(own_files).unzip();
+    let inside: HashSet<PathBuf> = inside.into_iter().flatten().collect();
+    outside.iter().flatten().filter(|it| !inside.contains(*it)).for_each(|it| _ = used.remove(it));
     if !used.is_empty() {
         all.retain(|it| !(matches!(it.sort, Sort::Found | Sort::Beside) && used.contains(&real(&it.path))));
         let bases =
@@ -154,10 +170,8 @@ fn walk(
             let chart = path.ancestors().nth(up).unwrap_or(path);
             path.strip_prefix(chart).is_ok_and(helm::is_own) && chart.join(helm::CHART).is_file()
         };
-        let is_passed_over = match path.is_dir() {
-            true => name == ".git" || name == "node_modules" || path.join("CACHEDIR.TAG").exists(),
-            false => name.starts_with('.'),
-        };
+        let is_passed_over =
+            name == ".git" || name == "node_modules" || (path.is_dir() && path.join("CACHEDIR.TAG").exists());
         let is_folder = entry.file_type().is_some_and(|it| it.is_dir());
         !(is_passed_over || is_of_chart(1) || is_of_chart(2) || excluded.has(path))
             && (!is_folder || entered.lock().insert(real(path)))

@@ -1,12 +1,12 @@
 //! The findings of an earlier `--json`, each of which stands for one of today's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
 use crate::check::Found;
-use crate::check::input::{home, real};
+use crate::check::input::{Literals, home, real};
 use crate::model::{FINDINGS_FORMAT, Finding, Findings, ObjectName, Problem};
 
 /// A rule, an object and a container.
@@ -16,6 +16,10 @@ type Key = (String, ObjectName, Option<String>);
 pub struct Baseline {
     entries: Vec<Entry>,
     by_key: HashMap<Key, Vec<usize>>,
+    /// Those that its check judged.
+    environments: HashSet<String>,
+    /// What a report hides, and so its names lack.
+    pub hidden: Literals,
 }
 
 pub struct Entry {
@@ -43,6 +47,13 @@ fn keys(finding: &Finding) -> impl Iterator<Item = Key> {
     names.map(|name| (finding.id(), name.clone(), finding.container.clone()))
 }
 
+/// What a Secret has given may be in any of them.
+pub fn hide_names(finding: &mut Finding, hidden: &Literals) {
+    let names = [&mut finding.object].into_iter().chain(&mut finding.other_names);
+    let names = names.flat_map(|it| it.namespace.iter_mut().chain([&mut it.name]));
+    names.chain(&mut finding.container).for_each(|it| *it = hidden.hide_parts(it, ""));
+}
+
 impl Baseline {
     /// With the findings that its own baseline had.
     pub fn read(path: &Path) -> Result<Self, Problem> {
@@ -58,7 +69,8 @@ impl Baseline {
         }
         let all = [report.findings, report.known].concat();
         let folder = written_in(path, &all);
-        let mut baseline = Self::default();
+        let mut baseline =
+            Self { environments: report.environments.into_iter().collect(), ..Self::default() };
         for (at, finding) in all.into_iter().enumerate() {
             keys(&finding).for_each(|key| baseline.by_key.entry(key).or_default().push(at));
             let files = [finding.own_file(), &finding.file]
@@ -71,12 +83,15 @@ impl Baseline {
     /// Those that are new, and those that it has, with no lower severity.
     pub fn split(&mut self, found: Vec<Found>) -> (Vec<Found>, Vec<Found>) {
         let mut is_known = vec![false; found.len()];
+        let keys: Vec<Vec<Key>> = found.iter().map(|it| self.keys(&it.finding)).collect();
         for fit in [Fit::Words, Fit::Place, Fit::File, Fit::Moved, Fit::Renamed] {
-            for (it, is_known) in found.iter().zip(&mut is_known).filter(|(_, is_known)| !**is_known) {
+            for ((it, keys), is_known) in
+                found.iter().zip(&keys).zip(&mut is_known).filter(|(_, is_known)| !**is_known)
+            {
                 // An earlier release said it once for each name of the object.
-                for key in keys(&it.finding).filter(|key| self.by_key.contains_key(key)) {
+                for key in keys {
                     let files = [it.finding.own_file(), &it.finding.file].map(|it| home(Path::new(it)));
-                    let all = &self.by_key[&key];
+                    let all = &self.by_key[key];
                     let own = all.iter().find(|&&at| self.entries[at].fits(&it.finding, &files, fit));
                     if let Some(&at) = own {
                         (self.entries[at].is_taken, *is_known) = (true, true);
@@ -86,6 +101,25 @@ impl Baseline {
         }
         let mut is_known = is_known.into_iter();
         found.into_iter().partition(|_| is_known.next() == Some(false))
+    }
+
+    /// Those under which it has entries. None if the finding has spread to an environment that was without it.
+    fn keys(&self, finding: &Finding) -> Vec<Key> {
+        if self.entries.is_empty() {
+            return Vec::new();
+        }
+        let mut reported = finding.clone();
+        hide_names(&mut reported, &self.hidden);
+        let all: Vec<Key> =
+            keys(finding).chain(keys(&reported)).unique().filter(|it| self.by_key.contains_key(it)).collect();
+        let had = all
+            .iter()
+            .flat_map(|key| &self.by_key[key])
+            .flat_map(|&at| &self.entries[at].finding.environments);
+        let had: HashSet<&String> = had.collect();
+        let has_spread =
+            finding.environments.iter().any(|it| self.environments.contains(it) && !had.contains(it));
+        if has_spread && !finding.is_of_its_file { Vec::new() } else { all }
     }
 
     /// Those whose rule has found nothing for their object and container.

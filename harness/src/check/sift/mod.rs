@@ -5,7 +5,7 @@ mod fold;
 
 use std::collections::HashSet;
 
-pub use baseline::Baseline;
+pub use baseline::{Baseline, hide_names};
 
 use super::Found;
 use super::environment::Environment;

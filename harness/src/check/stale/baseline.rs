@@ -5,14 +5,22 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use crate::check::Found;
 use crate::check::environment::{Environment, Position};
 use crate::check::input::home;
 use crate::check::rules::Rules;
 use crate::check::sift::Baseline;
+use crate::model::Finding;
 
 /// Of those whose file was checked, or is gone.
-pub fn of_baseline(baseline: &Baseline, all: &[Environment], rules: &Rules) -> Vec<String> {
-    let left = baseline.left().collect_vec();
+pub fn of_baseline(baseline: &Baseline, found: &[Found], all: &[Environment], rules: &Rules) -> Vec<String> {
+    // One that has spread, or has become worse, is reported and so is not gone.
+    let reported: HashSet<_> = found
+        .iter()
+        .map(|it| (it.finding.id(), &it.finding.file, it.finding.line, &it.finding.object))
+        .collect();
+    let is_reported = |it: &Finding| reported.contains(&(it.id(), &it.file, it.line, &it.object));
+    let left = baseline.left().filter(|it| !is_reported(&it.finding)).collect_vec();
     let files = Position::all(all).filter(|_| !left.is_empty()).map(|it| &it.of(all).file).unique();
     let checked: HashSet<PathBuf> = files.map(|it| home(it.as_ref())).collect();
     let names: HashSet<&String> =

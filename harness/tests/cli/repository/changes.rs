@@ -23,7 +23,8 @@ fn each_environment_is_compared_with_its_own_past() {
     }
     folder.write("staging/shop.yaml", labelled("prod"));
     for line in ["--since HEAD", "staging --since HEAD", ". --against .old", "staging --against .old"] {
-        folder.report(line).has(1, &[(CHANGED, "staging/shop.yaml")]);
+        let name = if line.starts_with("staging") { "staging/shop.yaml" } else { "staging" };
+        folder.report(line).has(1, &[(CHANGED, name)]);
     }
 }
 
@@ -69,6 +70,45 @@ fn an_earlier_chart_has_its_own_values_and_is_lent_its_dependencies() {
     folder.write("deploy/top/values-new.yaml", "shop: {label: new}");
     folder.write("deploy/top/values-prod.yaml", "shop: {label: a}");
     folder.report("deploy --since HEAD").has(1, &[(CHANGED, "deploy/top/values-prod.yaml")]).passes_over(&[]);
+    folder.write("deploy/top/Chart.yaml", top.replace("version: 1.0.0, repo", "version: 2.0.0, repo"));
+    folder.write("deploy/top/charts/shop/Chart.yaml", CHART.replace("1.0.0", "2.0.0"));
+    folder.git("git mv deploy helm");
+    let report = folder.report("helm/top -f helm/top/values-prod.yaml --since HEAD");
+    report.has(1, &[(CHANGED, "helm/top")]).passes_over(&["shop 1.0.0: today's version stands in"]);
+}
+
+#[test]
+fn a_declared_environment_was_what_the_earlier_file_said() {
+    let declaring = |more: &str| format!("[environment.prod]\npaths = ['c']\n{more}");
+    let folder = Folder::with(&[
+        ("kubelore.toml", &declaring("values = ['prod.yaml']")),
+        ("prod.yaml", "label: prod"),
+    ]);
+    folder.with_chart("c").write("c/templates/shop.yaml", labelled("{{ .Values.label }} "));
+    folder.write("c/values.yaml", "label: any");
+    folder.git("git init -q; git add .; git commit -qm a");
+    folder.write("kubelore.toml", declaring(""));
+    folder.report("--since HEAD").has(1, &[(CHANGED, "prod")]);
+    folder.write("c/values.yaml", "label: prod");
+    folder.write("kubelore.toml", declaring("[environment.new]\npaths = ['c']"));
+    folder.report("--since HEAD").has(0, &[]).passes_over(&[]);
+}
+
+#[test]
+fn an_application_that_moves_to_another_cluster_is_new_there() {
+    let application = |server: &str| {
+        super::gitops::object(
+            "Application",
+            "a",
+            &format!("source: {{path: .k8s}}, destination: {{server: {server}}}"),
+        )
+    };
+    let folder = Folder::with(&[("a.yaml", &application("one")), (".k8s/shop.yaml", &labelled("a"))]);
+    folder.git("git init -q; git add .; git commit -qm a");
+    folder.write(".k8s/shop.yaml", labelled("b"));
+    folder.report("a.yaml --since HEAD").has(1, &[(CHANGED, "Application a")]);
+    folder.write("a.yaml", application("two"));
+    folder.report("a.yaml --since HEAD").has(0, &[]);
 }
 
 #[test]

@@ -37,6 +37,13 @@ fn each_kustomization_is_one_and_what_they_share_is_said_once() {
         ("kustomization.yaml", "{namespace: prod, resources: [sound.yaml]}"),
         ("sound.yaml", SOUND),
     ]);
+    folder.write(
+        "mending/kustomization.yaml",
+        "{resources: [../plain/shop.yaml], patches: [path: ../base/shop.yaml]}",
+    );
+    folder.write("plain/shop.yaml", shop("256m"));
+    folder.report("plain mending").has(1, &[(MILLIBYTES, "plain/shop.yaml")]);
+    assert_eq!(folder.shell("rm -r plain mending").code, 0);
     let report = folder.report("");
     let [finding] = report.has(1, &[(NO_ROOM, "prod"), (NO_ROOM, "base")]).passes_over(&[]).list("findings")
     else {
@@ -45,7 +52,7 @@ fn each_kustomization_is_one_and_what_they_share_is_said_once() {
     assert_eq!((&finding["environment"], &finding["file"]), (&"prod".into(), &"budget.yaml".into()));
     let printed = folder.kubelore("check").stdout;
     assert!(
-        printed.contains("  in:   prod, base\n") && printed.contains("\n4 environments, 6 objects: 1 error"),
+        printed.contains("  in:   prod, base\n") && printed.contains("\n5 environments, 7 objects: 1 error"),
         "{printed}"
     );
 }
@@ -125,7 +132,7 @@ fn what_is_passed_over_is_named_and_fails_a_strict_check() {
     ];
     folder.report("--k8s 1.99").has(0, &[]).passes_over(&all[1..]);
     let ran = folder.kubelore("check --strict --junit out.xml --markdown out.md");
-    let last = "no findings. Not judged: 1 custom resource without a schema, 1 object that some rules cannot judge, 1 hidden folder\n";
+    let last = "no findings. Not judged: 1 custom resource without a schema, 1 object that some rules cannot judge, 1 hidden or ignored path\n";
     assert!(
         ran.code == 1
             && ran.stdout.contains(all[0].trim_end_matches(": "))

@@ -50,7 +50,7 @@ fn a_flux_kustomization_is_built_with_its_patches_and_variables() {
             ),
         ),
         sync("open", &from("elsewhere")),
-        object("GitRepository", "theirs", "url: 'https://me:hunter2@example.com/a/theirs'"),
+        object("GitRepository", "theirs", "url: 'https://me:hunter/2@example.com/a/theirs'"),
         object(
             "Kustomization",
             "foreign",
@@ -72,7 +72,8 @@ fn a_flux_kustomization_is_built_with_its_patches_and_variables() {
     let report = folder.report("");
     report.has(
         1,
-        &["Kustomization patched", "Kustomization copied", "Kustomization sized"].map(|it| (MILLIBYTES, it)),
+        &["Kustomization patched", "Kustomization copied", "Kustomization sized of clusters/prod"]
+            .map(|it| (MILLIBYTES, it)),
     );
     report.passes_over(&["${SIZE} in apps/sized", "foreign: its source is https://example.com/a/theirs"]);
     folder.report("clusters/staging --strict").has(0, &[]);
@@ -141,6 +142,7 @@ fn an_application_is_rendered_from_each_sort_of_source() {
         chart("object", "values: 'memory: 1Gi', valuesObject: {memory: 256m}"),
         chart("text", "values: 'memory: 256m'"),
         chart("file", "valueFiles: [../../sizes/small.yaml, gone.yaml], ignoreMissingValueFiles: true"),
+        chart("small", "valueFiles: [/sizes/$ARGOCD_APP_NAME.yaml]"),
         chart("set", "valueFiles: [/sizes/small.yaml], parameters: [{name: memory, value: 1Gi}]"),
         object("Application", "two", &format!("sources: [{two}]")),
         application(
@@ -160,14 +162,67 @@ fn an_application_is_rendered_from_each_sort_of_source() {
         ("built/kustomization.yaml", "resources: [shop.yaml]"),
         ("built/shop.yaml", &shop("1Gi")),
         ("plain/a.yaml", SOUND),
+        ("built/.argocd-source.yaml", "kustomize: {}"),
         ("plain/deep/shop.yaml", &shop("256m")),
     ]);
     folder.with_chart("charts/shop").git("git init -q; git remote add origin https://example.com/fork/ours");
-    let wanted = ["object", "text", "file", "two", "built", "deep"].map(|it| format!("Application {it}"));
+    let wanted =
+        ["object", "small", "text", "file", "two", "built", "deep"].map(|it| format!("Application {it}"));
     let report = folder.report("root.yaml");
     report.has(1, &wanted.each_ref().map(|it| (MILLIBYTES, it.as_str()))).passes_over(&[
         "a plugin",
+        ".argocd-source.yaml",
         "a/theirs",
         "generators",
     ]);
+}
+
+#[test]
+fn each_cluster_has_its_own_variables_and_a_declared_one_meets_itself() {
+    let sync = |name: &str, more: &str| object("Kustomization", name, &format!("{OWN}, {more}"));
+    let apps = sync(
+        "apps",
+        "path: ./apps, postBuild: {substituteFrom: [{kind: ConfigMap, name: vars, optional: true}]}",
+    );
+    let cluster = |name: &str| format!("{apps}{}", sync("config", &format!("path: ./config/{name}")));
+    let variables = |size: &str| {
+        format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: vars}}, data: {{SIZE: {size}}}}}")
+    };
+    let budget = "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {minAvailable: 2, selector: {matchLabels: {app: shop}}}}";
+    let folder = Folder::with(&[
+        ("apps/shop.yaml", &shop("${SIZE:=1Gi}")),
+        ("clusters/dev/all.yaml", &apps),
+        ("clusters/prod/all.yaml", &cluster("prod")),
+        ("clusters/staging/all.yaml", &cluster("staging")),
+        ("config/prod/vars.yaml", &variables("1Gi")),
+        ("config/staging/vars.yaml", &variables("256m")),
+    ]);
+    folder
+        .report("")
+        .has(1, &[(MILLIBYTES, "Kustomization apps of clusters/staging")])
+        .passes_over(&["${SIZE}"]);
+    folder.write("config/prod/budget.yaml", budget);
+    folder.write("kubelore.toml", "environment.prod.paths = ['clusters/prod']");
+    folder.report("").has(1, &[("pdb-blocks-drain/no-room", "prod: Kustomization config")]);
+}
+
+#[test]
+fn no_part_of_a_secret_is_shown_and_a_baseline_still_knows_the_finding() {
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: vars}, stringData: {A: canary0123456789, B: memory}}";
+    let sync = object(
+        "Kustomization",
+        "a",
+        &format!("{OWN}, path: ./apps, postBuild: {{substituteFrom: [{{kind: Secret, name: vars}}]}}"),
+    );
+    let named = shop("256m").replace("  name: shop\nspec", "  name: x-${A:0:12}\nspec");
+    let folder =
+        Folder::with(&[("cluster/a.yaml", &format!("{secret}\n{sync}")), ("apps/shop.yaml", &named)]);
+    let printed = folder.kubelore("check cluster --json known.json").stdout + &folder.read("known.json");
+    assert!(
+        printed.contains("Deployment x-[hidden] ")
+            && printed.contains("memory limit")
+            && !printed.contains("canary"),
+        "{printed}"
+    );
+    assert_eq!(folder.report("cluster --baseline known.json").has(0, &[]).stderr, "");
 }

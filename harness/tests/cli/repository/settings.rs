@@ -86,6 +86,8 @@ fn what_is_excluded_or_ignored_by_git_is_left_out_unless_it_is_named() {
     folder.report_of("cd k8s; kubelore check").has(0, &[]);
     folder.report("k8s/out").has(1, &[(MILLIBYTES, "k8s/out/b.yaml")]);
     assert_eq!(folder.report("k8s/t.yaml").code, 2);
+    folder.git("git add --force k8s/out");
+    folder.report("").has(0, &[]).passes_over(&["k8s/out/b.yaml: it is committed"]);
     folder.write(".gitignore", "k8s/out/*");
     folder.report("k8s/out --exclude 'k8s/out/**'").has(1, &[(MILLIBYTES, "k8s/out/b.yaml")]);
 }
@@ -155,4 +157,30 @@ fn an_ignore_that_silences_nothing_is_reported() {
         super::gitops::object("HelmRelease", "a", "chartRef: {kind: OCIRepository, name: a}") + comment,
     );
     assert_eq!(folder.report("c").has(0, &[]).stderr, notice.replace("stale/a.yaml", "c/values-stale.yaml"));
+}
+
+#[test]
+fn a_known_finding_that_spreads_to_another_environment_is_new() {
+    let folder = Folder::with(&[
+        ("base/kustomization.yaml", "resources: [shop.yaml]"),
+        ("base/shop.yaml", &shop("256m")),
+        ("prod/kustomization.yaml", "{resources: [../base], patches: [path: more.yaml]}"),
+        ("prod/more.yaml", &shop("1Gi")),
+    ]);
+    folder.kubelore("check --json known.json");
+    folder.write("new/kustomization.yaml", "resources: [../base]");
+    folder.report("--baseline known.json").has(0, &[]);
+    folder.write("prod/more.yaml", shop("1Gi").replace("              memory: 1Gi", "              cpu: 1"));
+    let report = folder.report("--baseline known.json");
+    assert_eq!(report.has(1, &["base", "new", "prod"].map(|it| (MILLIBYTES, it))).stderr, "");
+}
+
+#[test]
+fn an_ignore_above_a_separator_is_the_next_objects_after_an_empty_line() {
+    let (first, second) = (shop("256m"), shop("256m").replace("shop", "other"));
+    for (gap, left) in [("", "other"), ("\n", "shop")] {
+        let text = format!("{first}{gap}# kubelore: ignore memory-in-millibytes: why\n---\n{second}");
+        let report = Folder::with(&[("a.yaml", &text)]).report("");
+        assert_eq!(report.has(1, &[(MILLIBYTES, "a.yaml")]).json["findings"][0]["object"]["name"], left);
+    }
 }

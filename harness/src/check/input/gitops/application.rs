@@ -42,7 +42,7 @@ pub fn plan(asking: Asking, job: &mut Job) -> Result<(), String> {
         .iter()
         .filter(|(it, _)| ["path", "chart"].iter().any(|key| it.get(key).is_some()) || it["ref"].is_null())
     {
-        match (Source { asking, json, at }).work() {
+        match (Source { asking, json, at }).work(job) {
             Ok(work) => job.works.push(work),
             Err(why) => job.not_judged.push(asking.passed_over(Gap::Application, why)),
         }
@@ -51,7 +51,7 @@ pub fn plan(asking: Asking, job: &mut Job) -> Result<(), String> {
 }
 
 impl Source<'_> {
-    fn work(self) -> Result<Work, String> {
+    fn work(self, job: &mut Job) -> Result<Work, String> {
         let Self { asking, json, .. } = self;
         let address = word(&json["repoURL"]);
         if let Some(name) = json["chart"].as_str() {
@@ -67,12 +67,35 @@ impl Source<'_> {
         let path = word(&json["path"]).trim_start_matches('/');
         let root = asking.repositories.root(json["repoURL"].as_str(), path, asking.holder.manifest)?;
         let folder = root.join(path);
+        let own = format!(".argocd-source-{}.yaml", object::name(&asking.holder.manifest.json));
+        for name in [".argocd-source.yaml", &own].into_iter().filter(|it| folder.join(it).is_file()) {
+            let why = format!("what {name} in its source overrides is not applied");
+            job.not_judged.push(asking.passed_over(Gap::Value, why));
+        }
         if folder.join(CHART).is_file() && json.get("kustomize").is_none() {
             Ok(Work::Chart(self.render(Some((&root, &folder)))?.1))
         } else if Kustomization::of(&folder).is_some() {
             Ok(Work::Build(self.build(&folder)))
         } else {
             Ok(Work::Files(self.files(&folder)?, self.namespace()))
+        }
+    }
+
+    /// With those variables of Argo CD's build that the Application settles.
+    fn filled(self, text: &str) -> Result<String, String> {
+        let known = [
+            ("NAMESPACE", self.namespace().unwrap_or_default().to_string()),
+            ("NAME", object::name(&self.asking.holder.manifest.json)),
+        ];
+        let fill = |text: String, (name, value): &(&str, String)| {
+            text.replace(&format!("${{ARGOCD_APP_{name}}}"), value)
+                .replace(&format!("$ARGOCD_APP_{name}"), value)
+        };
+        let text = known.iter().fold(text.to_owned(), fill);
+        // In a value, a revision is as good as any other word.
+        match text.contains("ARGOCD_") && is_yaml(Path::new(&text)) {
+            true => Err("one of its files of values is named by a variable of Argo CD's".into()),
+            false => Ok(text),
         }
     }
 
@@ -88,7 +111,8 @@ impl Source<'_> {
             |more: &[Part]| Some((Box::new(holder.clone()), [self.at, &keys(&["helm"]), more].concat()));
         let (mut in_chart, mut layers): (Vec<String>, Vec<Layer>) = Default::default();
         let may_lack = helm["ignoreMissingValueFiles"] == true;
-        for name in items(&helm["valueFiles"]).iter().map(word) {
+        for name in items(&helm["valueFiles"]) {
+            let name = &*self.filled(word(name))?;
             match self.file(name, here) {
                 Ok(None) => in_chart.push(name.to_owned()),
                 Ok(Some(path)) => layers.extend((path.exists() || !may_lack).then_some(Layer::File(path))),
@@ -103,8 +127,10 @@ impl Source<'_> {
             layers.push(Layer::Inline { values, holder: held(&keys(&["values"])) });
         }
         for (index, it) in items(&helm["parameters"]).iter().enumerate() {
-            let (flag, value) =
-                (if it["forceString"] == true { "set-string" } else { "set" }, as_text(&it["value"]));
+            let (flag, value) = (
+                if it["forceString"] == true { "set-string" } else { "set" },
+                self.filled(&as_text(&it["value"]))?,
+            );
             let value =
                 if value.starts_with('{') { value } else { value.replace("\\,", ",").replace(',', "\\,") };
             let holder =

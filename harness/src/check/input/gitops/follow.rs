@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::progress::Progress;
 use super::repository::Repositories;
 use crate::check::input::settings::Reading;
-use crate::check::input::{Input, Origin, Rendered, side_by_side};
+use crate::check::input::{Input, Origin, Rendered, shown, side_by_side};
 use crate::model::Gap;
 use crate::object;
 
@@ -44,6 +44,21 @@ pub async fn follow(reading: &Reading, input: &mut Input) {
         input.rendered[at].homes = std::mem::take(&mut progress.homes[number]);
     }
     drop_repeats(input);
+    tell_apart(&mut input.rendered);
+}
+
+/// Two clusters may each have one of a name. A chart's `crds/` follows it, and keeps to its name.
+fn tell_apart(all: &mut [Rendered]) {
+    let counts = all.iter().filter(|it| it.is_deployed).counts_by(|it| it.name.clone());
+    let (mut taken, mut last): (HashMap<String, usize>, String) = Default::default();
+    for own in all.iter_mut().filter(|it| counts.get(&it.name).is_some_and(|count| *count > 1)) {
+        if own.is_deployed {
+            let name = format!("{} of {}", own.name, shown(&own.root));
+            let number = *taken.entry(name.clone()).and_modify(|it| *it += 1).or_insert(1);
+            last = if number == 1 { name } else { format!("{name} ({number})") };
+        }
+        own.name.clone_from(&last);
+    }
 }
 
 /// A kustomization that is deployed just as it is written is one environment, and not two.

@@ -1,11 +1,12 @@
 //! The objects that a Flux Kustomization, a HelmRelease or an Application refers to.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use itertools::Itertools;
 use serde_json::Value as Json;
 
+use crate::check::input::files::parent;
 use crate::check::input::{Input, Manifest};
 use crate::expr::like::decoded;
 use crate::object::{self, as_text, entries, items, word};
@@ -21,19 +22,34 @@ const KINDS: [&str; 8] = [
     "ArtifactGenerator",
 ];
 
-/// By kind and name, each with the index of the `Rendered` that it is in.
-pub struct Objects<'a>(HashMap<(&'a str, String), Vec<Placed<'a>>>);
+pub struct Objects<'a> {
+    /// By kind and name.
+    all: HashMap<(&'a str, String), Vec<Placed<'a>>>,
+    /// For each root, the kinds and names of what deploys others from it. Two that share one are two clusters.
+    holders: HashMap<&'a Path, HashSet<(&'a str, String)>>,
+}
 
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
     pub manifest: &'a Manifest,
+    /// The index of its `Rendered`.
     pub within: Option<usize>,
+    /// As of a `Rendered`. For what is not deployed, its kustomization's folder or its file's.
+    pub root: &'a Path,
 }
 
 pub fn placed(input: &Input) -> impl Iterator<Item = Placed<'_>> {
     let rendered = input.rendered.iter().enumerate().map(|(at, it)| (Some(at), &it.manifests));
     let all = [(None, &input.manifests)].into_iter().chain(rendered);
-    all.flat_map(|(within, all)| all.iter().map(move |manifest| Placed { manifest, within }))
+    all.flat_map(move |(within, all)| {
+        all.iter().map(move |manifest| {
+            let root: &Path = match within.map(|at| &input.rendered[at]) {
+                Some(own) if own.is_deployed => &own.root,
+                own => parent(Path::new(&**own.and_then(|it| it.homes.first()).unwrap_or(&manifest.home))),
+            };
+            Placed { manifest, within, root }
+        })
+    })
 }
 
 pub fn namespace(manifest: &Manifest) -> Option<&str> {
@@ -49,22 +65,40 @@ impl<'a> Objects<'a> {
             let made = items(&json["spec"]["artifacts"]).iter().map(|it| as_text(&it["name"]));
             made.chain([object::name(json)]).map(move |name| ((word(&json["kind"]), name), it))
         });
-        Self(named.into_group_map())
+        let mut holders: HashMap<&Path, HashSet<(&str, String)>> = HashMap::new();
+        for Placed { manifest, root, .. } in placed(input) {
+            let kind = word(&manifest.json["kind"]);
+            if kind == "Kustomization" || kind == "Application" {
+                holders.entry(root).or_default().insert((kind, object::name(&manifest.json)));
+            }
+        }
+        Self { all: named.into_group_map(), holders }
     }
 
     /// That which is deployed with `from`, or else written nearest to it. None if several that differ are as near.
     pub fn find(&self, reference: &Json, from: Placed) -> Option<&'a Manifest> {
         let wanted = reference["namespace"].as_str().or(namespace(from.manifest));
         let named = self
-            .0
+            .all
             .get(&(*KINDS.iter().find(|it| reference["kind"] == **it)?, as_text(&reference["name"])))?;
         let fitting =
             named.iter().filter(|it| namespace(it.manifest).zip(wanted).is_none_or(|(own, it)| own == it));
+        let is_rival = |root: &Path| {
+            let both = self.holders.get(root).zip(self.holders.get(from.root));
+            !root.starts_with(from.root)
+                && !from.root.starts_with(root)
+                && both.is_some_and(|(a, b)| !a.is_disjoint(b))
+        };
+        // Another cluster's is none of this one's, also as it stands in its file.
+        let theirs: HashSet<&str> =
+            named.iter().filter(|it| is_rival(it.root)).map(|it| &*it.manifest.file).collect();
+        let fitting = fitting.filter(|it| it.root == from.root || !theirs.contains(&*it.manifest.file));
         let nearness = |it: &&Placed| {
             let folders = Path::new(&it.manifest.file).iter().zip(Path::new(&from.manifest.file));
             let is_beside = it.within.is_some() && it.within == from.within;
             (
                 is_beside,
+                it.root == from.root,
                 folders.take_while(|(own, other)| own == other).count(),
                 namespace(it.manifest) == wanted,
             )

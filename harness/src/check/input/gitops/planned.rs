@@ -8,7 +8,7 @@ use super::holder::{RELEASE, asks};
 use super::job::{Job, Work};
 use super::objects::{Placed, namespace};
 use crate::check::input::settings::Reading;
-use crate::check::input::{Input, Manifest, Rendered};
+use crate::check::input::{Input, Manifest, Rendered, real};
 use crate::model::Gap;
 use crate::object::kinds;
 
@@ -26,6 +26,7 @@ impl Planned {
     pub async fn read(&self, reading: &Reading) -> Input {
         let Job { works, not_judged, hidden, .. } = &self.job;
         let mut input = Input { not_judged: not_judged.clone(), hidden: hidden.clone(), ..Input::default() };
+        input.deployed_folders = works.iter().filter_map(Work::folder).map(|it| real(it)).collect();
         for work in works {
             input.append(work.read().await);
         }
@@ -47,7 +48,7 @@ impl Planned {
 }
 
 /// A chart's objects meet those that are deployed with its HelmRelease, such as a claim or the Namespace.
-pub fn around(Placed { manifest, within }: Placed, job: &Job, beside: &[Manifest]) -> Vec<Manifest> {
+pub fn around(Placed { manifest, within, .. }: Placed, job: &Job, beside: &[Manifest]) -> Vec<Manifest> {
     let Some(Work::Chart(render) | Work::Fetch(.., render)) = job.works.first() else { return Vec::new() };
     if kinds::of(&manifest.json) != RELEASE {
         return Vec::new();

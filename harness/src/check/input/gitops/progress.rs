@@ -27,7 +27,6 @@ pub struct Progress {
     jobs: HashMap<u64, usize>,
     /// For each job, those of every copy of its holder.
     pub homes: Vec<Vec<Arc<str>>>,
-    names: HashSet<String>,
     /// The folders of the kustomizations that jobs have built, with their bases.
     built: HashSet<PathBuf>,
 }
@@ -35,6 +34,19 @@ pub struct Progress {
 /// Its file, and its kind and name.
 fn written(manifest: &Manifest) -> (String, String) {
     (manifest.file.clone(), format!("{} {}", word(&manifest.json["kind"]), object::name(&manifest.json)))
+}
+
+/// The folder that a holder deploys, if it is itself in that, as Flux's own Kustomization is.
+fn own_root(holder: Placed, job: &Job) -> Option<PathBuf> {
+    let mut folders = job.works.iter().filter_map(Work::folder).map(|it| real(it));
+    folders.find(|it| holder.root.starts_with(it))
+}
+
+/// For an Application's home: on another cluster, its objects are new.
+fn destination(holder: &Manifest) -> String {
+    let Some(own) = holder.json["spec"].get("destination") else { return String::new() };
+    let cluster = own["server"].as_str().unwrap_or(word(&own["name"]));
+    format!("\n{}\n", cluster.replace("https://kubernetes.default.svc", "in-cluster"))
 }
 
 impl Progress {
@@ -57,13 +69,24 @@ impl Progress {
         let deployed = placed(input).filter(is_deployed).map(|it| it.manifest).filter(|it| asks(it));
         let deployed = deployed.into_group_map_by(|it| written(it));
         let job = |holder| (holder, holder::job(Asking { holder, objects: &objects, repositories, reading }));
+        let jobs: Vec<(Placed, Job)> = self.open(input).into_iter().map(job).collect();
+        let targets = jobs.iter().flat_map(|(_, it)| &it.works).filter(|it| matches!(it, Work::Build(_)));
+        let targets: HashSet<PathBuf> = targets.filter_map(Work::folder).map(|it| real(it)).collect();
         let turn = |(it, job): &(Placed, Job)| {
-            (kinds::of(&it.manifest.json) == RELEASE, job.waits, it.within.is_some() && !is_deployed(it))
+            let is_wanted = !is_deployed(it)
+                && own_root(*it, job).is_none()
+                && it.root.ancestors().any(|it| targets.contains(it));
+            (
+                kinds::of(&it.manifest.json) == RELEASE,
+                is_wanted,
+                job.waits,
+                it.within.is_some() && !is_deployed(it),
+            )
         };
-        let next = self.open(input).into_iter().map(job).min_set_by_key(turn);
+        let next = jobs.into_iter().min_set_by_key(turn);
         let mut planned: Vec<(usize, Planned)> = Vec::new();
         for (holder, job) in next.into_iter().sorted_by_key(|(it, _)| !is_deployed(it)) {
-            let (Placed { manifest, within }, parent) = (holder, parent(&holder));
+            let (Placed { manifest, within, .. }, parent) = (holder, parent(&holder));
             self.done.insert((within, Arc::as_ptr(&manifest.json)));
             let (file, what) = written(manifest);
             let forms =
@@ -72,10 +95,12 @@ impl Progress {
                 continue;
             }
             let from = parent.and_then(|it| it.homes.first()).unwrap_or(&manifest.home);
-            let own_home: Arc<str> = format!("{}#{what}", from.split('#').next().unwrap_or(from)).into();
+            let own_home: Arc<str> =
+                format!("{}#{what}{}", from.split('#').next().unwrap_or(from), destination(manifest)).into();
+            let root = own_root(holder, &job).unwrap_or(holder.root.into());
             let seen = around(holder, &job, parent.map_or(&input.manifests, |it| &it.manifests));
             let asked = self.jobs.hasher().hash_one((&file, &what, &manifest.json["spec"], job.taken()));
-            let whole = (asked, namespace(manifest), seen.iter().map(|it| &it.json).collect_vec());
+            let whole = (asked, &root, namespace(manifest), seen.iter().map(|it| &it.json).collect_vec());
             let whole = self.jobs.hasher().hash_one(whole);
             if let Some(&number) = self.jobs.get(&whole).or(forms.and(self.jobs.get(&asked))) {
                 self.homes[number].push(own_home);
@@ -83,14 +108,14 @@ impl Progress {
             }
             self.jobs.extend([(whole, self.homes.len()), (asked, self.homes.len())]);
             let rendered = Rendered {
-                name: if job.works.is_empty() {
-                    String::new()
-                } else {
-                    self.name(manifest, parent.map_or(&file, |it| &it.name))
+                name: match namespace(manifest) {
+                    Some(namespace) => what.replacen(' ', &format!(" {namespace}/"), 1),
+                    None => what.clone(),
                 },
                 homes: vec![home(Path::new(&file)).to_string_lossy().into()],
                 seen,
                 is_deployed: true,
+                root,
                 ..Rendered::default()
             };
             let is_a_part = forms.is_some() || parent.is_some_and(|it| it.is_base);
@@ -114,15 +139,6 @@ impl Progress {
             Some(Made::Kustomization(build)) => self.built.contains(&real(&build.folder)),
             Some(Made::Chart(_)) => false,
         }
-    }
-
-    /// Two clusters may each have one of this name.
-    fn name(&mut self, holder: &Manifest, parent: &str) -> String {
-        let prefix = namespace(holder).map(|it| format!("{it}/")).unwrap_or_default();
-        let own = format!("{} {prefix}{}", word(&holder.json["kind"]), object::name(&holder.json));
-        let numbered = (2..).map(|number| format!("{own} of {parent} ({number})"));
-        let mut names = [own.clone(), format!("{own} of {parent}")].into_iter().chain(numbered);
-        names.find(|it| self.names.insert(it.clone())).unwrap_or_default()
     }
 }
 

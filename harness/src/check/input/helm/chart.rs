@@ -33,7 +33,8 @@ pub fn is_own(inside: &Path) -> bool {
 }
 
 fn is_other_values(inside: &Path) -> bool {
-    regex!(r"^(values[-._][^/]+|values/[^/]+|ci/[^/]*values)\.ya?ml$").is_match(&inside.to_string_lossy())
+    regex!(r"^(values[-._][^/]+|[^/]+[-._]values|values/[^/]+|ci/[^/]*values)\.ya?ml$")
+        .is_match(&inside.to_string_lossy())
 }
 
 /// The files of values that are each an environment.

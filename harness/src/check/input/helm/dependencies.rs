@@ -30,6 +30,8 @@ pub struct Completed {
     pub chart: PathBuf,
     /// The names of those for which an empty chart stands in.
     pub missing: Vec<String>,
+    /// Those that are lent in another version than the chart asks for.
+    pub newer: Vec<String>,
     /// Why one could not be fetched.
     pub failures: Vec<String>,
     /// For each that is a folder of the user's: `charts/NAME`, and that folder.
@@ -84,6 +86,12 @@ impl Dependencies {
             }
             if let Some(lent) = self.lent(chart, &about["name"], name) {
                 link(&lent, &charts)?;
+                let wanted = locked(chart, dependency);
+                let is_it = file_name(&lent).ends_with(&format!("{wanted}.tgz"))
+                    || data(&lent.join(CHART))["version"] == wanted;
+                completed.newer.extend(
+                    (!is_it && semver::Version::parse(&wanted).is_ok()).then(|| format!("{name} {wanted}")),
+                );
                 continue;
             }
             std::fs::create_dir_all(&place)?;

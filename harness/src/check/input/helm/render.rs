@@ -57,6 +57,10 @@ impl Render {
             _ => self.refusal(&output.stderr, &completed).into(),
         };
         input.failures.extend(completed.failures.into_iter().map(Problem::new));
+        for newer in &completed.newer {
+            let why = "today's version stands in for it: give --fetch";
+            input.not_judged.push(Gap::Dependencies.of(newer, &file, why));
+        }
         if !completed.missing.is_empty() {
             let names = completed.missing.join(", ");
             let what = if input.problems.is_empty() { format!("{names} of {file}") } else { file.clone() };
