@@ -32,6 +32,8 @@ pub enum Gap {
     Unrendered,
     #[strum(message = "value that is not here", detailed_message = "values that are not here")]
     Value,
+    #[strum(message = "unused file of values", detailed_message = "unused files of values")]
+    Unused,
     #[strum(message = "template of objects", detailed_message = "templates of objects")]
     Template,
     #[strum(message = "custom resource without a schema")]

@@ -52,6 +52,9 @@ impl Reading {
             input.append(own);
         }
         input.append(unread::hidden(&hidden));
+        if self.values.files.is_empty() && !self.is_declared {
+            input.append(unread::values(&sources, &input));
+        }
         input.append(unread::ignored(paths, &self.excluded, &input).await);
         for manifests in input.rendered.iter_mut().map(|it| &mut it.manifests).chain([&mut input.manifests]) {
             manifests.retain(|it| !documents::is_made_by_a_workload(it));

@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::exclude::Excluded;
-use super::files::{real, repository};
+use super::files::{data, real, repository};
+use super::helm::{CHART, Layer};
 use super::walk::{Sort, Source};
-use super::{Input, plain};
+use super::{Input, Made, plain};
 use crate::host::process::Exec;
 use crate::model::Gap;
+use crate::object::entries;
 use crate::spec::{is_yaml, shortened};
 
 fn has_objects(source: &Source) -> bool {
@@ -50,4 +52,35 @@ pub async fn ignored(paths: &[PathBuf], excluded: &Excluded, read: &Input) -> In
         .map(|it| shortened(&it.path));
     let why = "it is committed, and .gitignore has it: name it to check it, or exclude it";
     names.map(|it| Input::from(Gap::Hidden.of(&it, &it, why))).collect()
+}
+
+/// Files in a chart's folder that have mostly the keys of its values, and with which nothing in `read` was rendered.
+pub fn values(sources: &[Source], read: &Input) -> Input {
+    let layers = read.rendered.iter().filter_map(|it| match it.manifests.first()?.made.as_deref()? {
+        Made::Chart(render) => Some(&render.layers),
+        Made::Kustomization(_) => None,
+    });
+    let used: HashSet<PathBuf> = layers
+        .flatten()
+        .filter_map(|it| if let Layer::File(path) = it { Some(real(path)) } else { None })
+        .collect();
+    let is_values = |it: &&Source| {
+        let Some(chart) = it.path.ancestors().find(|it| it.join(CHART).is_file()) else { return false };
+        let own = data(&it.path);
+        let defaults = if own.is_object() && own.get("apiVersion").is_none() {
+            data(&chart.join("values.yaml"))
+        } else {
+            return false;
+        };
+        2 * entries(&own).filter(|(key, _)| defaults.get(key).is_some()).count() > entries(&own).count()
+    };
+    let unused = sources
+        .iter()
+        .filter(|it| it.sort == Sort::Beside && is_yaml(&it.path) && !used.contains(&real(&it.path)));
+    let why = "it looks like values of its chart: declare an environment with it, or exclude it";
+    unused
+        .filter(is_values)
+        .map(|it| shortened(&it.path))
+        .map(|it| Input::from(Gap::Unused.of(&it, &it, why)))
+        .collect()
 }

@@ -64,6 +64,7 @@ fn a_chart_is_judged_with_each_of_its_values_and_with_all_around_it() {
     let folder = Folder::with(&[
         ("c/values-dev.yaml", "memory: 2Gi"),
         ("c/values-prod.yaml", "memory: 256m"),
+        ("c/envs/us.yaml", "memory: 256m"),
         ("c/values/eu.yaml", "memory: 256m"),
         ("c/ci/small-values.yaml", "memory: 256m"),
         ("c/crds/a.yaml", &format!("---\n{SOUND}\n---\n{old}")),
@@ -80,7 +81,9 @@ fn a_chart_is_judged_with_each_of_its_values_and_with_all_around_it() {
     let mut wanted = names.map(|it| ("removed-api-version/not-served", it)).to_vec();
     wanted.extend(names[2..].iter().chain(&["c/k8s/shop.yaml"]).map(|it| (MILLIBYTES, *it)));
     let report = folder.report("");
-    report.has(1, &wanted).passes_over(&["c/files/read.yaml: it is a template"]);
+    report
+        .has(1, &wanted)
+        .passes_over(&["c/files/read.yaml: it is a template", "c/envs/us.yaml: it looks like values"]);
     assert_eq!(report.list("findings").iter().filter(|it| it["file"] == "c/crds/a.yaml").count(), 1);
 
     let packed = Folder::with(&[]);
