@@ -88,7 +88,18 @@ impl Reading {
         if is_base {
             input.excuse(&format!("the base {name} by itself"), &name);
         }
-        let homes = Kustomization::of(path).map(|it| it.file.to_string_lossy().into()).into_iter().collect();
+        let Some(own) = Kustomization::of(path) else { return input };
+        // Where it cannot be built here, its own files are judged as they are.
+        if input.is_empty() && !input.not_judged.is_empty() {
+            let files = own
+                .own_files()
+                .into_iter()
+                .filter_map(|it| Some(path.join(it.strip_prefix(&own.folder).ok()?)));
+            let read =
+                |path| plain::read(&Source { path, sort: Sort::Found, hidden: None }, self.namespace.clone());
+            input.manifests.extend(files.flat_map(|it| read(it).manifests));
+        }
+        let homes = vec![own.file.to_string_lossy().into()];
         input.gathered(Rendered { name, homes, is_base, ..Rendered::default() })
     }
 }

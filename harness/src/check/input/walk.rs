@@ -14,7 +14,6 @@ use super::helm;
 use super::kustomize::{self, Kustomization};
 use crate::host::home::file_name;
 use crate::model::Problem;
-use crate::object::{items, word};
 use crate::spec::is_yaml;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +29,7 @@ pub enum Sort {
     Kustomization,
     /// A kustomization that another builds on.
     Base,
+    Component,
 }
 
 pub struct Source {
@@ -82,13 +82,18 @@ pub fn sources(
     let mut used: HashSet<PathBuf> = reached.iter().flat_map(Kustomization::uses).collect();
     // A plain file that is built on from another folder is a base too.
     let own_files = |it: &Kustomization| -> (Vec<PathBuf>, Vec<PathBuf>) {
-        let files = items(&it.json["resources"]).iter().map(|name| real(&it.folder.join(word(name))));
-        files.filter(|it| it.is_file()).partition(|file| file.starts_with(&it.folder))
+        it.own_files().into_iter().partition(|file| file.starts_with(&it.folder))
     };
     let (inside, outside): (Vec<Vec<PathBuf>>, Vec<Vec<PathBuf>>) =
         reached.iter().filter(|_| has_bases).map(own_files).unzip();
     let inside: HashSet<PathBuf> = inside.into_iter().flatten().collect();
     outside.iter().flatten().filter(|it| !inside.contains(*it)).for_each(|it| _ = used.remove(it));
+    // Of a component that nothing here uses, only the whole objects can be judged.
+    for own in all.iter().filter(|it| it.sort == Sort::Component).filter_map(|it| Kustomization::of(&it.path))
+    {
+        let whole = own.own_files();
+        used.extend(own.uses().into_iter().filter(|it| it.is_file() && !whole.contains(it)));
+    }
     if !used.is_empty() {
         all.retain(|it| !(matches!(it.sort, Sort::Found | Sort::Beside) && used.contains(&real(&it.path))));
         let bases =
@@ -100,8 +105,9 @@ pub fn sources(
 
 fn of_folder(path: &Path) -> impl Iterator<Item = Sort> {
     let is_chart = path.join(helm::CHART).is_file() && !helm::is_library(path);
-    let is_built = Kustomization::of(path).is_some_and(|it| !it.is_component());
-    [is_chart.then_some(Sort::Chart), is_built.then_some(Sort::Kustomization)].into_iter().flatten()
+    let built = Kustomization::of(path)
+        .map(|it| if it.is_component() { Sort::Component } else { Sort::Kustomization });
+    [is_chart.then_some(Sort::Chart), built].into_iter().flatten()
 }
 
 fn of_file(path: &Path, is_in_a_chart: bool) -> Option<Sort> {

@@ -58,6 +58,26 @@ fn each_kustomization_is_one_and_what_they_share_is_said_once() {
 }
 
 #[test]
+fn of_what_cannot_be_built_here_the_whole_objects_are_judged() {
+    let plugin = "{apiVersion: example.com/v1, kind: Sealed, metadata: {name: a, annotations: {config.kubernetes.io/function: 'exec: {path: a}'}}}";
+    let folder = Folder::with(&[
+        ("sealed/kustomization.yaml", "{resources: [shop.yaml], generators: [plugin.yaml]}"),
+        ("sealed/plugin.yaml", plugin),
+        ("sealed/shop.yaml", &shop("256m")),
+        (
+            "part/kustomization.yaml",
+            "{kind: Component, resources: [whole.yaml], patches: [path: patch.yaml]}",
+        ),
+        ("part/whole.yaml", &shop("512m")),
+        ("part/patch.yaml", &shop("128m")),
+    ]);
+    folder
+        .report("")
+        .has(1, &[(MILLIBYTES, "sealed"), (MILLIBYTES, "part/whole.yaml")])
+        .passes_over(&["plugins disabled"]);
+}
+
+#[test]
 fn a_chart_is_judged_with_each_of_its_values_and_with_all_around_it() {
     let old =
         "{apiVersion: apiextensions.k8s.io/v1beta1, kind: CustomResourceDefinition, metadata: {name: a}}";

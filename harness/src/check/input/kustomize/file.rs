@@ -72,6 +72,12 @@ impl Kustomization {
             .collect()
     }
 
+    /// The real paths of the files among its `resources`.
+    pub fn own_files(&self) -> Vec<PathBuf> {
+        let named = items(&self.json["resources"]).iter().map(|name| real(&self.folder.join(word(name))));
+        named.filter(|it| it.is_file()).collect()
+    }
+
     /// Whether it names a base or a file that kustomize would download.
     pub fn has_remote(&self) -> bool {
         let named =
