@@ -38,17 +38,24 @@ impl Mending {
             return Err(vec![Problem::new(message).help("name the files, or use --diff".to_owned())]);
         }
         let mut checked = check::check(request).await?;
+        let outsiders = mend::Outsiders::default();
         if self.fix {
-            let (written, failures) = save(self.mend(&checked, request).await);
+            let (mut findings, written, failures) = save(self.mend(&checked, request, &outsiders).await);
             if written > 0 {
+                let before = mend::Reported::of(&checked);
                 drop(checked);
                 checked = check::check(request).await?;
+                findings = findings.min(before.gone_in(&mend::Reported::of(&checked)));
             }
+            aside(&format!("mended {} in {}", count(findings, "finding"), count(written, "file")));
             checked.failures.extend(failures);
         }
-        let by_hand = mend::offer(&mut checked, request).await;
+        let by_hand = mend::offer(&mut checked, request, &outsiders).await;
+        if self.fix {
+            tell(&by_hand);
+        }
         if self.diff {
-            let mended = self.mend(&checked, request).await;
+            let mended = self.mend(&checked, request, &outsiders).await;
             let is_unsafe =
                 |it: &&check::Found| it.finding.edit.as_ref().is_some_and(|it| it.safety == Safety::Unsafe);
             let left_out = if self.unsafe_fixes { 0 } else { checked.found.iter().filter(is_unsafe).count() };
@@ -58,9 +65,9 @@ impl Mending {
         Ok(checked)
     }
 
-    async fn mend(&self, checked: &Checked, request: &Request) -> mend::Mended {
+    async fn mend(&self, checked: &Checked, request: &Request, outsiders: &mend::Outsiders) -> mend::Mended {
         let allowed = if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
-        let mended = mend::mend(checked, request, allowed).await;
+        let mended = mend::mend(checked, request, outsiders, allowed).await;
         if mended.is_cut_short {
             aside(&format!("notice: the edits stop after {} rounds, and more may be left", mend::ROUNDS));
         }
@@ -68,8 +75,8 @@ impl Mending {
     }
 }
 
-/// Returns how many files were written, and why the others were not.
-fn save(mend::Mended { files, mut failures, .. }: mend::Mended) -> (usize, Vec<Problem>) {
+/// Returns how many findings were mended, how many files were written, and why the others were not.
+fn save(mend::Mended { files, mut failures, .. }: mend::Mended) -> (usize, usize, Vec<Problem>) {
     let (mut findings, mut written) = (0, 0);
     for file in &files {
         match mend::write(file) {
@@ -79,15 +86,18 @@ fn save(mend::Mended { files, mut failures, .. }: mend::Mended) -> (usize, Vec<P
             }
         }
     }
-    aside(&format!("mended {} in {}", count(findings, "finding"), count(written, "file")));
-    (written, failures)
+    (findings, written, failures)
+}
+
+fn tell(by_hand: &[String]) {
+    by_hand.iter().for_each(|it| aside(&format!("by hand: {}", plain(it))));
 }
 
 fn show(mended: &mend::Mended, by_hand: &[String], left_out: usize) -> anyhow::Result<()> {
     let here = std::env::current_dir()?.canonicalize()?;
     let (patch, base) = mend::patch(&mended.files, &here);
     print(&patch);
-    by_hand.iter().for_each(|it| aside(&format!("by hand: {}", plain(it))));
+    tell(&[by_hand, &mended.by_hand].concat());
     if base != here {
         aside(&plain(&format!("notice: apply the patch in {}, which holds all its files", base.display())));
     }

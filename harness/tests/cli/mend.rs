@@ -1,5 +1,7 @@
 //! `kubelore check --diff` and `--fix`, and the edits in reports.
 
+mod shared;
+
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 

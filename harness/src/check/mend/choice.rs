@@ -20,10 +20,8 @@ pub struct Choice {
 impl Choice {
     /// `all` is what the rules find before any edit.
     pub fn new(reported: &[Found], all: &[Found], notes: bool) -> Self {
-        let everywhere = reported.iter().flat_map(|it| {
-            let positions = it.also.iter().copied().chain([it.position]);
-            positions.map(|position| (Key { position, ..Key::of(it) }, it.finding.message.clone()))
-        });
+        let everywhere =
+            reported.iter().flat_map(|it| Key::all_of(it).map(|key| (key, it.finding.message.clone())));
         let mut left = everywhere.into_group_map();
         let (same, others): (Vec<&Found>, Vec<&Found>) = all.iter().partition(|it| take(&mut left, it));
         // In another environment the object may have another name, and so the finding other words.

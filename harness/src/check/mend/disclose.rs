@@ -9,11 +9,13 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::draft::Draft;
 use super::files::Files;
+use super::plan::Plan;
 use super::step::{Action, Step, pointer};
+use crate::check::input::Literals;
 use crate::check::{Found, path};
 use crate::expr::Value;
 use crate::expr::like::Part;
-use crate::model::{Cursor, Edit, Operation, Replacement, Safety};
+use crate::model::{Cursor, Edit, Finding, Operation, Replacement, Safety};
 use crate::object::{entries, items, listed};
 
 /// No value under these keys is shown.
@@ -48,12 +50,17 @@ impl Public {
         Edit { safety, changes: changes.collect(), replacements: replacements.unwrap_or_default() }
     }
 
-    /// In words, for a person who makes it by hand.
-    pub fn describe(&self, step: &Step) -> String {
+    /// The plan in words, for a person who carries it out.
+    pub fn by_hand(&self, finding: &Finding, plan: &Plan, hidden: &Literals) -> String {
+        let change = plan.steps.iter().map(|it| self.describe(it, plan.is_borrowed)).join("; ");
+        hidden.hide(&format!("{}: {} [{}]: {change}", finding.place(), finding.object, finding.id()))
+    }
+
+    fn describe(&self, step: &Step, is_borrowed: bool) -> String {
         let name = |path: &[Part]| path::text(path).replacen("object.", "", 1);
         let own = name(&step.path);
         match &step.action {
-            Action::Add(value) | Action::Replace(value) if self.shows(step) => {
+            Action::Add(value) | Action::Replace(value) if !is_borrowed && self.shows(step) => {
                 format!("set {own} to {value}")
             }
             Action::Add(_) | Action::Replace(_) => format!("set {own} as the fix says"),

@@ -7,6 +7,7 @@ use super::plan::Plan;
 use super::readers::asked;
 use super::step::{Action, Step, at, item_names};
 use super::text::{self, Parsed};
+use super::variables;
 use crate::check::defaults::without_nulls;
 use crate::check::input::{Manifest, Origin};
 use crate::check::trace::Written;
@@ -42,6 +43,9 @@ impl Draft {
             let root = without_nulls(at(&draft.stages[stage].2.json, &files.root(site).in_stage)?);
             let is_plain = object.from == Origin::File;
             let is_another = is_plain && files.root(site).identity.name != identity.name;
+            if is_plain && variables::bear_on(&plan.about, &plan.steps, &root, &own) {
+                return None;
+            }
             let fits = |(path, place): (&[Part], &Written)| {
                 (place.line, &place.file) == (places[0].line, &places[0].file)
                     && holds(&root, &place.path, &own, path, is_plain || path != step.path)
@@ -58,7 +62,7 @@ impl Draft {
             (*text, *parsed) = text::edit(text, parsed, &step.rerouted(|it| Some([in_stage, it].concat()))?)?;
             draft.steps.push((site, step));
         }
-        Some(draft)
+        draft.stages.iter().all(|(site, text, _)| !files.would_show_a_secret(*site, text)).then_some(draft)
     }
 
     pub fn keep(self, files: &mut Files) {

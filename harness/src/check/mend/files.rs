@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::roots::{self, Root};
+use super::secrets::Secrets;
 use super::step::{at, at_mut};
 use super::text::Parsed;
 use crate::check::input::{open, pieces, real};
@@ -35,6 +36,7 @@ struct File {
     path: PathBuf,
     shown: String,
     text: String,
+    secrets: Secrets,
     /// Each with its start, and whether `roots` has its own.
     pieces: Vec<(Range<usize>, Cursor, bool)>,
     roots: Vec<Root>,
@@ -88,16 +90,26 @@ impl Files {
         file.edited.get(&stage.start).map_or(&file.text[stage.clone()], |(_, text)| text)
     }
 
+    /// Whether a patch would, if the stage had this text.
+    pub fn would_show_a_secret(&self, site: Site, text: &str) -> bool {
+        let (file, stage) = (&self.all[site.file], &self.root(site).stage);
+        file.secrets.would_show(stage.start, &file.text[stage.clone()], text)
+    }
+
     pub fn set_stage(&mut self, site: Site, text: String) {
         let start = self.root(site).stage.start;
         self.all[site.file].edited.insert(start, (site.root, text));
     }
 
-    /// `findings` has the number for each file's index. An error names a file whose edits do not fit together.
+    /// `findings` has the number for each file's index. An error says why a file is not edited.
     pub fn changed(self, findings: &HashMap<usize, usize>) -> Vec<Result<Changed, String>> {
         let edited = self.all.into_iter().enumerate().filter(|(_, it)| !it.edited.is_empty());
         let changed = |(index, file): (usize, File)| {
-            let Some(new) = file.new_text() else { return Err(file.shown) };
+            let refusal = |why: &str| format!("{} is not edited, since {why}", file.shown);
+            let new = file.new_text().ok_or_else(|| refusal("more of its list would change"))?;
+            if file.secrets.would_show(0, &file.text, &new) {
+                return Err(refusal("the patch would show a Secret"));
+            }
             Ok(Changed {
                 path: file.path,
                 old: file.text,
@@ -140,6 +152,7 @@ impl File {
             path: path.into(),
             shown: shortened(name),
             pieces: pieces.collect(),
+            secrets: Secrets::of(&text),
             text,
             ..Self::default()
         })

@@ -7,6 +7,7 @@
 mod cast;
 mod change;
 mod choice;
+mod consent;
 mod differ;
 mod disclose;
 mod draft;
@@ -14,21 +15,26 @@ mod fields;
 mod files;
 mod near;
 mod offer;
+mod outsiders;
 mod patch;
 mod plan;
 mod readers;
 mod roots;
 mod rounds;
 mod scene;
+mod secrets;
 mod step;
 mod text;
 mod trial;
+mod variables;
 mod write;
 
 pub use files::is_a_stream;
 pub use offer::offer;
+pub use outsiders::Outsiders;
 pub use patch::patch;
 pub use rounds::{Mended, ROUNDS, mend};
+pub use scene::Reported;
 pub use write::write;
 
 #[cfg(test)]

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
+use super::consent;
 use super::disclose::Public;
 use super::draft::Draft;
 use super::files::Files;
+use super::outsiders::Outsiders;
 use super::plan::{Plan, plans};
 use super::readers::Readers;
 use super::scene::Scene;
@@ -21,15 +23,16 @@ use crate::host::parallel;
 const MOST_TRIED: usize = 20;
 
 /// Returns, in words, the changes that cannot be made in a file.
-pub async fn offer(checked: &mut Checked, request: &Request) -> Vec<String> {
-    let scene = Scene::of(checked, request);
+pub async fn offer(checked: &mut Checked, request: &Request, outsiders: &Outsiders) -> Vec<String> {
+    let scene = Scene::of(checked, request, outsiders);
     let (indexes, found): (Vec<usize>, Vec<&Found>) =
         checked.found.iter().enumerate().filter(|(_, it)| !it.patch.is_empty()).unzip();
     if found.is_empty() {
         return Vec::new();
     }
     let now = scene.environments;
-    let plans = plans(&scene, &mut Readers::new(now), now, &found).await;
+    let mut plans = plans(&scene, &mut Readers::new(now), now, &found).await;
+    consent::require_of_reported(&mut plans, &checked.found, &scene);
     let mut layers: Vec<Vec<(usize, &Found, &Plan)>> = Vec::new();
     let mut taken: HashMap<Position, usize> = HashMap::new();
     for ((index, found), plan) in indexes.into_iter().zip(found).zip(&plans) {
@@ -60,14 +63,10 @@ pub async fn offer(checked: &mut Checked, request: &Request) -> Vec<String> {
         let public = Public::of(found);
         match sites.as_ref().and_then(|it| Draft::at(it, plan, found.position.of(now), &files)) {
             Some(draft) => Ok((*index, public.edit(&draft, &plan.steps, &files, *safety))),
-            None => Err((*index, plan.steps.iter().map(|it| public.describe(it)).join("; "))),
+            None => Err((*index, public.by_hand(&found.finding, plan, scene.hidden))),
         }
     });
     let (edits, by_hand): (Vec<_>, Vec<_>) = each.into_iter().partition_result();
     edits.into_iter().for_each(|(index, edit)| checked.found[index].finding.edit = Some(edit));
-    let line = |(index, change): (usize, String)| {
-        let it = &checked.found[index].finding;
-        format!("{}: {} [{}]: {change}", it.place(), it.object, it.id())
-    };
-    by_hand.into_iter().sorted().map(line).collect()
+    by_hand.into_iter().sorted().map(|(_, line)| line).collect()
 }

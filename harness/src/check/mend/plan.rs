@@ -5,21 +5,26 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::change;
 use super::readers::{Readers, asked, is_same};
 use super::scene::{Key, Scene};
-use super::step::{Action, Step, applied, item_names, pointer};
+use super::step::{Action, Step, applied, at, item_names, pointer};
+use super::{change, variables};
 use crate::check::Found;
 use crate::check::defaults::without_nulls;
 use crate::check::environment::{Environment, Position};
 use crate::check::input::{Literals, Origin};
-use crate::check::trace::Written;
+use crate::check::trace::{Written, is_broad};
+use crate::expr::like::Part;
 use crate::host::parallel;
 use crate::model::{Safety, Severity};
 
 pub struct Plan {
     pub key: Key,
+    /// The path of the value that the finding is about.
+    pub about: Vec<Part>,
     pub steps: Vec<Step>,
+    /// The steps have a value from a Secret or a variable, which belongs in no file and in no report.
+    pub is_borrowed: bool,
     /// Those of each step. None unless all are in files that can be edited.
     pub places: Option<Vec<Vec<Written>>>,
     /// Its own comes first.
@@ -38,12 +43,18 @@ pub async fn plans(
     let mut plans = parallel::map(found, |it| Plan::of(it, now, scene.hidden));
     let of_twins = plans.iter().flatten().flat_map(|plan| {
         let paths = plan.steps.iter().flat_map(asked).collect_vec();
-        readers.twins(plan.key.position).iter().copied().cartesian_product(paths)
+        let twins = readers.twins(plan.key.position).iter().copied();
+        let filled = twins.clone().filter(|it| variables::may_have_some(it.of(now)));
+        twins.cartesian_product(paths).chain(filled.map(|it| (it, &plan.about[..])))
     });
     let of_twins = of_twins.collect_vec();
     readers.ask(of_twins).await;
     for plan in plans.iter_mut().flatten() {
-        plan.places = plan.steps.iter().map(|it| readers.places(plan.key.position, it)).collect();
+        let own = plan.key.position;
+        plan.is_borrowed |= readers.twins(own).iter().any(|it| plan.rests_on_a_variable(*it, readers, now));
+        if !plan.is_borrowed {
+            plan.places = plan.steps.iter().map(|it| readers.places(own, it)).collect();
+        }
     }
 
     // One patch may be for many objects.
@@ -64,17 +75,38 @@ impl Plan {
         let (rule, own) = (&found.rule, found.position.of(now));
         let steps =
             (!found.patch.is_empty()).then(|| change::steps(found, own)).filter(|it| !it.is_empty())?;
-        // What a Secret has given to a chart or to a variable belongs in no file.
         let is_open =
             |it: &Step| hidden.places(&format!("{} {}", pointer(&it.path), json!(it.value()))).is_empty();
-        steps.iter().all(is_open).then_some(())?;
+        let is_borrowed = !steps.iter().all(is_open);
         let mended = applied(&without_nulls(&own.json), &steps)?;
         // The rule itself doubts what the author meant.
         let is_doubted = rule.note_when.is_some() && found.finding.severity == Severity::Note;
         // What else a chart makes of a value is not known.
         let safety = if is_doubted || own.from == Origin::Helm { Safety::Unsafe } else { rule.safety };
         let mended = vec![(found.position, Arc::new(mended))];
-        Some(Self { key: Key::of(found), steps, places: None, mended, safety })
+        Some(Self {
+            key: Key::of(found),
+            about: found.path.clone(),
+            steps,
+            is_borrowed,
+            places: None,
+            mended,
+            safety,
+        })
+    }
+
+    /// In this one of the objects that are made from its text.
+    fn rests_on_a_variable(&self, twin: Position, readers: &Readers, now: &[Environment]) -> bool {
+        let object = twin.of(now);
+        if !variables::may_have_some(object) {
+            return false;
+        }
+        let (own, about) = (without_nulls(&object.json), &self.about);
+        // The variable may be in a patch. No file has the value as it is then.
+        let is_unwritten =
+            at(&own, about).is_some() && !is_broad(about) && readers.place(twin, about).is_none();
+        let written = object.text.as_ref().map(|it| without_nulls(&it.json));
+        is_unwritten || written.is_some_and(|it| variables::bear_on(about, &self.steps, &it, &own))
     }
 
     pub fn placed(&self) -> impl Iterator<Item = (&Step, &[Written])> {
@@ -91,9 +123,9 @@ impl Plan {
         // What a patch no longer sets is the base's again.
         let uncovers = |step: &Step, place| step.action == Action::Remove && !readers.is_own_file(own, place);
         let mut is_certain = self.safety == Safety::Safe
-            && self
-                .placed()
-                .all(|(step, places)| scene.was_asked_for(&places[0].file) && !uncovers(step, &places[0]));
+            && self.placed().all(|(step, places)| {
+                !uncovers(step, &places[0]) && scene.knows_all_readers(&places[0].file)
+            });
         let elsewhere = self.placed().map(|(_, it)| &it[0]).filter(|it| !readers.is_own_file(own, it));
         let others = readers.twins(own).iter().chain(elsewhere.flat_map(|it| readers.of_place(it)));
         let mut mended = Vec::new();
@@ -103,6 +135,8 @@ impl Plan {
             for (step, places) in self.placed() {
                 match readers.places(other, step) {
                     Some(its) if its.iter().zip(places).all(|(a, b)| is_same(a, b)) => shared.push(step),
+                    // A patch may be merged into the new map or list.
+                    Some(_) if is_merged(step) => is_certain = false,
                     // It has a value of its own, unless it only has this one at another index.
                     Some(_) => is_certain &= item_names(&ours, &step.path) == item_names(&theirs, &step.path),
                     None => is_certain = false,
@@ -117,4 +151,9 @@ impl Plan {
         self.mended.extend(mended);
         self.safety = if is_certain { Safety::Safe } else { Safety::Unsafe };
     }
+}
+
+fn is_merged(step: &Step) -> bool {
+    matches!(step.path.last(), Some(Part::Key(_)))
+        && step.value().is_some_and(|it| it.is_object() || it.is_array())
 }

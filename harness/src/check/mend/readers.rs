@@ -86,7 +86,11 @@ impl<'a> Readers<'a> {
 
     /// One for each of the step's `asked` paths.
     pub fn places(&self, of: Position, step: &Step) -> Option<Vec<Written>> {
-        asked(step).map(|path| self.places.get(&(of, pointer(path)))?.clone()).collect()
+        asked(step).map(|path| self.place(of, path).cloned()).collect()
+    }
+
+    pub fn place(&self, of: Position, path: &[Part]) -> Option<&Written> {
+        self.places.get(&(of, pointer(path)))?.as_ref()
     }
 
     /// Those that are known to read a place that is not in their own file.

@@ -7,8 +7,11 @@ use itertools::Itertools;
 use serde_json::Value as Json;
 
 use super::choice::Choice;
+use super::consent;
+use super::disclose::Public;
 use super::draft::Draft;
 use super::files::{Changed, Files};
+use super::outsiders::Outsiders;
 use super::plan::{Plan, plans};
 use super::readers::Readers;
 use super::scene::{Key, Scene};
@@ -25,16 +28,18 @@ pub const ROUNDS: usize = 100;
 pub struct Mended {
     pub files: Vec<Changed>,
     pub failures: Vec<Problem>,
+    /// In words, what is left of the findings that are mended in only some of their environments.
+    pub by_hand: Vec<String>,
     /// The last of the rounds still changed something.
     pub is_cut_short: bool,
 }
 
 /// Makes the safe edits and, if `Unsafe` is `allowed`, the others.
-pub async fn mend(checked: &Checked, request: &Request, allowed: Safety) -> Mended {
+pub async fn mend(checked: &Checked, request: &Request, outsiders: &Outsiders, allowed: Safety) -> Mended {
     if checked.found.iter().all(|it| it.patch.is_empty()) {
         return Mended::default();
     }
-    let scene = Scene::of(checked, request);
+    let scene = Scene::of(checked, request, outsiders);
     let rules = scene.rules.iter().filter(|it| !it.patch.is_empty()).cloned().collect_vec();
     let (judge, mut now) = (Judge { rules: &rules, gathers: false }, scene.environments.to_vec());
     let mut found = judge.judge(&now, scene.past).found;
@@ -47,10 +52,19 @@ pub async fn mend(checked: &Checked, request: &Request, allowed: Safety) -> Mend
     // One rule's edit may undo another's.
     let mut earlier: HashMap<Position, Vec<Json>> = HashMap::new();
     let (mut file_of, mut is_cut_short): (HashMap<Position, usize>, bool) = (HashMap::new(), true);
+    // What the report has no edit for gets none by way of another of its environments.
+    let folded = checked.found.iter().filter(|it| !it.also.is_empty() && !it.patch.is_empty()).collect_vec();
+    let firsts = plans(&scene, &mut readers, &now, &folded).await;
+    let placeless =
+        folded.iter().zip(firsts).filter(|(_, it)| it.as_ref().is_none_or(|it| it.places.is_none()));
+    let barred: HashSet<Key> = placeless.flat_map(|(it, _)| Key::all_of(it)).collect();
     for _ in 0..ROUNDS {
         let mut taken: HashSet<Position> = HashSet::new();
         let mut chosen: Vec<Plan> = Vec::new();
-        for mut plan in plans(&scene, &mut readers, &now, &choice.among(&found)).await.into_iter().flatten() {
+        let open = choice.among(&found);
+        let mut all = plans(&scene, &mut readers, &now, &open).await;
+        consent::require(&mut all, &open, &now);
+        for mut plan in all.into_iter().flatten().filter(|it| !barred.contains(&it.key)) {
             let (own, json) = &plan.mended[0];
             if (allowed == Safety::Unsafe || plan.safety == Safety::Safe)
                 && !plan.positions().any(|it| taken.contains(&it))
@@ -86,13 +100,26 @@ pub async fn mend(checked: &Checked, request: &Request, allowed: Safety) -> Mend
     }
 
     let (at_last, mut ended) = (found.iter().counts_by(Key::of), HashMap::<usize, usize>::new());
-    for (key, reported) in checked.found.iter().counts_by(Key::of) {
-        let [first, last] = [&at_first, &at_last].map(|it| it.get(&key).map_or(0, |it| *it));
-        if let Some(file) = file_of.get(&key.position) {
-            *ended.entry(*file).or_default() += first.saturating_sub(last).min(reported);
+    let fewer = |key: &Key| {
+        let [first, last] = [&at_first, &at_last].map(|it| it.get(key).map_or(0, |it| *it));
+        first.saturating_sub(last)
+    };
+    let mut by_hand: Vec<String> = Vec::new();
+    for reported in checked.found.iter().into_group_map_by(|it| Key::of(it)).into_values() {
+        let keys = reported.iter().flat_map(|it| Key::all_of(it)).counts();
+        let Some(file) = keys.keys().filter_map(|it| file_of.get(&it.position)).min() else { continue };
+        let left = keys.iter().map(|(key, count)| count.saturating_sub(fewer(key))).max().unwrap_or_default();
+        *ended.entry(*file).or_default() += reported.len() - left.min(reported.len());
+        if left > 0 && keys.len() > 1 && keys.keys().any(|it| fewer(it) > 0) {
+            let rest = found.iter().filter(|it| keys.contains_key(&Key::of(it))).collect_vec();
+            for (it, plan) in rest.iter().zip(plans(&scene, &mut readers, &now, &rest).await) {
+                let Some(plan) = plan else { continue };
+                let line = Public::of(it).by_hand(&reported[0].finding, &plan, scene.hidden);
+                by_hand.push(scene.hidden.hide(&format!("{line}, in {}", now[it.position.environment].name)));
+            }
         }
     }
+    by_hand.sort();
     let (files, unfit): (Vec<Changed>, Vec<String>) = files.changed(&ended).into_iter().partition_result();
-    let failure = |file| Problem::new(format!("{file} is not edited, since more of its list would change"));
-    Mended { files, failures: unfit.into_iter().map(failure).collect(), is_cut_short }
+    Mended { files, failures: unfit.into_iter().map(Problem::new).collect(), by_hand, is_cut_short }
 }

@@ -1,10 +1,12 @@
 //! What was checked, as far as edits need it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::outsiders::Outsiders;
 use crate::check::environment::{Environment, Past, Position};
 use crate::check::input::{Literals, real};
 use crate::check::pipeline::Checked;
@@ -17,12 +19,18 @@ pub struct Scene<'a> {
     pub past: &'a Past,
     pub rules: &'a [Arc<Rule>],
     pub hidden: &'a Literals,
+    pub request: &'a Request,
+    outsiders: &'a Outsiders,
     /// The real paths that were asked for, unless all was. Who else reads a file outside them is not known.
     paths: Option<Vec<PathBuf>>,
 }
 
 impl<'a> Scene<'a> {
-    pub fn of(Checked { environments, past, rules, hidden, .. }: &'a Checked, request: &Request) -> Self {
+    pub fn of(
+        Checked { environments, past, rules, hidden, .. }: &'a Checked,
+        request: &'a Request,
+        outsiders: &'a Outsiders,
+    ) -> Self {
         let all_real = |paths: &[PathBuf]| paths.iter().map(|it| real(it)).collect_vec();
         let paths = if request.environments.is_empty() {
             (!request.paths.is_empty()).then(|| all_real(&request.paths))
@@ -38,12 +46,14 @@ impl<'a> Scene<'a> {
         } else {
             Some(request.environments.iter().map(|it| real(it.as_ref())).collect())
         };
-        Self { environments, past, rules, hidden, paths }
+        Self { environments, past, rules, hidden, request, outsiders, paths }
     }
 
-    pub fn was_asked_for(&self, file: &Path) -> bool {
+    /// Whether all that is known to read the file was judged.
+    pub fn knows_all_readers(&self, file: &Path) -> bool {
         let file = real(file);
         self.paths.as_ref().is_none_or(|all| all.iter().any(|it| file.starts_with(it)))
+            && !self.outsiders.use_file(&file, self.environments, self.request)
     }
 }
 
@@ -58,5 +68,30 @@ pub struct Key {
 impl Key {
     pub fn of(found: &Found) -> Self {
         Self { position: found.position, rule: found.rule.id(), container: found.finding.container.clone() }
+    }
+
+    /// That of a reported finding in each of its environments.
+    pub fn all_of(found: &Found) -> impl Iterator<Item = Self> {
+        [&found.position].into_iter().chain(&found.also).map(|&position| Self { position, ..Self::of(found) })
+    }
+}
+
+/// The findings of a check, to be compared with those of the next.
+pub struct Reported(Vec<Vec<Key>>);
+
+impl Reported {
+    pub fn of(checked: &Checked) -> Self {
+        Self(checked.found.iter().map(|it| Key::all_of(it).collect()).collect())
+    }
+
+    /// How many of them are in none of their environments any more.
+    pub fn gone_in(&self, later: &Self) -> usize {
+        let mut left: HashMap<Key, usize> = later.0.iter().flatten().cloned().counts();
+        let is_gone = |keys: &&Vec<Key>| {
+            let staying =
+                keys.iter().filter_map(|key| left.get_mut(key).filter(|it| **it > 0).map(|it| *it -= 1));
+            staying.count() == 0
+        };
+        self.0.iter().filter(is_gone).count()
     }
 }

@@ -18,6 +18,7 @@ use itertools::Itertools;
 
 use self::sheet::Sheets;
 use self::site::{Site, Source};
+pub use self::value::is_broad;
 use super::input::{Made, Manifest};
 use crate::expr::like::Part;
 

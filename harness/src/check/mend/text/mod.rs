@@ -27,14 +27,36 @@ pub fn edit(text: &str, old: &Parsed, step: &Step) -> Option<(String, Parsed)> {
     let lent = if text.ends_with('\n') { "" } else { style.line_end };
     let whole = format!("{text}{lent}");
     let silences = |text: &str| regex::regex!(r"#[ \t]*kubelore").find_iter(text).count();
+    let wanted_at_the_end = ended(text).and_then(|it| applied(&it, [step]));
     proposals(&whole, old, step, &style)?.into_iter().find_map(|proposed| {
         let new = match lent.is_empty() {
             true => &proposed,
             false => proposed.strip_suffix("\r\n").or(proposed.strip_suffix('\n'))?,
         };
         let parsed = Parsed::of(new).filter(|it| it.json == wanted && silences(new) >= silences(text))?;
-        Some((new.to_owned(), parsed))
+        let is_kept =
+            *ended(new).as_ref().unwrap_or(&parsed.json) == *wanted_at_the_end.as_ref().unwrap_or(&wanted);
+        is_kept.then(|| (new.to_owned(), parsed))
     })
+}
+
+/// The documents as kustomize reads them, if the text may end within a block scalar. That has no last line feed then,
+/// while `Parsed` gives it one.
+fn ended(text: &str) -> Option<Json> {
+    /// A comment anywhere but in a block scalar.
+    const MARK: &str = " #end-of-the-text";
+    fn cut_off(json: &mut Json) {
+        match json {
+            Json::String(text) => text.truncate(text.rfind(MARK).unwrap_or(text.len())),
+            Json::Array(all) => all.iter_mut().for_each(cut_off),
+            Json::Object(map) => map.values_mut().for_each(cut_off),
+            _ => {}
+        }
+    }
+    (!text.ends_with('\n') && regex::regex!(r"\s[|>][-+0-9]*\s").is_match(text)).then_some(())?;
+    let mut json = Parsed::of(&format!("{text}{MARK}"))?.json;
+    cut_off(&mut json);
+    Some(json)
 }
 
 fn proposals(text: &str, old: &Parsed, Step { path, action }: &Step, style: &Style) -> Option<Vec<String>> {

@@ -47,8 +47,11 @@ impl Layers {
         for layer in render.layers.iter().sorted_by_key(|it| matches!(it, Layer::Set { .. })) {
             let (json, site) = match layer {
                 Layer::File(path) => {
-                    let Some((json, site)) = file(path, sheets) else { continue };
-                    (json, Some(site).filter(|_| !render.is_fetched() || !path.starts_with(&render.chart)))
+                    let is_the_users = !render.is_fetched() || !path.starts_with(&render.chart);
+                    for (json, site) in file(path, sheets) {
+                        layers.give(json, is_the_users.then_some(site));
+                    }
+                    continue;
                 }
                 Layer::Inline { values, holder } => {
                     let text = holder.as_ref().and_then(|(holder, path)| at(&holder.json, path)?.as_str());
@@ -74,18 +77,23 @@ impl Layers {
                     continue;
                 }
             };
-            if json.is_object() {
-                merge(&mut layers.given, &json);
-                layers.all.push(Placed { prefix: Vec::new(), json, site });
-            }
+            layers.give(json, site);
         }
         merge(&mut layers.merged, &layers.given);
         layers
     }
 
+    fn give(&mut self, json: Json, site: Option<Site>) {
+        if json.is_object() {
+            merge(&mut self.given, &json);
+            self.all.push(Placed { prefix: Vec::new(), json, site });
+        }
+    }
+
     /// Those of its subcharts first.
     fn add_defaults(&mut self, chart: &Path, prefix: &[Part], sheets: &mut Sheets) {
-        let mut data = |path: PathBuf| file(&path, sheets).map(|it| it.0).unwrap_or_default();
+        let mut data =
+            |path: PathBuf| file(&path, sheets).into_iter().next().map(|it| it.0).unwrap_or_default();
         let lists = [data(chart.join(CHART)), data(chart.join("requirements.yaml"))];
         let listed = lists.iter().flat_map(|it| items(&it["dependencies"])).collect_vec();
         let beside =
@@ -100,7 +108,7 @@ impl Layers {
                 self.add_defaults(&folder, &[prefix, &keys(&[word(key)])].concat(), sheets);
             }
         }
-        if let Some((json, site)) = file(&chart.join("values.yaml"), sheets).filter(|it| it.0.is_object()) {
+        for (json, site) in file(&chart.join("values.yaml"), sheets) {
             let mut whole = json!({});
             path::set(&mut whole, prefix, json.clone());
             merge(&mut self.merged, &whole);
@@ -122,9 +130,10 @@ impl Layers {
     }
 }
 
-fn file(path: &Path, sheets: &mut Sheets) -> Option<(Json, Site)> {
-    let all = path.is_file().then(|| sheets.read(&shortened(path), Scope::Entry))?;
-    all.first().map(|it| (it.json.clone(), Site::root(it)))
+/// Each of its documents is a layer.
+fn file(path: &Path, sheets: &mut Sheets) -> Vec<(Json, Site)> {
+    let all = path.is_file().then(|| sheets.read(&shortened(path), Scope::Entry)).unwrap_or_default();
+    all.iter().filter(|it| it.json.is_object()).map(|it| (it.json.clone(), Site::root(it))).collect()
 }
 
 /// A null stays, since it takes away what the chart has.
