@@ -32,6 +32,8 @@ pub enum Gap {
     Unrendered,
     #[strum(message = "value that is not here", detailed_message = "values that are not here")]
     Value,
+    #[strum(message = "unused file of values", detailed_message = "unused files of values")]
+    Unused,
     #[strum(message = "template of objects", detailed_message = "templates of objects")]
     Template,
     #[strum(message = "custom resource without a schema")]
@@ -48,7 +50,7 @@ pub enum Gap {
     Unnoted,
     #[strum(message = "kind that may not be listed", detailed_message = "kinds that may not be listed")]
     Forbidden,
-    #[strum(message = "hidden folder", detailed_message = "hidden folders")]
+    #[strum(message = "hidden or ignored path", detailed_message = "hidden or ignored paths")]
     Hidden,
     #[strum(message = "folder whose files are judged apart")]
     #[strum(detailed_message = "folders whose files are judged apart")]
