@@ -132,7 +132,7 @@ impl Layers {
 
 /// Each of its documents is a layer.
 fn file(path: &Path, sheets: &mut Sheets) -> Vec<(Json, Site)> {
-    let all = path.is_file().then(|| sheets.read(&shortened(path), Scope::Entry)).unwrap_or_default();
+    let all = if path.is_file() { sheets.read(&shortened(path), Scope::Entry) } else { [].into() };
     all.iter().filter(|it| it.json.is_object()).map(|it| (it.json.clone(), Site::root(it))).collect()
 }
 
