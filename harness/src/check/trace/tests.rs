@@ -63,9 +63,9 @@ async fn an_overlay_is_edited_where_no_later_patch_undoes_it() {
 #[tokio::test]
 async fn a_chart_is_edited_where_a_value_is_passed_on_as_it_is() {
     let wanted = "
-        web object.spec.replicas shop/values-prod.yaml:1 .count
+        web object.spec.replicas shop/values-prod.yaml:4 .count
         web object.spec.strategy.type shop/values.yaml:1 .strategy
-        web container.resources.requests.cpu shop/values-prod.yaml:1 .resources.requests.cpu
+        web container.resources.requests.cpu shop/values-prod.yaml:4 .resources.requests.cpu
         web container.image none
         web container.livenessProbe none
         web pod.spec.hostNetwork none
