@@ -6,16 +6,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::environment::{Environment, Position};
-use super::input::{Manifest, Origin, is_of_gitops};
+use super::input::{Origin, is_of_gitops};
 use super::judge::Unjudged;
 use crate::cluster::packaged;
 use crate::model::{Gap, NotJudged, VersionRequest};
-use crate::object::{self, kinds, word};
+use crate::object::kinds;
 use crate::spec::{Given, Rule};
-
-fn what(manifest: &Manifest) -> String {
-    format!("{} {}", word(&manifest.json["kind"]), object::name(&manifest.json))
-}
 
 /// One for each object. That which Flux deploys in another form is judged in that.
 pub fn of_rules(unjudged: &[Unjudged], all: &[Environment]) -> Vec<NotJudged> {
@@ -37,7 +33,7 @@ pub fn of_rules(unjudged: &[Unjudged], all: &[Environment]) -> Vec<NotJudged> {
             Some(variable) => format!("it has a variable that nothing fills in, such as {}", &variable[1]),
             None => unjudged[0].why.clone(),
         };
-        Gap::Rule.of(what(manifest), &manifest.file, format!("{rules} cannot judge it: {why}"))
+        Gap::Rule.of(manifest.what(), &manifest.file, format!("{rules} cannot judge it: {why}"))
     });
     each.collect()
 }
@@ -55,7 +51,7 @@ pub fn of_objects(all: &[Environment], rules: &[Arc<Rule>]) -> Vec<NotJudged> {
             let why = "no rule knows its kind";
             return manifest.json["metadata"]["name"]
                 .is_string()
-                .then(|| Gap::Custom.of(what(manifest), &manifest.file, why));
+                .then(|| Gap::Custom.of(manifest.what(), &manifest.file, why));
         }
         if manifest.from != Origin::Cluster || manifest.written().get("kind").is_some() {
             return None;
@@ -66,7 +62,7 @@ pub fn of_objects(all: &[Environment], rules: &[Arc<Rule>]) -> Vec<NotJudged> {
         };
         let blind = rules.iter().filter(reads_written).filter(is_asked).map(|it| it.id()).join(", ");
         let why = format!("without kubectl's note of what was applied, these cannot judge it: {blind}");
-        let name = format!("{} of {}", what(manifest), manifest.identity().namespace);
+        let name = format!("{} of {}", manifest.what(), manifest.identity().namespace);
         (!blind.is_empty()).then(|| Gap::Unnoted.of(name.trim_end_matches(" of "), &manifest.file, why))
     });
     each.collect()

@@ -57,6 +57,13 @@ pub fn text(path: &[Part]) -> String {
     std::iter::once("object".to_owned()).chain(path.iter().map(step)).collect()
 }
 
+pub fn at_mut<'a>(json: &'a mut Json, path: &[Part]) -> Option<&'a mut Json> {
+    path.iter().try_fold(json, |json, part| match part {
+        Part::Key(key) => json.get_mut(key),
+        Part::Index(index) => json.get_mut(index),
+    })
+}
+
 /// Makes the maps on the way. Null removes, and an index past the end appends.
 pub fn set(json: &mut Json, path: &[Part], value: Json) {
     let Some((first, rest)) = path.split_first() else { return *json = value };

@@ -8,11 +8,12 @@ use std::thread;
 /// Parsing and evaluating an expression recurse, within the limits on its size.
 pub const STACK: usize = 16 << 20;
 
+/// To find it out, several files are read.
+pub static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
+
 /// As an iterator's `map`, in the same order.
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    // To find it out, several files are read.
-    static CORES: LazyLock<usize> =
-        LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
     let next = AtomicUsize::new(0);
     let take = || -> Vec<(usize, R)> {
         let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));

@@ -128,6 +128,11 @@ pub fn entries(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
     map.as_object().into_iter().flatten()
 }
 
+/// The items of a list, or the values of a map.
+pub fn children(json: &Value) -> impl Iterator<Item = &Value> {
+    items(json).iter().chain(entries(json).map(|(_, it)| it))
+}
+
 /// Whether a list of words with spaces between them has this one.
 pub fn listed(list: &str, name: &str) -> bool {
     list.split(' ').any(|entry| entry == name)

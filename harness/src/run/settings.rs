@@ -11,6 +11,7 @@ use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
 
 use crate::cluster::{self, ClientChoice, DEFAULT_VERSION, Options};
+use crate::host::parallel::CORES;
 use crate::model::{EventSink, PodSecurity, Problem, VersionRequest};
 use crate::plan::{Group, Planned, Selection};
 
@@ -44,7 +45,7 @@ pub struct Settings {
 
 impl Settings {
     pub(super) fn jobs(&self) -> usize {
-        self.jobs.map_or_else(|| (cores() * JOBS_PER_CORE).min(MOST_JOBS), NonZeroUsize::get)
+        self.jobs.map_or_else(|| (*CORES * JOBS_PER_CORE).min(MOST_JOBS), NonZeroUsize::get)
     }
 
     pub fn repeat(&self) -> u32 {
@@ -98,10 +99,6 @@ impl Settings {
         }
         Ok(())
     }
-}
-
-pub(super) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 #[derive(Clone)]

@@ -2,8 +2,8 @@
 
 use super::clusters::{self, Early};
 use super::secrets::Secrets;
-use super::settings::cores;
 use super::{Control, Settings, entry};
+use crate::host::parallel::CORES;
 use crate::model::{Event, Run, VersionRequest};
 use crate::plan::Selection;
 
@@ -23,7 +23,7 @@ pub async fn each(
     settings: &Settings,
     control: &Control,
 ) -> Vec<Run> {
-    let overlap = overlap.unwrap_or(cores() >= CORES_TO_OVERLAP);
+    let overlap = overlap.unwrap_or(*CORES >= CORES_TO_OVERLAP);
     let on = |version: &Option<VersionRequest>| Settings { version: *version, ..settings.clone() };
     let clients = match entry::clients(settings, control).await {
         Ok(clients) => clients,

@@ -69,11 +69,14 @@ pub async fn since(
         if !target.paths.is_empty() {
             before.extend(target.read(&mut old).await);
         }
+        if target.declared.is_some() {
+            continue;
+        }
         let is_outside = |it: &PathBuf| {
             !target.paths.iter().any(|path| it.starts_with(path)) && !target.reading.excluded.has(it)
         };
         let paths: Vec<PathBuf> = earlier.gone().into_iter().filter(is_outside).collect();
-        if target.declared.is_none() && !paths.is_empty() {
+        if !paths.is_empty() {
             // Most of that has nothing to do with what is checked, so its faults are nobody's concern.
             before.extend(Target { paths, ..target }.read(&mut Input::default()).await);
         }

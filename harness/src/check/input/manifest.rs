@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use super::Made;
 use super::tree::{Duplicate, Spot};
 use crate::expr::like::{Part, decoded};
-use crate::object::{Identity, as_text, items, word};
+use crate::object::{self, Identity, as_text, items, word};
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -82,6 +82,11 @@ impl Manifest {
             Origin::Cluster => Cow::Owned(noted().unwrap_or_else(|_| json!({}))),
             Origin::File | Origin::Helm | Origin::Kustomize => Cow::Borrowed(&self.json),
         }
+    }
+
+    /// Its kind and name. Its namespace may be one that only an environment gives it.
+    pub fn what(&self) -> String {
+        format!("{} {}", word(&self.json["kind"]), object::name(&self.json))
     }
 
     pub fn place(&self) -> String {

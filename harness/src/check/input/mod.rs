@@ -36,6 +36,7 @@ pub use self::literals::{Literals, folded};
 pub use self::live::Live;
 pub use self::manifest::{Manifest, Origin};
 pub use self::settings::Reading;
+use crate::host::parallel::CORES;
 use crate::model::{NotJudged, Problem};
 
 #[derive(Default)]
@@ -142,7 +143,7 @@ impl FromIterator<Self> for Input {
 /// Runs as many programs at once as keep the cores busy, while this thread reads what one of them printed.
 pub async fn side_by_side<T>(all: impl IntoIterator<Item = impl Future<Output = T>>) -> Vec<T> {
     use futures::StreamExt;
-    let width = std::thread::available_parallelism().map_or(1, usize::from) + 1;
+    let width = *CORES + 1;
     let numbered = all.into_iter().enumerate().map(|(at, work)| async move { (at, work.await) });
     let mut done: Vec<(usize, T)> = futures::stream::iter(numbered).buffer_unordered(width).collect().await;
     done.sort_by_key(|(at, _)| *at);

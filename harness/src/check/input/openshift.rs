@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::limits;
 use super::tree::{Broken, MERGED, Spot};
-use crate::object::{as_text, entries, items, listed, word};
+use crate::object::{as_text, children, items, listed, word};
 
 /// Those that have a default. Any other stays as it is written, since its value is given or generated later.
 pub struct Parameters(HashMap<String, String>);
@@ -73,10 +73,6 @@ impl Parameters {
         });
         filled.into_owned()
     }
-}
-
-fn children(json: &Json) -> impl Iterator<Item = &Json> {
-    items(json).iter().chain(entries(json).map(|(_, it)| it))
 }
 
 fn nodes(json: &Json) -> usize {

@@ -95,8 +95,7 @@ impl Reading {
                 .own_files()
                 .into_iter()
                 .filter_map(|it| Some(path.join(it.strip_prefix(&own.folder).ok()?)));
-            let read =
-                |path| plain::read(&Source { path, sort: Sort::Found, hidden: None }, self.namespace.clone());
+            let read = |path| plain::read(&Source::found(path), self.namespace.clone());
             input.manifests.extend(files.flat_map(|it| read(it).manifests));
         }
         let homes = vec![own.file.to_string_lossy().into()];

@@ -46,7 +46,7 @@ pub async fn ignored(paths: &[PathBuf], excluded: &Excluded, read: &Input) -> In
         );
     }
     let files: HashSet<&str> = read.all().filter(|_| !all.is_empty()).map(|it| &*it.file).collect();
-    let sources = all.into_iter().map(|path| Source { path, sort: Sort::Found, hidden: None });
+    let sources = all.into_iter().map(Source::found);
     let names = sources
         .filter(|it| !files.contains(&*shortened(&it.path)) && has_objects(it))
         .map(|it| shortened(&it.path));

@@ -39,6 +39,12 @@ pub struct Source {
     pub hidden: Option<PathBuf>,
 }
 
+impl Source {
+    pub fn found(path: PathBuf) -> Self {
+        Self { path, sort: Sort::Found, hidden: None }
+    }
+}
+
 /// A file that a kustomization uses is checked through that, since it may be only a patch. `has_bases` says
 /// whether a base is judged by itself too.
 pub fn sources(

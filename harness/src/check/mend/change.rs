@@ -5,12 +5,13 @@
 use serde_json::Value as Json;
 
 use super::differ;
-use super::step::{Action, Step, applied, at_mut, joined};
+use super::step::{Action, Step, applied, joined};
 use crate::check::defaults::{filled, without_nulls};
 use crate::check::input::Manifest;
+use crate::check::path::at_mut;
 use crate::check::{Found, path};
 use crate::expr::like::{Part, decoded};
-use crate::object::{entries, items, kinds};
+use crate::object::{children, entries, items, kinds};
 
 /// Their paths are into the object without its nulls. There are none if the patch changes nothing, or writes a mask.
 pub fn steps(found: &Found, manifest: &Manifest) -> Vec<Step> {
@@ -83,6 +84,6 @@ fn has_a_mask(json: &Json) -> bool {
     };
     match json {
         Json::String(text) => is_mask(text.as_bytes()) || decoded(text).is_some_and(|it| is_mask(&it)),
-        _ => items(json).iter().chain(entries(json).map(|(_, it)| it)).any(has_a_mask),
+        _ => children(json).any(has_a_mask),
     }
 }

@@ -8,9 +8,10 @@ use itertools::Itertools;
 
 use super::roots::{self, Root};
 use super::secrets::Secrets;
-use super::step::{at, at_mut};
+use super::step::at;
 use super::text::Parsed;
 use crate::check::input::{open, pieces, real};
+use crate::check::path::at_mut;
 use crate::check::trace::Written;
 use crate::expr::like::Part;
 use crate::model::Cursor;

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use crate::check::environment::Environment;
 use crate::check::input::Manifest;
-use crate::object::{entries, items, kinds, word};
+use crate::object::{children, kinds, word};
 
 /// A word that more objects answer to says nothing of any of them.
 const MOST: usize = 20;
@@ -58,5 +58,5 @@ fn namespace(manifest: &Manifest) -> &str {
 
 fn texts<'a>(json: &'a Json, all: &mut Vec<&'a str>) {
     all.extend(json.as_str().filter(|it| !it.is_empty()));
-    items(json).iter().chain(entries(json).map(|(_, it)| it)).for_each(|it| texts(it, all));
+    children(json).for_each(|it| texts(it, all));
 }

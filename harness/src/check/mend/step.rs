@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use crate::check::path::at_mut;
 use crate::expr::like::Part;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,13 +65,6 @@ pub fn at<'a>(json: &'a Json, path: &[Part]) -> Option<&'a Json> {
     path.iter().try_fold(json, |json, part| match part {
         Part::Key(key) => json.get(key),
         Part::Index(index) => json.get(index),
-    })
-}
-
-pub fn at_mut<'a>(json: &'a mut Json, path: &[Part]) -> Option<&'a mut Json> {
-    path.iter().try_fold(json, |json, part| match part {
-        Part::Key(key) => json.get_mut(key),
-        Part::Index(index) => json.get_mut(index),
     })
 }
 

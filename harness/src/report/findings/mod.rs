@@ -81,7 +81,7 @@ fn unproved(finding: &Finding) -> Option<String> {
     finding.unproved.then(|| format!("Unproved: {}", Finding::UNPROVED))
 }
 
-/// `3 environments, 12 objects: 1 error, 2 warnings; 1 silenced. Not judged: 1 hidden folder`.
+/// `3 environments, 12 objects: 1 error, 2 warnings; 1 silenced. Not judged: 1 hidden or ignored path`.
 fn summary(report: &Findings) -> String {
     let counts = report.findings.iter().counts_by(|it| it.severity).into_iter().sorted().rev();
     let found = counts.map(|(severity, n)| count(n, &severity.to_string())).join(", ");

@@ -9,10 +9,9 @@ use crate::check::input::fetch::Remote;
 use crate::check::input::helm::{Layer, Render};
 use crate::check::input::kustomize::Build;
 use crate::check::input::settings::Reading;
-use crate::check::input::walk::{Sort, Source};
+use crate::check::input::walk::Source;
 use crate::check::input::{Input, Literals, plain};
 use crate::model::{Gap, NotJudged, Problem};
-use crate::object::{self, word};
 
 /// The object that asks, with all that it may refer to.
 #[derive(Clone, Copy)]
@@ -42,14 +41,8 @@ pub struct Job {
 }
 
 impl Asking<'_> {
-    /// Its namespace may be one that only an environment gives it.
-    pub fn what(&self) -> String {
-        let json = &self.holder.manifest.json;
-        format!("{} {}", word(&json["kind"]), object::name(json))
-    }
-
     pub fn passed_over(&self, gap: Gap, why: impl ToString) -> NotJudged {
-        gap.of(self.what(), &self.holder.manifest.file, why)
+        gap.of(self.holder.manifest.what(), &self.holder.manifest.file, why)
     }
 
     /// Err says why it is not judged.
@@ -95,7 +88,7 @@ impl Work {
             Self::Chart(render) => render.read().await,
             Self::Build(build) => build.read().await,
             Self::Files(paths, namespace) => {
-                let source = |path: &PathBuf| Source { path: path.clone(), sort: Sort::Found, hidden: None };
+                let source = |path: &PathBuf| Source::found(path.clone());
                 paths.iter().map(|it| plain::read(&source(it), namespace.clone())).collect()
             }
             Self::Fetch(remote, files, render) => match remote.fetch().await {

@@ -17,7 +17,7 @@ use crate::check::input::files::{home, real};
 use crate::check::input::kustomize::Kustomization;
 use crate::check::input::settings::Reading;
 use crate::check::input::{Input, Made, Manifest, Rendered};
-use crate::object::{self, entries, items, kinds, word};
+use crate::object::{entries, items, kinds, word};
 
 #[derive(Default)]
 pub struct Progress {
@@ -33,7 +33,7 @@ pub struct Progress {
 
 /// Its file, and its kind and name.
 fn written(manifest: &Manifest) -> (String, String) {
-    (manifest.file.clone(), format!("{} {}", word(&manifest.json["kind"]), object::name(&manifest.json)))
+    (manifest.file.clone(), manifest.what())
 }
 
 /// The folder that a holder deploys, if it is itself in that, as Flux's own Kustomization is.

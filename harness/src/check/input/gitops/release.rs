@@ -123,7 +123,7 @@ fn values_from(asking: Asking, reference: &Json, job: &mut Job) -> Option<Layer>
         let why = format!("the key {key} of its {kind} {name} is not here, is encrypted, or holds no values");
         let passed_over = asking.passed_over(Gap::Value, why);
         job.not_judged.push(crate::model::NotJudged {
-            what: format!("some values of {}", asking.what()),
+            what: format!("some values of {}", asking.holder.manifest.what()),
             ..passed_over
         });
         // The chart may require it. Most are passwords, of which no rule asks anything.

@@ -1,5 +1,6 @@
 //! Flux's `postBuild`: variables that are filled into the text of each object that kustomize has built.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use regex::{Captures, Regex, regex};
@@ -52,8 +53,8 @@ fn changed(value: &str, function: &str) -> Option<String> {
     let signs = ["^^", "^", ",,", ",", "##", "#", "%%", "%", "//", "/#", "/%", "/", ":", ""];
     let (sign, rest) = signs.into_iter().find_map(|sign| Some((sign, function.strip_prefix(sign)?)))?;
     let (first, others) = value.split_at(value.chars().next().map_or(0, char::len_utf8));
-    let glob =
-        Regex::new(&format!("^(?s){}$", regex::escape(rest).replace(r"\*", ".*").replace(r"\?", "."))).ok();
+    let pattern = || format!("^(?s){}$", regex::escape(rest).replace(r"\*", ".*").replace(r"\?", "."));
+    let glob = LazyCell::new(|| Regex::new(&pattern()).ok());
     let mut cuts = value.char_indices().map(|(at, _)| at).chain([value.len()]).map(|at| value.split_at(at));
     let is_cut = |part: &str| glob.as_ref().is_some_and(|it| it.is_match(part));
     let (old, new) = rest.split_once('/').unwrap_or((rest, ""));

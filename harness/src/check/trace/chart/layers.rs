@@ -147,11 +147,9 @@ fn merge(under: &mut Json, over: &Json) {
 /// Also a null.
 fn put(values: &mut Json, path: &[Part], value: Json) {
     path::set(values, path, true.into());
-    let slot = path.iter().try_fold(values, |json, part| match part {
-        Part::Key(key) => json.get_mut(key),
-        Part::Index(index) => json.get_mut(index),
-    });
-    slot.into_iter().for_each(|it| it.clone_from(&value));
+    if let Some(slot) = path::at_mut(values, path) {
+        *slot = value;
+    }
 }
 
 /// Of the word of a `--set`.
