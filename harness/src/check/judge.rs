@@ -26,7 +26,8 @@ pub struct Judge<'a> {
 }
 
 pub struct Found {
-    pub finding: Finding,
+    /// Boxed, since lists of these are sorted and split many times.
+    pub finding: Box<Finding>,
     pub rule: Arc<Rule>,
     /// Its object's.
     pub position: Position,
@@ -274,7 +275,7 @@ impl Judge<'_> {
         let patch =
             TooLong::guard(|| changes(&rule.patch, scope, &roots).unwrap_or_default()).unwrap_or_default();
         Ok(Found {
-            finding,
+            finding: Box::new(finding),
             rule: Arc::clone(rule),
             position: question.position,
             also: Vec::new(),

@@ -94,7 +94,7 @@ impl Checked {
         let mut mistakes =
             self.problems.into_iter().chain(self.failures).unique_by(|it| it.message.clone()).collect_vec();
         mistakes.iter_mut().for_each(|it| hide(&mut it.message));
-        let findings = self.found.into_iter().map(|it| it.finding).collect();
+        let findings = self.found.into_iter().map(|it| *it.finding).collect();
         let problems = mistakes.iter().map(ToString::to_string).collect();
         let mut report = Findings { findings, problems, ..self.rest };
         let Findings { findings, silenced, known, ended, not_judged, environments, .. } = &mut report;

@@ -7,6 +7,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
 use super::comments::{self, Comment};
+use super::lines::Lines;
 use super::manifest::{Manifest, Origin, Text, Unmasked, WrittenSilence, mask};
 use super::openshift;
 use super::tree::{self, Broken, Document, Duplicate, Piece, Spot};
@@ -18,6 +19,8 @@ use crate::object::{items, kinds, word};
 const ANNOTATION: &str = "kubelore/ignore";
 /// Below it, a thread costs more than it saves.
 const LARGE_BYTES: usize = 128 << 10;
+/// So many documents are parsed at a time, so that their spots take little memory.
+const AHEAD: usize = 1024;
 
 type Parsed = Result<Vec<Document>, Broken>;
 
@@ -89,8 +92,8 @@ pub fn read(
                 .map(|(line, text)| WrittenSilence { text: text.to_owned(), place: place(line) })
                 .collect();
             let json = Arc::new(json);
-            let text =
-                (blank.from == Origin::File).then(|| Text { json: Arc::clone(&json), spot: Arc::new(spot) });
+            let text = (blank.from == Origin::File)
+                .then(|| Text { json: Arc::clone(&json), lines: Lines::of(&spot) });
             manifests.push(Manifest { json, text, duplicates, silences, unmasked, ..blank.clone() });
         }
     }
@@ -98,12 +101,13 @@ pub fn read(
 }
 
 /// Parses a large file side by side. It leaves out what may have anchors, since those share the file's limit.
-fn parse_ahead(pieces: &[Piece], bytes: usize) -> impl Iterator<Item = Option<Parsed>> + use<> {
+fn parse_ahead(pieces: &[Piece], bytes: usize) -> impl Iterator<Item = Option<Parsed>> {
     let some = |pieces: &&[Piece]| -> Vec<Option<Parsed>> {
         pieces.iter().map(|it| (!it.text.contains('&')).then(|| tree::parse(it, &mut 0))).collect()
     };
-    let shares = pieces.chunks(16).filter(|_| bytes > LARGE_BYTES).collect_vec();
-    parallel::map(&shares, some).into_iter().flatten().chain(std::iter::repeat_with(|| None))
+    let runs = pieces.chunks(AHEAD).filter(move |_| bytes > LARGE_BYTES);
+    let parsed = runs.flat_map(move |run| parallel::map(&run.chunks(16).collect_vec(), some));
+    parsed.flatten().chain(std::iter::repeat_with(|| None))
 }
 
 /// Splits as kubectl does: JSON after each value, and YAML before each `---`.

@@ -8,7 +8,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value as Json, json};
 
 use super::Made;
-use super::tree::{Duplicate, Spot};
+use super::lines::Lines;
+use super::tree::Duplicate;
 use crate::expr::like::{Part, decoded};
 use crate::object::{self, Identity, as_text, items, word};
 
@@ -56,7 +57,7 @@ impl std::fmt::Debug for Unmasked {
 #[derive(Clone, Debug)]
 pub struct Text {
     pub json: Arc<Json>,
-    pub spot: Arc<Spot>,
+    pub lines: Lines,
 }
 
 #[derive(Clone, Debug)]
@@ -96,7 +97,7 @@ impl Manifest {
     /// That of the last part of `path` which the file has. The path is one into the object without its nulls.
     pub fn line(&self, path: &[Part]) -> Option<usize> {
         let text: &Text = self.text.as_ref()?;
-        let (mut own, mut json, mut spot): (&Json, &Json, &Spot) = (&self.json, &text.json, &text.spot);
+        let (mut own, mut json, mut line) = (&*self.json, &*text.json, text.lines.root());
         for part in path {
             let next: Option<(&Json, (usize, &Json))> = match (part, json) {
                 (Part::Key(key), Json::Object(map)) => {
@@ -114,9 +115,9 @@ impl Manifest {
                 _ => None,
             };
             let Some((deeper, (at, written))) = next else { break };
-            (own, json, spot) = (deeper, written, &spot.children[at]);
+            (own, json, line) = (deeper, written, line.child(at));
         }
-        Some(spot.line)
+        Some(line.number())
     }
 }
 

@@ -11,6 +11,7 @@ mod gitops;
 pub mod helm;
 pub mod kustomize;
 mod limits;
+mod lines;
 mod literals;
 mod live;
 mod manifest;

@@ -10,15 +10,21 @@ use crate::check::environment::Environment;
 
 /// In the order of their files. Each names its environments.
 pub fn fold(mut all: Vec<Found>, environments: &[Environment]) -> Vec<Found> {
-    all.sort_by_key(|it| it.position);
-    let place = |Found { finding: it, path, .. }: &Found| {
-        let files = (it.file.clone(), it.line, it.object_file.clone());
+    fn line(it: &Found) -> (&str, Option<usize>) {
+        (&it.finding.file, it.finding.line)
+    }
+    all.sort_by(|a, b| (line(a), a.position).cmp(&(line(b), b.position)));
+    let sizes = all.chunk_by(|a, b| line(a) == line(b)).map(<[Found]>::len).collect_vec();
+    let mut all = all.into_iter();
+    let of_lines = sizes.into_iter().map(|size| all.by_ref().take(size).collect_vec());
+    let subject = |Found { finding: it, path, .. }: &Found| {
         // A patch may have moved an item of a list.
         let field = path.last().filter(|it| matches!(it, crate::expr::like::Part::Key(_))).cloned();
-        (it.id(), it.severity, files, it.object.kind.clone(), it.container.clone(), it.reason.clone(), field)
+        let object = (it.object_file.clone(), it.object.kind.clone(), it.container.clone());
+        (it.id(), it.severity, object, it.reason.clone(), field)
     };
     // An overlay may give the object another name, and the message with it. A template may make several objects.
-    let sets = in_sets(all, place).into_iter().flat_map(|set| {
+    let sets = of_lines.flat_map(|all| in_sets(all, subject)).flat_map(|set| {
         match set.iter().map(|it| it.position.environment).all_unique() {
             true => vec![set],
             false => in_sets(set, |it| (it.finding.object.clone(), it.finding.message.clone())),
@@ -38,14 +44,11 @@ pub fn fold(mut all: Vec<Found>, environments: &[Environment]) -> Vec<Found> {
         (first.finding.environments, first.finding.other_names) = (names, objects);
         Some(first)
     };
-    sets.filter_map(one)
-        .sorted_by(|a, b| (&a.finding.file, a.finding.line).cmp(&(&b.finding.file, b.finding.line)))
-        .collect()
+    sets.filter_map(one).collect()
 }
 
 fn in_sets<K: std::hash::Hash + Eq>(all: Vec<Found>, key: impl Fn(&Found) -> K) -> Vec<Vec<Found>> {
     let mut sets: IndexMap<K, Vec<Found>> = IndexMap::new();
-    // Most sets stay at one, and a finding is large.
-    all.into_iter().for_each(|it| sets.entry(key(&it)).or_insert_with(|| Vec::with_capacity(1)).push(it));
+    all.into_iter().for_each(|it| sets.entry(key(&it)).or_default().push(it));
     sets.into_values().collect()
 }

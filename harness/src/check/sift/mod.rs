@@ -26,7 +26,7 @@ impl Sieve<'_> {
     pub async fn sift(mut self, mut found: Vec<Found>, report: &mut Findings) -> Vec<Found> {
         let notes = self.notes;
         let is_shown = |it: &Found| notes || it.finding.severity > Severity::Note;
-        let findings = |all: Vec<Found>| -> Vec<Finding> { all.into_iter().map(|it| it.finding).collect() };
+        let findings = |all: Vec<Found>| -> Vec<Finding> { all.into_iter().map(|it| *it.finding).collect() };
         if let Some(before) = self.before_upgrade.take() {
             let key =
                 |it: &Found| (it.position, it.finding.id(), it.path.clone(), it.finding.container.clone());

@@ -33,7 +33,7 @@ fn inferred(files: &[(&str, String)]) -> Environment {
 
 fn findings(rules: &[Arc<Rule>], environment: Environment) -> Vec<Finding> {
     let judged = Judge { rules, gathers: false }.judge(&[environment], &Past::default());
-    judged.whole().unwrap().into_iter().map(|it| it.finding).collect()
+    judged.whole().unwrap().into_iter().map(|it| *it.finding).collect()
 }
 
 fn said(rules: &[Arc<Rule>], environment: Environment) -> Vec<String> {
