@@ -72,6 +72,12 @@ impl Judged {
         first.map_or(Ok(self.found), Err)
     }
 
+    /// Each rule that has found something in an object, or could not judge it.
+    pub fn answers(&self) -> impl Iterator<Item = (Position, &Arc<Rule>)> {
+        let found = self.found.iter().map(|it| (it.position, &it.rule));
+        found.chain(self.unjudged.iter().map(|it| (it.position, &it.rule)))
+    }
+
     pub(super) fn append(&mut self, mut other: Self) {
         self.found.append(&mut other.found);
         self.unjudged.append(&mut other.unjudged);

@@ -34,6 +34,9 @@ pub enum Gap {
     Value,
     #[strum(message = "unused file of values", detailed_message = "unused files of values")]
     Unused,
+    #[strum(message = "patch without its kustomization")]
+    #[strum(detailed_message = "patches without their kustomizations")]
+    Patch,
     #[strum(message = "template of objects", detailed_message = "templates of objects")]
     Template,
     #[strum(message = "custom resource without a schema")]

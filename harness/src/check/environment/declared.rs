@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::Environment;
-use crate::check::input::{Input, Manifest, Rendered};
+use crate::check::input::{Home, Input, Manifest, Rendered};
 use crate::check::project::{Declared, Existing};
 use crate::model::{Problem, VersionRequest};
 use crate::object::Identity;
@@ -23,7 +23,7 @@ pub fn declared(
     let is_apart = |it: &Rendered| it.is_deployed || it.homes.is_empty();
     let (apart, parts): (Vec<Rendered>, Vec<Rendered>) = input.rendered.drain(..).partition(is_apart);
     let manifests = input.manifests.drain(..).chain(parts.into_iter().flat_map(|it| it.manifests)).collect();
-    let own = Environment { homes: vec!["".into()], ..Environment::new("", manifests, version) };
+    let own = Environment { homes: vec![Home::default()], ..Environment::new("", manifests, version) };
     input.problems.extend(contradictions(name, &own.manifests));
     let mut all: Vec<Environment> =
         [own].into_iter().chain(apart.into_iter().map(|it| Environment::of(it, version))).collect();
@@ -41,7 +41,7 @@ pub fn declared(
         let others = namespaces.filter_map(|it| by_namespace.get(&it)).flatten().filter(|(at, _)| *at != own);
         it.seen.extend(others.map(|(_, it)| it.clone()));
         it.name = if deployed.contains(&it.name) { format!("{name}: {}", it.name) } else { name.into() };
-        it.homes = it.homes.iter().map(|home| format!("{home}#{name}").into()).collect();
+        it.homes.iter_mut().for_each(|home| home.declared = Some(name.into()));
         let namespace = declared.namespace.as_deref().map(Arc::from).or(it.manifests[0].namespace.clone());
         it.seen.splice(..0, declared.exists.iter().map(|it| assumed(it, namespace.clone())));
     }

@@ -4,12 +4,10 @@ mod declared;
 mod past;
 mod plain;
 
-use std::sync::Arc;
-
 pub use declared::declared;
 pub use past::Past;
 
-use super::input::{Input, Manifest, Rendered};
+use super::input::{Home, Input, Manifest, Rendered};
 use crate::model::VersionRequest;
 
 #[derive(Clone, Debug)]
@@ -22,8 +20,8 @@ pub struct Environment {
     /// It is plain files that were put together because none contradicts another. What one of its files or
     /// folders shows alone must be found in it too. Each manifest's `home` is then its file's absolute path.
     pub is_inferred: bool,
-    /// What another revision knows it by, as for `Rendered`. Of plain files, each object has its own.
-    pub homes: Vec<Arc<str>>,
+    /// Of plain files, each object has its own.
+    pub homes: Vec<Home>,
     /// Flux or Argo CD deploys it.
     pub is_deployed: bool,
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Environment, Position};
-use crate::check::input::Manifest;
+use crate::check::input::{Home, Manifest};
 use crate::model::{Gap, NotJudged};
 use crate::object::Identity;
 
@@ -38,13 +38,10 @@ impl Past {
         today: impl Fn(&str) -> String,
         not_judged: &mut Vec<NotJudged>,
     ) -> Self {
-        let moved = |home: &Arc<str>| {
-            let (path, rest) = home.split_at(home.find('#').unwrap_or(home.len()));
-            today(path) + rest
-        };
-        let mut at_home: HashMap<(String, Identity), Vec<Position>> = HashMap::new();
+        let moved = |home: &Home| Home { file: today(&home.file).into(), ..home.clone() };
+        let mut at_home: HashMap<(Home, Identity), Vec<Position>> = HashMap::new();
         for position in Position::all(&before) {
-            for home in homes(&before, position) {
+            for home in &homes(&before, position) {
                 at_home.entry((moved(home), position.of(&before).identity())).or_default().push(position);
             }
         }
@@ -53,7 +50,7 @@ impl Past {
         for position in Position::all(now).filter(|_| !before.is_empty()) {
             let (manifest, homes) = (position.of(now), homes(now, position));
             let earlier =
-                homes.iter().filter_map(|it| at_home.get(&(it.to_string(), manifest.identity()))).flatten();
+                homes.iter().filter_map(|it| at_home.get(&(it.clone(), manifest.identity()))).flatten();
             stayed.extend(earlier.clone());
             // A file may have it twice, and be in several environments.
             let likeness = |it: &&Position| {
@@ -69,21 +66,24 @@ impl Past {
             }
         }
         // What one environment loses and another gains has not moved.
-        let lasting: HashSet<&str> = now.iter().flat_map(|it| &it.homes).map(|it| &**it).collect();
+        let lasting: HashSet<&Home> = now.iter().flat_map(|it| &it.homes).collect();
         let is_free = |it: &Position| {
             let own = &before[it.environment];
             !stayed.contains(it)
                 && !homes(&before, *it).is_empty()
-                && !own.homes.iter().any(|it| lasting.contains(&*moved(it)))
+                && !own.homes.iter().any(|it| lasting.contains(&moved(it)))
         };
         let free = Position::all(&before).filter(is_free).into_group_map_by(|it| it.of(&before).identity());
         for position in left {
             let (manifest, home) = (position.of(now), &homes(now, position)[0]);
             let Some(all) = free.get(&manifest.identity()) else { continue };
-            let all = all.iter().filter(|it| {
-                cluster(home).zip(cluster(&homes(&before, **it)[0])).is_none_or(|(own, it)| own == it)
-            });
-            let nearest = all.max_set_by_key(|it| nearness(home, &homes(&before, **it)[0]));
+            let all = all.iter().map(|it| (it, homes(&before, *it).swap_remove(0)));
+            let nearest = all
+                .filter(|(_, it)| {
+                    home.cluster.as_ref().zip(it.cluster.as_ref()).is_none_or(|(own, it)| own == it)
+                })
+                .max_set_by_key(|(_, it)| nearness(home, it));
+            let nearest = nearest.into_iter().map(|(it, _)| it).collect_vec();
             let same = nearest.iter().find(|it| it.of(&before).json == manifest.json);
             match same
                 .or(nearest.first().filter(|_| nearest.iter().map(|it| &it.of(&before).json).all_equal()))
@@ -104,20 +104,15 @@ impl Past {
     }
 }
 
-fn homes(all: &[Environment], position: Position) -> &[Arc<str>] {
+fn homes(all: &[Environment], position: Position) -> Vec<Home> {
     let environment = &all[position.environment];
-    if environment.is_inferred { std::slice::from_ref(&position.of(all).home) } else { &environment.homes }
-}
-
-/// An Application's home names its destination, in a line of its own.
-fn cluster(home: &str) -> Option<&str> {
-    home.lines().nth(1)
-}
-
-/// How many words two paths share, such as `prod`.
-fn nearness(own: &str, other: &str) -> usize {
-    fn words(path: &str) -> HashSet<&str> {
-        path.split(|it: char| !it.is_alphanumeric()).collect()
+    match environment.is_inferred {
+        true => vec![Home { file: Arc::clone(&position.of(all).home), ..Home::default() }],
+        false => environment.homes.clone(),
     }
-    words(own).intersection(&words(other)).count()
+}
+
+/// How many words the two share.
+fn nearness(own: &Home, other: &Home) -> usize {
+    own.words().unique().filter(|word| other.words().contains(word)).count()
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::target::Target;
 use crate::check::environment::{Environment, Past};
-use crate::check::input::{Earlier, Input, Reading, real};
+use crate::check::input::{Earlier, Input, Reading, helm, real};
 use crate::check::project::{self, Project};
 use crate::check::request::Request;
 use crate::host::home::file_name;
@@ -61,9 +61,10 @@ pub async fn since(
     // Only if one is gone may a new one be that, under another name.
     let is_none_gone = !project.environments.is_empty()
         && project.environments.keys().all(|it| request.project.environments.contains_key(it));
+    let lenders = helm::with_their_folders(input.charts.iter().chain(&input.deployed_folders).cloned());
     let as_it_was = targets.iter().filter_map(|own| {
         let namesake = declared.iter().find(|it| it.declared.map(|it| it.0) == own.declared.map(|it| it.0));
-        namesake.or((!is_none_gone).then_some(own)).map(|it| it.at(&earlier, &input.charts))
+        namesake.or((!is_none_gone).then_some(own)).map(|it| it.at(&earlier, &lenders))
     });
     for target in as_it_was {
         if !target.paths.is_empty() {

@@ -129,15 +129,20 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
     [first].into_iter().chain(cuts).chain([text.len()]).tuple_windows().map(piece).collect()
 }
 
+/// The key of the objects in a list or an OpenShift template, and the index of that entry.
+pub fn list_in(json: &Json) -> Option<(&'static str, usize)> {
+    let is_list = word(&json["kind"]).ends_with("List");
+    let list = if openshift::is_template(json) { "objects" } else { is_list.then_some("items")? };
+    Some((list, json.as_object()?.keys().position(|key| key == list)?))
+}
+
 /// Adds the document or, of a list or an OpenShift template, its items.
 fn unlist(document: Document, all: &mut Vec<Document>, copied: &mut usize) -> Result<(), Broken> {
     let Document { mut json, mut spot, duplicates } = document;
     let kind = word(&json["kind"]).to_owned();
     let (version, mut depth) = (json["apiVersion"].clone(), 0);
     let parameters = openshift::Parameters::of(&json);
-    let list = if parameters.is_some() { Some("objects") } else { kind.ends_with("List").then_some("items") };
-    let at = list.and_then(|list| json.as_object()?.keys().position(|key| key == list));
-    if let Some((list, at)) = list.zip(at) {
+    if let Some((list, at)) = list_in(&json) {
         (json, spot, depth) = (json[list].take(), spot.children.swap_remove(at), 1);
     }
     if let Some(parameters) = parameters {

@@ -9,6 +9,7 @@ mod files;
 mod git;
 mod gitops;
 pub mod helm;
+mod home;
 pub mod kustomize;
 mod limits;
 mod lines;
@@ -24,15 +25,15 @@ mod unread;
 mod walk;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 pub use self::comments::ignore_comment;
-pub use self::documents::{pieces, read as documents};
+pub use self::documents::{list_in, pieces, read as documents};
 pub use self::exclude::Excluded;
 pub use self::files::{home, open, real, repository, shown};
 pub use self::git::Earlier;
-pub use self::gitops::{is_of_gitops, set_path};
+pub use self::gitops::is_of_gitops;
 pub use self::helm::Values;
+pub use self::home::Home;
 pub use self::literals::{Literals, folded};
 pub use self::live::Live;
 pub use self::manifest::{Manifest, Origin};
@@ -63,9 +64,8 @@ pub struct Input {
 #[derive(Clone, Debug, Default)]
 pub struct Rendered {
     pub name: String,
-    /// What it is known by in another revision: an absolute path, which `#` and a name may follow.
     /// With none, it is only ever installed.
-    pub homes: Vec<Arc<str>>,
+    pub homes: Vec<Home>,
     pub manifests: Vec<Manifest>,
     /// What is deployed around it.
     pub seen: Vec<Manifest>,

@@ -12,17 +12,20 @@ use crate::object::{as_text, children, items, listed, word};
 /// Those that have a default. Any other stays as it is written, since its value is given or generated later.
 pub struct Parameters(HashMap<String, String>);
 
+pub fn is_template(object: &Json) -> bool {
+    object["kind"] == "Template"
+        && listed("template.openshift.io/v1 v1", word(&object["apiVersion"]))
+        && object["objects"].is_array()
+}
+
 impl Parameters {
     /// None for anything but a template.
     pub fn of(object: &Json) -> Option<Self> {
-        let is_template = object["kind"] == "Template"
-            && listed("template.openshift.io/v1 v1", word(&object["apiVersion"]))
-            && object["objects"].is_array();
         let given = items(&object["parameters"]).iter().filter(|it| {
             !it["value"].is_null()
                 && (it["value"] != "" || (it["generate"].is_null() && it["required"] != true))
         });
-        is_template
+        is_template(object)
             .then(|| Self(given.map(|it| (word(&it["name"]).to_owned(), as_text(&it["value"]))).collect()))
     }
 

@@ -9,7 +9,7 @@ use super::helm::{self, Layer, Render};
 use super::kustomize::{Build, Kustomization};
 use super::settings::Reading;
 use super::walk::{self, Sort, Source};
-use super::{Input, Rendered, documents, gitops, plain, side_by_side, unread};
+use super::{Home, Input, Rendered, documents, gitops, plain, side_by_side, unread};
 use crate::host::parallel;
 use crate::spec::shortened;
 
@@ -17,8 +17,9 @@ impl Reading {
     pub async fn read(&self, paths: &[PathBuf]) -> Input {
         let mut input = Input::default();
         let sources = walk::sources(paths, &self.excluded, !self.is_declared, &mut input.problems);
-        let (hidden, sources): (Vec<Source>, Vec<Source>) =
+        let (hidden, mut sources): (Vec<Source>, Vec<Source>) =
             sources.into_iter().partition(|it| it.hidden.is_some());
+        input.append(unread::patches(paths, &mut sources));
         let of = |sorts: &'static [Sort]| sources.iter().filter(|it| sorts.contains(&it.sort));
         let files = of(&[Sort::StandardInput, Sort::Named, Sort::Found, Sort::Beside]).collect_vec();
         input.append(
@@ -74,7 +75,7 @@ impl Reading {
             values.map(|it| Layer::File(it.into())).into_iter().chain(self.values.layers()).collect();
         let render = Render { layers, release: self.values.release.clone(), ..self.render(chart.into()) };
         let own = if chart.is_dir() { chart.join(helm::CHART) } else { chart.into() };
-        let homes = vec![super::files::home(values.unwrap_or(&own)).to_string_lossy().into()];
+        let homes = vec![Home::of(values.unwrap_or(&own))];
         render.read().await.gathered(Rendered {
             name: shortened(values.unwrap_or(chart)),
             homes,
@@ -98,7 +99,7 @@ impl Reading {
             let read = |path| plain::read(&Source::found(path), self.namespace.clone());
             input.manifests.extend(files.flat_map(|it| read(it).manifests));
         }
-        let homes = vec![own.file.to_string_lossy().into()];
+        let homes = vec![Home::of(&own.file)];
         input.gathered(Rendered { name, homes, is_base, ..Rendered::default() })
     }
 }

@@ -1,13 +1,14 @@
 //! Manifests that the search of a folder passes over, although the user has not excluded them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use itertools::Itertools;
 
 use super::exclude::Excluded;
-use super::files::{data, real, repository};
+use super::files::{data, real, repository, shown};
 use super::helm::{CHART, Layer};
+use super::kustomize::Kustomization;
 use super::walk::{Sort, Source};
 use super::{Input, Made, plain};
 use crate::host::process::Exec;
@@ -27,6 +28,27 @@ pub fn hidden(sources: &[Source]) -> Input {
         by_folder.into_iter().filter(|(_, all)| all.iter().copied().any(has_objects)).filter_map(|it| it.0);
     let why = "it is hidden: name it to check it, or exclude it";
     folders.sorted().map(shortened).map(|it| Input::from(Gap::Hidden.of(&it, &it, why))).collect()
+}
+
+/// Takes out the patches of kustomizations above the `paths`. By themselves they are no objects.
+pub fn patches(paths: &[PathBuf], sources: &mut Vec<Source>) -> Input {
+    let folders = paths.iter().filter(|it| it.is_dir()).map(|it| real(it)).collect_vec();
+    let above = folders.iter().flat_map(|it| it.ancestors().skip(1)).map(PathBuf::from).collect_vec();
+    let above = Kustomization::reached(&above);
+    let users: HashMap<PathBuf, &Kustomization> =
+        above.iter().flat_map(|own| own.parts().into_iter().map(move |it| (it, own))).collect();
+    let user = |it: &Source| {
+        (it.sort == Sort::Found && !users.is_empty()).then(|| users.get(&real(&it.path))).flatten()
+    };
+    let told = sources.extract_if(.., |it| user(it).is_some()).filter(has_objects).filter_map(|it| {
+        let (name, folder) = (shortened(&it.path), shown(&user(&it)?.folder));
+        Some(Gap::Patch.of(
+            &name,
+            &name,
+            format!("it is a part of the kustomization in {folder}: check that"),
+        ))
+    });
+    told.map(Input::from).collect()
 }
 
 /// Those that are committed although a `.gitignore` has them, and that nothing in `read` came from.

@@ -95,11 +95,8 @@ pub fn sources(
     let inside: HashSet<PathBuf> = inside.into_iter().flatten().collect();
     outside.iter().flatten().filter(|it| !inside.contains(*it)).for_each(|it| _ = used.remove(it));
     // Of a component that nothing here uses, only the whole objects can be judged.
-    for own in all.iter().filter(|it| it.sort == Sort::Component).filter_map(|it| Kustomization::of(&it.path))
-    {
-        let whole = own.own_files();
-        used.extend(own.uses().into_iter().filter(|it| it.is_file() && !whole.contains(it)));
-    }
+    let components = all.iter().filter(|it| it.sort == Sort::Component);
+    used.extend(components.filter_map(|it| Kustomization::of(&it.path)).flat_map(|it| it.parts()));
     if !used.is_empty() {
         all.retain(|it| !(matches!(it.sort, Sort::Found | Sort::Beside) && used.contains(&real(&it.path))));
         let bases =

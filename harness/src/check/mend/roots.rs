@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 
 use super::step::joined;
 use super::text::{Parsed, line_end, line_start};
+use crate::check::input::list_in;
 use crate::check::input::tree::Spot;
 use crate::expr::like::Part;
 use crate::model::Cursor;
@@ -63,13 +64,7 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn document(&mut self, json: &Json, spot: &Spot, path: &[Part]) {
-        let key = match word(&json["kind"]) {
-            "Template" => "objects",
-            kind if kind.ends_with("List") => "items",
-            _ => "",
-        };
-        let at = json.as_object().and_then(|it| it.keys().position(|own| own == key));
-        if let Some(at) = at.filter(|_| json[key].is_array()) {
+        if let Some((key, at)) = list_in(json).filter(|(key, _)| json[key].is_array()) {
             return self.list(&json[key], &spot.children[at], &joined(path, Part::Key(key.into())));
         }
         self.roots.push(self.root(json, spot, path));

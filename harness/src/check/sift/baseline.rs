@@ -83,18 +83,21 @@ impl Baseline {
     /// Those that are new, and those that it has, with no lower severity.
     pub fn split(&mut self, found: Vec<Found>) -> (Vec<Found>, Vec<Found>) {
         let mut is_known = vec![false; found.len()];
-        let keys: Vec<Vec<Key>> = found.iter().map(|it| self.keys(&it.finding)).collect();
+        let candidates = found.iter().enumerate().filter_map(|(at, Found { finding, .. })| {
+            let keys = Some(self.keys(finding)).filter(|it| !it.is_empty())?;
+            Some((at, finding, keys, [finding.own_file(), &finding.file].map(|it| home(Path::new(it)))))
+        });
+        let candidates = candidates.collect_vec();
         for fit in [Fit::Words, Fit::Place, Fit::File, Fit::Moved, Fit::Renamed] {
-            for ((it, keys), is_known) in
-                found.iter().zip(&keys).zip(&mut is_known).filter(|(_, is_known)| !**is_known)
-            {
+            for (index, finding, keys, files) in &candidates {
+                if is_known[*index] {
+                    continue;
+                }
                 // An earlier release said it once for each name of the object.
                 for key in keys {
-                    let files = [it.finding.own_file(), &it.finding.file].map(|it| home(Path::new(it)));
-                    let all = &self.by_key[key];
-                    let own = all.iter().find(|&&at| self.entries[at].fits(&it.finding, &files, fit));
+                    let own = self.by_key[key].iter().find(|&&at| self.entries[at].fits(finding, files, fit));
                     if let Some(&at) = own {
-                        (self.entries[at].is_taken, *is_known) = (true, true);
+                        (self.entries[at].is_taken, is_known[*index]) = (true, true);
                     }
                 }
             }

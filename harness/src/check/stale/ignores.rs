@@ -20,9 +20,7 @@ use crate::spec::{Rule, is_yaml};
 
 /// One without a reason is a mistake. An unknown name is not, since its rule may be for another run.
 pub fn check_silences(all: &[Environment], judged: &Judged, rules: &Rules, input: &mut Input) {
-    let answers = judged.found.iter().map(|it| (it.position, &it.rule));
-    let answers = answers.chain(judged.unjudged.iter().map(|it| (it.position, &it.rule)));
-    let used = answers.flat_map(|(position, rule)| {
+    let used = judged.answers().flat_map(|(position, rule)| {
         let own = position.of(all);
         let silences = [own].into_iter().chain(holders(own)).flat_map(|it| &it.silences);
         silences.flat_map(|it| [(&it.place, rule.scenario.clone()), (&it.place, rule.id())])
@@ -74,9 +72,8 @@ type Comment = (String, String, usize);
 /// The comments in patches, kustomizations and files of values, and each place with the names that may be in use there:
 /// those of all that was found where its file is read.
 fn beside_objects(all: &[Environment], judged: &Judged) -> (Vec<Comment>, HashSet<(String, String)>) {
-    let answers = judged.found.iter().map(|it| (it.position, &it.rule));
-    let answers = answers.chain(judged.unjudged.iter().map(|it| (it.position, &it.rule)));
-    let rules = answers
+    let rules = judged
+        .answers()
         .unique_by(|(at, rule)| (at.environment, Arc::as_ptr(rule)))
         .map(|(at, rule)| (at.environment, rule))
         .into_group_map();

@@ -9,9 +9,9 @@ use regex::regex;
 use serde_json::Value as Json;
 
 use crate::check::input::tree::{self, Piece, Spot};
-use crate::check::input::{ignore_comment, open};
+use crate::check::input::{ignore_comment, list_in, open};
 use crate::expr::like::Part;
-use crate::object::{entries, items, word};
+use crate::object::{entries, items};
 
 /// What a comment in a document is meant for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,9 +69,8 @@ pub fn parse(file: &str, text: String, scope: Scope) -> Documents {
     let markers = text.lines().positions(|it| it.starts_with("---")).map(|at| at + 1).collect();
     let sheet = Arc::new(Sheet { file: file.to_owned(), text, starts, markers });
     let all = parsed.into_iter().flat_map(|tree::Document { mut json, mut spot, .. }| {
-        let is_list = scope != Scope::Entry && word(&json["kind"]).ends_with("List");
-        let listed = entries(&json).position(|(key, it)| is_list && key == "items" && it.is_array());
-        match listed.map(|at| (json["items"].take(), spot.children.swap_remove(at))) {
+        let listed = list_in(&json).filter(|(key, _)| scope != Scope::Entry && json[key].is_array());
+        match listed.map(|(key, at)| (json[key].take(), spot.children.swap_remove(at))) {
             Some((Json::Array(all), spot)) => all.into_iter().zip(spot.children).collect(),
             _ => vec![(json, spot)],
         }

@@ -135,3 +135,34 @@ fn a_sparse_checkout_has_its_whole_past() {
     folder.git("git commit -qam b; git sparse-checkout init --cone; git sparse-checkout set new");
     folder.report("--since HEAD^").has(1, &[(CHANGED, "new")]);
 }
+
+#[test]
+fn a_lent_dependency_of_a_dependency_is_named_if_it_is_newer() {
+    let depending = |name: &str, on: &str| {
+        CHART.replace("name: shop", &format!("name: {name}, dependencies: [{{{on}}}]"))
+    };
+    let middle = |version: &str| {
+        depending("middle", &format!("name: shop, version: {version}, repository: 'https://example.com'"))
+    };
+    let folder = Folder::with(&[
+        (".gitignore", "charts/"),
+        ("top/Chart.yaml", &depending("top", "name: middle, version: 1.0.0, repository: 'file://../middle'")),
+        ("middle/Chart.yaml", &middle("0.9.0")),
+    ]);
+    folder.with_chart("middle/charts/shop").git("git init -q; git add .; git commit -qm a");
+    folder.write("middle/Chart.yaml", middle("1.0.0"));
+    folder.report("top --since HEAD").has(0, &[]).passes_over(&["shop 0.9.0: today's version stands in"]);
+}
+
+#[test]
+fn a_path_may_have_any_sign_in_it() {
+    let release = |label: &str| super::gitops::release("shop", &format!("values: {{label: {label}}}"));
+    let folder =
+        Folder::with(&[("c#/prod/a.yaml", &release("prod")), ("c#/staging/a.yaml", &release("staging"))]);
+    folder
+        .with_chart("charts/shop")
+        .write("charts/shop/templates/shop.yaml", labelled("{{ .Values.label }} "));
+    folder.git("git init -q; git add .; git commit -qm a");
+    folder.write("c#/staging/a.yaml", release("prod"));
+    folder.report("'c#' --since HEAD").has(1, &[(CHANGED, "HelmRelease shop of c#/staging")]);
+}

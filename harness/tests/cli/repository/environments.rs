@@ -193,3 +193,36 @@ fn annotations_name_the_path_in_the_repository_and_hold_no_command() {
         "{ran:?}"
     );
 }
+
+#[test]
+fn a_folder_of_patches_is_judged_only_through_the_kustomization_above_it() {
+    let folder = Folder::with(&[
+        (
+            "app/kustomization.yaml",
+            "{resources: [shop.yaml], patches: [path: small/a.yaml, path: large.yaml]}",
+        ),
+        ("app/shop.yaml", &shop("1Gi")),
+        ("app/small/a.yaml", &shop("256m")),
+        ("app/small/whole.yaml", SOUND),
+        ("app/large.yaml", &shop("2Gi")),
+    ]);
+    folder.report("app").has(0, &[]).passes_over(&[]);
+    folder
+        .report("app/small")
+        .has(0, &[])
+        .passes_over(&["a.yaml: it is a part of the kustomization in app:"]);
+    folder.report("app/small/a.yaml").has(1, &[(MILLIBYTES, "app/small/a.yaml")]);
+}
+
+#[test]
+fn a_remote_patch_out_of_reach_is_no_mistake() {
+    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let folder = Folder::with(&[
+        (
+            "kustomization.yaml",
+            &format!("{{resources: [a.yaml], patches: [path: 'http://{closed}/b.yaml']}}"),
+        ),
+        ("a.yaml", SOUND),
+    ]);
+    folder.report("").has(0, &[]).passes_over(&["failed to get the patch file"]);
+}

@@ -17,7 +17,7 @@ pub fn object(kind: &str, name: &str, spec: &str) -> String {
 const OWN: &str = "sourceRef: {kind: GitRepository, name: flux-system}";
 const PATCH: &str = "{target: {kind: Deployment}, patch: '- {op: replace, path: /spec/template/spec/containers/0/resources/limits/memory, value: 256m}'}";
 
-fn release(name: &str, more: &str) -> String {
+pub fn release(name: &str, more: &str) -> String {
     object("HelmRelease", name, &format!("chart: {{spec: {{chart: ./charts/shop, {OWN}}}}}, {more}"))
 }
 
@@ -225,4 +225,23 @@ fn no_part_of_a_secret_is_shown_and_a_baseline_still_knows_the_finding() {
         "{printed}"
     );
     assert_eq!(folder.report("cluster --baseline known.json").has(0, &[]).stderr, "");
+}
+
+#[test]
+fn of_two_objects_with_one_name_only_argo_cd_drops_the_first() {
+    let application = object("Application", "shop", "source: {path: charts/shop}");
+    let folder = Folder::with(&[("all.yaml", &(release("shop", "") + &application))]);
+    folder.with_chart("charts/shop").write("charts/shop/templates/first.yaml", shop("256m"));
+    folder.report("all.yaml").has(1, &[(MILLIBYTES, "HelmRelease shop")]);
+}
+
+#[test]
+fn a_target_path_takes_a_list_as_set_does() {
+    let sizes = "{apiVersion: v1, kind: ConfigMap, metadata: {name: sizes}, data: {all: '{1Gi,256m}'}}\n";
+    let from = "valuesFrom: [{kind: ConfigMap, name: sizes, valuesKey: all, targetPath: sizes}]";
+    let folder = Folder::with(&[("all.yaml", &format!("{sizes}{}", release("shop", from)))]);
+    folder
+        .with_chart("charts/shop")
+        .write("charts/shop/templates/shop.yaml", shop("{{ last .Values.sizes }}"));
+    folder.report("all.yaml").has(1, &[(MILLIBYTES, "HelmRelease shop")]);
 }

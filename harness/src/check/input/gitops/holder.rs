@@ -8,7 +8,7 @@ use crate::object::kinds;
 
 pub const SYNC: &str = "Kustomization.kustomize.toolkit.fluxcd.io";
 pub const RELEASE: &str = "HelmRelease.helm.toolkit.fluxcd.io";
-const APPLICATION: &str = "Application.argoproj.io";
+pub const APPLICATION: &str = "Application.argoproj.io";
 pub const KINDS: [&str; 4] = [SYNC, RELEASE, APPLICATION, "ApplicationSet.argoproj.io"];
 
 pub fn asks(manifest: &Manifest) -> bool {

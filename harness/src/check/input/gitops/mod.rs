@@ -12,7 +12,6 @@ mod repository;
 mod sync;
 
 pub use follow::follow;
-pub use release::set_path;
 
 /// Whether objects of this kind only say what Flux or Argo CD is to deploy, or from where.
 pub fn is_of_gitops(kind: &str) -> bool {

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use serde_json::Value as Json;
 
 use crate::check::input::files::parent;
-use crate::check::input::{Input, Manifest};
+use crate::check::input::{Input, Manifest, Rendered};
 use crate::expr::like::decoded;
 use crate::object::{self, as_text, entries, items, word};
 
@@ -45,11 +46,16 @@ pub fn placed(input: &Input) -> impl Iterator<Item = Placed<'_>> {
         all.iter().map(move |manifest| {
             let root: &Path = match within.map(|at| &input.rendered[at]) {
                 Some(own) if own.is_deployed => &own.root,
-                own => parent(Path::new(&**own.and_then(|it| it.homes.first()).unwrap_or(&manifest.home))),
+                own => parent(Path::new(&**home_file(own, manifest))),
             };
             Placed { manifest, within, root }
         })
     })
+}
+
+/// That of the environment which it is `within`, or else its own.
+pub fn home_file<'a>(within: Option<&'a Rendered>, manifest: &'a Manifest) -> &'a Arc<str> {
+    within.and_then(|it| it.homes.first()).map_or(&manifest.home, |it| &it.file)
 }
 
 pub fn namespace(manifest: &Manifest) -> Option<&str> {

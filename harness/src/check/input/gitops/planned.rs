@@ -4,7 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::holder::{RELEASE, asks};
+use super::holder::{APPLICATION, RELEASE, asks};
 use super::job::{Job, Work};
 use super::objects::{Placed, namespace};
 use crate::check::input::settings::Reading;
@@ -30,9 +30,11 @@ impl Planned {
         for work in works {
             input.append(work.read().await);
         }
-        // Of two sources' objects with one name, Argo CD takes the later.
-        input.manifests = input.manifests.into_iter().rev().unique_by(|it| it.key()).collect();
-        input.manifests.reverse();
+        // Of two objects with one name, Argo CD deploys only the later.
+        if kinds::of(&self.holder.json) == APPLICATION {
+            input.manifests = input.manifests.into_iter().rev().unique_by(|it| it.key()).collect();
+            input.manifests.reverse();
+        }
         let mut paths = works
             .iter()
             .filter_map(Work::folder)

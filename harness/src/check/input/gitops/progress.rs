@@ -10,13 +10,13 @@ use serde_json::Value as Json;
 
 use super::holder::{self, RELEASE, SYNC, asks};
 use super::job::{Asking, Job, Work};
-use super::objects::{Objects, Placed, namespace, placed};
+use super::objects::{Objects, Placed, home_file, namespace, placed};
 use super::planned::{Planned, around};
 use super::repository::Repositories;
-use crate::check::input::files::{home, real};
+use crate::check::input::files::real;
 use crate::check::input::kustomize::Kustomization;
 use crate::check::input::settings::Reading;
-use crate::check::input::{Input, Made, Manifest, Rendered};
+use crate::check::input::{Home, Input, Made, Manifest, Rendered};
 use crate::object::{entries, items, kinds, word};
 
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub struct Progress {
     /// By a hash of all that a job depends on: its number.
     jobs: HashMap<u64, usize>,
     /// For each job, those of every copy of its holder.
-    pub homes: Vec<Vec<Arc<str>>>,
+    pub homes: Vec<Vec<Home>>,
     /// The folders of the kustomizations that jobs have built, with their bases.
     built: HashSet<PathBuf>,
 }
@@ -42,11 +42,11 @@ fn own_root(holder: Placed, job: &Job) -> Option<PathBuf> {
     folders.find(|it| holder.root.starts_with(it))
 }
 
-/// For an Application's home: on another cluster, its objects are new.
-fn destination(holder: &Manifest) -> String {
-    let Some(own) = holder.json["spec"].get("destination") else { return String::new() };
+/// The cluster that an Application deploys to.
+fn destination(holder: &Manifest) -> Option<String> {
+    let own = holder.json["spec"].get("destination")?;
     let cluster = own["server"].as_str().unwrap_or(word(&own["name"]));
-    format!("\n{}\n", cluster.replace("https://kubernetes.default.svc", "in-cluster"))
+    Some(cluster.replace("https://kubernetes.default.svc", "in-cluster"))
 }
 
 impl Progress {
@@ -94,9 +94,12 @@ impl Progress {
             if forms.is_some_and(|forms| adds_nothing(manifest, forms)) {
                 continue;
             }
-            let from = parent.and_then(|it| it.homes.first()).unwrap_or(&manifest.home);
-            let own_home: Arc<str> =
-                format!("{}#{what}{}", from.split('#').next().unwrap_or(from), destination(manifest)).into();
+            let own_home = Home {
+                file: Arc::clone(home_file(parent, manifest)),
+                holder: Some(what.clone()),
+                cluster: destination(manifest),
+                declared: None,
+            };
             let root = own_root(holder, &job).unwrap_or(holder.root.into());
             let seen = around(holder, &job, parent.map_or(&input.manifests, |it| &it.manifests));
             let asked = self.jobs.hasher().hash_one((&file, &what, &manifest.json["spec"], job.taken()));
@@ -112,7 +115,7 @@ impl Progress {
                     Some(namespace) => what.replacen(' ', &format!(" {namespace}/"), 1),
                     None => what.clone(),
                 },
-                homes: vec![home(Path::new(&file)).to_string_lossy().into()],
+                homes: vec![Home::of(Path::new(&file))],
                 seen,
                 is_deployed: true,
                 root,

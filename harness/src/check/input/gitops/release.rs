@@ -10,9 +10,8 @@ use super::sync;
 use crate::check::defaults::without_nulls;
 use crate::check::input::fetch::Remote;
 use crate::check::input::files::yaml;
-use crate::check::input::helm::{Layer, Render};
+use crate::check::input::helm::{Layer, Render, set};
 use crate::check::path;
-use crate::expr::like::Part;
 use crate::host::home::short_hash;
 use crate::model::Gap;
 use crate::object::{self, as_text, items, word};
@@ -138,19 +137,9 @@ fn values_from(asking: Asking, reference: &Json, job: &mut Job) -> Option<Layer>
 
 /// As `--set` would make them, which would show a Secret's value to every process.
 fn at_path(target: &str, text: &str, is_literal: bool) -> Json {
-    let typed = serde_json::from_str::<Json>(text).ok().filter(|it| it.is_boolean() || it.is_i64());
-    let value = if is_literal { text.into() } else { typed.unwrap_or(text.trim_matches(['"', '\'']).into()) };
+    let unquoted = text.trim_matches(['"', '\'']);
+    let value = if is_literal { text.into() } else { set::value(unquoted, unquoted == text) };
     let mut values = json!({});
-    path::set(&mut values, &set_path(target), value);
+    path::set(&mut values, &set::path(target), value);
     values
-}
-
-/// What is before the `=` of a `--set`.
-pub fn set_path(name: &str) -> Vec<Part> {
-    let step = regex::regex!(r"\[([0-9]+)\]|((?:\\.|[^.\[])+)");
-    let part = |found: regex::Captures| match found.get(1).and_then(|it| it.as_str().parse().ok()) {
-        Some(index) => Part::Index(index),
-        None => Part::Key(found[0].replace('\\', "")),
-    };
-    step.captures_iter(name).map(part).collect()
 }

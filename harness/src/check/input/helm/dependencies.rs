@@ -5,6 +5,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
@@ -45,12 +46,8 @@ impl Dependencies {
     }
 
     async fn at_depth(&self, chart: &Path, copy: &Path, depth: usize) -> io::Result<Completed> {
-        let about = data(&chart.join(CHART));
-        let of_old = data(&chart.join("requirements.yaml"));
-        let listed = items(&about["dependencies"]).iter().chain(items(&of_old["dependencies"]));
-        let listed = listed.filter(|it| is_a_name(word(&it["name"]))).unique_by(|it| &it["name"]);
-        let lacking: Vec<&Json> =
-            listed.filter(|it| downloaded(chart, word(&it["name"])).is_none()).collect();
+        let mut lacking = listed(chart);
+        lacking.retain(|it| downloaded(chart, word(&it["name"])).is_none());
         if lacking.is_empty() || depth == DEEPEST {
             return Ok(Completed { chart: chart.into(), ..Completed::default() });
         }
@@ -60,16 +57,16 @@ impl Dependencies {
         children(chart).iter().filter(|it| !it.ends_with("charts")).try_for_each(|it| link(it, copy))?;
         children(&chart.join("charts")).iter().try_for_each(|it| link(it, &charts))?;
         let mut completed = Completed { chart: copy.into(), ..Completed::default() };
-        for dependency in lacking {
+        for dependency in &lacking {
             let (name, repository) = (word(&dependency["name"]), word(&dependency["repository"]));
             let place = charts.join(name);
-            let folder = repository.strip_prefix("file://").map(|it| chart.join(it));
-            if let Some(folder) = folder.filter(|it| it.join(CHART).is_file()) {
+            if let Some(folder) = folder_of(chart, dependency) {
                 let own = Box::pin(self.at_depth(&folder, &place, depth + 1)).await?;
                 if own.chart != place {
                     symlink(real(&folder), &place)?;
                 }
                 completed.missing.extend(own.missing);
+                completed.newer.extend(own.newer);
                 completed.failures.extend(own.failures);
                 completed.folders.push((Path::new("charts").join(name), folder));
                 continue;
@@ -84,7 +81,7 @@ impl Dependencies {
                     Err(why) => completed.failures.push(why),
                 }
             }
-            if let Some(lent) = self.lent(chart, &about["name"], name) {
+            if let Some(lent) = self.lent(chart, name) {
                 link(&lent, &charts)?;
                 let wanted = locked(chart, dependency);
                 let is_it = file_name(&lent).ends_with(&format!("{wanted}.tgz"))
@@ -103,13 +100,36 @@ impl Dependencies {
     }
 
     /// From today's chart of this name. Of several, that whose path ends most like this one's.
-    fn lent(&self, chart: &Path, own: &Json, dependency: &str) -> Option<PathBuf> {
+    fn lent(&self, chart: &Path, dependency: &str) -> Option<PathBuf> {
+        let own = data(&chart.join(CHART));
         let shared =
             |other: &Path| other.iter().rev().zip(chart.iter().rev()).take_while(|(a, b)| a == b).count();
         let having = self.lenders.iter().filter_map(|it| Some((it, downloaded(it, dependency)?)));
-        let namesakes = having.filter(|(it, _)| data(&it.join(CHART))["name"] == *own);
+        let namesakes = having.filter(|(it, _)| data(&it.join(CHART))["name"] == own["name"]);
         namesakes.max_by_key(|(it, _)| shared(it)).map(|(_, it)| it)
     }
+}
+
+/// These charts, and those that they take from folders.
+pub fn with_their_folders(charts: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let mut all: IndexSet<PathBuf> = charts.collect();
+    for at in 0.. {
+        let Some(chart) = all.get_index(at).cloned() else { break };
+        all.extend(listed(&chart).iter().filter_map(|it| folder_of(&chart, it)).map(|it| real(&it)));
+    }
+    all.into_iter().collect()
+}
+
+fn listed(chart: &Path) -> Vec<Json> {
+    let files = [CHART, "requirements.yaml"].map(|it| data(&chart.join(it)));
+    let all = files.iter().flat_map(|it| items(&it["dependencies"]));
+    all.filter(|it| is_a_name(word(&it["name"]))).unique_by(|it| &it["name"]).cloned().collect()
+}
+
+/// Of one that is named by `file://`.
+fn folder_of(chart: &Path, dependency: &Json) -> Option<PathBuf> {
+    let folder = chart.join(word(&dependency["repository"]).strip_prefix("file://")?);
+    folder.join(CHART).is_file().then_some(folder)
 }
 
 /// It will be a folder's.

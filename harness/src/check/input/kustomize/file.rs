@@ -36,6 +36,18 @@ impl Kustomization {
 
     /// The real path of each file and folder that it names.
     pub fn uses(&self) -> Vec<PathBuf> {
+        let paths = self.named().into_iter().filter_map(|it| self.folder.join(it).canonicalize().ok());
+        paths.filter(|it| *it != self.folder).collect()
+    }
+
+    /// Those of its files that it does not deploy as they are, such as patches.
+    pub fn parts(&self) -> Vec<PathBuf> {
+        let whole = self.own_files();
+        self.uses().into_iter().filter(|it| it.is_file() && !whole.contains(it)).collect()
+    }
+
+    /// Each path and address, as it is written.
+    fn named(&self) -> Vec<String> {
         let json = &self.json;
         let whole = [
             "resources",
@@ -65,11 +77,7 @@ impl Kustomization {
             // A generator's file may be `KEY=PATH`.
             named.extend(listed.into_iter().flatten().filter_map(|it| word(it).rsplit('=').next()));
         }
-        let paths = named.into_iter().filter(|it| !it.is_empty());
-        paths
-            .filter_map(|it| self.folder.join(it).canonicalize().ok())
-            .filter(|it| *it != self.folder)
-            .collect()
+        named.into_iter().filter(|it| !it.is_empty()).map(str::to_owned).collect()
     }
 
     /// The real paths of the files among its `resources`.
@@ -80,11 +88,7 @@ impl Kustomization {
 
     /// Whether it names a base or a file that kustomize would download.
     pub fn has_remote(&self) -> bool {
-        let named =
-            ["resources", "bases", "components"].iter().flat_map(|key| items(&self.json[key])).map(word);
-        named
-            .into_iter()
-            .any(|it| it.contains("://") || it.starts_with("git@") || it.starts_with("github.com/"))
+        self.named().iter().any(|it| regex::regex!(r"^([\w:+]+://|git@|github\.com/)").is_match(it))
     }
 
     /// The kustomizations among these paths, and all that those lead to.

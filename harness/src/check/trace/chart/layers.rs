@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use crate::check::input::helm::{CHART, Layer, Render};
-use crate::check::input::{Manifest, set_path};
+use crate::check::input::Manifest;
+use crate::check::input::helm::{CHART, Layer, Render, set};
 use crate::check::path::{self, keys};
 use crate::check::trace::sheet::{Scope, Sheets, parse};
 use crate::check::trace::site::{Site, Source};
@@ -65,7 +65,7 @@ impl Layers {
                 }
                 Layer::Set { flag: "set-file", .. } => continue,
                 Layer::Set { flag, word, holder } => {
-                    for (prefix, json) in assignments(word, *flag == "set") {
+                    for (prefix, json) in set::assignments(word, *flag == "set") {
                         put(&mut layers.given, &prefix, json.clone());
                         // It is text there, which helm reads in a way of its own.
                         layers.all.push(Placed {
@@ -150,19 +150,4 @@ fn put(values: &mut Json, path: &[Part], value: Json) {
     if let Some(slot) = path::at_mut(values, path) {
         *slot = value;
     }
-}
-
-/// Of the word of a `--set`.
-fn assignments(word: &str, is_typed: bool) -> Vec<(Vec<Part>, Json)> {
-    let typed = |text: &str| {
-        let typed = serde_json::from_str::<Json>(text)
-            .ok()
-            .filter(|it| it.is_boolean() || it.is_i64() || it.is_null());
-        typed.filter(|_| is_typed).unwrap_or_else(|| text.replace("\\,", ",").into())
-    };
-    let each = regex::regex!(r"((?:\\.|[^=,])+)=(?:\{([^}]*)\}|((?:\\.|[^,])*))").captures_iter(word);
-    let value = |it: &regex::Captures| {
-        it.get(2).map_or_else(|| typed(&it[3]), |list| list.as_str().split(',').map(typed).collect())
-    };
-    each.map(|it| (set_path(&it[1]), value(&it))).collect()
 }
