@@ -143,6 +143,14 @@ fn a_file_keeps_its_mode_and_its_link_and_a_read_only_one_is_left() {
 }
 
 #[test]
+fn a_line_that_moves_keeps_its_own_end() {
+    let (url, host) = (URL.replace('\n', "\r\n"), HOST.replacen('\n', "\r\n", 1));
+    let folder = Folder::with(&[("web.yaml", &WEB.replace(URL, &url).replace(HOST, &host))]);
+    folder.kubelore("check --fix");
+    assert_eq!(folder.read("web.yaml"), in_order(WEB).replace(URL, &url).replace(HOST, &host));
+}
+
+#[test]
 fn standard_input_is_never_edited() {
     let folder = Folder::with(&[("web.yaml", WEB), ("-", WEB)]);
     for name in ["-", "/dev/stdin"] {

@@ -1,6 +1,7 @@
 //! One object, with where it came from.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, LazyLock};
 
@@ -11,7 +12,7 @@ use super::Made;
 use super::lines::Lines;
 use super::tree::Duplicate;
 use crate::expr::like::{Part, decoded};
-use crate::object::{self, Identity, as_text, items, word};
+use crate::object::{self, Identity, as_text, entries, items, word};
 
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -88,6 +89,21 @@ impl Manifest {
     /// Its kind and name. Its namespace may be one that only an environment gives it.
     pub fn what(&self) -> String {
         format!("{} {}", word(&self.json["kind"]), object::name(&self.json))
+    }
+
+    /// Of a ConfigMap or a Secret. A value that SOPS has encrypted is None.
+    pub fn data(&self) -> BTreeMap<String, Option<String>> {
+        let json = self.unmasked.as_ref().map_or(&self.json, |it| &it.0);
+        let fields = [("data", self.unmasked.is_some()), ("stringData", false)];
+        let all = fields.into_iter().flat_map(|(field, is_encoded)| {
+            entries(&json[field]).map(move |(key, value)| {
+                let text = Some(as_text(value));
+                let text =
+                    if is_encoded { text.and_then(|it| String::from_utf8(decoded(&it)?).ok()) } else { text };
+                (key.clone(), text.filter(|it| !it.contains("ENC[AES256_GCM,")))
+            })
+        });
+        all.collect()
     }
 
     pub fn place(&self) -> String {

@@ -13,17 +13,19 @@ use crate::check::environment::Environment;
 use crate::check::{Found, Judge, without_nulls};
 use crate::model::Safety;
 
-/// Makes the others unsafe. `chosen` are the findings to mend, each in every environment that has it.
+/// Makes the others unsafe, and takes away those against which one asks for another edit. `chosen` are the findings to
+/// mend, each in every environment that has it.
 pub fn require(plans: &mut [Option<Plan>], chosen: &[&Found], now: &[Environment]) {
     let by_key = chosen.iter().into_group_map_by(|it| Key::of(it));
     for plan in plans.iter_mut().flatten().filter(|it| needs_it(it)) {
-        let agree = plan.mended[1..].iter().all(|(position, json)| {
+        for (position, json) in &plan.mended[1..] {
             let (object, key) = (position.of(now), Key { position: *position, ..plan.key.clone() });
+            let own = by_key.get(&key).map_or(&[][..], Vec::as_slice);
             let wanted = |it: &Found| applied(&without_nulls(&object.json), &change::steps(it, object));
-            by_key.get(&key).is_some_and(|all| all.iter().any(|it| wanted(it).as_ref() == Some(json)))
-        });
-        if !agree {
-            plan.safety = Safety::Unsafe;
+            if !own.iter().any(|it| wanted(it).as_ref() == Some(json)) {
+                plan.safety = Safety::Unsafe;
+                plan.places.take_if(|_| own.iter().any(|it| it.path == plan.about && !it.patch.is_empty()));
+            }
         }
     }
 }
@@ -40,5 +42,5 @@ pub fn require_of_reported(plans: &mut [Option<Plan>], reported: &[Found], scene
 }
 
 fn needs_it(plan: &Plan) -> bool {
-    plan.safety == Safety::Safe && plan.mended.len() > 1
+    plan.mended.len() > 1
 }

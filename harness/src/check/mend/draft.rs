@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::files::{Files, Site};
 use super::plan::Plan;
-use super::readers::asked;
+use super::readers::{as_written, asked};
 use super::step::{Action, Step, at, item_names};
 use super::text::{self, Parsed};
 use super::variables;
@@ -54,11 +54,7 @@ impl Draft {
         }
         for ((step, places), (site, stage)) in plan.placed().zip(sites) {
             let (in_stage, (_, text, parsed)) = (&files.root(site).in_stage, &mut draft.stages[stage]);
-            let mut places = asked(step).zip(places);
-            let step = step.rerouted(|path| {
-                places.next().map(|(asked, place)| [&place.path, &path[asked.len()..]].concat())
-            })?;
-            let step = fitted(&step, at(&parsed.json, in_stage)?)?;
+            let step = fitted(&as_written(step, places)?, at(&parsed.json, in_stage)?)?;
             (*text, *parsed) = text::edit(text, parsed, &step.rerouted(|it| Some([in_stage, it].concat()))?)?;
             draft.steps.push((site, step));
         }

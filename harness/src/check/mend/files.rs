@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::roots::{self, Root};
-use super::secrets::Secrets;
+use super::secrets::{Secrets, made_by_charts};
 use super::step::at;
 use super::text::Parsed;
-use crate::check::input::{open, pieces, real};
+use crate::check::environment::Environment;
+use crate::check::input::helm::CHART;
+use crate::check::input::{Literals, open, pieces, real};
 use crate::check::path::at_mut;
 use crate::check::trace::Written;
 use crate::expr::like::Part;
@@ -18,8 +20,9 @@ use crate::model::Cursor;
 use crate::object::Identity;
 use crate::spec::shortened;
 
-#[derive(Default)]
 pub struct Files {
+    /// The values of the Secrets that charts have made.
+    made: Literals,
     all: Vec<File>,
     /// By each name that was asked for, and by its real path. None if it cannot be edited.
     by_path: HashMap<PathBuf, Option<usize>>,
@@ -52,11 +55,16 @@ pub struct Changed {
     pub path: PathBuf,
     pub old: String,
     pub new: String,
+    pub has_secrets: bool,
     /// How many of the reported findings that ends.
     pub findings: usize,
 }
 
 impl Files {
+    pub fn new(environments: &[Environment]) -> Self {
+        Self { made: made_by_charts(environments), all: Vec::new(), by_path: HashMap::new() }
+    }
+
     /// `identity` tells objects apart that start in one line.
     pub fn locate(&mut self, written: &Written, identity: &Identity) -> Option<Site> {
         let index = self.open(&written.file)?;
@@ -112,6 +120,7 @@ impl Files {
                 return Err(refusal("the patch would show a Secret"));
             }
             Ok(Changed {
+                has_secrets: !file.secrets.are_none(),
                 path: file.path,
                 old: file.text,
                 new,
@@ -127,7 +136,7 @@ impl Files {
         }
         let path = real(name);
         let index = self.by_path.get(&path).copied().unwrap_or_else(|| {
-            self.all.push(File::read(name, &path)?);
+            self.all.push(File::read(name, &path, &self.made)?);
             Some(self.all.len() - 1)
         });
         self.by_path.extend([(path, index), (name.to_owned(), index)]);
@@ -142,8 +151,15 @@ pub fn is_a_stream(path: &Path) -> bool {
 }
 
 impl File {
-    fn read(name: &Path, path: &Path) -> Option<Self> {
-        let text = (!is_a_stream(name)).then(|| open(path).ok())??;
+    fn read(name: &Path, path: &Path, made: &Literals) -> Option<Self> {
+        // A template may be valid YAML, with its actions in comments.
+        let is_a_template =
+            path.ancestors().any(|it| it.ends_with("templates") && it.with_file_name(CHART).is_file());
+        let text = (!is_a_stream(name) && !is_a_template).then(|| open(path).ok())??;
+        // The checksum of SOPS covers the plain values too.
+        if regex::regex!(r#"\bmac"?: *["']?ENC\["#).is_match(&text) {
+            return None;
+        }
         let mut cursor = Cursor { line: 1, column: 1 };
         let pieces = pieces(&text).into_iter().map(|it| {
             let next = cursor.after(it.text);
@@ -153,7 +169,7 @@ impl File {
             path: path.into(),
             shown: shortened(name),
             pieces: pieces.collect(),
-            secrets: Secrets::of(&text),
+            secrets: Secrets::of(&text, made),
             text,
             ..Self::default()
         })

@@ -13,6 +13,7 @@ mod disclose;
 mod draft;
 mod fields;
 mod files;
+mod lookups;
 mod near;
 mod offer;
 mod outsiders;

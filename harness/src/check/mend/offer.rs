@@ -44,7 +44,7 @@ pub async fn offer(checked: &mut Checked, request: &Request, outsiders: &Outside
             layers[layer].push((index, found, plan));
         }
     }
-    let (trial, mut files, mut mending) = (Trial::new(&scene, false), Files::default(), Vec::new());
+    let (trial, mut files, mut mending) = (Trial::new(&scene, false), Files::new(now), Vec::new());
     for layer in layers {
         let verdicts = trial.verdicts(now, &layer.iter().map(|it| it.2).collect_vec());
         for ((index, found, plan), safety) in layer.into_iter().zip(verdicts) {

@@ -49,7 +49,9 @@ fn used(top: &Path, judged: &[Environment], request: &Request) -> HashSet<PathBu
     let built = Kustomization::reached(&builds.flatten().unique().cloned().collect_vec());
     let built: HashSet<PathBuf> = built.into_iter().map(|it| it.folder).collect();
     let mut used = built_on(&folders.iter().filter(|it| !built.contains(*it)).cloned().collect_vec());
-    used.extend(of_unpicked(request).into_iter().flat_map(within));
+    let overrides = files.iter().filter(|it| file_name(it).starts_with(".argocd-source"));
+    let overridden = overrides.filter_map(|it| it.parent()).map(PathBuf::from);
+    used.extend(of_unpicked(request).into_iter().chain(overridden).flat_map(within));
 
     let followed = manifests().flat_map(holders).map(|it| (&it.file, it.line(&[]))).unique();
     let followed: HashSet<_> = followed.map(|(file, line)| (real(file.as_ref()), line)).collect();
@@ -68,7 +70,8 @@ fn used(top: &Path, judged: &[Environment], request: &Request) -> HashSet<PathBu
         for (file, it) in outside {
             let roots = file.ancestors().skip(1).take_while(|it| it.starts_with(top));
             // Every repository has a top. If this object was read and not followed, it means another's.
-            let paths = deployed(&it.json).into_iter().filter(|it| *it != *"" || !read.contains(&file));
+            let is_open = it.json["kind"] == "ApplicationSet" || !read.contains(&file);
+            let paths = deployed(&it.json).into_iter().filter(|it| *it != *"" || is_open);
             for path in paths.cartesian_product(roots.collect_vec()).map(|(it, root)| real(&root.join(it))) {
                 match Kustomization::of(&path) {
                     Some(_) => used.extend(built_on(&[path])),
@@ -91,14 +94,12 @@ fn built_on(folders: &[PathBuf]) -> HashSet<PathBuf> {
     Kustomization::reached(folders).iter().flat_map(Kustomization::uses).filter(|it| it.is_file()).collect()
 }
 
-/// The paths of the environments of `kubelore.toml` that were neither picked nor wholly named.
+/// The paths of the environments of `kubelore.toml` that were not judged as it declares them.
 fn of_unpicked(request: &Request) -> Vec<PathBuf> {
-    let named = request.paths.iter().map(|it| real(it)).collect_vec();
-    let is_named = |path: &PathBuf| named.iter().any(|it| real(path).starts_with(it));
-    let unpicked = request.project.environments.iter().filter(|(name, it)| match request.is_declared() {
-        true => !request.environments.is_empty() && !request.environments.contains(name),
-        false => !request.environments.is_empty() || !it.paths.iter().all(is_named),
-    });
+    let is_judged = |name: &String| {
+        request.is_declared() && (request.environments.is_empty() || request.environments.contains(name))
+    };
+    let unpicked = request.project.environments.iter().filter(|(name, _)| !is_judged(name));
     unpicked.flat_map(|(_, it)| &it.paths).map(|it| real(it)).collect()
 }
 
@@ -114,12 +115,26 @@ fn deployed(object: &Json) -> Vec<PathBuf> {
     let spec = object.pointer("/spec/template/spec").unwrap_or(&object["spec"]);
     let sources = [spec, &spec["source"]].into_iter().chain(items(&spec["sources"]));
     let own = sources.filter_map(|it| it["path"].as_str().or(it.get("sourceRef").map(|_| "")));
+    let generated = generated(&object["spec"]["generators"]);
+    let own = own.flat_map(|it| {
+        if it.starts_with("{{") && !generated.is_empty() { generated.clone() } else { vec![it] }
+    });
     let with_components = own.flat_map(|path| {
         let components = items(&spec["components"]).iter().map(move |it| format!("{path}/{}", word(it)));
         components.chain([path.to_owned()])
     });
     let fixed = |path: String| {
-        path.split('/').filter(|it| !["", "."].contains(it)).take_while(|it| !it.contains('{')).collect()
+        path.split('/')
+            .filter(|it| !["", "."].contains(it))
+            .take_while(|it| !it.contains(['{', '*', '?', '[']))
+            .collect()
     };
     with_components.map(fixed).collect()
+}
+
+/// The `directories` of an ApplicationSet's generators, if that is all that they have.
+fn generated(generators: &Json) -> Vec<&str> {
+    let each = items(generators).iter().map(|it| it["git"]["directories"].as_array());
+    let all: Vec<&Vec<Json>> = each.collect::<Option<_>>().unwrap_or_default();
+    all.into_iter().flatten().map(|it| word(&it["path"])).collect()
 }

@@ -6,7 +6,6 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use regex::regex;
 use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
 
 use super::files::Changed;
@@ -17,7 +16,7 @@ pub fn patch<'a>(files: &[Changed], here: &'a Path) -> (String, &'a Path) {
         here.ancestors().find(|folder| files.iter().all(|it| it.path.starts_with(folder))).unwrap_or(here);
     let of_file = |file: &Changed| {
         let name = file.path.strip_prefix(base).unwrap_or(&file.path);
-        format!("--- {}\n+++ {}\n{}", label("a", name), label("b", name), hunks(&file.old, &file.new))
+        format!("--- {}\n+++ {}\n{}", label("a", name), label("b", name), hunks(file))
     };
     (files.iter().sorted_by_key(|it| &it.path).map(of_file).collect(), base)
 }
@@ -36,9 +35,9 @@ fn label(side: &str, name: &Path) -> String {
 }
 
 /// For Git only a line feed ends a line, while `similar` would end one at a lone carriage return.
-fn hunks(old: &str, new: &str) -> String {
+fn hunks(Changed { old, new, has_secrets, .. }: &Changed) -> String {
     // A Secret's values may be just above or below. Without any context, Git refuses a hunk.
-    let context = if regex!(r#"kind["']?\s*:\s*["']?Secret"#).is_match(old) { 1 } else { 3 };
+    let context = if *has_secrets { 1 } else { 3 };
     let [old, new] = [old, new].map(|it| it.split_inclusive('\n').collect_vec());
     let mut text = String::new();
     for group in group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), context) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
-use super::readers::{Readers, asked, is_same};
+use super::readers::{Readers, as_written, asked, is_same};
 use super::scene::{Key, Scene};
 use super::step::{Action, Step, applied, at, item_names, pointer};
 use super::{change, variables};
@@ -55,6 +55,9 @@ pub async fn plans(
         if !plan.is_borrowed {
             plan.places = plan.steps.iter().map(|it| readers.places(own, it)).collect();
         }
+        if plan.safety == Safety::Safe && plan.steps.iter().any(|it| readers.is_looked_up(own, it)) {
+            plan.safety = Safety::Unsafe;
+        }
     }
 
     // One patch may be for many objects.
@@ -67,7 +70,28 @@ pub async fn plans(
         readers.ask(readers.built().into_iter().cartesian_product(in_patches).collect()).await;
     }
     plans.iter_mut().flatten().for_each(|it| it.reach_others(scene, readers, now));
+    join_alike(&mut plans, readers);
     plans
+}
+
+/// An overlay may have the same item at another index. Its plan is then the very same edit, and each mends both.
+fn join_alike(plans: &mut [Option<Plan>], readers: &Readers) {
+    let edit = |plan: &Plan| {
+        let step = |(step, places): (&Step, &[Written])| {
+            format!("{:?}", (&places[0].file, places[0].line, as_written(step, places)))
+        };
+        plan.placed().map(step).collect_vec()
+    };
+    let twins = |plan: &Plan| readers.twins(plan.key.position);
+    let shared = plans.iter_mut().flatten().filter(|it| it.places.is_some() && twins(it).len() > 1);
+    for mut alike in
+        shared.into_group_map_by(|it| (twins(it)[0], it.key.rule.clone(), edit(it))).into_values()
+    {
+        let all = alike.iter().map(|it| it.mended[0].clone()).collect_vec();
+        for plan in &mut alike {
+            plan.mended = plan.mended.iter().chain(&all).unique_by(|(at, _)| *at).cloned().collect();
+        }
+    }
 }
 
 impl Plan {

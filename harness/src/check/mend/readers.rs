@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use super::lookups::Lookups;
 use super::step::{Action, Step, pointer};
 use crate::check::environment::{Environment, Position};
 use crate::check::input::{Manifest, Origin, real};
@@ -25,6 +26,12 @@ pub fn asked(step: &Step) -> impl Iterator<Item = &[Part]> {
     paths.map(move |it| if is_of_the_value { it } else { &it[..it.len() - 1] })
 }
 
+/// With the paths of its `places`, of which it has one for each that is `asked`.
+pub fn as_written(step: &Step, places: &[Written]) -> Option<Step> {
+    let mut places = asked(step).zip(places);
+    step.rerouted(|path| places.next().map(|(asked, place)| [&place.path, &path[asked.len()..]].concat()))
+}
+
 /// The real path of an object's file or template, its line, and who it is there.
 type Source = (PathBuf, Option<usize>, Option<Identity>);
 
@@ -34,14 +41,15 @@ pub struct Readers<'a> {
     twins: HashMap<Source, Vec<Position>>,
     places: HashMap<(Position, String), Option<Written>>,
     by_place: HashMap<(PathBuf, usize, String), Vec<Position>>,
+    lookups: Lookups,
 }
 
 impl<'a> Readers<'a> {
     pub fn new(environments: &'a [Environment]) -> Self {
         let names = manifests(environments).map(|(_, it)| it.file.as_str()).dedup().unique();
         let real = names.map(|it| (it, real(it.as_ref()))).collect();
-        let (twins, places, by_place) = Default::default();
-        let mut readers = Self { environments, real, twins, places, by_place };
+        let (twins, places, by_place, lookups) = Default::default();
+        let mut readers = Self { environments, real, twins, places, by_place, lookups };
         readers.twins = manifests(environments).map(|(at, it)| (readers.source(it), at)).into_group_map();
         readers
     }
@@ -54,6 +62,12 @@ impl<'a> Readers<'a> {
     /// The objects that are made from the same text as this one, itself too.
     pub fn twins(&self, of: Position) -> &[Position] {
         &self.twins[&self.source(of.of(self.environments))]
+    }
+
+    /// Whether a kustomization reads what the step changes, in this object or in a twin.
+    pub fn is_looked_up(&mut self, of: Position, step: &Step) -> bool {
+        let twins = self.twins(of).to_vec();
+        twins.iter().any(|twin| asked(step).any(|it| self.lookups.read(twin.of(self.environments), it)))
     }
 
     /// The objects that a patch may have changed.

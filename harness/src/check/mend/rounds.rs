@@ -45,7 +45,7 @@ pub async fn mend(checked: &Checked, request: &Request, outsiders: &Outsiders, a
     let mut found = judge.judge(&now, scene.past).found;
     let (choice, at_first) =
         (Choice::new(&checked.found, &found, request.notes), found.iter().counts_by(Key::of));
-    let (mut readers, mut files) = (Readers::new(scene.environments), Files::default());
+    let (mut readers, mut files) = (Readers::new(scene.environments), Files::new(scene.environments));
     let trial = Trial::new(&scene, true);
     // Until an object changes, there is no use in trying these steps on it again.
     let mut tried: HashMap<Position, HashSet<String>> = HashMap::new();

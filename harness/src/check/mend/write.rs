@@ -32,8 +32,13 @@ mod tests {
     #[test]
     fn a_file_that_has_changed_since_it_was_read_is_left() {
         let folder = tempfile::tempdir().unwrap();
-        let changed =
-            Changed { path: folder.path().join("a"), old: "old".into(), new: "new".into(), findings: 1 };
+        let changed = Changed {
+            path: folder.path().join("a"),
+            old: "old".into(),
+            new: "new".into(),
+            has_secrets: false,
+            findings: 1,
+        };
         fs::write(&changed.path, "theirs").unwrap();
         assert!(write(&changed).unwrap_err().to_string().contains("has changed"));
         assert_eq!(fs::read_to_string(&changed.path).unwrap(), "theirs");

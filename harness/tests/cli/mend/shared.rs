@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{HOST, URL, pod};
 use crate::Folder;
-use crate::check::WEB;
+use crate::check::{DB, WEB};
 
 const SECCOMP: &str = "seccomp.security.alpha.kubernetes.io/pod";
 const OVERLAY: &str = "resources: [../base]\n";
@@ -70,7 +70,7 @@ fn a_shared_edit_is_safe_only_if_all_want_the_same() {
     patch("runtime/default", json!({}));
     folder.assert_safe(".");
     patch("localhost/strict.json", json!({}));
-    folder.assert_unsafe(".");
+    folder.assert_by_hand();
     // This map would be merged with the base's new one.
     patch("localhost/strict.json", json!({"securityContext": {"runAsUser": 1}}));
     folder.kubelore("check . --fix");
@@ -109,8 +109,8 @@ fn an_edit_is_unsafe_if_what_was_not_judged_builds_on_the_file() {
 
     let folder = Folder::with(&[("common/web.yaml", WEB), ("prod/.keep", "")]);
     folder.write("kubelore.toml", "[environment.prod]\npaths = ['common', 'prod']\n");
-    folder.assert_safe(".");
-    folder.assert_unsafe("common");
+    folder.assert_safe("");
+    folder.assert_unsafe(".");
 }
 
 #[test]
@@ -189,4 +189,95 @@ fn no_line_of_a_patch_holds_a_secrets_value() {
     list("\n").assert_by_hand();
     let patch = list("\n\n").kubelore("check . --diff").stdout;
     assert!(!patch.is_empty() && !patch.contains("CANARY"), "{patch}");
+}
+
+#[test]
+fn an_edit_is_unsafe_if_a_kustomization_reads_the_field() {
+    let copy = |from: &str| {
+        let target = "{select: {kind: Pod}, fieldPaths: [spec.hostname], options: {create: true}}";
+        format!("replacements: [{{source: {{kind: Pod, fieldPath: '{from}'}}, targets: [{target}]}}]")
+    };
+    let test = "[{op: test, path: /spec/containers/0/env/1/name, value: B}]";
+    let folder = based_on(&late());
+    folder.write("prod/test.yaml", test);
+    for reading in [
+        copy("spec.containers.[name=a].env.1.value"),
+        format!("patches: [{{target: {{kind: Pod}}, patch: '{test}'}}]"),
+        "patches: [{target: {kind: Pod}, path: test.yaml}]".into(),
+    ] {
+        folder.write("prod/kustomization.yaml", format!("{OVERLAY}{reading}"));
+        folder.assert_unsafe(".");
+    }
+    folder.write("prod/kustomization.yaml", format!("{OVERLAY}{}", copy("spec.containers.0.name")));
+    folder.assert_safe(".");
+}
+
+#[test]
+fn an_edit_is_unsafe_if_argo_cd_builds_on_the_file_in_a_way_that_is_not_judged() {
+    let set = |generator: Value| {
+        let spec = json!({"generators": [generator], "template": {"spec": {"source": {"path": "{{path}}"}}}});
+        json!({"apiVersion": "argoproj.io/v1alpha1", "kind": "ApplicationSet", "metadata": {"name": "a"}, "spec": spec})
+    };
+    let of = |path: &str| json!({"git": {"directories": [{"path": path}]}});
+    let folder = based_on(&late());
+    for generator in [of("base"), of("*"), json!({"list": {}})] {
+        folder.write("set.yaml", set(generator).to_string());
+        folder.assert_unsafe(".");
+    }
+    folder.write("set.yaml", set(of("apps/*")).to_string());
+    folder.assert_safe(".");
+    folder.write("base/.argocd-source.yaml", "kustomize: {}");
+    folder.assert_unsafe(".");
+}
+
+#[test]
+fn a_template_and_a_file_of_sops_are_never_edited() {
+    let sealed = "sops: {mac: 'ENC[AES256_GCM,data:a]'}\n";
+    Folder::with(&[("web.yaml", &format!("{WEB}{sealed}"))]).assert_by_hand();
+    let folder = Folder::with(&[("Chart.yaml", "name: a"), ("templates/web.yaml", WEB)]);
+    assert_eq!(folder.edits("templates/web.yaml"), [Value::Null]);
+}
+
+#[test]
+fn an_item_that_an_overlay_has_moved_is_mended_there_too() {
+    let spread = |key: &str| json!({"maxSkew": 1, "topologyKey": format!("topology.kubernetes.io/{key}")});
+    let mut object = pod("a", &[]);
+    object["spec"]["topologySpreadConstraints"] = json!([spread("hostname")]);
+    let folder = based_on(&object);
+    let patch = json!([{"op": "add", "path": "/spec/topologySpreadConstraints/0", "value": spread("zone")}]);
+    folder.write(
+        "prod/kustomization.yaml",
+        format!("{OVERLAY}patches: [{{target: {{kind: Pod}}, patch: '{patch}'}}]"),
+    );
+    assert_eq!(folder.kubelore("check . --fix").stderr, "mended 1 finding in 1 file\n");
+}
+
+#[test]
+fn no_line_of_a_patch_holds_what_a_secret_is_made_from() {
+    let literal = "secretGenerator:\n- name: s\n  literals:\n  - a=CANARY\n";
+    let generating = |gap: &str| {
+        let kustomization =
+            format!("resources: [db.yaml]\n{literal}{gap}replicas: [{{name: db, count: 2}}]\n");
+        Folder::with(&[("db.yaml", DB), ("kustomization.yaml", &kustomization)])
+    };
+    let valued = |key: &str, gap: &str| {
+        let mut object = late();
+        object["spec"]["containers"][0]["env"] = "ENV".into();
+        let secret = "{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {a: 'db://{{ .Values.word }}@db'}}";
+        Folder::with(&[
+            ("Chart.yaml", "{apiVersion: v2, name: a, version: 1.0.0}"),
+            ("templates/a.yaml", &format!("{object:#}").replace("\"ENV\"", "{{ toJson .Values.env }}")),
+            ("templates/b.yaml", secret),
+            (
+                "values.yaml",
+                &format!("env: [{{name: A, value: $(B)}}, {{name: B, value: b}}]\n{gap}{key}: CANARY\n"),
+            ),
+        ])
+    };
+    for gap in ["", "\n"] {
+        for folder in [generating(gap), valued("word", gap), valued("password", gap)] {
+            let patch = folder.kubelore("check . --diff --unsafe-fixes").stdout;
+            assert!(!patch.contains("CANARY") && (gap.is_empty() || patch.contains("@@")), "{patch}");
+        }
+    }
 }

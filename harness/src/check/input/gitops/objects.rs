@@ -1,6 +1,6 @@
 //! The objects that a Flux Kustomization, a HelmRelease or an Application refers to.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,8 +9,7 @@ use serde_json::Value as Json;
 
 use crate::check::input::files::parent;
 use crate::check::input::{Input, Manifest, Rendered};
-use crate::expr::like::decoded;
-use crate::object::{self, as_text, entries, items, word};
+use crate::object::{self, as_text, items, word};
 
 const KINDS: [&str; 8] = [
     "ConfigMap",
@@ -113,19 +112,4 @@ impl<'a> Objects<'a> {
         let content = |it: &&Placed<'a>| ["data", "dataDigest", "spec"].map(|key| &it.manifest.json[key]);
         nearest.iter().map(content).all_equal().then(|| Some(nearest.first()?.manifest))?
     }
-}
-
-/// Of a ConfigMap or a Secret. A value that SOPS has encrypted is None.
-pub fn data(manifest: &Manifest) -> BTreeMap<String, Option<String>> {
-    let json = manifest.unmasked.as_ref().map_or(&manifest.json, |it| &it.0);
-    let fields = [("data", manifest.unmasked.is_some()), ("stringData", false)];
-    let all = fields.into_iter().flat_map(|(field, is_encoded)| {
-        entries(&json[field]).map(move |(key, value)| {
-            let text = Some(as_text(value));
-            let text =
-                if is_encoded { text.and_then(|it| String::from_utf8(decoded(&it)?).ok()) } else { text };
-            (key.clone(), text.filter(|it| !it.contains("ENC[AES256_GCM,")))
-        })
-    });
-    all.collect()
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value as Json, json};
 
 use super::job::{Asking, Job, Work};
-use super::objects::{Placed, data, namespace};
+use super::objects::{Placed, namespace};
 use super::sync;
 use crate::check::defaults::without_nulls;
 use crate::check::input::fetch::Remote;
@@ -110,7 +110,7 @@ fn chart(asking: Asking, spec: &Json, mut render: Render, job: &mut Job) -> Resu
 fn values_from(asking: Asking, reference: &Json, job: &mut Job) -> Option<Layer> {
     let key = reference["valuesKey"].as_str().unwrap_or("values.yaml");
     let source = asking.objects.find(reference, asking.holder);
-    let text = source.and_then(|it| data(it).remove(key)).flatten();
+    let text = source.and_then(|it| it.data().remove(key)).flatten();
     let target = reference["targetPath"].as_str();
     let values = text.as_deref().and_then(|text| match target {
         Some(target) => Some(at_path(target, text, reference["literal"] == true)),

@@ -7,7 +7,6 @@ use itertools::Itertools;
 use serde_json::{Value as Json, json};
 
 use super::job::{Asking, Job, Work};
-use super::objects::data;
 use crate::check::input::helm::CHART;
 use crate::check::input::kustomize::{Build, Kustomization, Variables};
 use crate::check::input::open;
@@ -131,7 +130,7 @@ fn variables(asking: Asking, post_build: &Json, job: &mut Job) -> Variables {
             (job.waits, variables.has_more) = (true, true);
             continue;
         };
-        for (name, value) in data(source) {
+        for (name, value) in source.data() {
             value.iter().filter(|_| source.unmasked.is_some()).for_each(|it| {
                 job.hidden.learn(it);
                 job.hidden.learn(&it.replace('\n', ""))

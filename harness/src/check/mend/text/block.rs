@@ -56,8 +56,13 @@ pub fn cut(parent: Node, own: Node, moves: bool) -> Option<(String, Clip)> {
     let (text, line, bottom) = (own.text, line_start(own.text, own.start), own.bottom());
     let top = if moves && own.starts_a_line() { own.top() } else { line };
     let body = text[own.start..bottom].trim_end_matches(['\r', '\n']);
-    let clip =
-        Clip { above: text[top..line].to_owned(), margin: own.margin(), ..Clip::new(body.to_owned(), true) };
+    let line_end = Some(if text[..bottom].ends_with("\r\n") { "\r\n" } else { "\n" });
+    let clip = Clip {
+        above: text[top..line].to_owned(),
+        margin: own.margin(),
+        line_end,
+        ..Clip::new(body.to_owned(), true)
+    };
     let empty = if parent.json.is_array() { "[]" } else { "{}" };
     let rest = match (parent.spot.children.len() == 1, own.starts_a_line()) {
         (false, true) => own.spliced([(top..bottom, "")]),

@@ -12,6 +12,8 @@ pub struct Clip {
     pub remark: String,
     /// What its lines are indented by.
     pub margin: String,
+    /// That of its last line, if it was whole lines. Each then keeps its own.
+    pub line_end: Option<&'static str>,
     /// An item then has its dash.
     pub is_block: bool,
 }
@@ -34,11 +36,15 @@ impl Clip {
 
     /// As whole lines at another margin. `comma` follows the body.
     pub fn lines(&self, margin: &str, comma: &str, style: &Style) -> String {
-        let whole = format!("{}{}{}{comma}{}\n", self.above, self.margin, self.body, self.remark);
-        let shifted = |line: &str| match line.strip_prefix(&self.margin).filter(|_| !line.is_empty()) {
-            Some(rest) => format!("{margin}{rest}{}", style.line_end),
-            None => format!("{line}{}", style.line_end),
+        let (above, end) = (&self.above, self.line_end.unwrap_or("\n"));
+        let whole = format!("{above}{}{}{comma}{}{end}", self.margin, self.body, self.remark);
+        let shifted = |(line, with_end): (&str, &str)| {
+            let end = if self.line_end.is_some() { &with_end[line.len()..] } else { style.line_end };
+            match line.strip_prefix(&self.margin).filter(|_| !line.is_empty()) {
+                Some(rest) => format!("{margin}{rest}{end}"),
+                None => format!("{line}{end}"),
+            }
         };
-        whole.lines().map(shifted).collect()
+        whole.lines().zip(whole.split_inclusive('\n')).map(shifted).collect()
     }
 }
