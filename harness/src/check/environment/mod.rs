@@ -4,6 +4,10 @@ mod declared;
 mod past;
 mod plain;
 
+use std::sync::Arc;
+
+use itertools::Itertools;
+
 pub use declared::declared;
 pub use past::Past;
 
@@ -73,8 +77,20 @@ pub fn found(input: &mut Input, version: VersionRequest) -> Vec<Environment> {
     let mut rendered = std::mem::take(&mut input.rendered);
     rendered.sort_by_key(|it| (!it.is_deployed, it.is_base));
     let deployed = rendered.partition_point(|it| it.is_deployed);
+    let released = rendered.iter().flat_map(|own| own.releases.iter().map(move |it| (it, own)));
+    // Within a folder's scope, they count as being where their HelmRelease is.
+    let released = released.flat_map(|(release, own)| {
+        let placed = |it: &Manifest| Manifest { home: Arc::clone(&release.home), ..it.clone() };
+        own.manifests.iter().map(move |it| (Arc::as_ptr(&release.json), placed(it)))
+    });
+    let released = released.into_group_map();
     let mut all: Vec<Environment> = rendered.into_iter().map(|it| Environment::of(it, version)).collect();
     let plain = plain::environments(std::mem::take(&mut input.manifests), version, &mut input.not_judged);
     all.splice(deployed..deployed, plain);
+    for Environment { manifests, seen, .. } in all.iter_mut().filter(|_| !released.is_empty()) {
+        seen.extend(
+            manifests.iter().filter_map(|it| released.get(&Arc::as_ptr(&it.json))).flatten().cloned(),
+        );
+    }
     all
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::target::Target;
 use crate::check::environment::{Environment, Past};
-use crate::check::input::{Earlier, Input, Reading, helm, real};
+use crate::check::input::{Earlier, Input, Reading, helm, real, shown};
 use crate::check::project::{self, Project};
 use crate::check::request::Request;
 use crate::host::home::file_name;
@@ -53,6 +53,10 @@ pub async fn since(
     let refused = |error| input.problems.push(Problem::new(format!("--since: {error:#}")));
     let Some(earlier) = earlier.map_err(refused).ok().flatten() else { return Past::default() };
     input.notices.extend(earlier.notice.clone());
+    for name in earlier.lacking.iter().map(|it| shown(it)) {
+        let why = format!("the submodule lacks its commit of {commit}: fetch that");
+        input.not_judged.push(Gap::Past.of(format!("the change of {name}"), &name, why));
+    }
     let (mut old, mut before): (Input, Vec<Environment>) = Default::default();
     let file = earlier.then(&request.project.folder.join(project::NAME)).filter(|_| request.is_declared());
     let project = file.map(|it| Project::read(&it)).transpose().map_err(|it| old.problems.push(it));

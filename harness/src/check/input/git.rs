@@ -19,6 +19,8 @@ pub struct Earlier {
     deleted: Vec<PathBuf>,
     /// What the user should know of the commit that was taken.
     pub notice: Option<String>,
+    /// The submodules whose earlier commit is not here.
+    pub lacking: Vec<PathBuf>,
     _scratch: TempDir,
 }
 
@@ -28,10 +30,9 @@ impl Earlier {
         ensure!(paths.iter().all(|path| path != "-"), "standard input has no history");
         let first = real(paths.first().context("there is no path")?);
         let near = first.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new("."));
-        let root = Exec::new(git).dir(near).args(["rev-parse", "--show-toplevel"]).run().await.ok();
-        let root = real(Path::new(
-            &root.with_context(|| format!("{} is in no Git repository", paths[0].display()))?,
-        ));
+        let root = root(git, near)
+            .await
+            .with_context(|| format!("{} is in no Git repository", paths[0].display()))?;
         if let Some(outside) = paths.iter().find(|path| path.exists() && !home(path).starts_with(&root)) {
             bail!("{} is not in the repository {}", outside.display(), root.display());
         }
@@ -66,20 +67,7 @@ impl Earlier {
         let scratch = tempfile::tempdir()?;
         let copy = real(scratch.path()).join("tree");
         std::fs::create_dir(&copy)?;
-        // A new index has nothing that a sparse checkout would leave out.
-        let apart = || {
-            let whole = [
-                "-c",
-                "core.sparseCheckout=false",
-                "-c",
-                "index.sparse=false",
-                "-c",
-                "core.splitIndex=false",
-            ];
-            Exec::new(git).dir(&root).env("GIT_INDEX_FILE", scratch.path().join("index")).args(whole)
-        };
-        apart().args(["read-tree", &tree]).run().await?;
-        apart().args(["checkout-index", "--all", &format!("--prefix={}/", copy.display())]).run().await?;
+        let lacking = export(git, &root, &tree, &copy).await?;
         // So the copy has the same root and the same remotes.
         std::fs::write(
             copy.join(".git"),
@@ -97,7 +85,7 @@ impl Earlier {
             }
         }
         follow_folders(&mut renamed, &deleted, &root);
-        Ok(Some(Self { root, copy, renamed, deleted, notice, _scratch: scratch }))
+        Ok(Some(Self { root, copy, renamed, deleted, notice, lacking, _scratch: scratch }))
     }
 
     /// Where a path of today would be in the copy.
@@ -141,6 +129,44 @@ impl Earlier {
     pub fn shown(&self, text: &str) -> String {
         text.replace(&format!("{}/", self.copy.display()), "")
     }
+}
+
+/// Of the repository that a folder is in. Seen from outside it, a submodule is a part of the one around it.
+async fn root(git: &Path, folder: &Path) -> Option<PathBuf> {
+    let ask = async |folder: &Path, flag: &str| {
+        let told = Exec::new(git).dir(folder).args(["rev-parse", flag]).run().await.ok();
+        told.filter(|it| !it.is_empty()).map(|it| real(it.as_ref()))
+    };
+    let mut root = ask(folder, "--show-toplevel").await?;
+    while !real(Path::new(".")).starts_with(&root)
+        && let Some(outer) = ask(&root, "--show-superproject-working-tree").await
+    {
+        root = outer;
+    }
+    Some(root)
+}
+
+/// Writes a tree's files into a folder, with those of the submodules that are checked out. Returns those that lack theirs.
+async fn export(git: &Path, repository: &Path, tree: &str, into: &Path) -> Result<Vec<PathBuf>> {
+    let scratch = tempfile::tempdir()?;
+    // A new index has nothing that a sparse checkout would leave out.
+    let apart = || {
+        let whole = ["core.sparseCheckout=false", "index.sparse=false", "core.splitIndex=false"];
+        let git = Exec::new(git).dir(repository).env("GIT_INDEX_FILE", scratch.path().join("index"));
+        git.args(whole.into_iter().flat_map(|it| ["-c", it]))
+    };
+    apart().args(["read-tree", tree]).run().await?;
+    apart().args(["checkout-index", "--all", &format!("--prefix={}/", into.display())]).run().await?;
+    let mut lacking: Vec<PathBuf> = Vec::new();
+    if into.join(".gitmodules").is_file() {
+        let staged = apart().args(["ls-files", "--stage", "-z"]).run().await?;
+        let links = staged.split('\0').filter_map(|it| it.strip_prefix("160000 ")?.split_once(" 0\t"));
+        for (commit, path) in links.filter(|(_, path)| repository.join(path).join(".git").exists()) {
+            let own = Box::pin(export(git, &repository.join(path), commit, &into.join(path))).await;
+            lacking.extend(own.unwrap_or_else(|_| vec![repository.join(path)]));
+        }
+    }
+    Ok(lacking)
 }
 
 /// Git goes by content, and so misses or mistakes a small file that has changed. One that has kept its name has moved

@@ -24,6 +24,7 @@ pub mod tree;
 mod unread;
 mod walk;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 pub use self::comments::ignore_comment;
@@ -69,6 +70,8 @@ pub struct Rendered {
     pub manifests: Vec<Manifest>,
     /// What is deployed around it.
     pub seen: Vec<Manifest>,
+    /// Each copy of the HelmRelease that deploys it. What is beside one meets these objects.
+    pub releases: Vec<Manifest>,
     /// Another kustomization builds on it.
     pub is_base: bool,
     /// Flux or Argo CD deploys it.
@@ -91,6 +94,18 @@ impl Input {
 
     pub fn all(&self) -> impl Iterator<Item = &Manifest> {
         self.manifests.iter().chain(self.rendered.iter().flat_map(|it| &it.manifests))
+    }
+
+    /// The real paths of those with which a chart was rendered.
+    fn files_of_values(&self) -> HashSet<PathBuf> {
+        let layers = self.rendered.iter().filter_map(|it| match it.manifests.first()?.made.as_deref()? {
+            Made::Chart(render) => Some(&render.layers),
+            Made::Kustomization(_) => None,
+        });
+        layers
+            .flatten()
+            .filter_map(|it| if let helm::Layer::File(path) = it { Some(real(path)) } else { None })
+            .collect()
     }
 
     pub fn append(&mut self, other: Self) {

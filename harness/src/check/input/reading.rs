@@ -34,21 +34,34 @@ impl Reading {
         let renders = renders.collect_vec();
         let rendered =
             side_by_side(renders.iter().map(|(chart, values)| self.chart(chart, values.as_deref()))).await;
-        let mut refused: Vec<(&Path, Input)> = Vec::new();
+        let mut refused: Vec<(&Path, Option<PathBuf>, Input)> = Vec::new();
         for ((chart, values), own) in renders.into_iter().zip(rendered) {
-            let is_bare = values.is_none() && !self.values.are_given() && !self.is_declared;
-            if is_bare && !own.problems.is_empty() { refused.push((chart, own)) } else { input.append(own) }
+            let is_found = (values.is_some() || !self.values.are_given()) && !self.is_declared;
+            if is_found && !own.problems.is_empty() {
+                refused.push((chart, values, own))
+            } else {
+                input.append(own)
+            }
         }
         input.charts = of(&[Sort::Chart]).map(|it| real(&it.path)).collect();
         gitops::follow(self, &mut input).await;
-        // A chart may require values that each of its environments gives.
-        for (chart, mut own) in refused {
+        // A chart may require values that each of its environments gives, and a file may be only one layer of those.
+        let used = input.files_of_values();
+        for (chart, values, mut own) in refused {
             let is_of_chart =
                 |made: &super::Made| matches!(made, super::Made::Chart(it) if real(&it.chart) == real(chart));
-            if input.deployed_folders.contains(&real(chart))
-                || input.rendered.iter().any(|it| it.manifests[0].made.as_deref().is_some_and(is_of_chart))
-            {
-                own.excuse(&format!("{} with its own values", shortened(chart)), &shortened(chart));
+            let has_others = || {
+                input.deployed_folders.contains(&real(chart))
+                    || input
+                        .rendered
+                        .iter()
+                        .any(|it| it.manifests[0].made.as_deref().is_some_and(is_of_chart))
+            };
+            let name = shortened(values.as_deref().unwrap_or(chart));
+            match values {
+                Some(file) if used.contains(&real(&file)) => own.excuse(&format!("{name} by itself"), &name),
+                None if has_others() => own.excuse(&format!("{name} with its own values"), &name),
+                _ => {}
             }
             input.append(own);
         }

@@ -7,10 +7,10 @@ use itertools::Itertools;
 
 use super::exclude::Excluded;
 use super::files::{data, real, repository, shown};
-use super::helm::{CHART, Layer};
+use super::helm::CHART;
 use super::kustomize::Kustomization;
 use super::walk::{Sort, Source};
-use super::{Input, Made, plain};
+use super::{Input, plain};
 use crate::host::process::Exec;
 use crate::model::Gap;
 use crate::object::entries;
@@ -78,14 +78,7 @@ pub async fn ignored(paths: &[PathBuf], excluded: &Excluded, read: &Input) -> In
 
 /// Files in a chart's folder that have mostly the keys of its values, and with which nothing in `read` was rendered.
 pub fn values(sources: &[Source], read: &Input) -> Input {
-    let layers = read.rendered.iter().filter_map(|it| match it.manifests.first()?.made.as_deref()? {
-        Made::Chart(render) => Some(&render.layers),
-        Made::Kustomization(_) => None,
-    });
-    let used: HashSet<PathBuf> = layers
-        .flatten()
-        .filter_map(|it| if let Layer::File(path) = it { Some(real(path)) } else { None })
-        .collect();
+    let used = read.files_of_values();
     let is_values = |it: &&Source| {
         let Some(chart) = it.path.ancestors().find(|it| it.join(CHART).is_file()) else { return false };
         let own = data(&it.path);

@@ -16,7 +16,7 @@ type Key = (String, ObjectName, Option<String>);
 pub struct Baseline {
     entries: Vec<Entry>,
     by_key: HashMap<Key, Vec<usize>>,
-    /// Those that its check judged.
+    /// Those that its check judged, both by name and `anchored`.
     environments: HashSet<String>,
     /// What a report hides, and so its names lack.
     pub hidden: Literals,
@@ -26,6 +26,10 @@ pub struct Entry {
     pub finding: Finding,
     /// The object's file, and that of the finding. None for one that is not there any more.
     pub files: [Option<PathBuf>; 2],
+    /// Where the object's file was.
+    was_at: PathBuf,
+    /// Those of the finding, likewise.
+    environments: Vec<String>,
     is_taken: bool,
 }
 
@@ -69,13 +73,20 @@ impl Baseline {
         }
         let all = [report.findings, report.known].concat();
         let folder = written_in(path, &all);
-        let mut baseline =
-            Self { environments: report.environments.into_iter().collect(), ..Self::default() };
+        let names: HashMap<&String, String> =
+            report.environments.iter().map(|it| (it, anchored(it, &folder))).collect();
+        let mut baseline = Self {
+            environments: names.values().cloned().chain(report.environments.clone()).collect(),
+            ..Self::default()
+        };
         for (at, finding) in all.into_iter().enumerate() {
             keys(&finding).for_each(|key| baseline.by_key.entry(key).or_default().push(at));
             let files = [finding.own_file(), &finding.file]
                 .map(|it| Some(folder.join(it)).filter(|it| it.exists()).map(|it| home(&it)));
-            baseline.entries.push(Entry { finding, files, is_taken: false });
+            let own = finding.environments.iter();
+            let environments = own.clone().filter_map(|it| names.get(it)).chain(own).cloned().collect();
+            let was_at = folder.join(finding.own_file());
+            baseline.entries.push(Entry { finding, files, was_at, environments, is_taken: false });
         }
         Ok(baseline)
     }
@@ -95,7 +106,9 @@ impl Baseline {
                 }
                 // An earlier release said it once for each name of the object.
                 for key in keys {
-                    let own = self.by_key[key].iter().find(|&&at| self.entries[at].fits(finding, files, fit));
+                    let own = self.by_key[key]
+                        .iter()
+                        .find(|&&at| self.entries[at].fits(finding, files, fit, &self.environments));
                     if let Some(&at) = own {
                         (self.entries[at].is_taken, is_known[*index]) = (true, true);
                     }
@@ -115,13 +128,12 @@ impl Baseline {
         hide_names(&mut reported, &self.hidden);
         let all: Vec<Key> =
             keys(finding).chain(keys(&reported)).unique().filter(|it| self.by_key.contains_key(it)).collect();
-        let had = all
-            .iter()
-            .flat_map(|key| &self.by_key[key])
-            .flat_map(|&at| &self.entries[at].finding.environments);
+        let had = all.iter().flat_map(|key| &self.by_key[key]).flat_map(|&at| &self.entries[at].environments);
         let had: HashSet<&String> = had.collect();
-        let has_spread =
-            finding.environments.iter().any(|it| self.environments.contains(it) && !had.contains(it));
+        let seen = |name: &String| {
+            self.environments.get(&anchored(name, Path::new("."))).or(self.environments.get(name))
+        };
+        let has_spread = finding.environments.iter().filter_map(seen).any(|it| !had.contains(it));
         if has_spread && !finding.is_of_its_file { Vec::new() } else { all }
     }
 
@@ -140,7 +152,7 @@ impl Baseline {
 }
 
 impl Entry {
-    fn fits(&self, other: &Finding, files: &[PathBuf; 2], fit: Fit) -> bool {
+    fn fits(&self, other: &Finding, files: &[PathBuf; 2], fit: Fit, seen: &HashSet<String>) -> bool {
         let own = &self.finding;
         // A cluster and a pipe are no files.
         let is_in = |at: usize, own: &str, other: &str| {
@@ -148,17 +160,27 @@ impl Entry {
         };
         let (is_of_file, is_at_place) =
             (is_in(0, own.own_file(), other.own_file()), is_in(1, &own.file, &other.file));
+        // Not into an environment that was there without it.
+        let may_have_moved = || {
+            let entered = files[0].ancestors().take_while(|it| !self.was_at.starts_with(it));
+            let mut entered = entered.filter_map(|it| seen.get(it.to_str()?));
+            self.files[0].is_none() && entered.all(|it| self.environments.contains(it))
+        };
         let fits = match fit {
             Fit::Words => is_of_file && is_at_place && own.message == other.message,
             Fit::Place => is_of_file && is_at_place,
             Fit::File => is_of_file && (own.object_file.is_none() || self.files[1].is_none()),
-            Fit::Moved => {
-                self.files[0].is_none() && files[0].file_name() == Path::new(own.own_file()).file_name()
-            }
-            Fit::Renamed => self.files[0].is_none(),
+            Fit::Moved => may_have_moved() && files[0].file_name() == self.was_at.file_name(),
+            Fit::Renamed => may_have_moved(),
         };
         !self.is_taken && own.severity >= other.severity && fits
     }
+}
+
+/// An environment's name with its path, if it has one, the same from any working folder.
+fn anchored(name: &str, folder: &Path) -> String {
+    let (holder, path) = name.split_at(name.find(" of ").map_or(0, |at| at + " of ".len()));
+    folder.join(path).canonicalize().map_or(name.to_owned(), |it| format!("{holder}{}", it.display()))
 }
 
 /// The working folder of the check that wrote it: that from which most of its paths lead to files.

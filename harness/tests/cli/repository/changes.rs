@@ -166,3 +166,19 @@ fn a_path_may_have_any_sign_in_it() {
     folder.write("c#/staging/a.yaml", release("prod"));
     folder.report("'c#' --since HEAD").has(1, &[(CHANGED, "HelmRelease shop of c#/staging")]);
 }
+
+#[test]
+fn a_submodule_has_its_past_too() {
+    let folder = Folder::with(&[("prod.yaml", "label: a"), (".gitignore", "/.library")]);
+    folder
+        .with_chart(".library/shop")
+        .write(".library/shop/templates/shop.yaml", labelled("{{ .Values.label }} "));
+    folder.git("cd .library; git init -q; git add .; git commit -qm a");
+    folder.git("git init -q; git -c protocol.file.allow=always submodule -q add \"$PWD/.library\" charts");
+    folder.git("git add .; git commit -qm a");
+    folder.write("prod.yaml", "label: b");
+    let line = "charts/shop -f prod.yaml --since HEAD";
+    folder.report(line).has(1, &[(CHANGED, "charts/shop")]).passes_over(&[]);
+    folder.git(&format!("git update-index --cacheinfo 160000,{},charts; git commit -qm b", "1".repeat(40)));
+    folder.report(line).has(0, &[]).passes_over(&["the change of charts: the submodule lacks its commit"]);
+}

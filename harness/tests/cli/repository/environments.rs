@@ -1,11 +1,7 @@
 //! Which environments are found.
 
-use super::{CHART, MILLIBYTES, SOUND, shop};
+use super::{BUDGET, CHART, MILLIBYTES, NO_ROOM, SOUND, shop};
 use crate::Folder;
-
-const BUDGET: &str = "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: shop}, \
-    spec: {minAvailable: 2, selector: {matchLabels: {app: shop}}}}";
-const NO_ROOM: &str = "pdb-blocks-drain/no-room";
 
 #[test]
 fn objects_that_differ_under_one_name_never_meet_and_copies_are_one() {

@@ -1,6 +1,6 @@
 //! What Flux and Argo CD deploy from this repository.
 
-use super::{MILLIBYTES, SOUND, shop};
+use super::{BUDGET, MILLIBYTES, NO_ROOM, SOUND, shop};
 use crate::Folder;
 
 pub fn object(kind: &str, name: &str, spec: &str) -> String {
@@ -244,4 +244,26 @@ fn a_target_path_takes_a_list_as_set_does() {
         .with_chart("charts/shop")
         .write("charts/shop/templates/shop.yaml", shop("{{ last .Values.sizes }}"));
     folder.report("all.yaml").has(1, &[(MILLIBYTES, "HelmRelease shop")]);
+}
+
+#[test]
+fn what_is_beside_a_release_meets_its_objects() {
+    let folder = Folder::with(&[("apps/release.yaml", &release("shop", "")), ("apps/budget.yaml", BUDGET)]);
+    folder.with_chart("charts/shop").report("").has(1, &[(NO_ROOM, "apps")]);
+    folder.write("other/big.yaml", shop("1Gi").replace("  name: shop\nspec", "  name: big\nspec"));
+    folder.report("").has(1, &[(NO_ROOM, ".")]);
+    folder.write("apps/kustomization.yaml", "resources: [release.yaml, budget.yaml]");
+    folder.write("cluster.yaml", object("Kustomization", "apps", &format!("{OWN}, path: apps")));
+    folder.report("cluster.yaml").has(1, &[(NO_ROOM, "Kustomization apps")]);
+}
+
+#[test]
+fn a_layer_of_values_need_not_render_by_itself() {
+    let layers = "source: {path: c, helm: {valueFiles: [values-common.yaml, values-prod.yaml]}}";
+    let folder = Folder::with(&[("c/values-common.yaml", "memory: 1Gi"), ("c/values-prod.yaml", "a: b")]);
+    folder.with_chart("c").write("c/values.yaml", "");
+    folder.write("c/templates/shop.yaml", shop(r#"{{ required "give it" .Values.memory }}"#));
+    assert_eq!(folder.report("").code, 2);
+    folder.write("app.yaml", object("Application", "shop", layers));
+    folder.report("").has(0, &[]).passes_over(&["c with its own values", "c/values-prod.yaml by itself"]);
 }

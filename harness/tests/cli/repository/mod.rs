@@ -13,6 +13,9 @@ use crate::{Folder, Ran};
 const CHART: &str = "{apiVersion: v2, name: shop, version: 1.0.0}";
 const SOUND: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: sound}}";
 const MILLIBYTES: &str = "memory-in-millibytes/limit";
+const BUDGET: &str = "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: shop}, \
+    spec: {minAvailable: 2, selector: {matchLabels: {app: shop}}}}";
+const NO_ROOM: &str = "pdb-blocks-drain/no-room";
 
 /// With `256m` it has an error.
 fn shop(memory: &str) -> String {

@@ -173,6 +173,17 @@ fn a_known_finding_that_spreads_to_another_environment_is_new() {
     folder.write("prod/more.yaml", shop("1Gi").replace("              memory: 1Gi", "              cpu: 1"));
     let report = folder.report("--baseline known.json");
     assert_eq!(report.has(1, &["base", "new", "prod"].map(|it| (MILLIBYTES, it))).stderr, "");
+    folder.report_of("cd prod; kubelore check --baseline ../known.json").has(1, &[(MILLIBYTES, ".")]);
+    folder.report_of("cd base; kubelore check --baseline ../known.json").has(0, &[]);
+}
+
+#[test]
+fn a_known_finding_does_not_move_into_an_environment_that_was_without_it() {
+    let folder = Folder::with(&[("dev/shop.yaml", &shop("256m")), ("prod/shop.yaml", &shop("1Gi"))]);
+    folder.kubelore("check --json known.json");
+    folder.report_of("mv dev test; kubelore check --baseline known.json").has(0, &[]);
+    let report = folder.report_of("mv test/shop.yaml prod; kubelore check --baseline known.json");
+    report.has(1, &[(MILLIBYTES, "prod/shop.yaml")]);
 }
 
 #[test]

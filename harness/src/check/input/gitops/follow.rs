@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::holder::RELEASE;
 use super::progress::Progress;
 use super::repository::Repositories;
 use crate::check::input::settings::Reading;
@@ -41,7 +42,9 @@ pub async fn follow(reading: &Reading, input: &mut Input) {
     let left = left.map(|it| Gap::Unrendered.of(object::name(&it.json), &it.file, why)).collect_vec();
     input.not_judged.extend(left);
     for (at, number) in made {
-        input.rendered[at].homes = std::mem::take(&mut progress.homes[number]);
+        let own = &mut input.rendered[at];
+        (own.homes, own.releases) = std::mem::take(&mut progress.copies[number]).into_iter().unzip();
+        own.releases.retain(|it| object::kinds::of(&it.json) == RELEASE);
     }
     drop_repeats(input);
     tell_apart(&mut input.rendered);

@@ -25,8 +25,8 @@ pub struct Progress {
     done: HashSet<(Option<usize>, *const Json)>,
     /// By a hash of all that a job depends on: its number.
     jobs: HashMap<u64, usize>,
-    /// For each job, those of every copy of its holder.
-    pub homes: Vec<Vec<Home>>,
+    /// For each job, every copy of its holder.
+    pub copies: Vec<Vec<(Home, Manifest)>>,
     /// The folders of the kustomizations that jobs have built, with their bases.
     built: HashSet<PathBuf>,
 }
@@ -106,10 +106,10 @@ impl Progress {
             let whole = (asked, &root, namespace(manifest), seen.iter().map(|it| &it.json).collect_vec());
             let whole = self.jobs.hasher().hash_one(whole);
             if let Some(&number) = self.jobs.get(&whole).or(forms.and(self.jobs.get(&asked))) {
-                self.homes[number].push(own_home);
+                self.copies[number].push((own_home, manifest.clone()));
                 continue;
             }
-            self.jobs.extend([(whole, self.homes.len()), (asked, self.homes.len())]);
+            self.jobs.extend([(whole, self.copies.len()), (asked, self.copies.len())]);
             let rendered = Rendered {
                 name: match namespace(manifest) {
                     Some(namespace) => what.replacen(' ', &format!(" {namespace}/"), 1),
@@ -123,10 +123,10 @@ impl Progress {
             };
             let is_a_part = forms.is_some() || parent.is_some_and(|it| it.is_base);
             planned.push((
-                self.homes.len(),
+                self.copies.len(),
                 Planned { job, rendered, holder: manifest.clone(), what, is_a_part },
             ));
-            self.homes.push(vec![own_home]);
+            self.copies.push(vec![(own_home, manifest.clone())]);
         }
         let works = planned.iter().flat_map(|(_, it)| &it.job.works);
         let named = works.flat_map(|it| if let Work::Build(build) = it { &build.resources[..] } else { &[] });
