@@ -29,6 +29,7 @@ pub enum Sort {
     Kustomization,
     /// A kustomization that another builds on.
     Base,
+    /// One that is never built by itself, or whose own file is excluded.
     Component,
 }
 
@@ -70,7 +71,7 @@ pub fn sources(
             }
             all.extend(found);
         } else if path.is_file() && (name == helm::CHART || is_kustomization()) {
-            all.extend(of_folder(parent(path)).map(|sort| own(parent(path), sort)));
+            all.extend(of_folder(parent(path), &Excluded::default()).map(|sort| own(parent(path), sort)));
         } else {
             all.push(own(
                 path,
@@ -106,10 +107,12 @@ pub fn sources(
     all
 }
 
-fn of_folder(path: &Path) -> impl Iterator<Item = Sort> {
-    let is_chart = path.join(helm::CHART).is_file() && !helm::is_library(path);
-    let built = Kustomization::of(path)
-        .map(|it| if it.is_component() { Sort::Component } else { Sort::Kustomization });
+fn of_folder(path: &Path, excluded: &Excluded) -> impl Iterator<Item = Sort> + use<> {
+    let chart = path.join(helm::CHART);
+    let is_chart = chart.is_file() && !helm::is_library(path) && !excluded.has(&chart);
+    let is_built = |it: Kustomization| !it.is_component() && !excluded.has(&it.file);
+    let built =
+        Kustomization::of(path).map(|it| if is_built(it) { Sort::Kustomization } else { Sort::Component });
     [is_chart.then_some(Sort::Chart), built].into_iter().flatten()
 }
 
@@ -160,7 +163,7 @@ fn folder(root: &Path, excluded: &Excluded, obeys_git: bool, problems: &mut Vec<
                 starts.push_back(path.into());
             } else {
                 charts.extend(path.join(helm::CHART).is_file().then(|| path.into()));
-                all.extend(of_folder(path).map(source));
+                all.extend(of_folder(path, excluded).map(source));
             }
         }
     }

@@ -195,3 +195,21 @@ fn an_ignore_above_a_separator_is_the_next_objects_after_an_empty_line() {
         assert_eq!(report.has(1, &[(MILLIBYTES, "a.yaml")]).json["findings"][0]["object"]["name"], left);
     }
 }
+
+#[test]
+fn a_kustomization_or_a_chart_can_be_excluded_by_its_own_file() {
+    let application = super::gitops::object("Application", "all", "source: {path: .}");
+    let folder = Folder::with(&[
+        ("kustomization.yaml", "{resources: [gone.yaml], patches: [path: patch.yaml]}"),
+        ("patch.yaml", &shop("128m")),
+        ("apps/all.yaml", &application),
+        ("apps/shop.yaml", &shop("256m")),
+    ]);
+    folder.with_chart("c").write("c/templates/broken.yaml", "{{");
+    assert_eq!(folder.report("").code, 2);
+    folder.write("kubelore.toml", "exclude = ['/kustomization.yaml', 'c/Chart.yaml']");
+    folder
+        .report("")
+        .has(1, &[(MILLIBYTES, "apps")])
+        .passes_over(&["Application all: kustomize cannot build"]);
+}

@@ -1,12 +1,14 @@
 //! A job with the environment that it is to give.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
 use super::holder::{APPLICATION, RELEASE, asks};
 use super::job::{Job, Work};
 use super::objects::{Placed, namespace};
+use crate::check::input::helm::CHART;
+use crate::check::input::kustomize::Kustomization;
 use crate::check::input::settings::Reading;
 use crate::check::input::{Input, Manifest, Rendered, real};
 use crate::model::Gap;
@@ -35,14 +37,18 @@ impl Planned {
             input.manifests = input.manifests.into_iter().rev().unique_by(|it| it.key()).collect();
             input.manifests.reverse();
         }
-        let mut paths = works
-            .iter()
-            .filter_map(Work::folder)
-            .map(|it| it.as_path())
-            .chain([Path::new(&self.holder.file)]);
+        let own_files = |folder: &PathBuf| {
+            [
+                Some(folder.clone()),
+                Some(folder.join(CHART)).filter(|it| it.is_file()),
+                Kustomization::of(folder).map(|it| it.file),
+            ]
+        };
+        let paths = works.iter().filter_map(Work::folder).flat_map(own_files).flatten();
+        let mut paths = paths.chain([PathBuf::from(&self.holder.file)]);
         let lacks_values = input.not_judged.iter().any(|it| it.gap == Gap::Value)
             || self.holder.json.to_string().contains("${");
-        if self.is_a_part || lacks_values || paths.any(|it| reading.excluded.has(it)) {
+        if self.is_a_part || lacks_values || paths.any(|it| reading.excluded.has(&it)) {
             input.excuse(&self.what, &self.holder.file);
         }
         input.gathered(self.rendered.clone())
