@@ -22,6 +22,20 @@ fn write(bench: &Bench, objects: usize) -> Result<String> {
     Ok(folder)
 }
 
+/// Each application has a folder, with links to the next ten in a circle.
+fn write_linked(bench: &Bench, objects: usize) -> Result<String> {
+    let (top, count) = (format!("linked-{objects}"), objects / 5);
+    for number in 0..count {
+        let folder = bench.path(&format!("{top}/app{number}"));
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("all.yaml"), plain().replace("NAME", &format!("app{number}")))?;
+        for other in (number + 1..=number + 10).map(|it| format!("app{}", it % count)) {
+            std::os::unix::fs::symlink(format!("../{other}"), folder.join(other))?;
+        }
+    }
+    Ok(top)
+}
+
 /// A name, and the objects of the application with a number. `NAME` is its name.
 type Shape = (&'static str, fn(usize) -> String);
 
@@ -102,6 +116,12 @@ pub fn check(bench: &Bench) -> Result<()> {
     let more = median(bench, &more)?;
     print_growth("objects to check (1,000 to 10,000)", &own, &more);
     print_growth("objects to check (10,000 to 100,000)", &more, &median(bench, &write(bench, 100_000)?)?);
+    let linked = |objects: usize| median(bench, &write_linked(bench, objects)?);
+    print_growth(
+        "objects to check (10,000 to 100,000), folders that link to each other",
+        &linked(10_000)?,
+        &linked(100_000)?,
+    );
     for shape in SHAPES {
         let cost = |objects: usize| median(bench, &write_shape(bench, shape, objects)?);
         print_growth(

@@ -45,6 +45,9 @@ pub struct Findings {
     /// How many `--notes` would add.
     #[serde(skip)]
     pub hidden_notes: usize,
+    /// Some are in rendered objects. Those count once for each place that decides them, which is not looked for.
+    #[serde(skip)]
+    pub hidden_notes_are_untraced: bool,
     /// What is not judged fails the check.
     #[serde(skip)]
     pub is_strict: bool,

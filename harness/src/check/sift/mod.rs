@@ -50,6 +50,8 @@ impl Sieve<'_> {
         hidden.retain(|it| it.finding.reason.is_none());
         let (found, known) = self.baseline.split(found);
         report.hidden_notes = hidden.len();
+        report.hidden_notes_are_untraced =
+            hidden.iter().any(|it| it.position.of(self.environments).made.is_some());
         // What has become a note is not gone.
         self.baseline.split(hidden);
         (report.silenced, report.known) = (findings(silenced), findings(known));

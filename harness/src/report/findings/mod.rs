@@ -85,13 +85,14 @@ fn unproved(finding: &Finding) -> Option<String> {
 fn summary(report: &Findings) -> String {
     let counts = report.findings.iter().counts_by(|it| it.severity).into_iter().sorted().rev();
     let found = counts.map(|(severity, n)| count(n, &severity.to_string())).join(", ");
+    let about = if report.hidden_notes_are_untraced { "about " } else { "" };
     let others = [
         (report.problems.len(), "some input could not be checked".into()),
         (report.silenced.len(), format!("{} silenced", report.silenced.len())),
         (report.known.len(), format!("{} in the baseline", report.known.len())),
         (report.ended.len(), format!("{} ended by the upgrade", report.ended.len())),
         edits::summary(report),
-        (report.hidden_notes, format!("--notes shows {}", count(report.hidden_notes, "note"))),
+        (report.hidden_notes, format!("--notes shows {about}{}", count(report.hidden_notes, "note"))),
     ];
     let others: String = others.iter().filter(|(n, _)| *n > 0).map(|(_, text)| format!("; {text}")).collect();
     let found = if found.is_empty() { "no findings" } else { &found };

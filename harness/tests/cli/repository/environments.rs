@@ -48,7 +48,9 @@ fn each_kustomization_is_one_and_what_they_share_is_said_once() {
     assert_eq!((&finding["environment"], &finding["file"]), (&"prod".into(), &"budget.yaml".into()));
     let printed = folder.kubelore("check").stdout;
     assert!(
-        printed.contains("  in:   prod, base\n") && printed.contains("\n5 environments, 7 objects: 1 error"),
+        printed.contains("  in:   prod, base\n")
+            && printed.contains("\n5 environments, 7 objects: 1 error")
+            && printed.contains("--notes shows about "),
         "{printed}"
     );
 }
