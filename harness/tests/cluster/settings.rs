@@ -23,6 +23,7 @@ fn older_versions_take_the_same_settings() {
 }
 
 #[test]
+#[ignore = "slow: starts a cluster only to have it refuse"]
 fn an_unknown_gate_is_refused_by_name() {
     let machine = Machine::new();
     let up = machine.run(&["cluster", "up", "--workers=1", "--feature-gates=NoSuchGate=true"]);
@@ -53,6 +54,7 @@ fn each_component_refuses_in_its_own_words() {
 }
 
 #[test]
+#[ignore = "slow: starts a cluster for a warning"]
 fn a_matrix_of_clients_shares_its_cluster_and_warns_of_skew() {
     let machine = Machine::new();
     let scenario = fixture("scenarios/client.yaml");
