@@ -6,6 +6,7 @@
 use std::path::Path;
 
 use itertools::Itertools;
+use regex::regex;
 use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
 
 use super::files::Changed;
@@ -37,7 +38,8 @@ fn label(side: &str, name: &Path) -> String {
 /// For Git only a line feed ends a line, while `similar` would end one at a lone carriage return.
 fn hunks(Changed { old, new, has_secrets, .. }: &Changed) -> String {
     // A Secret's values may be just above or below. Without any context, Git refuses a hunk.
-    let context = if *has_secrets { 1 } else { 3 };
+    // The values of one that cannot be parsed are not known.
+    let context = if *has_secrets || regex!(r#"kind["']?\s*:\s*["']?Secret"#).is_match(old) { 1 } else { 3 };
     let [old, new] = [old, new].map(|it| it.split_inclusive('\n').collect_vec());
     let mut text = String::new();
     for group in group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), context) {

@@ -111,6 +111,7 @@ fn an_edit_is_unsafe_if_what_was_not_judged_builds_on_the_file() {
     folder.write("kubelore.toml", "[environment.prod]\npaths = ['common', 'prod']\n");
     folder.assert_safe("");
     folder.assert_unsafe(".");
+    folder.assert_unsafe("common");
 }
 
 #[test]
@@ -280,4 +281,13 @@ fn no_line_of_a_patch_holds_what_a_secret_is_made_from() {
             assert!(!patch.contains("CANARY") && (gap.is_empty() || patch.contains("@@")), "{patch}");
         }
     }
+}
+
+#[test]
+fn a_secret_that_cannot_be_parsed_is_kept_out_of_a_patch_too() {
+    let head = &WEB[..WEB.find(URL).unwrap()];
+    let secret = "---\nstringData: {a: CANARY}\napiVersion: v1\nkind: Secret\nmetadata: [\n";
+    let folder = Folder::with(&[("web.yaml", &format!("{head}{URL}{HOST}{secret}"))]);
+    let patch = folder.kubelore("check --diff").stdout;
+    assert!(patch.contains("@@") && !patch.contains("CANARY"), "{patch}");
 }
