@@ -98,14 +98,11 @@ impl Input {
 
     /// The real paths of those with which a chart was rendered.
     fn files_of_values(&self) -> HashSet<PathBuf> {
-        let layers = self.rendered.iter().filter_map(|it| match it.manifests.first()?.made.as_deref()? {
-            Made::Chart(render) => Some(&render.layers),
+        let files = self.rendered.iter().filter_map(|it| match it.manifests.first()?.made.as_deref()? {
+            Made::Chart(render) => Some(render.files()),
             Made::Kustomization(_) => None,
         });
-        layers
-            .flatten()
-            .filter_map(|it| if let helm::Layer::File(path) = it { Some(real(path)) } else { None })
-            .collect()
+        files.flatten().map(|it| real(it)).collect()
     }
 
     pub fn append(&mut self, other: Self) {

@@ -66,7 +66,7 @@ impl<'a> Readers<'a> {
 
     /// Whether a kustomization reads what the step changes, in this object or in a twin.
     pub fn is_looked_up(&mut self, of: Position, step: &Step) -> bool {
-        let twins = self.twins(of).to_vec();
+        let twins = &self.twins[&self.source(of.of(self.environments))];
         twins.iter().any(|twin| asked(step).any(|it| self.lookups.read(twin.of(self.environments), it)))
     }
 

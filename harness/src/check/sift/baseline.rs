@@ -128,13 +128,16 @@ impl Baseline {
         hide_names(&mut reported, &self.hidden);
         let all: Vec<Key> =
             keys(finding).chain(keys(&reported)).unique().filter(|it| self.by_key.contains_key(it)).collect();
+        if all.is_empty() || finding.is_of_its_file {
+            return all;
+        }
         let had = all.iter().flat_map(|key| &self.by_key[key]).flat_map(|&at| &self.entries[at].environments);
         let had: HashSet<&String> = had.collect();
         let seen = |name: &String| {
             self.environments.get(&anchored(name, Path::new("."))).or(self.environments.get(name))
         };
         let has_spread = finding.environments.iter().filter_map(seen).any(|it| !had.contains(it));
-        if has_spread && !finding.is_of_its_file { Vec::new() } else { all }
+        if has_spread { Vec::new() } else { all }
     }
 
     /// Those whose rule has found nothing for their object and container.

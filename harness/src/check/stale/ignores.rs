@@ -7,7 +7,6 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::check::environment::{Environment, Position};
-use crate::check::input::helm::Layer;
 use crate::check::input::kustomize::Kustomization;
 use crate::check::input::{Input, Made, ignore_comment, is_of_gitops, open, real, shown};
 use crate::check::judge::Judged;
@@ -109,13 +108,7 @@ fn beside_objects(all: &[Environment], judged: &Judged) -> (Vec<Comment>, HashSe
 fn read_by(made: &Made) -> Vec<PathBuf> {
     let all: Vec<PathBuf> = match made {
         Made::Chart(render) if render.is_fetched() => Vec::new(),
-        Made::Chart(render) => {
-            let files = render
-                .layers
-                .iter()
-                .filter_map(|it| if let Layer::File(path) = it { Some(path.clone()) } else { None });
-            files.chain([render.chart.join("values.yaml")]).collect()
-        }
+        Made::Chart(render) => render.files().cloned().chain([render.chart.join("values.yaml")]).collect(),
         Made::Kustomization(build) => Kustomization::reached(&build.resources)
             .into_iter()
             .flat_map(|it| [it.uses(), vec![it.file]].concat())

@@ -169,12 +169,12 @@ fn a_path_may_have_any_sign_in_it() {
 
 #[test]
 fn a_submodule_has_its_past_too() {
-    let folder = Folder::with(&[("prod.yaml", "label: a"), (".gitignore", "/.library")]);
+    let folder = Folder::with(&[("prod.yaml", "label: a"), (".gitignore", "/.origin")]);
     folder
-        .with_chart(".library/shop")
-        .write(".library/shop/templates/shop.yaml", labelled("{{ .Values.label }} "));
-    folder.git("cd .library; git init -q; git add .; git commit -qm a");
-    folder.git("git init -q; git -c protocol.file.allow=always submodule -q add \"$PWD/.library\" charts");
+        .with_chart(".origin/shop")
+        .write(".origin/shop/templates/shop.yaml", labelled("{{ .Values.label }} "));
+    folder.git("cd .origin; git init -q; git add .; git commit -qm a");
+    folder.git("git init -q; git -c protocol.file.allow=always submodule -q add \"$PWD/.origin\" charts");
     folder.git("git add .; git commit -qm a");
     folder.write("prod.yaml", "label: b");
     let line = "charts/shop -f prod.yaml --since HEAD";

@@ -37,6 +37,14 @@ impl Planned {
             input.manifests = input.manifests.into_iter().rev().unique_by(|it| it.key()).collect();
             input.manifests.reverse();
         }
+        if !input.problems.is_empty() && self.need_not_render(&input, reading) {
+            input.excuse(&self.what, &self.holder.file);
+        }
+        input.gathered(self.rendered.clone())
+    }
+
+    /// It is only a part, lacks values, or is excluded.
+    fn need_not_render(&self, read: &Input, reading: &Reading) -> bool {
         let own_files = |folder: &PathBuf| {
             [
                 Some(folder.clone()),
@@ -44,14 +52,11 @@ impl Planned {
                 Kustomization::of(folder).map(|it| it.file),
             ]
         };
-        let paths = works.iter().filter_map(Work::folder).flat_map(own_files).flatten();
+        let paths = self.job.works.iter().filter_map(Work::folder).flat_map(own_files).flatten();
         let mut paths = paths.chain([PathBuf::from(&self.holder.file)]);
-        let lacks_values = input.not_judged.iter().any(|it| it.gap == Gap::Value)
+        let lacks_values = read.not_judged.iter().any(|it| it.gap == Gap::Value)
             || self.holder.json.to_string().contains("${");
-        if self.is_a_part || lacks_values || paths.any(|it| reading.excluded.has(&it)) {
-            input.excuse(&self.what, &self.holder.file);
-        }
-        input.gathered(self.rendered.clone())
+        self.is_a_part || lacks_values || paths.any(|it| reading.excluded.has(&it))
     }
 }
 

@@ -72,6 +72,11 @@ impl Render {
         input
     }
 
+    /// Those of its layers that are files.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.layers.iter().filter_map(|it| if let Layer::File(path) = it { Some(path) } else { None })
+    }
+
     /// It is in kubelore's cache, and not the user's to edit.
     pub fn is_fetched(&self) -> bool {
         self.holder.is_some() && crate::host::home::cache().is_ok_and(|cache| self.chart.starts_with(cache))
